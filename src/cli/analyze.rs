@@ -1,0 +1,140 @@
+//! `availab analyze`: the built-in study, with each option of `read_trace` as a flag.
+
+use std::path::Path;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use rhai::{Dynamic, INT, Map};
+
+use super::arguments::Common;
+use super::console::Console;
+use super::{Stop, study};
+use crate::context::{Result, error, warnings};
+use crate::formats::{TextOptions, read_table};
+use crate::script::{READ_TRACE_OPTIONS, Script, Setting};
+
+const REPEATABLE: [&str; 5] = ["host", "cause", "attributes", "up", "down"];
+
+/// Each option given, with its values.
+#[derive(Debug, Default)]
+pub struct ReaderFlags(Vec<(&'static str, Vec<String>)>);
+
+fn keys() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    READ_TRACE_OPTIONS.iter().copied().flatten()
+}
+
+impl Args for ReaderFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(keys().map(|&(key, meaning)| {
+            let meaning = match key {
+                "fleet" => {
+                    "For logs that omit hosts that never failed: their total, or a CSV file of hosts or groups".into()
+                }
+                "step" => "The time between probes, as in 15s or 5m; default the median gap".into(),
+                _ if REPEATABLE.contains(&key) => format!("{meaning}; may be repeated"),
+                _ => meaning.replace('"', ""),
+            };
+            let flag = Arg::new(key)
+                .long(key.replace('_', "-"))
+                .value_name("VALUE")
+                .help(meaning)
+                .help_heading("How to read the file");
+            let flag = if key.contains('_') { flag.alias(key) } else { flag };
+            flag.allow_negative_numbers(true).action(if REPEATABLE.contains(&key) {
+                ArgAction::Append
+            } else {
+                ArgAction::Set
+            })
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for ReaderFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        Ok(Self(
+            keys().filter_map(|&(key, _)| Some((key, matches.get_many::<String>(key)?.cloned().collect()))).collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+pub fn run(file: &str, flags: &ReaderFlags, common: &Common) -> std::result::Result<(), Stop> {
+    if file.is_empty() {
+        return Err(Stop::WrongUsage("the file's name is empty".into()));
+    }
+    let (options, warnings) = warnings::collect(|| flags.options());
+    warnings.into_iter().for_each(|warning| Console::Findings.event(&crate::report::Event::Warning(warning)));
+    let settings =
+        [("input".into(), Setting::Typed(file.into())), ("read".into(), Setting::Value(Dynamic::from_map(options?)))];
+    match study::run(&Script::study("analyze")?, settings.into(), Console::Findings, common) {
+        Err(Stop::Failed(failure)) => Err(Stop::Failed(failure.clone().with_message(as_flags(failure.message())))),
+        other => other.map(drop),
+    }
+}
+
+impl ReaderFlags {
+    fn options(&self) -> Result<Map> {
+        let option = |(key, texts): &(&str, Vec<String>)| {
+            let mut values = texts.iter().map(|text| value_of(key, text)).collect::<Result<Vec<_>>>()?;
+            // `--host ""` says that no column names the host.
+            values.retain(|value| !REPEATABLE.contains(key) || !value.to_string().is_empty());
+            Ok(((*key).into(), if values.len() == 1 { values.remove(0) } else { Dynamic::from_array(values) }))
+        };
+        self.0.iter().map(option).collect()
+    }
+}
+
+fn value_of(key: &str, text: &str) -> Result<Dynamic> {
+    let number = text.parse::<INT>().map(Dynamic::from).or_else(|_| text.parse::<f64>().map(Dynamic::from)).ok();
+    Ok(match (key, number) {
+        ("up" | "down" | "time_format" | "separator" | "encoding", _) => text.into(),
+        (_, Some(number)) => number,
+        ("header", _) => text.parse::<bool>().map_or_else(|_| text.into(), Dynamic::from),
+        ("fleet", _) => Dynamic::from(
+            read_table(Path::new(text), &TextOptions::default(), &[])
+                .map_err(|fault| fault.at("--fleet is neither a number nor a table"))?,
+        ),
+        ("step", _) => text
+            .parse::<jiff::SignedDuration>()
+            .map_err(|_| error!("--step {text} is not a length of time such as 15s, 5m or 1h"))?
+            .as_secs_f64()
+            .into(),
+        _ => text.into(),
+    })
+}
+
+/// Rewrites advice such as `layout: "outages"` or "the `host` option" for someone who types flags.
+pub fn as_flags(message: &str) -> String {
+    let pieces: Vec<&str> = message.split('`').collect();
+    let rewritten = pieces.iter().enumerate().map(|(index, &piece)| {
+        let (key, value) = piece.split_once(": ").unwrap_or((piece, ""));
+        // These are as likely to name a column or a state, unless the sentence calls them options.
+        let is_column =
+            ["host", "start", "end", "time", "state", "up", "down", "cause"].contains(&key) && value.is_empty();
+        let is_called_option = |after: &&str| after.starts_with(" option") || (key == "up" && *after == " and ");
+        let follows_column = index > 0 && pieces[index - 1].ends_with("column ");
+        if index % 2 == 0
+            || follows_column
+            || !keys().any(|(known, _)| *known == key)
+            || (is_column && !pieces.get(index + 1).is_some_and(is_called_option))
+        {
+            return piece.to_owned();
+        }
+        let is_bare = value.trim_matches('"').chars().all(|c| c.is_alphanumeric() || "-_/.,".contains(c));
+        let value = if value == "[]" {
+            "\"\""
+        } else if is_bare {
+            value.trim_matches('"')
+        } else {
+            value
+        };
+        format!("--{} {value}", key.replace('_', "-")).trim_end().into()
+    });
+    rewritten.collect::<Vec<_>>().join("`")
+}

@@ -1,0 +1,74 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+
+use super::analyze::ReaderFlags;
+
+/// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
+#[derive(Debug, Parser)]
+#[command(name = "availab", version, max_term_width = 110)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub common: Common,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The seed of every random draw
+    #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
+    pub seed: u64,
+    /// How many threads to use, which changes no result [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The folder for the report and results [default: a new one under runs/]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Print only warnings, errors and the final result
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a report on a failure trace
+    Analyze {
+        /// A file, a folder or a pattern
+        file: String,
+        #[command(flatten)]
+        reader: ReaderFlags,
+    },
+    /// Run a built-in study by name, or a .rhai file
+    Run {
+        study: String,
+        /// Change a parameter; may be repeated
+        #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+        settings: Vec<(String, String)>,
+        /// Stay in the REPL afterwards, with the study's variables
+        #[arg(short, long)]
+        interactive: bool,
+    },
+    /// Print the value of some Rhai code
+    Eval {
+        #[arg(allow_hyphen_values = true)]
+        code: String,
+        /// Print the value as JSON, and nothing else, on standard output
+        #[arg(long)]
+        json: bool,
+    },
+    /// Copy a built-in study for editing
+    New {
+        study: String,
+        /// [default: STUDY.rhai]
+        file: Option<PathBuf>,
+    },
+    /// List the script functions, or describe one
+    Doc { name: Option<String> },
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
+}

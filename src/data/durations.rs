@@ -1,0 +1,119 @@
+use std::sync::Arc;
+
+use super::{Column, Mask, Object, Record, Table, Text, Unit, Value, Vector, readable};
+use crate::context::{Result, bail, ensure, words};
+
+/// Lengths, each flagged if it was still running when last seen.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Durations {
+    values: Vector,
+    censored: Mask,
+}
+
+impl Durations {
+    pub fn new(values: Vector, censored: Mask) -> Result<Self> {
+        ensure!(
+            values.len() == censored.len(),
+            "there are {} but {}",
+            words::count(values.len(), "value"),
+            words::count(censored.len(), "flag")
+        );
+        if let Some(index) = values.iter().position(|x| !x.is_finite()) {
+            bail!("value {index} is {}; every value must be finite", values[index]);
+        }
+        Ok(Self { values, censored })
+    }
+
+    pub fn uncensored(values: Vector) -> Result<Self> {
+        let censored = std::iter::repeat_n(false, values.len()).collect();
+        Self::new(values, censored)
+    }
+
+    /// From pairs of a finite length and its flag.
+    pub fn from_pairs(pairs: impl IntoIterator<Item = (f64, bool)>, unit: Unit) -> Self {
+        let (values, censored): (Vec<f64>, Vec<bool>) = pairs.into_iter().unzip();
+        Self { values: Vector::new(values, unit), censored: censored.into_iter().collect() }
+    }
+
+    pub fn values(&self) -> &Vector {
+        &self.values
+    }
+
+    pub fn censored(&self) -> &Mask {
+        &self.censored
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.values.unit
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (f64, bool)> + Clone + '_ {
+        self.values.iter().copied().zip(self.censored.iter().copied())
+    }
+
+    pub fn complete(&self) -> Vector {
+        let complete = self.pairs().filter(|(_, censored)| !censored).map(|(x, _)| x);
+        Vector::new(complete.collect(), self.unit())
+    }
+
+    pub fn pick(&self, indices: &[usize]) -> Self {
+        Self::from_pairs(indices.iter().map(|&i| (self.values[i], self.censored[i])), self.unit())
+    }
+
+    pub fn check_not_negative(&self) -> Result<()> {
+        if let Some(index) = self.values.iter().position(|&x| x < 0.0) {
+            bail!("value {index} is negative ({}); a length is at least 0", readable::exact(self.values[index]));
+        }
+        Ok(())
+    }
+}
+
+impl Object for Durations {
+    fn describe(&self) -> String {
+        let (all, censored) = (words::count(self.len(), "duration"), self.censored.count());
+        format!("{all}, {} censored", readable::number(censored as f64))
+    }
+
+    fn contents(&self) -> Value {
+        Record::new().with("values", self.values.clone()).with("censored", self.censored.clone()).into()
+    }
+}
+
+/// One sample of durations for each host.
+#[derive(Debug, Clone)]
+pub struct HostSamples {
+    pub hosts: Arc<[Text]>,
+    pub samples: Arc<[Durations]>,
+}
+
+impl HostSamples {
+    /// The hosts stay in order of name.
+    pub fn pick(&self, mut positions: Vec<usize>) -> Self {
+        positions.sort_unstable();
+        positions.dedup();
+        let hosts = positions.iter().map(|&host| self.hosts[host].clone()).collect();
+        Self { hosts, samples: positions.iter().map(|&host| self.samples[host].clone()).collect() }
+    }
+}
+
+impl Object for HostSamples {
+    fn describe(&self) -> String {
+        let durations = self.samples.iter().map(Durations::len).sum();
+        format!("{} of {}", words::count(durations, "duration"), words::count(self.hosts.len(), "host"))
+    }
+
+    fn contents(&self) -> Value {
+        let values = self.samples.iter().map(|sample| sample.values.clone().into());
+        let censored = self.samples.iter().map(|sample| sample.censored.clone().into());
+        Table::of([
+            ("host", Column::Texts(self.hosts.clone())),
+            ("values", Column::from_values(values.collect())),
+            ("censored", Column::from_values(censored.collect())),
+        ])
+        .into()
+    }
+}

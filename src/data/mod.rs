@@ -1,0 +1,37 @@
+//! Vectors, durations, tables and units: the values that every layer exchanges.
+
+mod column;
+mod durations;
+mod groups;
+mod presented;
+pub mod readable;
+mod record;
+mod table;
+mod unit;
+mod value;
+mod vector;
+
+pub use column::Column;
+pub use durations::{Durations, HostSamples};
+pub use presented::PresentedColumn;
+pub use record::Record;
+pub use table::Table;
+pub use unit::{DAY, HOUR, MINUTE, Unit, YEAR};
+pub use value::{Object, Text, Value};
+pub use vector::{Mask, Vector};
+
+use crate::context::{Result, ensure, words};
+
+/// The most values that one call may create: 4 GB of numbers.
+pub const MOST_VALUES: usize = 500_000_000;
+
+/// Refuses a size before it is allocated, since a failed allocation would abort the process.
+pub fn check_size(size: f64, limit: usize, things: &str) -> Result<()> {
+    ensure!(
+        size <= limit as f64,
+        "{} {things} are too many; the limit is {}",
+        readable::number(size),
+        words::grouped(&limit.to_string())
+    );
+    Ok(())
+}

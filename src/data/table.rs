@@ -1,0 +1,134 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Column, Record, Text, Unit, Value, Vector};
+use crate::context::{Result, bail, ensure, error, words};
+
+/// Named columns of equal length, in a fixed order.
+#[derive(Debug, Clone, Default)]
+pub struct Table(Arc<Vec<(Text, Column)>>);
+
+impl Table {
+    pub fn new(columns: Vec<(Text, Column)>) -> Result<Self> {
+        let mut seen = HashSet::new();
+        for (name, column) in &columns {
+            let (first_name, first) = &columns[0];
+            ensure!(seen.insert(name), "two columns are named `{}`", words::shorten(name));
+            ensure!(
+                column.len() == first.len(),
+                "column `{name}` has {} but `{first_name}` has {}",
+                words::count(column.len(), "value"),
+                first.len()
+            );
+        }
+        Ok(Self(Arc::new(columns)))
+    }
+
+    /// For columns that an operator made, whose names differ and whose lengths agree.
+    pub fn of<'a>(columns: impl IntoIterator<Item = (&'a str, Column)>) -> Self {
+        Self(Arc::new(columns.into_iter().map(|(name, column)| (name.into(), column)).collect()))
+    }
+
+    /// Columns appear in order of first mention; a row that lacks one has a missing cell.
+    pub fn from_rows(rows: &[Record]) -> Self {
+        let mut seen = HashSet::new();
+        let names: Vec<&str> = rows.iter().flat_map(Record::names).filter(|name| seen.insert(*name)).collect();
+        Self::with_columns(&names, rows)
+    }
+
+    /// Has these columns even when there are no rows.
+    pub fn with_columns(names: &[&str], rows: &[Record]) -> Self {
+        Self::of(names.iter().map(|&name| {
+            let cells = rows.iter().map(|row| row.get(name).cloned().unwrap_or(Value::Missing));
+            (name, Column::from_values(cells.collect()))
+        }))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.first().map_or(0, |(_, column)| column.len())
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = (&str, &Column)> {
+        self.0.iter().map(|(name, column)| (name.as_ref(), column))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns().map(|(name, _)| name)
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Column> {
+        self.columns().find(|(candidate, _)| *candidate == name).map(|(_, column)| column)
+    }
+
+    pub fn column(&self, name: &str) -> Result<&Column> {
+        self.find(name).ok_or_else(|| error!("{}", words::unknown("column", name, self.names())))
+    }
+
+    pub fn numbers(&self, name: &str) -> Result<Vector> {
+        match self.column(name)? {
+            Column::Numbers(values) => Ok(values.clone()),
+            Column::Flags(flags) => Ok(flags.to_vector()),
+            _ => bail!("column `{name}` does not hold numbers"),
+        }
+    }
+
+    pub fn row(&self, index: usize) -> Record {
+        self.0.iter().map(|(name, column)| (name.clone(), column.get(index))).collect()
+    }
+
+    pub fn pick(&self, rows: &[usize]) -> Self {
+        Self::of(self.columns().map(|(name, column)| (name, column.pick(rows))))
+    }
+
+    pub fn head(&self, rows: usize) -> Self {
+        self.pick(&Vec::from_iter(0..rows.min(self.len())))
+    }
+
+    pub fn select(&self, names: &[String]) -> Result<Self> {
+        let columns = names.iter().map(|name| Ok((name.as_str().into(), self.column(name)?.clone())));
+        Self::new(columns.collect::<Result<_>>()?)
+    }
+
+    /// Adds a column at the right, or replaces the one of that name.
+    pub fn with_column(&self, name: &str, column: Column) -> Result<Self> {
+        ensure!(
+            self.0.is_empty() || column.len() == self.len(),
+            "column `{name}` has {} but the table has {}",
+            words::count(column.len(), "value"),
+            words::count(self.len(), "row")
+        );
+        let mut columns = self.0.to_vec();
+        match columns.iter_mut().find(|(existing, _)| **existing == *name) {
+            Some((_, existing)) => *existing = column,
+            None => columns.push((name.into(), column)),
+        }
+        Ok(Self(Arc::new(columns)))
+    }
+
+    pub fn with_unit(&self, name: &str, unit: Unit) -> Result<Self> {
+        self.with_column(name, Column::Numbers(self.numbers(name)?.with_unit(unit)))
+    }
+
+    /// Takes pairs of an old and a new name.
+    pub fn renamed(&self, changes: &[(String, String)]) -> Result<Self> {
+        for (old, _) in changes {
+            self.column(old)?;
+        }
+        let renamed = self.columns().map(|(name, column)| {
+            let change = changes.iter().find(|(old, _)| old == name);
+            (change.map_or(name, |(_, new)| new).into(), column.clone())
+        });
+        Self::new(renamed.collect())
+    }
+
+    /// A stable sort by the first column named, with ties broken by the next.
+    pub fn sorted(&self, by: &[String], descending: bool) -> Result<Self> {
+        let keys = by.iter().map(|name| self.column(name)).collect::<Result<Vec<_>>>()?;
+        let mut rows = Vec::from_iter(0..self.len());
+        rows.sort_by(|&a, &b| {
+            let mut orders = keys.iter().map(|key| key.compare(a, b, descending));
+            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        Ok(self.pick(&rows))
+    }
+}

@@ -1,0 +1,172 @@
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Mask, Record, Table, Unit, Vector, readable};
+use crate::context::words;
+
+pub type Text = Arc<str>;
+
+/// A value of a higher layer (a law, a trace) that tables and results can hold.
+pub trait Object: Any + Debug + Send + Sync {
+    /// One line for people.
+    fn describe(&self) -> String;
+
+    /// The plain data that stands for it in JSON.
+    fn contents(&self) -> Value;
+}
+
+/// Anything that can be shown, recorded or kept in a table's cell.
+#[derive(Debug, Clone)]
+pub enum Value {
+    Missing,
+    Flag(bool),
+    Number(f64, Unit),
+    Text(Text),
+    Vector(Vector),
+    Mask(Mask),
+    List(Arc<[Value]>),
+    Record(Record),
+    Table(Table),
+    Object(Arc<dyn Object>),
+}
+
+impl Value {
+    pub fn object(object: impl Object) -> Self {
+        Self::Object(Arc::new(object))
+    }
+
+    pub fn count(n: usize) -> Self {
+        Self::Number(n as f64, Unit::Count)
+    }
+
+    /// A number, or `Missing` for NaN.
+    pub fn measured(x: f64, unit: Unit) -> Self {
+        if x.is_nan() { Self::Missing } else { Self::Number(x, unit) }
+    }
+
+    pub fn seconds(x: f64) -> Self {
+        Self::measured(x, Unit::Seconds)
+    }
+
+    pub fn as_object<T: Object>(&self) -> Option<&T> {
+        match self {
+            Self::Object(object) => (object.as_ref() as &dyn Any).downcast_ref(),
+            _ => None,
+        }
+    }
+
+    /// One line, with long sequences cut.
+    pub fn brief(&self) -> String {
+        match self {
+            Self::Missing => readable::MISSING.into(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Number(x, unit) => readable::quantity(*x, *unit),
+            Self::Text(text) => text.to_string(),
+            Self::Vector(xs) => sequence(xs.iter().map(|&x| Self::Number(x, xs.unit).as_item())),
+            Self::Mask(flags) => sequence(flags.iter().map(bool::to_string)),
+            Self::List(items) => sequence(items.iter().map(Self::as_item)),
+            Self::Record(record) => {
+                let fields = record.iter().map(|(name, value)| match value {
+                    Self::Record(_) => format!("{name}: ({})", value.brief()),
+                    _ => format!("{name}: {}", value.brief()),
+                });
+                fields.collect::<Vec<_>>().join(", ")
+            }
+            Self::Table(table) => {
+                format!("table of {} ({})", words::count(table.len(), "row"), words::list(table.names()))
+            }
+            Self::Object(object) => object.describe(),
+        }
+    }
+
+    /// Between commas, text needs quotes and numbers can have no commas of their own.
+    fn as_item(&self) -> String {
+        match self {
+            Self::Number(x, Unit::Plain) => readable::significant(*x, 6).replace(',', ""),
+            Self::Number(..) => self.brief().replace(',', ""),
+            Self::Text(text) => format!("{text:?}"),
+            Self::Record(_) => format!("({})", self.brief()),
+            _ => self.brief(),
+        }
+    }
+
+    /// The value as a name or a cell of a data file: every digit, and nothing for a missing value.
+    pub fn plain_text(&self) -> String {
+        match self {
+            Self::Missing => String::new(),
+            Self::Number(x, _) if x.is_nan() => String::new(),
+            Self::Number(x, _) if *x != 0.0 && !(1e-5..1e16).contains(&x.abs()) => format!("{x:e}"),
+            Self::Number(x, _) => x.to_string(),
+            Self::Flag(_) | Self::Text(_) => self.brief(),
+            _ => serde_json::to_string(self).unwrap_or_default(),
+        }
+    }
+}
+
+fn sequence(items: impl ExactSizeIterator<Item = String>) -> String {
+    const SHOWN: usize = 12;
+    let length = items.len();
+    let shown = items.take(SHOWN).collect::<Vec<_>>().join(", ");
+    if length > SHOWN {
+        format!("[{shown}, … {} in all]", readable::number(length as f64))
+    } else {
+        format!("[{shown}]")
+    }
+}
+
+/// JSON has no NaN or infinity; `serde_json` writes them as `null`.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Missing => out.serialize_none(),
+            Self::Flag(flag) => out.serialize_bool(*flag),
+            Self::Number(x, unit) if unit.is_whole() && x.fract() == 0.0 && x.abs() < 9e18 => {
+                out.serialize_i64(*x as i64)
+            }
+            Self::Number(x, _) => out.serialize_f64(*x),
+            Self::Text(text) => out.serialize_str(text),
+            Self::Vector(xs) => out.collect_seq(xs.iter().map(|&x| Self::Number(x, xs.unit))),
+            Self::Mask(flags) => out.collect_seq(flags.iter()),
+            Self::List(items) => out.collect_seq(items.iter()),
+            Self::Record(record) => {
+                let mut map = out.serialize_map(None)?;
+                record.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+                map.end()
+            }
+            Self::Table(table) => out.collect_seq((0..table.len()).map(|i| Self::Record(table.row(i)))),
+            Self::Object(object) => object.contents().serialize(out),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $make:expr),+ $(,)?) => {
+        $(impl From<$source> for Value {
+            fn from(source: $source) -> Self {
+                $make(source)
+            }
+        })+
+    };
+}
+
+value_from! {
+    bool => Self::Flag,
+    f64 => |x| Self::Number(x, Unit::Plain),
+    &str => |text: &str| Self::Text(text.into()),
+    String => |text: String| Self::Text(text.into()),
+    Text => Self::Text,
+    Vector => Self::Vector,
+    Mask => Self::Mask,
+    Vec<Value> => |items: Vec<Value>| Self::List(items.into()),
+    Record => Self::Record,
+    Table => Self::Table,
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::Missing, Into::into)
+    }
+}

@@ -1,0 +1,85 @@
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::Unit;
+use crate::context::{Result, ensure};
+
+/// Immutable numbers, cheap to clone. NaN marks a missing value.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Vector {
+    values: Arc<Vec<f64>>,
+    pub unit: Unit,
+}
+
+impl Vector {
+    pub fn new(values: Vec<f64>, unit: Unit) -> Self {
+        Self { values: Arc::new(values), unit }
+    }
+
+    pub fn with_unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// The result has no unit: hours are made by dividing seconds.
+    pub fn map(&self, f: impl Fn(f64) -> f64) -> Self {
+        self.iter().map(|&x| f(x)).collect()
+    }
+
+    pub fn pick(&self, indices: &[usize]) -> Self {
+        Self::new(indices.iter().map(|&i| self[i]).collect(), self.unit)
+    }
+}
+
+impl Deref for Vector {
+    type Target = [f64];
+
+    fn deref(&self) -> &[f64] {
+        &self.values
+    }
+}
+
+impl From<Vec<f64>> for Vector {
+    fn from(values: Vec<f64>) -> Self {
+        Self::new(values, Unit::Plain)
+    }
+}
+
+impl FromIterator<f64> for Vector {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        Vec::from_iter(values).into()
+    }
+}
+
+/// Immutable flags, as comparisons of vectors give.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Mask(Arc<Vec<bool>>);
+
+impl Mask {
+    pub fn count(&self) -> usize {
+        self.iter().filter(|&&flag| flag).count()
+    }
+
+    /// The positions that this mask keeps of `length` values.
+    pub fn indices_into(&self, length: usize) -> Result<Vec<usize>> {
+        ensure!(self.len() == length, "a mask of {} flags cannot select from {length} values", self.len());
+        Ok((0..length).filter(|&i| self[i]).collect())
+    }
+
+    pub fn to_vector(&self) -> Vector {
+        self.iter().map(|&flag| f64::from(flag)).collect()
+    }
+}
+
+impl Deref for Mask {
+    type Target = [bool];
+
+    fn deref(&self) -> &[bool] {
+        &self.0
+    }
+}
+
+impl FromIterator<bool> for Mask {
+    fn from_iter<I: IntoIterator<Item = bool>>(flags: I) -> Self {
+        Self(Arc::new(flags.into_iter().collect()))
+    }
+}

@@ -1,0 +1,53 @@
+//! AVT: a line per host with its name, its number of sessions, and each session's start and end.
+
+use std::path::PathBuf;
+
+use super::read_trace::Reading;
+use super::rows::Tally;
+use super::source::Source;
+use super::times::TimeReader;
+use super::{FileLayout, TraceOptions};
+use crate::context::{Result, ensure, error, words};
+use crate::data::Record;
+use crate::trace::{Entry, Log, State};
+
+pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+    let mut log = Log::default();
+    let mut tally = Tally::new(options.skip_bad_rows);
+    let mut times = TimeReader::new(&options.times, None);
+    for file in files {
+        let source = Source::new(file, options.text.encoding);
+        source.each_line(|number, line| {
+            let line = line.trim();
+            if !line.is_empty() && !line.starts_with('#') && number > options.text.skip_lines.unwrap_or(0) {
+                tally.count(add_host(line, &mut log, &mut times), || source.place(number))?;
+            }
+            Ok(true)
+        })?;
+    }
+    Ok(Reading { log, layout: FileLayout::Avt, tally, times: times.finish()?, columns: Record::new() })
+}
+
+fn add_host(line: &str, log: &mut Log, times: &mut TimeReader) -> Result<()> {
+    let mut fields = line.split_whitespace();
+    let (name, count) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
+    let count: usize = count
+        .parse()
+        .map_err(|_| error!("the number of sessions should follow the host's name, not `{}`", words::shorten(count)))?;
+    let found = fields.clone().count();
+    ensure!(
+        count.checked_mul(2) == Some(found),
+        "the line announces {} but has {}",
+        words::count(count, "session"),
+        words::count(found, "time")
+    );
+
+    let mut sessions = Vec::with_capacity(count);
+    while let Some((start, end)) = fields.next().zip(fields.next()) {
+        let start = times.read_plain(start)?;
+        sessions.push(Entry::span(start, times.read_plain_end(end, start)?, State::Up));
+    }
+    let host = log.host(name)?;
+    sessions.into_iter().for_each(|session| log.push(host, session));
+    Ok(())
+}

@@ -1,0 +1,267 @@
+//! Dates as people spell them. The order of day and month is decided over a whole column.
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::Offset;
+
+use super::numbers::Witness;
+use crate::context::{Result, bail, words};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+
+impl DateOrder {
+    pub fn name(self) -> &'static str {
+        ["day first", "month first", "year first"][self as usize]
+    }
+}
+
+/// A clock reading, with its offset from UTC if the text gave one.
+pub type Stamp = (DateTime, Option<Offset>);
+
+/// Three numbers such as `03/04/2024` or `24-03-04`, which do not say what is what.
+struct Unordered<'a> {
+    numbers: [i16; 3],
+    mark: char,
+    long_year: bool,
+    rest: &'a str,
+}
+
+impl<'a> Unordered<'a> {
+    fn of(text: &'a str) -> Option<Self> {
+        let mark = text.chars().take(3).find(|c| !c.is_ascii_digit()).filter(|c| "/.-".contains(*c))?;
+        let (first, rest) = text.split_once(mark)?;
+        let (second, rest) = rest.split_once(mark)?;
+        let (third, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let numbers = [first.parse().ok()?, second.parse().ok()?, third.parse().ok()?];
+        (second.len() <= 2 && matches!(third.len(), 2 | 4)).then_some(Self {
+            numbers,
+            mark,
+            long_year: third.len() == 4,
+            rest,
+        })
+    }
+
+    fn date(&self, order: DateOrder) -> Option<Date> {
+        let [a, b, c] = self.numbers;
+        let (year, month, day) = match order {
+            DateOrder::DayFirst => (c, b, a),
+            DateOrder::MonthFirst => (c, a, b),
+            DateOrder::YearFirst if self.long_year || self.mark == '.' => return None,
+            DateOrder::YearFirst => (a, b, c),
+        };
+        // Two-digit years follow POSIX: 69 is 1969 and 68 is 2068.
+        let century = if self.long_year {
+            0
+        } else if year < 69 {
+            2000
+        } else {
+            1900
+        };
+        Date::new(century + year, month.try_into().ok()?, day.try_into().ok()?).ok()
+    }
+
+    fn time_format(&self, order: DateOrder) -> String {
+        let year = if self.long_year { "%Y" } else { "%y" };
+        let fields = [["%d", "%m", year], ["%m", "%d", year], [year, "%m", "%d"]][order as usize];
+        let clock = clock_of(self.rest).map_or("", |(_, format, _)| format);
+        format!("{} {clock}", fields.join(&self.mark.to_string())).trim_end().into()
+    }
+}
+
+pub fn needs_order(text: &str) -> bool {
+    Unordered::of(text).is_some()
+}
+
+pub fn looks_like_date(text: &str) -> bool {
+    ORDERS.iter().any(|&order| parse(text, order).is_some())
+}
+
+/// `order` matters only to dates that are three numbers and do not start with a four-digit year.
+pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
+    const DATES: [&str; 19] = [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%Y.%m.%d",
+        "%d %B %Y",
+        "%d %b %Y",
+        "%d-%b-%Y",
+        "%d/%b/%Y",
+        "%B %d, %Y",
+        "%b %d, %Y",
+        "%B %d %Y",
+        "%b %d %Y",
+        "%a, %d %b %Y",
+        "%a %d %b %Y",
+        "%A, %B %d, %Y",
+        "%A, %d %B %Y",
+        "%Y-%b-%d",
+        "%d-%b-%y",
+        "%d %b %y",
+        "%Y%m%d",
+    ];
+    const WHOLE: [&str; 3] = ["%a %b %d %H:%M:%S %Y", "%a %b %d %H:%M:%S UTC %Y", "%Y%m%dT%H%M%S"];
+    let with_clock = |date: Date, rest: &str| clock_of(rest).map(|(time, _, offset)| (date.to_datetime(time), offset));
+    if let Some(unordered) = Unordered::of(text) {
+        return with_clock(unordered.date(order)?, unordered.rest);
+    }
+    let spelt = DATES.iter().find_map(|format| {
+        let (fields, used) = BrokenDownTime::parse_prefix(format, text).ok()?;
+        with_clock(fields.to_date().ok().filter(|date| date.year() >= 1000)?, text.get(used..)?)
+    });
+    spelt.or_else(|| {
+        WHOLE.iter().find_map(|format| {
+            let (fields, used) = BrokenDownTime::parse_prefix(format, text).ok()?;
+            let offset = offset_of(text.get(used..)?)?.or(format.contains("UTC").then_some(Offset::UTC));
+            Some((fields.to_datetime().ok()?, offset))
+        })
+    })
+}
+
+/// What follows a date: the time of day, the format that read it, and the offset.
+fn clock_of(text: &str) -> Option<(Time, &'static str, Option<Offset>)> {
+    const CLOCKS: [&str; 6] = ["%H:%M:%S", "%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f %p", "%I:%M %p", "%I %p"];
+    let clock = text.trim_start_matches([' ', 'T', 't', ',', '_', ':', '\u{a0}']);
+    if clock.is_empty() {
+        return Some((Time::midnight(), "", None));
+    }
+    if clock.len() == text.len() {
+        return None;
+    }
+    let plain;
+    let clock = if clock.contains([',', '\u{a0}', '\u{202f}']) {
+        plain = clock.replace(',', ".").replace(['\u{a0}', '\u{202f}'], " ");
+        &plain
+    } else {
+        clock
+    };
+    CLOCKS.iter().find_map(|&format| {
+        let (fields, used) = BrokenDownTime::parse_prefix(format, clock).ok()?;
+        Some((fields.to_time().ok()?, format, offset_of(clock.get(used..)?)?))
+    })
+}
+
+/// `Some(None)` for no offset. Names such as CST are refused, since each means several zones.
+fn offset_of(text: &str) -> Option<Option<Offset>> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Some(None);
+    }
+    let is_utc = |name: &&str| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    let numeric = ["UTC", "GMT", "Z"].into_iter().find(is_utc).map_or(text, |name| &text[name.len()..]);
+    if numeric.is_empty() {
+        return Some(Some(Offset::UTC));
+    }
+    ["%:z", "%z", "%:::z"].iter().find_map(|format| BrokenDownTime::parse(format, numeric).ok()?.offset()).map(Some)
+}
+
+#[derive(Debug, Default)]
+pub struct OrderEvidence {
+    /// For each order, the first date that rules it out.
+    against: [Witness; 3],
+    /// For each pair of orders, the first date that they read differently.
+    differing: [[Witness; 3]; 3],
+}
+
+impl OrderEvidence {
+    pub fn observe(&mut self, text: &str, place: impl Fn() -> String) {
+        let Some(unordered) = Unordered::of(text) else { return };
+        let dates = ORDERS.map(|order| unordered.date(order));
+        if dates == [None; 3] {
+            return;
+        }
+        let witness = || (place(), text.to_owned());
+        for (order, date) in dates.iter().enumerate() {
+            if date.is_none() {
+                self.against[order].get_or_insert_with(witness);
+            }
+            // Nobody who writes dots puts the month first.
+            for other in (0..order).filter(|&other| dates[other] != *date && unordered.mark != '.') {
+                self.differing[other][order].get_or_insert_with(witness);
+            }
+        }
+    }
+
+    pub fn decide(&self) -> Result<DateOrder> {
+        let possible: Vec<DateOrder> =
+            ORDERS.into_iter().filter(|&order| self.against[order as usize].is_none()).collect();
+        let Some(&order) = possible.first() else {
+            let [(place, text), (other_place, other)] =
+                [0, 1].map(|order| self.against[order].clone().unwrap_or_default());
+            bail!(
+                "{place}: `{}` cannot have the day first, but `{}` ({other_place}) cannot have the month first; correct the file or give `time_format`",
+                words::shorten(&text),
+                words::shorten(&other)
+            );
+        };
+        let doubt = possible[1..].iter().find_map(|&other| self.differing[order as usize][other as usize].as_ref());
+        let Some((place, text)) = doubt else { return Ok(order) };
+        let choice = |&order: &DateOrder| {
+            Unordered::of(text).map(|date| format!("`time_format: \"{}\"` ({})", date.time_format(order), order.name()))
+        };
+        let choices: Vec<String> = possible.iter().filter_map(choice).collect();
+        bail!(
+            "{place}: day and month cannot be told apart in `{}` or in any other date; give {}",
+            words::shorten(text),
+            choices.join(" or ")
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_usual_spellings() {
+        let expected = jiff::civil::datetime(2024, 3, 13, 22, 5, 0, 0);
+        for text in [
+            "2024-03-13 22:05",
+            "2024-03-13T22:05:00.000",
+            "2024/3/13 22:05:00",
+            "13.03.2024 22:05",
+            "13/03/24, 22:05",
+            "13 Mar 2024 10:05 PM",
+            "13-MAR-2024 22:05",
+            "13-Mar-24 22:05",
+            "March 13, 2024 10:05:00 pm",
+            "Wed Mar 13 22:05:00 2024",
+            "20240313T220500",
+            "2024-03-13 22:05:00,000",
+            "13/03/2024 10:05\u{202f}PM",
+        ] {
+            assert_eq!(parse(text, DateOrder::DayFirst), Some((expected, None)), "{text}");
+        }
+    }
+
+    #[test]
+    fn reads_offsets() {
+        let offset = |suffix: &str| {
+            parse(&format!("2024-03-13 10:00:00{suffix}"), DateOrder::DayFirst)
+                .map(|(_, offset)| offset.map(Offset::seconds))
+        };
+        assert_eq!(["Z", " UTC", "+00"].map(offset), [Some(Some(0)); 3]);
+        assert_eq!(["+05:30", " +0530", " GMT+05:30"].map(offset), [Some(Some(19_800)); 3]);
+        assert_eq!(offset(" CST"), None);
+    }
+
+    #[test]
+    fn midnight_and_noon_on_a_twelve_hour_clock() {
+        let hour =
+            |clock: &str| parse(&format!("2024-03-13 {clock}"), DateOrder::DayFirst).map(|(stamp, _)| stamp.hour());
+        assert_eq!(["12:30 AM", "12:30 PM", "1:30 PM"].map(hour), [Some(0), Some(12), Some(13)]);
+    }
+
+    #[test]
+    fn refuses_impossible_dates() {
+        for text in ["2024-02-30", "31/04/2024", "2024-03-13 25:00", "2024-03-1310:00", "soon", "5-Apr", "10:00"] {
+            assert!(!looks_like_date(text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Delimited text: CSV and its kin.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use csv::StringRecord;
+
+use super::TextOptions;
+use super::dialect::{self, Dialect};
+use super::rows::{Row, Rows, cleaned};
+use super::source::Source;
+use crate::context::{Result, bail, ensure, error};
+
+/// A last line of our own. The csv crate lets an unclosed quote swallow the rest of a file in silence.
+const END_MARK: &str = "\u{1}";
+
+#[derive(Debug)]
+pub struct Delimited {
+    source: Source,
+    dialect: Dialect,
+}
+
+impl Delimited {
+    pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        const ENOUGH_LINES: usize = 100;
+        const ENOUGH_BYTES: usize = 1 << 20;
+        const MOST_BLANK_LINES: usize = 100_000;
+        let source = Source::new(path, options.encoding);
+        source.require_delimited()?;
+        let (mut lines, mut filled, mut bytes) = (Vec::new(), 0, 0);
+        source.each_line(|number, line| {
+            if number > options.skip_lines.unwrap_or(0) && !line.trim().is_empty() && !line.starts_with('#') {
+                (filled, bytes) = (filled + 1, bytes + line.len());
+            }
+            lines.push(line.to_owned());
+            Ok(filled < ENOUGH_LINES && (bytes < ENOUGH_BYTES || filled < 3) && lines.len() < MOST_BLANK_LINES)
+        })?;
+        let dialect = dialect::sniff(&lines, options, known).map_err(|fault| fault.at(path.display()))?;
+        Ok(Self { source, dialect })
+    }
+
+    /// Joined files repeat their header.
+    fn repeats_header(&self, record: &StringRecord) -> bool {
+        let Dialect { header, has_header, .. } = &self.dialect;
+        let same = |(cell, name): (&str, &String)| {
+            cell.len() >= name.len() && cleaned(cell.trim_start_matches('\u{feff}')) == name
+        };
+        *has_header && header.len() > 1 && record.len() == header.len() && record.iter().zip(header).all(same)
+    }
+}
+
+impl Rows for Delimited {
+    fn name(&self) -> String {
+        self.source.path.display().to_string()
+    }
+
+    /// Only a data file's endings are dropped: `db.example.org.csv.gz` is `db.example.org`.
+    fn host_name(&self) -> String {
+        let mut name = self.source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        for ending in [".gz", ".csv", ".tsv", ".tab", ".txt", ".log", ".dat"] {
+            if name.to_ascii_lowercase().ends_with(ending) {
+                name.truncate(name.len() - ending.len());
+            }
+        }
+        name
+    }
+
+    fn header(&self) -> &[String] {
+        &self.dialect.header
+    }
+
+    fn place(&self, number: usize) -> String {
+        self.source.place(number)
+    }
+
+    fn has_semicolons(&self) -> bool {
+        self.dialect.separator == b';'
+    }
+
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
+        let Dialect { separator, preamble, ref header, .. } = self.dialect;
+        let mut text = BufReader::new(self.source.open()?);
+        for _ in 0..preamble {
+            text.skip_until(b'\n').map_err(|cause| self.source.read_fault(&cause))?;
+        }
+        let ending = format!("\n{END_MARK}\n");
+        let mut reader = dialect::reader(separator, text.chain(ending.as_bytes()));
+        let mut record = StringRecord::new();
+        loop {
+            let lines_before = reader.position().line() as usize;
+            let outcome = reader.read_record(&mut record);
+            let last_line = preamble + reader.position().line() as usize - 1;
+            match outcome.map_err(csv::Error::into_kind) {
+                Ok(more) => ensure!(more, "{}: the file ends inside a quoted value", self.name()),
+                Err(csv::ErrorKind::Io(cause)) => return Err(self.source.read_fault(&cause)),
+                Err(csv::ErrorKind::Utf8 { .. }) => return Err(self.source.not_text(last_line)),
+                Err(other) => return Err(error!("{}: {other:?}", self.place(last_line))),
+            }
+            if record.as_slice() == END_MARK {
+                return Ok(());
+            }
+            let spans_lines = last_line > preamble + lines_before;
+            let number = last_line - if spans_lines { record.as_slice().matches('\n').count() } else { 0 };
+            if spans_lines && record.as_slice().ends_with(&ending) {
+                bail!("{}: a quote opens here and never closes", self.place(number + 1));
+            }
+            dialect::close_up(&mut record, separator);
+            let is_blank =
+                record.as_slice().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1a}').is_empty();
+            if is_blank || dialect::is_comment(&record, header.len()) || self.repeats_header(&record) {
+                continue;
+            }
+            if !visit(Row { number, cells: &record, from_file: true })? {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a user can say about a file.
+
+use encoding_rs::Encoding;
+use jiff::tz::TimeZone;
+
+use super::Decimal;
+use crate::context::{Result, bail, error};
+use crate::data::{DAY, HOUR, MINUTE};
+use crate::trace::{Assembly, Layout};
+
+/// Each unit of numeric times, in seconds.
+pub const TIME_UNITS: [(&str, f64); 7] =
+    [("ns", 1e-9), ("us", 1e-6), ("ms", 1e-3), ("s", 1.0), ("min", MINUTE), ("h", HOUR), ("d", DAY)];
+
+/// How text is cut into cells. What is `None` is taken from the file.
+#[derive(Debug, Clone, Default)]
+pub struct TextOptions {
+    pub encoding: Option<&'static Encoding>,
+    pub separator: Option<u8>,
+    pub header: Option<bool>,
+    pub skip_lines: Option<usize>,
+    pub decimal: Option<Decimal>,
+}
+
+impl TextOptions {
+    pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
+        let encoding = Encoding::for_label_no_replacement(label.as_bytes());
+        encoding.ok_or_else(|| {
+            error!("`{label}` is not an encoding; examples are \"utf-8\", \"windows-1252\" and \"utf-16le\"")
+        })
+    }
+
+    pub fn separator_named(text: &str) -> Result<u8> {
+        match text.as_bytes() {
+            b"tab" | b"\\t" => Ok(b'\t'),
+            [byte] if !b"\"\r\n".contains(byte) => Ok(*byte),
+            _ => bail!("the separator must be one ASCII character or \"tab\", not {text:?}"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct TimeOptions {
+    /// Seconds per unit of a numeric time.
+    pub unit: Option<f64>,
+    pub format: Option<String>,
+    pub zone: Option<TimeZone>,
+}
+
+impl TimeOptions {
+    pub fn zone_named(name: &str) -> Result<TimeZone> {
+        TimeZone::get(name)
+            .map_err(|_| error!("`{name}` is not a time zone; use an IANA name such as \"Europe/Paris\""))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ColumnRef {
+    Name(String),
+    Index(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum FileLayout {
+    Rows(Layout),
+    Matrix,
+    Fta,
+    Avt,
+}
+
+impl FileLayout {
+    pub const NAMES: [(&'static str, Self); 9] = [
+        ("intervals", Self::Rows(Layout::Intervals)),
+        ("outages", Self::Rows(Layout::Outages)),
+        ("sessions", Self::Rows(Layout::Sessions)),
+        ("events", Self::Rows(Layout::Events)),
+        ("faults", Self::Rows(Layout::Faults)),
+        ("probes", Self::Rows(Layout::Probes)),
+        ("matrix", Self::Matrix),
+        ("fta", Self::Fta),
+        ("avt", Self::Avt),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, layout)| *layout == self).map_or("", |(name, _)| name)
+    }
+
+    /// The rules that its rows follow.
+    pub fn rules(self) -> Layout {
+        match self {
+            Self::Rows(layout) => layout,
+            Self::Matrix => Layout::Probes,
+            Self::Fta => Layout::Intervals,
+            Self::Avt => Layout::Sessions,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct TraceOptions {
+    pub layout: Option<FileLayout>,
+    /// An empty list says that each file is one host.
+    pub host: Option<Vec<ColumnRef>>,
+    pub start: Option<ColumnRef>,
+    pub end: Option<ColumnRef>,
+    pub time: Option<ColumnRef>,
+    pub state: Option<ColumnRef>,
+    pub cause: Option<Vec<ColumnRef>>,
+    pub attributes: Option<Vec<ColumnRef>>,
+    pub up: Vec<String>,
+    pub down: Vec<String>,
+    pub skip_bad_rows: bool,
+    pub text: TextOptions,
+    pub times: TimeOptions,
+    pub assembly: Assembly,
+}
+
+impl TraceOptions {
+    /// Refuses an option that this layout would ignore.
+    pub(super) fn check_against(&self, layout: FileLayout) -> Result<()> {
+        let has_columns = !matches!(layout, FileLayout::Fta | FileLayout::Avt);
+        let is_long = matches!(layout, FileLayout::Rows(_));
+        let has_spans = is_long && matches!(layout.rules(), Layout::Intervals | Layout::Outages | Layout::Sessions);
+        let has_states = has_columns && !matches!(layout.rules(), Layout::Outages | Layout::Sessions);
+        let given_and_used = [
+            ("host", self.host.is_some(), is_long),
+            ("start", self.start.is_some(), has_spans),
+            ("end", self.end.is_some(), has_spans),
+            ("time", self.time.is_some(), has_columns && !has_spans),
+            ("state", self.state.is_some(), has_states && is_long),
+            ("up", !self.up.is_empty(), has_states),
+            ("down", !self.down.is_empty(), has_states),
+            ("cause", self.cause.is_some(), is_long),
+            ("attributes", self.attributes.is_some(), is_long),
+            ("step", self.assembly.step.is_some(), layout.rules() == Layout::Probes),
+        ];
+        match given_and_used.iter().find(|(_, given, used)| *given && !used) {
+            Some((name, ..)) => bail!("the option `{name}` has no meaning in the layout \"{}\"", layout.name()),
+            None => Ok(()),
+        }
+    }
+}

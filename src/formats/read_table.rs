@@ -1,0 +1,161 @@
+//! Delimited text into a table. One pass finds each column's type and a second fills it.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::delimited::Delimited;
+use super::numbers::{self, Decimal, DecimalEvidence, Witness};
+use super::rows::Rows;
+use super::{ColumnRef, TextOptions};
+use crate::context::{Result, ensure, error, warn, words};
+use crate::data::{self, Column, Table, Text, Value};
+
+#[derive(Debug, Clone, Default)]
+struct Survey {
+    numbers: usize,
+    flags: usize,
+    texts: usize,
+    first_text: Witness,
+    /// It holds digits that a number would lose.
+    identifiers: bool,
+    decimal: DecimalEvidence,
+}
+
+enum Filling {
+    Numbers(Decimal, Vec<f64>),
+    Flags(Vec<Value>),
+    Texts(Vec<Text>, HashSet<Text>),
+}
+
+/// The columns in `as_text` stay text whatever they hold.
+pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> Result<Table> {
+    ensure!(!path.is_dir(), "{} is a folder; read_table reads one file", path.display());
+    let file = Delimited::open(path, options, &|_| false)?;
+    let header = file.header();
+    let mut surveys = survey(&file)?;
+    for column in as_text {
+        surveys[file.position(column)?].identifiers = true;
+    }
+
+    let mut proven = surveys.iter().filter(|survey| survey.is_numeric()).filter_map(|survey| survey.decimal.proven());
+    let whole_file = proven.next().filter(|first| proven.all(|other| other == *first));
+    let filling = |(survey, name): (&Survey, &String)| survey.filling(name, options.decimal, whole_file);
+    let mut fillings = surveys.iter().zip(header).map(filling).collect::<Result<Vec<_>>>()?;
+    file.scan(&mut |row| {
+        for (column, filling) in fillings.iter_mut().enumerate() {
+            filling.push(row.get(column).unwrap_or_default()).map_err(|fault| fault.at(file.place(row.number)))?;
+        }
+        Ok(true)
+    })?;
+
+    // A trailing separator makes a column with neither a name nor values.
+    let is_padding = |column: usize| {
+        header[column] == format!("column{column}")
+            && surveys[column].numbers + surveys[column].flags + surveys[column].texts == 0
+    };
+    let columns = fillings.into_iter().enumerate().filter(|(column, _)| !is_padding(*column));
+    Table::new(columns.map(|(column, filling)| (header[column].as_str().into(), filling.finish())).collect())
+        .map_err(|fault| fault.at(file.name()))
+}
+
+fn survey(file: &Delimited) -> Result<Vec<Survey>> {
+    let header = file.header();
+    let mut surveys = vec![Survey::default(); header.len()];
+    let mut cells = 0;
+    file.scan(&mut |row| {
+        let place = || file.place(row.number);
+        row.check_width(header).map_err(|fault| fault.at(place()))?;
+        cells += header.len();
+        data::check_size(cells as f64, data::MOST_VALUES, "cells")?;
+        for (column, survey) in surveys.iter_mut().enumerate() {
+            survey.observe(row.get(column).unwrap_or_default(), file.has_semicolons(), place);
+        }
+        Ok(true)
+    })?;
+    Ok(surveys)
+}
+
+fn flag(text: &str) -> Option<bool> {
+    [("true", true), ("false", false)].iter().find(|(word, _)| text.eq_ignore_ascii_case(word)).map(|(_, flag)| *flag)
+}
+
+fn infinity(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_infinite() && !text.contains(|c: char| c.is_ascii_digit()))
+}
+
+impl Survey {
+    fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> String) {
+        const DIGITS_OF_A_FLOAT: usize = 15;
+        if numbers::is_missing(text) {
+        } else if numbers::is_number(text) || infinity(text).is_some() {
+            self.numbers += 1;
+            self.decimal.observe(text, semicolons, &place);
+            let loses_digits = || {
+                text.len() > DIGITS_OF_A_FLOAT
+                    && numbers::plain(text).is_some_and(|number| format!("{number:.0}") != text)
+            };
+            self.identifiers |= text.len() > 1
+                && text.bytes().all(|byte| byte.is_ascii_digit())
+                && (text.starts_with('0') || loses_digits());
+        } else if flag(text).is_some() {
+            self.flags += 1;
+        } else {
+            self.texts += 1;
+            self.first_text.get_or_insert_with(|| (place(), words::shorten(text)));
+        }
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.flags + self.texts == 0 && !self.identifiers
+    }
+
+    fn filling(&self, name: &str, given: Option<Decimal>, whole_file: Option<Decimal>) -> Result<Filling> {
+        if self.is_numeric() {
+            return Ok(Filling::Numbers(given.map_or_else(|| self.decimal.decide(whole_file), Ok)?, Vec::new()));
+        }
+        if self.numbers + self.texts == 0 && !self.identifiers {
+            return Ok(Filling::Flags(Vec::new()));
+        }
+        if let Some((place, text)) = self.first_text.as_ref().filter(|_| self.numbers > self.texts && !self.identifiers)
+        {
+            warn(format!(
+                "{place}: column `{}` is mostly numbers, but was read as text because of `{text}`",
+                words::shorten(name)
+            ));
+        }
+        Ok(Filling::Texts(Vec::new(), HashSet::new()))
+    }
+}
+
+impl Filling {
+    fn push(&mut self, text: &str) -> Result<()> {
+        const MOST_SHARED: usize = 1 << 16;
+        match self {
+            Self::Numbers(_, values) if numbers::is_missing(text) => values.push(f64::NAN),
+            Self::Numbers(decimal, values) => {
+                let number = decimal.parse(text).or_else(|| infinity(text));
+                values.push(
+                    number
+                        .ok_or_else(|| error!("`{}` is not a number with that decimal mark", words::shorten(text)))?,
+                );
+            }
+            Self::Flags(cells) => cells.push(flag(text).into()),
+            Self::Texts(texts, shared) => {
+                let text = shared.get(text).cloned().unwrap_or_else(|| text.into());
+                if shared.len() < MOST_SHARED {
+                    shared.insert(text.clone());
+                }
+                texts.push(text);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Column {
+        match self {
+            Self::Numbers(_, values) => Column::Numbers(values.into()),
+            Self::Flags(cells) => Column::from_values(cells),
+            Self::Texts(texts, _) => Column::Texts(texts.into()),
+        }
+    }
+}

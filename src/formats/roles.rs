@@ -1,0 +1,333 @@
+//! Which column holds what, and which layout that implies.
+
+use super::rows::Rows;
+use super::{ColumnRef, FileLayout, TraceOptions};
+use crate::context::{Result, bail, error, warn, words};
+use crate::data::Record;
+use crate::trace::Layout;
+
+/// Columns whose names start so describe the host; `write_trace` names attributes this way.
+pub const ATTRIBUTE_PREFIX: &str = "host.";
+
+/// An option, and the names (see [`key`]) that make it needless. The first is the option's own.
+type Role = &'static [&'static str];
+
+const HOST: Role = &[
+    "host",
+    "hostname",
+    "hostid",
+    "node",
+    "nodename",
+    "nodeid",
+    "machine",
+    "machinename",
+    "machineid",
+    "server",
+    "servername",
+    "serverid",
+    "instance",
+    "instanceid",
+    "device",
+    "deviceid",
+    "devicename",
+    "peer",
+    "peerid",
+    "vm",
+    "computer",
+    "computername",
+];
+const START: Role = &[
+    "start",
+    "starttime",
+    "startdate",
+    "startdatetime",
+    "starttimestamp",
+    "startts",
+    "started",
+    "startedat",
+    "startat",
+    "timestart",
+    "begin",
+    "begintime",
+    "from",
+    "since",
+    "outagestart",
+    "downstart",
+    "sessionstart",
+];
+const END: Role = &[
+    "end",
+    "endtime",
+    "enddate",
+    "enddatetime",
+    "endtimestamp",
+    "endts",
+    "ended",
+    "endedat",
+    "endat",
+    "timeend",
+    "stop",
+    "stoptime",
+    "finish",
+    "finished",
+    "finishtime",
+    "to",
+    "until",
+    "outageend",
+    "downend",
+    "sessionend",
+];
+const TIME: Role = &["time", "timestamp", "datetime", "date", "ts", "t", "eventtime", "when"];
+const STATE: Role = &[
+    "state",
+    "status",
+    "up",
+    "isup",
+    "available",
+    "availability",
+    "online",
+    "alive",
+    "event",
+    "eventtype",
+    "newstate",
+];
+const CAUSE: Role = &["cause", "rootcause", "failurecause", "reason", "failurereason"];
+
+/// Words that may end a column's name, and the `unit` that each suggests.
+const UNIT_WORDS: [(&str, &[&str]); 7] = [
+    ("s", &["s", "sec", "secs", "seconds", "utc", "unix", "epoch"]),
+    ("ns", &["ns", "nanoseconds"]),
+    ("us", &["us", "µs", "μs", "usec", "microseconds"]),
+    ("ms", &["ms", "msec", "millis", "milliseconds"]),
+    ("min", &["min", "mins", "minute", "minutes"]),
+    ("h", &["h", "hr", "hrs", "hour", "hours"]),
+    ("d", &["d", "day", "days"]),
+];
+
+/// A name without case, punctuation or unit, and that unit: `Start Time [ms]` is `starttime` in `ms`.
+fn key(name: &str) -> (String, Option<&'static str>) {
+    let name = name.to_lowercase();
+    let mut words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let unit = UNIT_WORDS
+        .iter()
+        .find(|(_, spellings)| words.len() > 1 && words.last().is_some_and(|last| spellings.contains(last)));
+    words.truncate(words.len() - usize::from(unit.is_some()));
+    (words.concat(), unit.map(|(unit, _)| *unit))
+}
+
+/// The unit other than seconds that a column's name mentions.
+pub fn unit_in_name(name: &str) -> Option<&'static str> {
+    key(name).1.filter(|unit| *unit != "s")
+}
+
+/// Whether a cell could be the name of a column that the reader wants.
+pub fn is_wanted(cell: &str, options: &TraceOptions) -> bool {
+    let single = [&options.start, &options.end, &options.time, &options.state].into_iter().flatten();
+    let mut given = single.chain([&options.host, &options.cause, &options.attributes].into_iter().flatten().flatten());
+    let (name, _) = key(cell);
+    [HOST, START, END, TIME, STATE, CAUSE].iter().any(|role| role.contains(&name.as_str()))
+        || given.any(|column| matches!(column, ColumnRef::Name(given) if given.trim().eq_ignore_ascii_case(cell)))
+}
+
+#[derive(Debug, Default)]
+pub struct Columns {
+    pub host: Vec<usize>,
+    /// The start of a span or the time of an instant. A matrix may have none.
+    pub start: Option<usize>,
+    pub end: Option<usize>,
+    pub state: Option<usize>,
+    /// A column of states that the layout leaves unread.
+    pub unread_state: Option<usize>,
+    pub cause: Vec<usize>,
+    pub attributes: Vec<(usize, String)>,
+    pub start_seen: Option<usize>,
+    pub end_seen: Option<usize>,
+}
+
+struct Finder<'a> {
+    rows: &'a dyn Rows,
+    keys: Vec<String>,
+}
+
+impl Finder<'_> {
+    fn candidates(&self, role: Role) -> Vec<usize> {
+        let is_attribute = |column: usize| self.rows.header()[column].starts_with(ATTRIBUTE_PREFIX);
+        let named = |names: &[&str]| -> Vec<usize> {
+            (0..self.keys.len())
+                .filter(|&column| names.contains(&self.keys[column].as_str()) && !is_attribute(column))
+                .collect()
+        };
+        Some(named(&role[..1])).filter(|exact| !exact.is_empty()).unwrap_or_else(|| named(role))
+    }
+
+    fn has(&self, role: Role, given: &Option<ColumnRef>) -> bool {
+        given.is_some() || !self.candidates(role).is_empty()
+    }
+
+    fn find(&self, role: Role, given: Option<&ColumnRef>) -> Result<Option<usize>> {
+        if let Some(given) = given {
+            return self.rows.position(given).map(Some);
+        }
+        match self.candidates(role)[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            ref several => bail!(
+                "each of {} could be the {}; choose one with the `{}` option",
+                self.names(several.iter().copied()),
+                role[0],
+                role[0]
+            ),
+        }
+    }
+
+    fn require(&self, role: Role, given: &Option<ColumnRef>) -> Result<Option<usize>> {
+        let missing = || {
+            error!(
+                "no column is named like `{0}`; choose one of {1} with the `{0}` option",
+                role[0],
+                words::list(self.rows.header())
+            )
+        };
+        self.find(role, given.as_ref())?.ok_or_else(missing).map(Some)
+    }
+
+    fn all(&self, given: &[ColumnRef]) -> Result<Vec<usize>> {
+        given.iter().map(|column| self.rows.position(column)).collect()
+    }
+
+    fn names(&self, columns: impl Iterator<Item = usize>) -> String {
+        words::list(columns.map(|column| &self.rows.header()[column]))
+    }
+
+    fn layout(&self, options: &TraceOptions) -> Result<FileLayout> {
+        let has_state = self.has(STATE, &options.state);
+        let has_host = options.host.is_some() || !self.candidates(HOST).is_empty();
+        if options.time.is_none() && self.has(START, &options.start) && self.has(END, &options.end) {
+            if has_state {
+                return Ok(FileLayout::Rows(Layout::Intervals));
+            }
+            bail!(
+                "the rows have a start and an end but no state; give `layout: \"outages\"` if they are times when a host was down, or `layout: \"sessions\"` if it was up"
+            );
+        }
+        match (self.has(TIME, &options.time), has_state) {
+            (true, true) if options.assembly.step.is_some() => Ok(FileLayout::Rows(Layout::Probes)),
+            (true, true) => bail!(
+                "the rows have a time and a state; give `layout: \"events\"` if each is a change of state, `layout: \"probes\"` if each is a periodic check, or `layout: \"faults\"` if faults open and close and may overlap"
+            ),
+            (true, false) if !has_host => Ok(FileLayout::Matrix),
+            _ => bail!(
+                "the layout cannot be told from the columns {}; give `layout`, and name the columns with `host` and either `start` and `end` or `time` and `state`",
+                words::list(self.rows.header())
+            ),
+        }
+    }
+}
+
+impl Columns {
+    pub fn of(rows: &dyn Rows, options: &TraceOptions) -> Result<(FileLayout, Self)> {
+        let finder = Finder { rows, keys: rows.header().iter().map(|name| key(name).0).collect() };
+        let layout = options.layout.map_or_else(|| finder.layout(options), Ok)?;
+        options.check_against(layout)?;
+        let mut columns = Self::default();
+        match layout {
+            FileLayout::Matrix => {
+                columns.start = if options.assembly.step.is_some() {
+                    finder.find(TIME, options.time.as_ref())?
+                } else {
+                    finder.require(TIME, &options.time)?
+                };
+                return Ok((layout, columns));
+            }
+            FileLayout::Rows(rules @ (Layout::Intervals | Layout::Outages | Layout::Sessions)) => {
+                columns.start = finder.require(START, &options.start)?;
+                columns.end = finder.require(END, &options.end)?;
+                if rules == Layout::Intervals {
+                    columns.state = finder.require(STATE, &options.state)?;
+                    columns.start_seen = finder.find(&["startseen"], None)?;
+                    columns.end_seen = finder.find(&["endseen"], None)?;
+                } else {
+                    columns.unread_state = finder.candidates(STATE).first().copied();
+                }
+            }
+            FileLayout::Rows(_) => {
+                columns.start = finder.require(TIME, &options.time)?;
+                columns.state = finder.require(STATE, &options.state)?;
+                columns.check_whole_time(&finder, options)?;
+            }
+            FileLayout::Fta | FileLayout::Avt => bail!("the layout \"{}\" is for files only", layout.name()),
+        }
+        columns.host = options
+            .host
+            .as_ref()
+            .map_or_else(|| finder.find(HOST, None).map(Vec::from_iter), |given| finder.all(given))?;
+        columns.cause =
+            options.cause.as_ref().map_or_else(|| Ok(finder.candidates(CAUSE)), |given| finder.all(given))?;
+        columns.attributes = columns.attributes_in(&finder, options)?;
+        if columns.host.is_empty() && options.host.is_none() {
+            columns.warn_of_hidden_host(&finder);
+        }
+        Ok((layout, columns))
+    }
+
+    /// Reading only the date of a time split over two columns would misplace every row.
+    fn check_whole_time(&self, finder: &Finder, options: &TraceOptions) -> Result<()> {
+        if options.time.is_none() && ["date", "time"].iter().all(|name| finder.keys.iter().any(|key| key == name)) {
+            bail!(
+                "there are both a date and a time column; choose the one that holds the whole instant with the `time` option, or join them in the file"
+            );
+        }
+        Ok(())
+    }
+
+    /// The parts of a compound host name, but for the last, describe the host too.
+    fn attributes_in(&self, finder: &Finder, options: &TraceOptions) -> Result<Vec<(usize, String)>> {
+        let header = finder.rows.header();
+        let prefixed = || {
+            (0..header.len())
+                .filter(|column| header[*column].starts_with(ATTRIBUTE_PREFIX) && !self.host.contains(column))
+                .collect()
+        };
+        let mut columns = options.attributes.as_ref().map_or_else(|| Ok(prefixed()), |given| finder.all(given))?;
+        let groups: Vec<usize> =
+            self.host.iter().rev().skip(1).rev().filter(|column| !columns.contains(column)).copied().collect();
+        columns.extend(groups);
+        Ok(columns
+            .into_iter()
+            .map(|column| (column, header[column].strip_prefix(ATTRIBUTE_PREFIX).unwrap_or(&header[column]).into()))
+            .collect())
+    }
+
+    fn warn_of_hidden_host(&self, finder: &Finder) {
+        let single =
+            [self.start, self.end, self.state, self.unread_state, self.start_seen, self.end_seen].into_iter().flatten();
+        let used: Vec<usize> =
+            single.chain(self.cause.iter().copied()).chain(self.attributes.iter().map(|(column, _)| *column)).collect();
+        let unused: Vec<usize> = (0..finder.keys.len()).filter(|column| !used.contains(column)).collect();
+        if !unused.is_empty() {
+            warn(format!(
+                "no column is named like `host`, so each file was read as one host; if one of {} names hosts, choose it with the `host` option (`host: []` confirms that none does)",
+                finder.names(unused.into_iter())
+            ));
+        }
+    }
+
+    /// The names of the columns that were read, by role.
+    pub fn described(&self, header: &[String]) -> Record {
+        let start = if self.end.is_some() { "start" } else { "time" };
+        let roles = [
+            ("host", self.host.clone()),
+            (start, Vec::from_iter(self.start)),
+            ("end", Vec::from_iter(self.end)),
+            ("state", Vec::from_iter(self.state)),
+            ("cause", self.cause.clone()),
+        ];
+        let names =
+            |columns: &[usize]| columns.iter().map(|&column| header[column].as_str()).collect::<Vec<_>>().join(" + ");
+        roles
+            .iter()
+            .filter(|(_, columns)| !columns.is_empty())
+            .map(|(role, columns)| (*role, names(columns).into()))
+            .collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! Rows of text cells under a header, wherever they come from.
+
+use csv::StringRecord;
+
+use super::ColumnRef;
+use super::spreadsheet::unguarded;
+use crate::context::{Error, Result, bail, ensure, error, warn, words};
+use crate::data::Table;
+
+pub trait Rows {
+    /// Names the file in messages.
+    fn name(&self) -> String;
+
+    /// The name of the host, if these rows are all about one.
+    fn host_name(&self) -> String;
+
+    fn header(&self) -> &[String];
+
+    fn place(&self, number: usize) -> String;
+
+    /// Whether the separator suggests a locale that writes decimal commas.
+    fn has_semicolons(&self) -> bool {
+        false
+    }
+
+    /// Calls `visit` with each row, from the first, until it returns false.
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()>;
+
+    /// Letter case and padding do not matter, unless they tell two columns apart.
+    fn position(&self, column: &ColumnRef) -> Result<usize> {
+        let header = self.header();
+        let name = match column {
+            ColumnRef::Index(index) if *index < header.len() => return Ok(*index),
+            ColumnRef::Index(index) => {
+                bail!("there is no column {index}: they count from 0 to {}", header.len().saturating_sub(1))
+            }
+            ColumnRef::Name(name) => name.trim(),
+        };
+        let matching =
+            |same: &dyn Fn(&str) -> bool| (0..header.len()).filter(|&index| same(&header[index])).collect::<Vec<_>>();
+        let mut found = matching(&|candidate| candidate == name);
+        if found.is_empty() {
+            found = matching(&|candidate| candidate.to_lowercase() == name.to_lowercase());
+        }
+        ensure!(found.len() <= 1, "{} columns are named `{name}`; choose one by its index", found.len());
+        found.pop().ok_or_else(|| error!("{}", words::unknown("column", name, header.iter().map(String::as_str))))
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a> {
+    /// The line of a file, or the index of a table's row.
+    pub number: usize,
+    pub cells: &'a StringRecord,
+    pub from_file: bool,
+}
+
+impl<'a> Row<'a> {
+    /// Trimmed; `None` if the row is too short.
+    pub fn get(&self, column: usize) -> Option<&'a str> {
+        let raw = self.cells.get(column)?;
+        Some(if self.from_file { cleaned(raw) } else { raw.trim() })
+    }
+
+    pub fn cell(&self, column: usize, header: &[String]) -> Result<&'a str> {
+        let short = || {
+            error!(
+                "the row has {} and ends before column `{}`",
+                words::count(self.cells.len(), "cell"),
+                words::shorten(&header[column])
+            )
+        };
+        self.get(column).ok_or_else(short)
+    }
+
+    /// Extra cells mean that a separator inside a value has shifted the ones after it.
+    pub fn check_width(&self, header: &[String]) -> Result<()> {
+        ensure!(
+            self.cells.len() <= header.len() || self.cells.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
+            "the row has {} cells but the header has {}; a value that holds the separator needs quotes",
+            self.cells.len(),
+            header.len()
+        );
+        Ok(())
+    }
+}
+
+pub fn cleaned(raw: &str) -> &str {
+    let cell = raw.trim();
+    // The csv crate sees a quote only at the very start of a cell.
+    let quoted =
+        cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| raw.starts_with([' ', '\t']));
+    unguarded(quoted.map_or(cell, str::trim))
+}
+
+/// Counts rows, and applies the `bad_rows` option.
+#[derive(Debug, Default)]
+pub struct Tally {
+    skip_bad_rows: bool,
+    pub rows: usize,
+    pub skipped: usize,
+    first_fault: Option<Error>,
+}
+
+impl Tally {
+    pub fn new(skip_bad_rows: bool) -> Self {
+        Self { skip_bad_rows, ..Self::default() }
+    }
+
+    pub fn count(&mut self, outcome: Result<()>, place: impl FnOnce() -> String) -> Result<()> {
+        self.rows += 1;
+        match outcome {
+            Err(fault @ Error::Invalid(_)) if self.skip_bad_rows => {
+                self.skipped += 1;
+                self.first_fault.get_or_insert_with(|| fault.at(place()));
+                Ok(())
+            }
+            Err(Error::Invalid(cause)) => {
+                bail!("{}: {cause}\nTo leave such rows out, give `bad_rows: \"skip\"`.", place())
+            }
+            other => other,
+        }
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        if let Some(first) = &self.first_fault {
+            ensure!(self.skipped < self.rows, "no row could be read; the first fault: {first}");
+            warn(format!(
+                "skipped {} of {}; the first: {first}",
+                words::count(self.skipped, "bad row"),
+                words::grouped(&self.rows.to_string())
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub struct TableRows<'a> {
+    table: &'a Table,
+    header: Vec<String>,
+}
+
+impl<'a> TableRows<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table, header: table.names().map(String::from).collect() }
+    }
+}
+
+impl Rows for TableRows<'_> {
+    fn name(&self) -> String {
+        "the rows".into()
+    }
+
+    fn host_name(&self) -> String {
+        "host".into()
+    }
+
+    fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    fn place(&self, number: usize) -> String {
+        format!("row {number}")
+    }
+
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
+        for number in 0..self.table.len() {
+            let cells = self.table.columns().map(|(_, column)| column.get(number).plain_text()).collect();
+            if !visit(Row { number, cells: &cells, from_file: false })? {
+                break;
+            }
+            crate::context::interrupt::check()?;
+        }
+        Ok(())
+    }
+}

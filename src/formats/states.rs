@@ -1,0 +1,127 @@
+//! The words that mean up and down.
+
+use std::collections::HashMap;
+
+use super::{TraceOptions, numbers};
+use crate::context::{Result, bail, ensure, words};
+use crate::trace::{Layout, State};
+
+const UP: [&str; 13] = [
+    "up",
+    "online",
+    "on",
+    "available",
+    "alive",
+    "ok",
+    "running",
+    "reachable",
+    "healthy",
+    "recovered",
+    "recovery",
+    "repaired",
+    "restored",
+];
+const DOWN: [&str; 12] = [
+    "down",
+    "offline",
+    "off",
+    "unavailable",
+    "dead",
+    "unreachable",
+    "unhealthy",
+    "fail",
+    "failed",
+    "failure",
+    "fault",
+    "outage",
+];
+const OPENING: [&str; 7] = ["open", "opened", "start", "begin", "firing", "raised", "fault_start"];
+const CLOSING: [&str; 6] = ["close", "closed", "end", "resolved", "cleared", "fault_end"];
+
+pub fn truth(text: &str) -> Option<bool> {
+    match canonical(text).as_str() {
+        "1" | "true" | "yes" => Some(true),
+        "0" | "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+/// Lower case, with `1.0` and `1,0` as `1`.
+fn canonical(text: &str) -> String {
+    numbers::plain(&text.replace(',', ".")).map_or_else(|| text.trim().to_lowercase(), |number| number.to_string())
+}
+
+#[derive(Debug)]
+pub struct StateReader {
+    meanings: HashMap<String, State>,
+    /// What 1, true and yes mean, where that is clear.
+    truth_means: Option<State>,
+    blank_is_unknown: bool,
+    /// A file has few spellings, and comparing them beats hashing.
+    spellings: Vec<(String, State)>,
+}
+
+impl StateReader {
+    pub fn new(layout: Layout, column_name: &str, options: &TraceOptions) -> Result<Self> {
+        let mut meanings = HashMap::from([("unknown".to_owned(), State::Unknown)]);
+        let mut learn = |words: &[&str], state| meanings.extend(words.iter().map(|word| (canonical(word), state)));
+        if layout == Layout::Faults {
+            learn(&OPENING, State::Down);
+            learn(&CLOSING, State::Up);
+        }
+        learn(&UP, State::Up);
+        learn(&DOWN, State::Down);
+
+        // In a column of faults or one named `failed`, a 1 could mean either.
+        let name = column_name.to_lowercase();
+        let is_doubtful = layout == Layout::Faults
+            || ["down", "fail", "fault", "outage", "dead", "off", "unavail", "event", "error"]
+                .iter()
+                .any(|word| name.contains(word));
+        let mut truth_means = (!is_doubtful).then_some(State::Up);
+        for (given, state, other) in [(&options.up, State::Up, State::Down), (&options.down, State::Down, State::Up)] {
+            for word in given {
+                ensure!(
+                    state == State::Up || !options.up.iter().any(|up| canonical(up) == canonical(word)),
+                    "`{word}` cannot mean both up and down"
+                );
+                meanings.insert(canonical(word), state);
+                truth_means = truth(word).map(|truth| if truth { state } else { other }).or(truth_means);
+            }
+        }
+        let truth_means = truth_means.filter(|_| options.up.is_empty() || options.down.is_empty());
+        Ok(Self { meanings, truth_means, blank_is_unknown: layout == Layout::Probes, spellings: Vec::new() })
+    }
+
+    pub fn read(&mut self, text: &str) -> Result<State> {
+        const MOST_SPELLINGS: usize = 16;
+        if let Some((_, state)) = self.spellings.iter().find(|(spelling, _)| spelling == text) {
+            return Ok(*state);
+        }
+        let state = match (self.meanings.get(&canonical(text)), truth(text).zip(self.truth_means)) {
+            (Some(state), _) => *state,
+            (None, Some((truth, meaning))) => {
+                if truth == (meaning == State::Up) {
+                    State::Up
+                } else {
+                    State::Down
+                }
+            }
+            _ if self.blank_is_unknown && numbers::is_missing(text) => State::Unknown,
+            _ if text.is_empty() => bail!("the state is missing"),
+            _ => bail!(
+                "the state `{}` is not known to mean up or down; list the values that mean each in the `up` and `down` options",
+                words::shorten(text)
+            ),
+        };
+        if self.spellings.len() < MOST_SPELLINGS {
+            self.spellings.push((text.into(), state));
+        }
+        Ok(state)
+    }
+
+    /// Whether it has read both an up and a down.
+    pub fn saw_both(&self) -> bool {
+        [State::Up, State::Down].iter().all(|state| self.spellings.iter().any(|(_, seen)| seen == state))
+    }
+}

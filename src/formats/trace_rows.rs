@@ -1,0 +1,222 @@
+//! Rows with named columns, in any layout, into a log.
+
+use super::read_trace::Reading;
+use super::roles::{self, Columns};
+use super::rows::{Row, Rows, Tally};
+use super::states::{self, StateReader};
+use super::times::{Conventions, Evidence, TimeReader};
+use super::{FileLayout, TraceOptions};
+use crate::context::{Result, bail, ensure, error, warn, words};
+use crate::trace::{Entry, Layout, Log, State};
+
+struct Part<'a> {
+    rows: &'a dyn Rows,
+    columns: Columns,
+}
+
+/// Most files are read once. One whose dates or numbers need conventions is surveyed and read again.
+pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
+    let mut layout = None;
+    let mut parts = Vec::new();
+    for &rows in sources {
+        let (own, columns) = Columns::of(rows, options).map_err(|fault| fault.at(rows.name()))?;
+        let first = *layout.get_or_insert(own);
+        ensure!(
+            own == first,
+            "{} has the layout \"{}\", but {} has \"{}\"",
+            rows.name(),
+            own.name(),
+            sources[0].name(),
+            first.name()
+        );
+        parts.push(Part { rows, columns });
+    }
+    let layout = layout.ok_or_else(|| error!("there is no file to read"))?;
+    let mut conventions = options.text.decimal.map(|_| survey(&parts, options)).transpose()?;
+    loop {
+        match read_with(&parts, layout, options, conventions)? {
+            Some(reading) => return Ok(reading),
+            None => conventions = Some(survey(&parts, options)?),
+        }
+    }
+}
+
+fn survey(parts: &[Part], options: &TraceOptions) -> Result<Conventions> {
+    let mut evidence = Evidence::default();
+    for Part { rows, columns } in parts.iter().filter(|_| options.times.format.is_none()) {
+        rows.scan(&mut |row| {
+            for text in [columns.start, columns.end].into_iter().flatten().filter_map(|column| row.get(column)) {
+                evidence.observe(text, rows.has_semicolons(), || rows.place(row.number));
+            }
+            Ok(true)
+        })?;
+    }
+    evidence.decide(options.text.decimal)
+}
+
+/// `None` if the times turn out to need conventions.
+fn read_with(
+    parts: &[Part],
+    layout: FileLayout,
+    options: &TraceOptions,
+    conventions: Option<Conventions>,
+) -> Result<Option<Reading>> {
+    let mut log = Log::default();
+    let mut tally = Tally::new(options.skip_bad_rows);
+    let mut times = TimeReader::new(&options.times, conventions);
+    for Part { rows, columns } in parts {
+        let header = rows.header();
+        let state_name = columns.state.map_or("", |column| &header[column]);
+        let states = StateReader::new(layout.rules(), state_name, options)?;
+        let mut reader = RowReader {
+            header,
+            columns,
+            layout,
+            options,
+            log: &mut log,
+            times: &mut times,
+            states,
+            semicolons: rows.has_semicolons(),
+            name: rows.host_name(),
+            rounds: 0,
+        };
+        if columns.host.is_empty() && layout != FileLayout::Matrix {
+            reader.log.host(&reader.name)?;
+        }
+        rows.scan(&mut |row| {
+            let outcome = reader.add(row);
+            if !reader.times.needs_conventions {
+                tally.count(outcome, || rows.place(row.number))?;
+            }
+            Ok(!reader.times.needs_conventions)
+        })?;
+        if reader.times.needs_conventions {
+            return Ok(None);
+        }
+        reader.check_whole_file().map_err(|fault| fault.at(rows.name()))?;
+    }
+    let Part { rows, columns } = &parts[0];
+    let times = times.finish().map_err(|fault| fault.at(rows.name()))?;
+    Ok(Some(Reading { log, layout, tally, times, columns: columns.described(rows.header()) }))
+}
+
+struct RowReader<'a, 'options> {
+    header: &'a [String],
+    columns: &'a Columns,
+    layout: FileLayout,
+    options: &'a TraceOptions,
+    log: &'a mut Log,
+    times: &'a mut TimeReader<'options>,
+    states: StateReader,
+    semicolons: bool,
+    /// The file's host, or else the host of the present row.
+    name: String,
+    rounds: usize,
+}
+
+impl RowReader<'_, '_> {
+    /// Reads a cell, and names its column in any fault.
+    fn with<T>(&mut self, row: Row, column: usize, read: impl FnOnce(&mut Self, &str) -> Result<T>) -> Result<T> {
+        let text = row.cell(column, self.header)?;
+        read(self, text).map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&self.header[column]))))
+    }
+
+    /// A bad row leaves nothing in the log.
+    fn add(&mut self, row: Row) -> Result<()> {
+        self.rounds += 1;
+        row.check_width(self.header)?;
+        let start = match self.columns.start {
+            Some(column) => self.with(row, column, |this, text| this.times.read(text, this.semicolons))?,
+            None => (self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default(),
+        };
+        if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
+    }
+
+    fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
+        let columns = self.columns;
+        let end = columns.end.map_or(Ok(start), |column| {
+            self.with(row, column, |this, text| this.times.read_end(text, start, this.semicolons))
+        })?;
+        let state = match columns.state {
+            Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
+            None if self.layout.rules() == Layout::Sessions => State::Up,
+            None => State::Down,
+        };
+        if let Some(text) = columns.unread_state.and_then(|column| row.get(column)) {
+            // Only whether both states occur matters here.
+            self.states.read(text).ok();
+        }
+        let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
+        let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !text.is_empty());
+        let host = self.host(row)?;
+        let entry = Entry {
+            start_seen: flag(columns.start_seen).unwrap_or(true),
+            end_seen: flag(columns.end_seen).unwrap_or(false),
+            cause: self
+                .log
+                .cause(cause.filter(|_| state == State::Down || columns.state.is_none()).unwrap_or_default()),
+            ..Entry::span(start, end, state)
+        };
+        self.log.push(host, entry);
+        for (column, name) in &columns.attributes {
+            self.log.describe(host, name, row.get(*column).unwrap_or_default(), start);
+        }
+        Ok(())
+    }
+
+    fn host(&mut self, row: Row) -> Result<usize> {
+        let parts = &self.columns.host;
+        for (index, &column) in parts.iter().enumerate() {
+            let part = row.cell(column, self.header)?;
+            ensure!(!part.is_empty(), "column `{}`: the host is missing", words::shorten(&self.header[column]));
+            match (parts.len(), index) {
+                (1, _) => return self.log.host(part),
+                (_, 0) => self.name.clear(),
+                _ => self.name.push('/'),
+            }
+            self.name.push_str(&part.replace('/', "\\/"));
+        }
+        self.log.host(&self.name)
+    }
+
+    fn add_round(&mut self, row: Row, time: f64) -> Result<()> {
+        // A trailing separator makes a column with neither a name nor values.
+        let is_padding = |column: usize| {
+            row.get(column).is_none_or(str::is_empty) && self.header[column] == format!("column{column}")
+        };
+        let hosts: Vec<usize> = (0..self.header.len())
+            .filter(|&column| Some(column) != self.columns.start && !is_padding(column))
+            .collect();
+        let states = hosts
+            .iter()
+            .map(|&column| self.with(row, column, |this, text| this.states.read(text)))
+            .collect::<Result<Vec<_>>>()?;
+        for (column, state) in hosts.into_iter().zip(states) {
+            let host = self.log.host(&self.header[column])?;
+            self.log.push(host, Entry::span(time, time, state));
+        }
+        Ok(())
+    }
+
+    fn check_whole_file(&self) -> Result<()> {
+        if let Some(column) = self.columns.unread_state.filter(|_| self.states.saw_both()) {
+            warn(format!(
+                "column `{}` says both up and down, but the layout \"{}\" does not read it; `layout: \"intervals\"` does",
+                words::shorten(&self.header[column]),
+                self.layout.name()
+            ));
+        }
+        let named_unit = self
+            .columns
+            .start
+            .and_then(|column| Some((&self.header[column], roles::unit_in_name(&self.header[column])?)));
+        if let Some((name, unit)) = named_unit.filter(|_| self.options.times.unit.is_none() && self.times.saw_numbers())
+        {
+            bail!(
+                "the name of column `{}` suggests that times are not in seconds; give `unit: \"{unit}\"`, or `unit: \"s\"` if they are",
+                words::shorten(name)
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! A research workbench for the availability of distributed systems.
+//!
+//! The product is the `availab` command and the scripts that it runs. This crate exports only
+//! that command's entry point.
+
+mod cli;
+mod context;
+mod data;
+mod formats;
+mod report;
+mod script;
+mod stats;
+mod trace;
+
+pub use cli::main;

@@ -1,0 +1,203 @@
+//! The report as one self-contained page.
+
+use std::collections::HashSet;
+
+use minijinja::value::Serde;
+use serde::Serialize;
+
+use super::fonts::{MONO, SANS, SANS_BOLD};
+use super::plot::Figure;
+use super::{Claim, Event, Report, Shown, text};
+use crate::context::{Result, error, words};
+use crate::data::{PresentedColumn, Table, Value};
+use crate::formats::csv_bytes;
+
+const TEMPLATE: &str = include_str!("report.html");
+const FONTS_GO_HERE: &str = "<!--fonts-->";
+
+/// A table or figure as a file of the run folder.
+pub type Attachment = (String, Vec<u8>);
+
+/// Text in which every second piece was between backticks.
+type Prose = Vec<String>;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Block {
+    Section {
+        title: String,
+        number: usize,
+    },
+    Note {
+        text: Prose,
+    },
+    Warning {
+        text: Prose,
+    },
+    Line {
+        title: Option<String>,
+        text: String,
+        caption: Option<Prose>,
+    },
+    Fields {
+        title: Option<String>,
+        introduction: Option<String>,
+        fields: Vec<(String, String)>,
+        caption: Option<Prose>,
+    },
+    Table {
+        title: Option<String>,
+        number: usize,
+        columns: Vec<PresentedColumn>,
+        cut: Option<String>,
+        file: String,
+        caption: Option<Prose>,
+    },
+    Figure {
+        title: Option<String>,
+        number: usize,
+        svg: String,
+        description: String,
+        caption: Option<Prose>,
+    },
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    title: String,
+    study: String,
+    seed: u64,
+    version: &'a str,
+    findings: Vec<Prose>,
+    claims: Vec<PresentedColumn>,
+    warnings: usize,
+    blocks: &'a [Block],
+    /// Name, value, description, and whether it is the default.
+    parameters: Vec<(String, String, String, bool)>,
+}
+
+fn prose(text: &str) -> Prose {
+    let text = text::safe(text);
+    if text.matches('`').count() % 2 == 1 { vec![text] } else { text.split('`').map(String::from).collect() }
+}
+
+fn presented(table: &Table) -> Vec<PresentedColumn> {
+    let safe = |column: PresentedColumn| PresentedColumn {
+        heading: text::safe(&column.heading),
+        cells: column.cells.iter().map(|cell| text::safe(cell)).collect(),
+        ..column
+    };
+    table.presented().into_iter().map(safe).collect()
+}
+
+pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
+    let mut body = Body::default();
+    report.events.iter().try_for_each(|event| body.add(event))?;
+    let parameters = report
+        .parameters()
+        .map(|p| (text::safe(&p.name), text::safe(&p.literal), text::safe(&p.description), p.is_default));
+    let page = Page {
+        title: text::safe(report.title()),
+        study: text::safe(&report.study),
+        seed: report.seed,
+        version: env!("CARGO_PKG_VERSION"),
+        findings: report.findings().into_iter().map(prose).collect(),
+        claims: presented(&Claim::table(&report.claims())),
+        warnings: report.warnings().len(),
+        blocks: &body.blocks,
+        parameters: parameters.collect(),
+    };
+    // The name's ending turns HTML escaping on.
+    let html = minijinja::Environment::new().render_named_str("report.html", TEMPLATE, Serde(&page));
+    let html = html.map_err(|cause| error!("cannot lay out the report: {cause:#}"))?;
+    let fonts = [SANS, SANS_BOLD, MONO].iter().map(|face| face.embedded(&html)).collect::<Result<String>>()?;
+    Ok((html.replacen(FONTS_GO_HERE, &format!("<style>{fonts}</style>"), 1), body.attachments))
+}
+
+#[derive(Default)]
+struct Body {
+    blocks: Vec<Block>,
+    attachments: Vec<Attachment>,
+    file_names: HashSet<String>,
+    sections: usize,
+    tables: usize,
+    figures: usize,
+}
+
+impl Body {
+    fn add(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::Section(title) => {
+                self.sections += 1;
+                self.blocks.push(Block::Section { title: text::safe(title), number: self.sections });
+            }
+            Event::Note(text) => self.blocks.push(Block::Note { text: prose(text) }),
+            Event::Warning(text) => self.blocks.push(Block::Warning { text: prose(text) }),
+            Event::Show(shown) => self.show(shown)?,
+            _ => {}
+        }
+        crate::context::interrupt::check()
+    }
+
+    fn show(&mut self, shown: &Shown) -> Result<()> {
+        let (title, caption) = (shown.title.as_deref().map(text::safe), shown.caption.as_deref().map(prose));
+        let block = match (&shown.value, shown.value.as_object::<Figure>(), text::fields(&shown.value)) {
+            (Value::List(items), ..) if items.iter().any(text::is_block) => {
+                return items.iter().try_for_each(|item| self.show(&Shown { value: item.clone(), ..shown.clone() }));
+            }
+            (Value::Table(table), ..) => {
+                self.tables += 1;
+                let file = self.attach("table", self.tables, title.as_deref(), "csv", csv_bytes(table)?);
+                let cut = (table.len() > shown.rows)
+                    .then(|| format!("The first {} of {}", shown.rows, words::count(table.len(), "row")));
+                Block::Table {
+                    title,
+                    number: self.tables,
+                    columns: presented(&table.head(shown.rows)),
+                    cut,
+                    file,
+                    caption,
+                }
+            }
+            (_, Some(figure), _) => {
+                self.figures += 1;
+                let svg = figure.svg()?;
+                let title = title.or_else(|| figure.title().map(text::safe));
+                self.attach("figure", self.figures, title.as_deref(), "svg", Figure::standalone(&svg)?.into_bytes());
+                Block::Figure {
+                    title,
+                    number: self.figures,
+                    svg,
+                    description: text::safe(&shown.value.brief()),
+                    caption,
+                }
+            }
+            (.., Some((introduction, record))) => {
+                let fields =
+                    record.iter().map(|(name, value)| (text::safe(name), text::safe(&value.brief()))).collect();
+                Block::Fields { title, introduction, fields, caption }
+            }
+            (value, ..) => Block::Line { title, text: text::safe(&value.brief()), caption },
+        };
+        self.blocks.push(block);
+        Ok(())
+    }
+
+    /// Names the file after the title, in characters that are safe in any file system and shell.
+    fn attach(&mut self, kind: &str, number: usize, title: Option<&str>, extension: &str, bytes: Vec<u8>) -> String {
+        const MOST_WORDS: usize = 8;
+        let title = words::shorten(title.unwrap_or_default()).to_ascii_lowercase();
+        let words: Vec<&str> = title
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .take(MOST_WORDS)
+            .collect();
+        let mut stem = if words.is_empty() { format!("{kind}-{number}") } else { words.join("-") };
+        let path = |stem: &str| format!("{kind}s/{stem}.{extension}");
+        while !self.file_names.insert(path(&stem)) {
+            stem = format!("{stem}-{number}");
+        }
+        self.attachments.push((path(&stem), bytes));
+        path(&stem)
+    }
+}

@@ -1,0 +1,70 @@
+//! Hosts as rows, shaded by how much of each short period they were down.
+
+use std::sync::Arc;
+
+use plotters::style::RGBColor;
+
+use super::{Axis, Content, Figure, Styling};
+use crate::context::words;
+use crate::data::Unit;
+use crate::trace::{Activity, Trace};
+
+const PERIODS: usize = 320;
+
+pub(super) const SHADES: [(&str, RGBColor); 5] = [
+    ("up", RGBColor(208, 225, 238)),
+    ("down under 10%", RGBColor(248, 196, 120)),
+    ("10–50%", RGBColor(226, 112, 44)),
+    ("over 50%", RGBColor(140, 28, 20)),
+    ("unknown", RGBColor(255, 255, 255)),
+];
+
+/// Neighbouring periods of one host that share a shade.
+#[derive(Debug)]
+pub(super) struct Strip {
+    pub row: f64,
+    pub from: f64,
+    pub to: f64,
+    pub shade: usize,
+}
+
+/// `None` for a period of which nothing is known.
+fn shade(activity: &Activity) -> Option<usize> {
+    let down_share = activity.down / (activity.up + activity.down);
+    match down_share {
+        _ if down_share > 0.5 => Some(3),
+        _ if down_share > 0.1 => Some(2),
+        _ if down_share > 0.0 || activity.failures > 0 => Some(1),
+        _ => (activity.up > 0.0).then_some(0),
+    }
+}
+
+/// Beyond `most_hosts`, it shows hosts evenly spaced in order of name, and the axis says so.
+pub fn plot_timeline(trace: &Trace, most_hosts: usize, styling: &Styling) -> Figure {
+    let (all, window) = (trace.hosts(), trace.window());
+    let rows = all.len().min(most_hosts);
+    // Rows count from the bottom, and the first host belongs at the top.
+    let hosts: Vec<_> = (0..rows).rev().map(|row| &all[row * all.len() / rows]).collect();
+
+    let mut strips = Vec::new();
+    let edge = |period: usize| window.from + window.length() * period as f64 / PERIODS as f64;
+    for (row, host) in hosts.iter().enumerate() {
+        let shades: Vec<Option<usize>> = trace.activity(host, PERIODS).iter().map(shade).collect();
+        let mut period = 0;
+        for run in shades.chunk_by(|a, b| a == b) {
+            strips.extend(run[0].map(|shade| Strip {
+                row: row as f64,
+                from: edge(period),
+                to: edge(period + run.len()),
+                shade,
+            }));
+            period += run.len();
+        }
+    }
+    let label = if rows < all.len() { format!("{rows} of {}", words::count(all.len(), "host")) } else { "host".into() };
+    let x = Axis { includes: vec![window.from, window.to], ..Axis::new("time", trace.time_unit()) };
+    let y =
+        Axis { categories: hosts.iter().map(|host| host.name.to_string()).collect(), ..Axis::new(&label, Unit::Plain) };
+    let (x, y) = (x.styled(&styling.x_label, None), y.styled(&styling.y_label, None));
+    Figure(Arc::new(Content { title: styling.title.clone(), x, y, series: Vec::new(), strips }))
+}

@@ -1,0 +1,256 @@
+//! Reads a script's value as what a function needs, or says what is wrong with it.
+
+use rhai::{Array, Dynamic, FnPtr, Map};
+
+use super::convert::{self, ToDynamic, describe, native, number};
+use crate::context::{Error, Result, ensure, error, warn, words};
+use crate::data::{Column, Durations, Mask, Record, Table, Unit, Value, Vector};
+use crate::stats::Law;
+use crate::trace::Trace;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Arg<'a> {
+    pub name: &'a str,
+    pub value: &'a Dynamic,
+}
+
+impl Arg<'_> {
+    pub fn expected(self, what: &str) -> Error {
+        error!("`{}` must be {what}, not {}", self.name, describe(self.value))
+    }
+
+    fn number_where(self, holds: impl Fn(f64) -> bool, what: &str) -> Result<f64> {
+        number(self.value).filter(|&x| holds(x)).ok_or_else(|| self.expected(what))
+    }
+
+    pub fn is_number(self) -> bool {
+        number(self.value).is_some()
+    }
+
+    pub fn number(self) -> Result<f64> {
+        self.number_where(|x| !x.is_nan(), "a number")
+    }
+
+    pub fn finite(self) -> Result<f64> {
+        self.number_where(f64::is_finite, "a finite number")
+    }
+
+    pub fn positive(self) -> Result<f64> {
+        self.number_where(|x| x > 0.0 && x.is_finite(), "a finite number above 0")
+    }
+
+    pub fn not_negative(self) -> Result<f64> {
+        self.number_where(|x| x >= 0.0, "a number of at least 0")
+    }
+
+    pub fn level(self) -> Result<f64> {
+        self.number_where(|x| x > 0.0 && x < 1.0, "a number between 0 and 1")
+    }
+
+    pub fn whole(self) -> Result<rhai::INT> {
+        self.value
+            .as_int()
+            .or_else(|_| Ok(self.number_where(|x| x.fract() == 0.0 && x.abs() < 9e18, "a whole number")? as rhai::INT))
+    }
+
+    /// Counts too large for any limit saturate, and the function's own limit refuses them.
+    pub fn count(self) -> Result<usize> {
+        Ok(self.number_where(|x| x >= 0.0 && x.fract() == 0.0, "a whole number of at least 0")? as usize)
+    }
+
+    pub fn positive_count(self) -> Result<usize> {
+        Ok(self.number_where(|x| x >= 1.0 && x.fract() == 0.0, "a whole number of at least 1")? as usize)
+    }
+
+    pub fn seed(self) -> Result<u64> {
+        self.whole()?.try_into().map_err(|_| self.expected("a whole number of at least 0"))
+    }
+
+    pub fn flag(self) -> Result<bool> {
+        self.value.as_bool().map_err(|_| self.expected("true or false"))
+    }
+
+    pub fn text(self) -> Result<String> {
+        let character = self.value.as_char().map(String::from);
+        self.value
+            .as_immutable_string_ref()
+            .map(|text| text.to_string())
+            .or(character)
+            .map_err(|_| self.expected("text"))
+    }
+
+    /// Text, or a number or flag as it would stand in a file.
+    pub fn word(self) -> Result<String> {
+        match self.plain()? {
+            word @ (Value::Text(_) | Value::Number(..) | Value::Flag(_)) => Ok(word.plain_text()),
+            _ => Err(self.expected("text or a number")),
+        }
+    }
+
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.text()?;
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)).map(|(_, choice)| *choice);
+        found.ok_or_else(|| {
+            error!(
+                "{}",
+                words::unknown(&format!("`{}` called", self.name), &text, choices.iter().map(|(name, _)| *name))
+            )
+        })
+    }
+
+    pub fn is<T: 'static>(self) -> bool {
+        self.value.type_id() == std::any::TypeId::of::<T>()
+    }
+
+    pub fn native<T: Clone + Send + Sync + 'static>(self, what: &str) -> Result<T> {
+        native(self.value).ok_or_else(|| self.expected(what))
+    }
+
+    pub fn closure(self) -> Result<FnPtr> {
+        self.native("a closure such as |x| x + 1")
+    }
+
+    pub fn trace(self) -> Result<Trace> {
+        self.native("a trace")
+    }
+
+    /// A fit serves for its law.
+    pub fn law(self) -> Result<Law> {
+        let fitted = || native::<Record>(self.value)?.get("dist")?.as_object::<Law>().cloned();
+        native(self.value).or_else(fitted).ok_or_else(|| self.expected("a law"))
+    }
+
+    pub fn plain(self) -> Result<Value> {
+        convert::to_value(self.value)
+    }
+
+    /// A vector, a mask as zeros and ones, or an array or range of numbers.
+    pub fn vector(self) -> Result<Vector> {
+        if let Some(vector) = native(self.value).or_else(|| native(self.value).as_ref().map(Mask::to_vector)) {
+            return Ok(vector);
+        }
+        if self.is::<Durations>() {
+            return Err(error!(
+                "`{}` holds durations, which may be censored; choose their `.values` or their `.complete` ones",
+                self.name
+            ));
+        }
+        let items = convert::items(self.value)?.ok_or_else(|| self.expected("a vector or an array of numbers"))?;
+        let read = |(index, item): (usize, &Dynamic)| {
+            let value = number(item).or(item.is_unit().then_some(f64::NAN)).or(item.as_bool().ok().map(f64::from));
+            value.ok_or_else(|| error!("`{}` must hold numbers, but item {index} is {}", self.name, describe(item)))
+        };
+        items.iter().enumerate().map(read).collect()
+    }
+
+    /// For summaries, which take censored lengths at face value and say so.
+    pub fn values(self) -> Result<Vector> {
+        let Some(durations) = native::<Durations>(self.value) else { return self.vector() };
+        let censored = durations.censored().count();
+        if censored > 0 {
+            warn(format!(
+                "{censored} of the {} are censored and count as if they had ended; `kaplan_meier` and `fit` allow for that, and `.values` silences this",
+                words::count(durations.len(), "duration")
+            ));
+        }
+        Ok(durations.values().clone())
+    }
+
+    /// Plain numbers serve as durations that all ended.
+    pub fn durations(self) -> Result<Durations> {
+        native(self.value).map_or_else(
+            || {
+                self.vector().and_then(|values| {
+                    crate::stats::describe::require(&values, 0).and_then(|()| Durations::uncensored(values))
+                })
+            },
+            Ok,
+        )
+    }
+
+    pub fn mask(self) -> Result<Mask> {
+        let expected = || self.expected("a mask (such as `xs > 0`) or an array of booleans");
+        let from_array = || self.value.read_lock::<Array>()?.iter().map(|item| item.as_bool().ok()).collect();
+        native(self.value).or_else(from_array).ok_or_else(expected)
+    }
+
+    pub fn items(self) -> Result<Vec<Dynamic>> {
+        convert::items(self.value)?.ok_or_else(|| self.expected("an array, a vector, a range or a table"))
+    }
+
+    /// Reads each item of an array, or the value itself if it is none.
+    pub fn one_or_many<T>(self, read: impl Fn(Arg) -> Result<T>) -> Result<Vec<T>> {
+        match convert::items(self.value)? {
+            Some(items) => items.iter().map(|value| read(Arg { name: self.name, value })).collect(),
+            None => Ok(vec![read(self)?]),
+        }
+    }
+
+    pub fn texts(self) -> Result<Vec<String>> {
+        self.one_or_many(|item| item.text())
+    }
+
+    /// The fields of a map or a result.
+    pub fn entries(self) -> Result<Vec<(String, Dynamic)>> {
+        if let Some(record) = native::<Record>(self.value) {
+            return Ok(record.iter().map(|(name, value)| (name.into(), value.clone().to_dynamic())).collect());
+        }
+        let map = self.value.read_lock::<Map>().ok_or_else(|| self.expected("a map such as #{ key: value }"))?;
+        Ok(map.iter().map(|(key, value)| (key.to_string(), value.flatten_clone())).collect())
+    }
+
+    pub fn column(self) -> Result<Column> {
+        match self.plain()? {
+            Value::Vector(values) => Ok(Column::Numbers(values)),
+            Value::Mask(flags) => Ok(Column::Flags(flags)),
+            Value::List(cells) => Ok(Column::from_values(cells.to_vec())),
+            _ => Err(self.expected("a vector, a mask or an array")),
+        }
+    }
+
+    /// A table, an array of rows, or a map of columns.
+    pub fn table(self) -> Result<Table> {
+        match self.plain()? {
+            Value::Table(table) => Ok(table),
+            Value::List(rows) => {
+                let row = |(index, row): (usize, &Value)| match row {
+                    Value::Record(row) => Ok(row.clone()),
+                    other => Err(error!("row {index} must be a map, not {}", other.brief())),
+                };
+                Ok(Table::from_rows(&rows.iter().enumerate().map(row).collect::<Result<Vec<_>>>()?))
+            }
+            Value::Record(_) => {
+                let entries = self.entries()?;
+                let columns =
+                    entries.iter().map(|(name, value)| Ok((name.as_str().into(), Arg { name, value }.column()?)));
+                Table::new(columns.collect::<Result<_>>()?)
+            }
+            _ => Err(self.expected("a table, an array of maps, or a map of columns")),
+        }
+    }
+
+    pub fn unit(self) -> Result<Unit> {
+        self.choice(&Unit::NAMES)
+    }
+
+    /// Applies `f` to a number, or to each number of a vector.
+    pub fn each(self, unit: Unit, f: impl Fn(f64) -> Result<f64>) -> Result<Dynamic> {
+        if self.is_number() {
+            return Ok(f(self.number()?)?.into());
+        }
+        let values = self.vector()?;
+        let mut results = Vec::with_capacity(values.len());
+        for chunk in values.chunks(1 << 12) {
+            crate::context::interrupt::check()?;
+            for &x in chunk {
+                results.push(if x.is_nan() { x } else { f(x)? });
+            }
+        }
+        Ok(Dynamic::from(Vector::new(results, unit)))
+    }
+}
+
+pub fn probability(p: f64) -> Result<f64> {
+    ensure!((0.0..=1.0).contains(&p), "a probability must lie between 0 and 1, not {p}");
+    Ok(p)
+}

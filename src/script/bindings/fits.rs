@@ -1,0 +1,103 @@
+use super::give;
+use crate::context::{Result, ensure, warn};
+use crate::data::{Unit, Value, Vector, readable};
+use crate::script::argument::{Arg, probability};
+use crate::script::call::{Call, LEVEL, Options};
+use crate::script::convert::ToDynamic;
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::stats::KaplanMeier;
+use crate::stats::fit::{self, FITTERS, Fitter};
+
+pub const FIT_OPTIONS: &[OptionDoc] = &[
+    ("zeros", "\"drop\" leaves zeros out; by default a family that cannot take them gives an error"),
+    ("resolution", "The width of the grid that the values were rounded to, which makes each an interval around itself"),
+];
+
+macro_rules! on_curve {
+    ($code:literal) => {
+        concat!("kaplan_meier(durations([3, 5, 8, 9, 12], [false, true, false, false, true])).", $code)
+    };
+}
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "fit(xs, family, options?)",
+        "Maximum likelihood, with censoring respected. Its fields are `family`, `dist`, `params`, `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
+        r#"fit(durations([3, 8, 20, 24], [false, false, false, true]), "weibull")"#,
+        |call| {
+            let options = call.options()?;
+            let options = fit::Options { level: options.level()?, ..fit_options(&options)? };
+            give(fit::fit(&call.arg(0).durations()?, Fitter::named(&call.arg(1).text()?)?, &options)?.record())
+        },
+    )
+    .with_options(&[FIT_OPTIONS, &[LEVEL]]),
+    Function::new(
+        "fit_all(xs, options?)",
+        "Fits every family to one sample and ranks them by AIC: `family`, `dist`, `mean`, `loglik`, `aic`, `delta_aic`, `bic`, `distance` (the largest gap to the Kaplan-Meier curve) and `note`. Families with no fit come last, with the reason in `note`.",
+        "fit_all(weibull(0.5, 10).sample(200))",
+        fit_all,
+    )
+    .with_options(&[FIT_OPTIONS, &[("families", "The families to try; default all")]]),
+    Function::new("kaplan_meier(xs, options?)", "The survival curve of a sample, with censoring respected and no law assumed.", on_curve!("sf(8)"), |call| {
+        let durations = call.arg(0).durations()?;
+        durations.check_not_negative()?;
+        give(KaplanMeier::new(&durations, call.options()?.level()?)?)
+    })
+    .with_options(&[&[LEVEL]]),
+    Function::new("sf(curve, t)", "The share that outlasts t, a number or a vector.", on_curve!("sf([4, 10])"), |call| up_to(call, |_| Unit::Share, KaplanMeier::sf)).on::<KaplanMeier>(),
+    Function::new("ci(curve, t)", "The confidence band at t, as [low, high].", on_curve!("ci(8)"), |call| {
+        give(Vector::new(curve(call)?.ci(call.arg(1).number()?).to_vec(), Unit::Share))
+    })
+    .on::<KaplanMeier>(),
+    Function::new("median(curve)", "When the curve falls to one half, or `()` if it never does.", on_curve!("median()"), |call| Ok(Value::from(curve(call)?.quantile(0.5)).to_dynamic()))
+        .on::<KaplanMeier>(),
+    Function::new("quantile(curve, p)", "When the curve falls to 1 − p; missing where it never does.", on_curve!("quantile(0.25)"), |call| {
+        let curve = curve(call)?;
+        let times = call.arg(1).each(curve.unit(), |p| Ok(curve.quantile(probability(p)?).unwrap_or(f64::NAN)))?;
+        Ok(if times.as_float().is_ok_and(f64::is_nan) { ().into() } else { times })
+    })
+    .on::<KaplanMeier>(),
+    Function::new("restricted_mean(curve, t)", "The mean of the lengths cut at t: the area under the curve.", on_curve!("restricted_mean(10)"), |call| {
+        up_to(call, KaplanMeier::unit, |curve, t| curve.restricted_mean(t.max(0.0)))
+    }),
+    Function::new("steps(curve)", "The curve as a table: `time`, `at_risk`, `ended`, `survival`, and the band's `low` and `high`.", on_curve!("steps()"), |call| give(curve(call)?.table())),
+];
+
+pub fn fit_options(options: &Options) -> Result<fit::Options> {
+    Ok(fit::Options {
+        resolution: options.read("resolution", Arg::positive)?,
+        drop_zeros: options
+            .read("zeros", |choice| choice.choice(&[("error", false), ("drop", true)]))?
+            .unwrap_or(false),
+        ..fit::Options::default()
+    })
+}
+
+fn fit_all(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let chosen = options.read("families", |families| families.one_or_many(|family| Fitter::named(&family.text()?)))?;
+    let fitters = chosen.unwrap_or_else(|| FITTERS.iter().collect());
+    ensure!(!fitters.is_empty(), "`families` must name at least one family");
+    give(fit::fit_all(&call.arg(0).durations()?, &fitters, &fit_options(&options)?)?)
+}
+
+fn curve(call: &Call) -> Result<KaplanMeier> {
+    call.arg(0).native("a curve from `kaplan_meier`")
+}
+
+/// Reads the curve at each time, and warns of times that the data do not reach.
+fn up_to(call: &Call, unit: fn(&KaplanMeier) -> Unit, read: fn(&KaplanMeier, f64) -> f64) -> Outcome {
+    let curve = curve(call)?;
+    let beyond = std::cell::Cell::new(false);
+    let values = call.arg(1).each(unit(&curve), |t| {
+        beyond.set(beyond.get() || curve.extrapolates(t));
+        Ok(read(&curve, t))
+    })?;
+    if beyond.get() {
+        warn(format!(
+            "the data end at {} with a censored value; beyond that the curve is held level",
+            readable::quantity(curve.longest(), curve.unit())
+        ));
+    }
+    Ok(values)
+}

@@ -1,0 +1,54 @@
+//! The functions that scripts call, a file per topic.
+
+mod fits;
+mod laws;
+mod numbers;
+mod parallel;
+mod plots;
+mod reading;
+mod studies;
+mod summaries;
+mod tables;
+mod times;
+mod traces;
+mod vectors;
+
+use std::any::TypeId;
+
+pub use reading::READ_TRACE_OPTIONS;
+use rhai::{Dynamic, Module};
+
+use super::function::{Function, Outcome};
+
+pub static TOPICS: &[(&str, &[Function])] = &[
+    ("Numbers", numbers::FUNCTIONS),
+    ("Time and text", times::FUNCTIONS),
+    ("Vectors and durations", vectors::FUNCTIONS),
+    ("Summaries", summaries::FUNCTIONS),
+    ("Tables", tables::FUNCTIONS),
+    ("Reading and writing", reading::FUNCTIONS),
+    ("Traces", traces::FUNCTIONS),
+    ("Laws", laws::FUNCTIONS),
+    ("Fits and survival curves", fits::FUNCTIONS),
+    ("Plots", plots::FUNCTIONS),
+    ("Studies", studies::FUNCTIONS),
+    ("Parallel work", parallel::FUNCTIONS),
+];
+
+pub fn functions() -> impl Iterator<Item = &'static Function> {
+    TOPICS.iter().flat_map(|(_, functions)| *functions)
+}
+
+pub fn register(module: &mut Module) {
+    for function in functions() {
+        function.register(module, None);
+        if numbers::CHECKED_ON_FLOATS.contains(&function.name()) {
+            function.register(module, Some(TypeId::of::<f64>()));
+        }
+    }
+}
+
+/// Hands a native value to the script.
+fn give<T: Clone + Send + Sync + 'static>(value: T) -> Outcome {
+    Ok(Dynamic::from(value))
+}

@@ -1,0 +1,91 @@
+use rhai::{Dynamic, INT};
+
+use super::give;
+use crate::context::{bail, ensure, warn};
+use crate::data::{Mask, Unit, readable};
+use crate::script::argument::Arg;
+use crate::script::call::Call;
+use crate::script::convert::number;
+use crate::script::function::{Function, Outcome};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("sqrt(x)", "The square root of a number, or of each number of a vector.", "sqrt([4, 9])", |call| {
+        math(call, f64::sqrt)
+    }),
+    Function::new("exp(x)", "e to the power x.", "exp(1)", |call| math(call, f64::exp)),
+    Function::new("ln(x)", "The natural logarithm.", "ln([1, 10])", |call| math(call, f64::ln)),
+    Function::new("log10(x)", "The logarithm to base 10, which Rhai also calls `log`.", "log10(1000)", |call| {
+        math(call, f64::log10)
+    }),
+    Function::new("log(x)", "The logarithm to base 10; the natural one is `ln`.", "log(1000)", |call| {
+        math(call, f64::log10)
+    }),
+    Function::new("sin(x)", "The sine of an angle in radians.", "sin(PI() / 2)", |call| math(call, f64::sin)),
+    Function::new("cos(x)", "The cosine of an angle in radians.", "cos(0)", |call| math(call, f64::cos)),
+    Function::new("abs(x)", "The absolute value.", "abs(vector([-1, 2]))", |call| math(call, f64::abs)),
+    Function::new("floor(x)", "Rounds down.", "floor([1.5, -1.5])", |call| math(call, f64::floor)),
+    Function::new("ceiling(x)", "Rounds up.", "ceiling([1.5, -1.5])", |call| math(call, f64::ceil)),
+    Function::new(
+        "round(x, digits?)",
+        "Rounds to that many decimals, by default none; halves go away from zero.",
+        "round(3.14159, 2)",
+        |call| {
+            let digits = call.optional(1).map_or(Ok(0), Arg::whole)?.clamp(-300, 300) as i32;
+            let factor = 10_f64.powi(digits.abs());
+            let rounded =
+                |x: f64| if digits < 0 { (x / factor).round() * factor } else { (x * factor).round() / factor };
+            math(call, |x| Some(rounded(x)).filter(|rounded| rounded.is_finite()).unwrap_or(x))
+        },
+    ),
+    Function::new(
+        "div(a, b)",
+        "Divides and rounds down to a whole number, as an index needs; `/` never does.",
+        "div(7, 2)",
+        whole_quotient,
+    ),
+    Function::new(
+        "is_finite(x)",
+        "Whether a number, or each number of a vector, is neither missing nor infinite.",
+        "is_finite([1, 1 / 0])",
+        |call| {
+            if call.arg(0).is_number() || call.arg(0).value.is_unit() {
+                return give(number(call.arg(0).value).is_some_and(f64::is_finite));
+            }
+            give(call.arg(0).vector()?.iter().map(|x| x.is_finite()).collect::<Mask>())
+        },
+    ),
+    Function::new("infinity()", "The number above all others.", "exponential(1).cdf(infinity())", |_| {
+        give(f64::INFINITY)
+    }),
+];
+
+/// Rhai's own versions of these take floats first, and return NaN in silence.
+pub const CHECKED_ON_FLOATS: [&str; 3] = ["sqrt", "ln", "log"];
+
+fn math(call: &Call, f: impl Fn(f64) -> f64) -> Outcome {
+    let undefined = std::cell::Cell::new(None);
+    let result = call.arg(0).each(Unit::Plain, |x| {
+        let y = f(x);
+        if y.is_nan() && undefined.get().is_none() {
+            undefined.set(Some(x));
+        }
+        Ok(y)
+    })?;
+    match undefined.get().map(readable::exact) {
+        Some(x) if call.arg(0).is_number() => bail!("`{}` is not defined at {x}", call.context.fn_name()),
+        Some(x) => warn(format!("it is not defined at {x}; such values became missing (NaN)")),
+        None => {}
+    }
+    Ok(result)
+}
+
+fn whole_quotient(call: &Call) -> Outcome {
+    let (a, b) = (call.arg(0), call.arg(1));
+    ensure!(b.finite()? != 0.0, "cannot divide by zero");
+    if let (Ok(a), Ok(b)) = (a.value.as_int(), b.value.as_int())
+        && let Some(quotient) = a.checked_div(b)
+    {
+        return give(quotient - INT::from(a % b != 0 && (a < 0) != (b < 0)));
+    }
+    give(Arg { name: "the quotient", value: &Dynamic::from((a.finite()? / b.finite()?).floor()) }.whole()?)
+}

@@ -1,0 +1,127 @@
+use super::give;
+use super::reading::path;
+use super::traces::on_sample;
+use crate::context::{Result, bail};
+use crate::data::{Durations, Object, Table};
+use crate::report::plot::{self, Figure, Mark, Overlay, Styling, TablePlot};
+use crate::script::argument::Arg;
+use crate::script::call::{Call, Options};
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::stats::Law;
+
+const LABELS: &[OptionDoc] =
+    &[("title", "The figure's title"), ("x_label", "The name of the x axis"), ("y_label", "The name of the y axis")];
+const LOG_AXES: &[OptionDoc] =
+    &[("log_x", "Whether the x axis is logarithmic"), ("log_y", "Whether the y axis is logarithmic")];
+const FITS: &[OptionDoc] = &[(
+    "fits",
+    "Laws to draw over the data: a law, a fit, an array of them, a map from name to law, or a table from `fit_all`",
+)];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "plot(table, options)",
+        "A figure of a table's columns, with their units on the axes.",
+        on_sample!(r#"failure_rate().plot(#{ x: "start", y: "rate", low: "low", high: "high" })"#),
+        plot_table,
+    )
+    .with_options(&[
+        &[
+            ("x", "The column along the x axis"),
+            ("y", "The column, or columns, up the y axis"),
+            ("by", "A column whose values each get a colour"),
+            ("low", "The column of the low end of an interval around y"),
+            ("high", "The column of its high end"),
+            ("kind", "\"line\", \"step\", \"area\", \"points\" or \"bars\"; default a line, or bars if x is text"),
+        ],
+        LOG_AXES,
+        LABELS,
+    ]),
+    Function::new(
+        "plot_survival(xs, options?)",
+        "The Kaplan-Meier curve and its 95% band. The x axis is logarithmic if the values are skewed.",
+        r#"let xs = weibull(0.5, 10).sample(200); plot_survival(xs, #{ fits: fit_all(xs) })"#,
+        |call| against_laws(call, plot::plot_survival),
+    )
+    .with_options(&[FITS, LOG_AXES, LABELS]),
+    Function::new(
+        "plot_timeline(trace, options?)",
+        "Hosts as rows, shaded by how much of each short period they were down.",
+        on_sample!("plot_timeline()"),
+        |call| {
+            const MOST_ROWS: usize = 400;
+            let options = call.options()?;
+            let hosts = options.read("hosts", Arg::positive_count)?.unwrap_or(60).min(MOST_ROWS);
+            give(plot::plot_timeline(&call.arg(0).trace()?, hosts, &labels(&options)?))
+        },
+    )
+    .with_options(&[
+        &[("hosts", "The most hosts to draw, evenly spaced in order of name; default 60, at most 400")],
+        LABELS,
+    ]),
+    Function::new(
+        "write_figure(figure, path)",
+        "Writes a figure as .svg, .png or .pdf.",
+        r#"write_figure(plot_survival([1, 2, 5]), "survival.pdf")"#,
+        |call| give(call.arg(0).native::<Figure>("a figure")?.write(&path(call.arg(1))?)?),
+    ),
+];
+
+fn labels(options: &Options) -> Result<Styling> {
+    let [title, x_label, y_label] = ["title", "x_label", "y_label"].map(|key| options.read(key, Arg::text));
+    Ok(Styling { title: title?, x_label: x_label?, y_label: y_label?, ..Styling::default() })
+}
+
+fn styling(options: &Options) -> Result<Styling> {
+    Ok(Styling {
+        log_x: options.read("log_x", Arg::flag)?,
+        log_y: options.read("log_y", Arg::flag)?,
+        ..labels(options)?
+    })
+}
+
+fn plot_table(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let band = match (options.read("low", Arg::text)?, options.read("high", Arg::text)?) {
+        (Some(low), Some(high)) => Some([low, high]),
+        (None, None) => None,
+        _ => bail!("`low` and `high` go together"),
+    };
+    let plot = TablePlot {
+        x: options.required("x")?.text()?,
+        y: options.required("y")?.texts()?,
+        by: options.read("by", Arg::text)?,
+        band,
+        mark: options.read("kind", |kind| kind.choice(&Mark::NAMES))?,
+    };
+    give(plot::plot_table(&call.arg(0).table()?, &plot, &styling(&options)?)?)
+}
+
+fn against_laws(call: &Call, plot: fn(&Durations, &[Overlay], &Styling) -> Result<Figure>) -> Outcome {
+    let options = call.options()?;
+    give(plot(&call.arg(0).durations()?, &options.read("fits", overlays)?.unwrap_or_default(), &styling(&options)?)?)
+}
+
+/// Laws are named by family, or in full where two share one.
+fn overlays(fits: Arg) -> Result<Vec<Overlay>> {
+    if fits.value.is_map() {
+        return fits
+            .entries()?
+            .into_iter()
+            .map(|(name, law)| Ok(Overlay { law: Arg { name: &name, value: &law }.law()?, name }))
+            .collect();
+    }
+    let laws: Vec<Law> = if fits.is::<Table>() {
+        fits.table()?.column("dist")?.cells().filter_map(|cell| cell.as_object::<Law>().cloned()).collect()
+    } else {
+        fits.one_or_many(|fit| fit.law())?
+    };
+    let name = |law: &Law| {
+        if laws.iter().filter(|other| other.name() == law.name()).count() > 1 {
+            law.describe()
+        } else {
+            law.name().into()
+        }
+    };
+    Ok(laws.iter().map(|law| Overlay { name: name(law), law: law.clone() }).collect())
+}

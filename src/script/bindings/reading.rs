@@ -1,0 +1,179 @@
+use std::path::PathBuf;
+
+use rhai::{Dynamic, Map};
+
+use super::give;
+use crate::context::Result;
+use crate::data::Value;
+use crate::formats::{self, ColumnRef, Decimal, FileLayout, TIME_UNITS, TextOptions, TimeOptions, TraceOptions};
+use crate::script::argument::Arg;
+use crate::script::call::{Call, Options};
+use crate::script::convert::literal;
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::trace::{Assembly, Layout};
+
+pub const TIME_FORMAT: OptionDoc =
+    ("time_format", "How dates are spelt, in strptime's notation, as in \"%d/%m/%Y %H:%M\"");
+pub const TIMEZONE: OptionDoc =
+    ("timezone", "The zone of dates that carry no offset, as in \"Europe/Paris\"; default UTC");
+
+const ROW_OPTIONS: &[OptionDoc] = &[
+    (
+        "layout",
+        "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\", \"matrix\", \"fta\" or \"avt\"",
+    ),
+    ("host", "The column, or columns, that name the host; by name or by index from 0"),
+    ("start", "The column of an interval's start"),
+    ("end", "The column of an interval's end"),
+    ("time", "The column of an event's or a probe's time"),
+    ("state", "The column that says up or down"),
+    ("up", "The value, or values, that mean up"),
+    ("down", "The value, or values, that mean down"),
+    ("cause", "The column of a failure's cause, or the first filled one of several"),
+    ("attributes", "Columns that describe the host"),
+    ("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\""),
+    TIME_FORMAT,
+    TIMEZONE,
+    ("step", "Seconds between probes; default the median gap"),
+    ("from", "The start of the window, in seconds or as a date; default the first time in the data"),
+    ("to", "The end of the window; default the last time in the data, plus a step for probes"),
+    (
+        "fleet",
+        "For logs that omit hosts that never failed: their total, their names, or a table of hosts or groups with `count`, `from` and `to`",
+    ),
+    ("bad_rows", "\"error\" (default), or \"skip\", which warns with their count"),
+];
+
+const TEXT_OPTIONS: &[OptionDoc] = &[
+    ("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says"),
+    ("separator", "The character between cells, or \"tab\"; default the one that the file uses"),
+    ("decimal", "The decimal mark, \".\" or \",\"; default the one that the column shows"),
+    ("header", "Whether the first row names the columns (true or false); default whether it looks so"),
+    ("skip_lines", "How many lines stand before the header; default the title and comment lines"),
+];
+
+pub const READ_TRACE_OPTIONS: &[&[OptionDoc]] = &[ROW_OPTIONS, TEXT_OPTIONS];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "read_trace(path, options?)",
+        "A trace from a file, a folder or a pattern, plain or gzip. Where the file allows two readings, the error names the option that settles it. The trace's `reading` field says how it was read.",
+        r#"read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })"#,
+        read_trace,
+    )
+    .with_options(READ_TRACE_OPTIONS),
+    Function::new("trace(rows, options?)", "A trace from a table or an array of maps, by the rules of `read_trace`.", r#"trace([#{ host: "a", start: 10, end: 30 }], #{ layout: "outages", from: 0, to: 100 })"#, |call| {
+        give(formats::trace_from_table(&call.arg(0).table()?, &row_options(&call.options()?)?)?)
+    })
+    .with_options(&[ROW_OPTIONS]),
+    Function::new(
+        "write_trace(trace, path, options?)",
+        "Writes a trace as .csv or .csv.gz. `read_trace` reads the default layout back unchanged; the others warn of what they lose.",
+        r#"write_trace(read_trace("examples/outages.csv", #{ layout: "outages" }), "intervals.csv")"#,
+        |call| {
+            let layout = call.options()?.read("layout", |layout| layout.choice(&FileLayout::NAMES))?;
+            give(formats::write_trace(&call.arg(0).trace()?, &path(call.arg(1))?, layout.unwrap_or(FileLayout::Rows(Layout::Intervals)))?)
+        },
+    )
+    .with_options(&[&[("layout", "\"intervals\" (default), \"outages\", \"sessions\" or \"events\"")]]),
+    Function::new("read_table(path, options?)", "A table from delimited text, plain or gzip. Each column is numbers, booleans or text.", r#"read_table("examples/outages.csv").head(3)"#, |call| {
+        let options = call.options()?;
+        give(formats::read_table(&path(call.arg(0))?, &text_options(&options)?, &options.read("text", columns)?.unwrap_or_default())?)
+    })
+    .with_options(&[&[("text", "Columns to keep as text even if they look like numbers")], TEXT_OPTIONS]),
+    Function::new(
+        "write_table(table, path)",
+        "Writes .csv or .json with every digit and times in seconds, or .md or .tex rounded and with units.",
+        r#"write_table(table(#{ x: [1, 2] }), "x.tex")"#,
+        |call| give(formats::write_table(&call.arg(0).table()?, &path(call.arg(1))?)?),
+    ),
+];
+
+pub fn path(path: Arg) -> Result<PathBuf> {
+    Some(path.text()?)
+        .filter(|text| !text.is_empty())
+        .map(PathBuf::from)
+        .ok_or_else(|| path.expected("the name of a file"))
+}
+
+fn column(column: Arg) -> Result<ColumnRef> {
+    if column.is_number() { column.count().map(ColumnRef::Index) } else { column.text().map(ColumnRef::Name) }
+}
+
+fn columns(columns: Arg) -> Result<Vec<ColumnRef>> {
+    columns.one_or_many(column)
+}
+
+pub fn time_options(options: &Options) -> Result<TimeOptions> {
+    let zone = options.read("timezone", |zone| TimeOptions::zone_named(&zone.text()?))?;
+    Ok(TimeOptions { unit: None, format: options.read("time_format", Arg::text)?, zone })
+}
+
+/// Seconds, or a date in a usual spelling or else in that of the file.
+pub fn instant(instant: Arg, times: &TimeOptions) -> Result<f64> {
+    if !instant.value.is_string() {
+        return instant.finite();
+    }
+    let text = [instant.plain()?];
+    let usual = formats::parse_instants(&text, &TimeOptions { format: None, ..times.clone() });
+    let parsed = usual
+        .or_else(|_| formats::parse_instants(&text, times))
+        .map_err(|fault| fault.at(format!("`{}`", instant.name)))?;
+    Some(parsed[0]).filter(|seconds| seconds.is_finite()).ok_or_else(|| instant.expected("seconds or a date"))
+}
+
+fn text_options(options: &Options) -> Result<TextOptions> {
+    Ok(TextOptions {
+        encoding: options.read("encoding", |name| TextOptions::encoding_named(&name.text()?))?,
+        separator: options.read("separator", |name| TextOptions::separator_named(&name.text()?))?,
+        header: options.read("header", Arg::flag)?,
+        skip_lines: options.read("skip_lines", Arg::count)?,
+        decimal: options.read("decimal", |mark| mark.choice(&Decimal::NAMES))?,
+    })
+}
+
+fn row_options(options: &Options) -> Result<TraceOptions> {
+    let times = TimeOptions { unit: options.read("unit", |unit| unit.choice(&TIME_UNITS))?, ..time_options(options)? };
+    let words = |key| options.read(key, |words| words.one_or_many(|word| word.word())).map(Option::unwrap_or_default);
+    let fleet = |fleet: Arg| {
+        let value = if fleet.value.is_map() { Value::Table(fleet.table()?) } else { fleet.plain()? };
+        formats::fleet_from(&value, &TimeOptions { format: None, ..times.clone() }).map_err(|fault| fault.at("`fleet`"))
+    };
+    let assembly = Assembly {
+        from: options.read("from", |from| instant(from, &times))?,
+        to: options.read("to", |to| instant(to, &times))?,
+        step: options.read("step", Arg::positive)?,
+        fleet: options.read("fleet", fleet)?,
+    };
+    Ok(TraceOptions {
+        layout: options.read("layout", |layout| layout.choice(&FileLayout::NAMES))?,
+        host: options.read("host", columns)?,
+        start: options.read("start", column)?,
+        end: options.read("end", column)?,
+        time: options.read("time", column)?,
+        state: options.read("state", column)?,
+        cause: options.read("cause", columns)?,
+        attributes: options.read("attributes", columns)?,
+        up: words("up")?,
+        down: words("down")?,
+        skip_bad_rows: options
+            .read("bad_rows", |choice| choice.choice(&[("error", false), ("skip", true)]))?
+            .unwrap_or(false),
+        text: TextOptions::default(),
+        times,
+        assembly,
+    })
+}
+
+fn read_trace(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let trace = formats::read_trace(
+        &path(call.arg(0))?,
+        &TraceOptions { text: text_options(&options)?, ..row_options(&options)? },
+    )?;
+    let reading = trace.reading().cloned().unwrap_or_default();
+    let mut repeated: Map = options.entries().iter().map(|(key, value)| (key.into(), value.clone())).collect();
+    repeated.insert("layout".into(), reading.get("layout").map(Value::brief).unwrap_or_default().into());
+    let repeat = format!("read_trace({}, {})", literal(call.arg(0).value), literal(&Dynamic::from_map(repeated)));
+    give(trace.with_reading(reading.with("code", repeat)))
+}

@@ -1,0 +1,124 @@
+use rhai::Dynamic;
+
+use crate::context::{Result, ensure, error};
+use crate::data::{Table, Vector};
+use crate::report::{Basis, Claim, Event, Parameter, Shown};
+use crate::script::argument::Arg;
+use crate::script::call::Call;
+use crate::script::convert::{self, describe, number};
+use crate::script::function::{Function, Outcome};
+use crate::script::task::{self, Setting};
+use crate::script::{help, lint};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "param(name, value, description)",
+        "The value of a parameter: `value`, unless `--set NAME=VALUE` gives another. Text is taken as typed; anything else is a Rhai expression.",
+        r#"param("span", days(30), "How long to simulate")"#,
+        param,
+    ),
+    Function::new("report_title(text)", "Titles the report; the default is the study's name.", r#"report_title("Spring outages")"#, |call| say(Event::Title(call.arg(0).text()?))),
+    Function::new("section(title)", "Starts a section of the report.", r#"section("Repairs")"#, |call| say(Event::Section(call.arg(0).text()?))),
+    Function::new("note(text)", "Adds a paragraph. Words between backticks are set as code.", r#"note("Zeros were left out.")"#, |call| say(Event::Note(call.arg(0).text()?))),
+    Function::new("finding(text)", "Adds a sentence to the findings, which open the report and close the terminal's output.", r#"finding("Racks differ.")"#, |call| {
+        say(Event::Finding(call.arg(0).text()?))
+    }),
+    Function::new("warn(text)", "Warns on standard error and in the report.", r#"warn("The trace is short.")"#, |call| say(Event::Warning(call.arg(0).text()?))),
+    Function::new("show(value, options?)", "Shows a value. In a run, tables and figures also become files named after their titles.", r#"show(table(#{ x: [1, 2] }), #{ title: "Sizes" })"#, show)
+        .with_options(&[&[("title", "A title above it"), ("caption", "A remark below it"), ("rows", "How many of a table's rows to show; default 30")]]),
+    Function::new("record(name, value)", "Stores a value in results.json.", r#"record("mean", mean([1, 2]))"#, |call| say(Event::Record(call.arg(0).text()?, call.arg(1).plain()?))),
+    Function::new(
+        "claim(name, options)",
+        "Sets a published figure beside ours. The verdict is computed, and the report opens with the list.",
+        r#"claim("Weibull shape", #{ published: 0.48, computed: 0.483, tolerance: 0.005, basis: "trace" })"#,
+        claim,
+    )
+    .with_options(&[&[
+        ("published", "The figure as printed"),
+        ("computed", "Our figure"),
+        ("tolerance", "The largest difference that counts as agreement, in the figure's own unit"),
+        ("basis", "\"parameters\" (follows from what was published), \"trace\" (measured on real data) or \"calibrated\" (a generator was tuned to it)"),
+        ("unit", "How to show the figures: \"seconds\", \"share\" and so on, as in `table`"),
+    ]]),
+    Function::new("help(name?)", "Prints what a function does, or lists them all.", r#"help("fit")"#, |call| {
+        say(Event::Print(call.optional(0).map_or_else(|| Ok(help::index()), |name| help::about(&name.text()?))?))
+    }),
+];
+
+fn say(event: Event) -> Outcome {
+    task::emit(event);
+    Ok(Dynamic::UNIT)
+}
+
+fn param(call: &Call) -> Outcome {
+    let (name, default) = (call.arg(0).text()?, call.arg(1).value);
+    let run = task::run();
+    let value = match run.settings.get(&name) {
+        None => default.clone(),
+        Some(Setting::Value(value)) => value.clone(),
+        Some(Setting::Typed(text)) => {
+            typed(call, text, default).map_err(|fault| fault.at(format!("--set {name}={text}")))?
+        }
+    };
+    let is_default = !run.settings.contains_key(&name);
+    let (plain, literal) = (convert::to_value(&value)?, convert::literal(&value));
+    task::emit(Event::Parameter(Parameter {
+        name,
+        value: plain,
+        literal,
+        description: call.arg(2).text()?,
+        is_default,
+    }));
+    Ok(value)
+}
+
+/// Reads a setting as the kind of value that its default is.
+fn typed(call: &Call, text: &str, default: &Dynamic) -> Result<Dynamic> {
+    if default.is_string() {
+        return Ok(text.into());
+    }
+    let (evaluated, negated_base) = lint::negated_base(|| call.context.engine().eval::<Dynamic>(text));
+    let value = match evaluated {
+        Err(_) if default.is_unit() => return Ok(text.into()),
+        Err(cause) => {
+            return Err(error!(
+                "the value must be a Rhai expression like the default, {} ({cause})",
+                convert::literal(default)
+            ));
+        }
+        Ok(value) => value,
+    };
+    ensure!(negated_base.is_none(), "a minus sign before the base of `**` is ambiguous; add parentheses");
+    let is_sequence = |value: &Dynamic| {
+        value.is_array() || value.is::<Vector>() || value.is::<Table>() || convert::range_of(value).is_some()
+    };
+    let is_alike = default.is_unit()
+        || value.type_id() == default.type_id()
+        || (number(&value).is_some() && number(default).is_some())
+        || (is_sequence(&value) && is_sequence(default));
+    ensure!(is_alike, "the value must be like the default, {}, not {}", convert::literal(default), describe(&value));
+    // `1e3` serves as a count.
+    Ok(Arg { name: "", value: &value }.whole().ok().filter(|_| default.is_int()).map_or(value, Dynamic::from))
+}
+
+fn show(call: &Call) -> Outcome {
+    let options = call.options()?;
+    say(Event::Show(Shown {
+        value: call.arg(0).plain()?,
+        title: options.read("title", Arg::text)?,
+        caption: options.read("caption", Arg::text)?,
+        rows: options.read("rows", Arg::positive_count)?.unwrap_or(Shown::USUAL_ROWS),
+    }))
+}
+
+fn claim(call: &Call) -> Outcome {
+    let options = call.options()?;
+    say(Event::Claim(Claim {
+        name: call.arg(0).text()?,
+        published: options.required("published")?.finite()?,
+        computed: options.required("computed")?.number()?,
+        tolerance: options.required("tolerance")?.not_negative()?,
+        basis: options.required("basis")?.choice(&Basis::NAMES)?,
+        unit: options.read("unit", Arg::unit)?.unwrap_or_default(),
+    }))
+}

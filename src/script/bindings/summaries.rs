@@ -1,0 +1,76 @@
+use super::give;
+use crate::context::{Result, ensure};
+use crate::data::{Mask, Value, Vector};
+use crate::script::argument::probability;
+use crate::script::call::Call;
+use crate::script::convert::ToDynamic;
+use crate::script::function::{Function, Outcome};
+use crate::stats::describe;
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("sum(xs)", "The total; of a mask, how many flags are set.", "sum(vector([1, 2, 3]) > 1)", |call| {
+        if call.arg(0).is::<Mask>() {
+            return Ok(call.arg(0).mask()?.count().to_dynamic());
+        }
+        summary(call, 0, describe::sum)
+    }),
+    Function::new("mean(xs)", "The arithmetic mean.", "mean([1, 2, 6])", |call| summary(call, 1, describe::mean)),
+    Function::new("variance(xs)", "The sample variance, with divisor n − 1.", "variance([1, 2, 6])", |call| {
+        summary(call, 2, describe::variance)
+    }),
+    Function::new("sd(xs)", "The sample standard deviation, with divisor n − 1.", "sd([1, 2, 6])", |call| {
+        summary(call, 2, |xs| describe::variance(xs).sqrt())
+    }),
+    Function::new("min(xs)", "The least value.", "min([3, 1, 2])", |call| extreme(call, describe::min)),
+    Function::new("max(xs)", "The greatest value.", "max([3, 1, 2])", |call| extreme(call, describe::max)),
+    Function::new(
+        "argmin(xs)",
+        "The index of the least value; of equal ones, the first.",
+        "argmin([3, 1, 2])",
+        |call| position(call, describe::min),
+    ),
+    Function::new(
+        "argmax(xs)",
+        "The index of the greatest value; of equal ones, the first.",
+        "argmax([3, 1, 2])",
+        |call| position(call, describe::max),
+    ),
+    Function::new("median(xs)", "The middle value.", "median([1, 2, 6, 7])", |call| {
+        summary(call, 1, |xs| describe::quantile_of_sorted(&describe::sorted(xs), 0.5))
+    }),
+    Function::new(
+        "quantile(xs, p)",
+        "The quantile at p, a number or a vector, by linear interpolation (R's type 7).",
+        "quantile([1, 2, 6, 7], [0.1, 0.9])",
+        |call| {
+            let xs = sample(call, 1)?;
+            let sorted = describe::sorted(&xs);
+            Ok(call.arg(1).each(xs.unit.averaged(), |p| Ok(describe::quantile_of_sorted(&sorted, probability(p)?)))?)
+        },
+    ),
+];
+
+fn sample(call: &Call, at_least: usize) -> Result<Vector> {
+    let xs = call.arg(0).values()?;
+    describe::require(&xs, at_least)?;
+    Ok(xs)
+}
+
+fn summary(call: &Call, at_least: usize, f: fn(&[f64]) -> f64) -> Outcome {
+    let result = f(&sample(call, at_least)?);
+    ensure!(
+        !result.is_nan(),
+        "it is undefined, since some values are infinite or too large; keep the finite ones with xs[is_finite(xs)]"
+    );
+    give(result)
+}
+
+fn extreme(call: &Call, f: fn(&[f64]) -> f64) -> Outcome {
+    let xs = sample(call, 1)?;
+    Ok(Value::Number(f(&xs), xs.unit).to_dynamic())
+}
+
+fn position(call: &Call, f: fn(&[f64]) -> f64) -> Outcome {
+    let xs = sample(call, 1)?;
+    Ok(describe::position(&xs, f(&xs)).to_dynamic())
+}

@@ -1,0 +1,143 @@
+use rhai::{Dynamic, Map};
+
+use super::give;
+use crate::context::{Result, bail, ensure, warn, words};
+use crate::data::{Column, Record, Table, Value};
+use crate::script::argument::Arg;
+use crate::script::call::Call;
+use crate::script::convert::{self, ToDynamic};
+use crate::script::function::{Function, Outcome};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "table(rows, options?)",
+        "A table from an array of maps (rows) or a map of vectors (columns). `t.name` is a column, `t[0]` a row, and `t[mask]` some rows.",
+        r#"table([#{ host: "a", mttf: days(3) }], #{ columns: ["host", "mttf"], units: #{ mttf: "seconds" } })"#,
+        table,
+    )
+    .with_options(&[&[
+        ("columns", "The columns to keep, in order; a map's keys are otherwise in alphabetical order"),
+        ("units", "A map from column to \"seconds\", \"date\", \"share\", \"count\", \"per_second\" or \"plain\", which decides how it is shown"),
+    ]]),
+    Function::new("column(table, name)", "One column: a vector of numbers, a mask of booleans, or else an array.", r#"table(#{ x: [1, 2] }).column("x")"#, |call| {
+        Ok(call.arg(0).table()?.column(&call.arg(1).text()?)?.clone().to_dynamic())
+    }),
+    Function::new("columns(table)", "The names of the columns.", "table(#{ x: [1], y: [2] }).columns()", |call| Ok(Column::texts(call.arg(0).table()?.names()).to_dynamic())),
+    Function::new("rows(table)", "The rows, as an array of results. A missing cell is `()`.", "table(#{ x: [1, 2] }).rows()[1].x", |call| {
+        give(Arg { name: "table", value: &Dynamic::from(call.arg(0).table()?) }.items()?)
+    }),
+    Function::new("head(table, n)", "The first n rows.", "table(#{ x: 0..100 }).head(3)", |call| give(call.arg(0).table()?.head(call.arg(1).count()?))),
+    Function::new("select(table, columns)", "These columns, in this order.", r#"table(#{ x: [1], y: [2] }).select(["y", "x"])"#, |call| {
+        give(call.arg(0).table()?.select(&call.arg(1).texts()?)?)
+    })
+    .on::<Table>(),
+    Function::new("rename(table, names)", "Renames columns, given a map from old name to new.", r#"table(#{ x: [1] }).rename(#{ x: "size" })"#, |call| {
+        let change = |(old, value): &(String, Dynamic)| Ok((old.clone(), Arg { name: old, value }.text()?));
+        give(call.arg(0).table()?.renamed(&call.arg(1).entries()?.iter().map(change).collect::<Result<Vec<_>>>()?)?)
+    }),
+    Function::new("filter(table, keep)", "The rows for which a closure returns true. A mask, as in `t[t.x > 1]`, is faster.", "table(#{ x: [1, 2] }).filter(|row| row.x > 1)", |call| {
+        let (table, keep) = (call.arg(0).table()?, call.arg(1).closure()?);
+        let mut kept = Vec::new();
+        for row in 0..table.len() {
+            let answer = call.invoke(&keep, Dynamic::from(table.row(row)))?;
+            kept.extend(Arg { name: "what the closure returns", value: &answer }.flag()?.then_some(row));
+        }
+        give(table.pick(&kept))
+    })
+    .on::<Table>(),
+    Function::new("sorted(table, by, options?)", "The rows in order of one column or several; missing cells come last.", r#"table(#{ x: [1, 3, 2] }).sorted("x", #{ descending: true })"#, |call| {
+        give(call.arg(0).table()?.sorted(&call.arg(1).texts()?, call.options()?.read("descending", Arg::flag)?.unwrap_or(false))?)
+    })
+    .with_options(&[&[("descending", "Whether the largest comes first; default false")]]),
+    Function::new(
+        "add_column(table, name, values)",
+        "Adds or replaces a column, given its values, one value for all rows, or a closure of the row.",
+        r#"let t = table(#{ x: [1, 2] }); t.add_column("y", t.x * 2)"#,
+        add_column,
+    ),
+    Function::new(
+        "group_by(table, by, summarise)",
+        "A row for each distinct value of one column or several, in order: those values, and the map that a closure gives for that group's rows.",
+        r#"table(#{ site: ["a", "b", "a"], x: [1, 2, 3] }).group_by("site", |group| #{ total: sum(group.x) })"#,
+        group_by,
+    ),
+    Function::new("join(table, other, on)", "Pairs rows that agree in one column or several. It warns of rows of the first table that find no partner.", r#"table(#{ id: [1, 2], x: [3, 4] }).join(table(#{ id: [2, 1], y: [5, 6] }), "id")"#, |call| {
+        let (joined, unmatched) = call.arg(0).table()?.join(&call.arg(1).table()?, &call.arg(2).texts()?)?;
+        if unmatched > 0 {
+            warn(format!("left out {} with no partner in the other table", words::count(unmatched, "row")));
+        }
+        give(joined)
+    }),
+    Function::new("result(fields)", "A result from [name, value] pairs. Unlike a map, it keeps their order when it is shown or recorded.", r#"result([["mean", 2], ["ci", [1, 3]]])"#, |call| {
+        let add = |record: Record, value: &Dynamic| match (Arg { name: "each field", value }).plain()? {
+            Value::List(pair) if matches!(&pair[..], [Value::Text(_), _]) => Ok(record.with(&pair[0].brief(), pair[1].clone())),
+            _ => Err(Arg { name: "each field", value }.expected("a [name, value] pair")),
+        };
+        give(call.arg(0).items()?.iter().try_fold(Record::new(), add)?)
+    }),
+    Function::new("keys(result)", "The names of a result's fields, in order.", "weibull(0.5, 10).params.keys()", |call| Ok(Column::texts(record(call)?.names()).to_dynamic()))
+        .on::<Record>(),
+    Function::new("contains(result, name)", "Whether a result has this field; `name in result` says the same.", r#""shape" in weibull(0.5, 10).params"#, |call| {
+        give(record(call)?.get(&call.arg(1).text()?).is_some())
+    })
+    .on::<Record>(),
+    Function::new("to_map(result)", "A result or row as a Rhai map, which can be changed.", "weibull(0.5, 10).params.to_map() + #{ shape: 1 }", |call| {
+        give(call.arg(0).entries()?.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>())
+    }),
+];
+
+fn record(call: &Call) -> Result<Record> {
+    call.arg(0).native("a result")
+}
+
+fn table(call: &Call) -> Outcome {
+    let (mut table, options) = (call.arg(0).table()?, call.options()?);
+    if let Some(names) = options.read("columns", Arg::texts)? {
+        if table.names().next().is_none() {
+            table =
+                Table::new(names.iter().map(|name| (name.as_str().into(), Column::from_values(Vec::new()))).collect())?;
+        }
+        table = table.select(&names)?;
+    }
+    for (name, value) in &options.read("units", Arg::entries)?.unwrap_or_default() {
+        table = table.with_unit(name, Arg { name: "unit", value }.unit()?)?;
+    }
+    give(table)
+}
+
+fn add_column(call: &Call) -> Outcome {
+    let (table, values) = (call.arg(0).table()?, call.arg(2));
+    let column = match values.plain()? {
+        _ if values.value.is_fnptr() => {
+            let closure = values.closure()?;
+            let cell = |row| Ok(convert::to_value(&call.invoke(&closure, Dynamic::from(table.row(row)))?)?);
+            Column::from_values((0..table.len()).map(cell).collect::<Outcome<_>>()?)
+        }
+        single @ (Value::Number(..) | Value::Text(_) | Value::Flag(_)) => {
+            Column::from_values(vec![single; table.len()])
+        }
+        _ => values.column()?,
+    };
+    give(table.with_column(&call.arg(1).text()?, column)?)
+}
+
+fn group_by(call: &Call) -> Outcome {
+    let (by, summarise) = (call.arg(1).texts()?, call.arg(2).closure()?);
+    ensure!(!by.is_empty(), "`by` must name at least one column");
+    let table = call.arg(0).table()?.sorted(&by, false)?;
+    let groups = table.groups(&by)?;
+    let mut rows = Vec::new();
+    for group in &groups {
+        let answer = call.invoke(&summarise, Dynamic::from(table.pick(group)))?;
+        let Value::Record(row) = convert::to_value(&answer)? else {
+            bail!("the closure must return a map, not {}", convert::describe(&answer))
+        };
+        rows.push(row);
+    }
+    let keys = table.select(&by)?.pick(&groups.iter().map(|group| group[0]).collect::<Vec<_>>());
+    give(
+        Table::from_rows(&rows)
+            .columns()
+            .try_fold(keys, |table, (name, column)| table.with_column(name, column.clone()))?,
+    )
+}

@@ -1,0 +1,79 @@
+use super::give;
+use super::reading::{TIME_FORMAT, TIMEZONE, time_options};
+use crate::context::ensure;
+use crate::data::{DAY, HOUR, MINUTE, Unit, Value, Vector, readable};
+use crate::formats::parse_instants;
+use crate::script::argument::Arg;
+use crate::script::call::Call;
+use crate::script::convert::number;
+use crate::script::function::{Function, Outcome};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("minutes(x)", "x minutes, in seconds.", "minutes(40)", |call| seconds(call, MINUTE)),
+    Function::new("hours(x)", "x hours, in seconds.", "hours([1, 2])", |call| seconds(call, HOUR)),
+    Function::new("days(x)", "x days, in seconds.", "days(7)", |call| seconds(call, DAY)),
+    Function::new("to_minutes(seconds)", "Seconds, in minutes.", "to_minutes(90)", |call| in_unit(call, MINUTE)),
+    Function::new("to_hours(seconds)", "Seconds, in hours.", "to_hours(5400)", |call| in_unit(call, HOUR)),
+    Function::new("to_days(seconds)", "Seconds, in days.", "to_days(hours(36))", |call| in_unit(call, DAY)),
+    Function::new(
+        "date(text, options?)",
+        "A date, or an array of dates, in Unix seconds.",
+        r#"date("2006-01-01 12:00", #{ timezone: "Europe/Paris" })"#,
+        date,
+    )
+    .with_options(&[&[TIME_FORMAT, TIMEZONE]]),
+    Function::new(
+        "format_duration(seconds)",
+        "A length of time as text, in a unit that suits it.",
+        "format_duration(5400)",
+        |call| formatted(call, Unit::Seconds),
+    ),
+    Function::new("format_date(seconds)", "Unix seconds as a date in UTC.", "format_date(1136073600)", |call| {
+        formatted(call, Unit::Date)
+    }),
+    Function::new(
+        "format_share(share)",
+        "A share as a percentage, with enough digits to count its nines.",
+        "format_share(0.99961)",
+        |call| formatted(call, Unit::Share),
+    ),
+    Function::new(
+        "format_number(x, digits?)",
+        "A number as text, with at least that many significant digits, by default 4.",
+        "format_number(294145)",
+        |call| match call.optional(1).map(Arg::positive_count).transpose()? {
+            Some(digits) => give(readable::significant(call.arg(0).number()?, digits.min(17))),
+            None => formatted(call, Unit::Plain),
+        },
+    ),
+    Function::new(
+        "format_count(n, noun)",
+        "A count and its noun, with an s unless the count is one.",
+        r#"format_count(1288, "host")"#,
+        |call| give(crate::context::words::count(call.arg(0).count()?, &call.arg(1).text()?)),
+    ),
+];
+
+fn seconds(call: &Call, size: f64) -> Outcome {
+    Ok(call.arg(0).each(Unit::Seconds, |x| Ok(x * size))?)
+}
+
+fn in_unit(call: &Call, size: f64) -> Outcome {
+    Ok(call.arg(0).each(Unit::Plain, |x| Ok(x / size))?)
+}
+
+fn formatted(call: &Call, unit: Unit) -> Outcome {
+    let x = call.optional(0).map(|x| number(x.value).ok_or_else(|| x.expected("a number"))).transpose()?;
+    give(readable::quantity(x.unwrap_or(f64::NAN), unit))
+}
+
+fn date(call: &Call) -> Outcome {
+    let options = time_options(&call.options()?)?;
+    if let Value::List(texts) = call.arg(0).plain()? {
+        return give(Vector::new(parse_instants(&texts, &options)?, Unit::Date));
+    }
+    let text = call.arg(0).text()?;
+    let instant = parse_instants(&[text.as_str().into()], &options)?[0];
+    ensure!(!instant.is_nan(), "{text:?} is not a date");
+    give(instant)
+}

@@ -1,0 +1,147 @@
+use super::give;
+use super::reading::instant;
+use crate::context::{Result, bail};
+use crate::data::{DAY, HOUR, MINUTE, Mask, Table, YEAR};
+use crate::formats::TimeOptions;
+use crate::script::argument::Arg;
+use crate::script::call::{Call, LEVEL, SEED};
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::trace::{self, Population, Selection, State, Trace, Window};
+
+/// Most examples need a trace; this is the start of each.
+macro_rules! on_sample {
+    ($code:literal) => {
+        concat!(r#"read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" })."#, $code)
+    };
+}
+pub(super) use on_sample;
+
+const SELECTION: &[&[OptionDoc]] = &[&[
+    ("cause", "For uptimes, failures of any other cause censor; for downtimes, they are left out"),
+    (
+        "unseen_starts",
+        "\"keep\" (default) counts an interval whose start was not seen from first sight; \"drop\" leaves it out",
+    ),
+]];
+const BY: OptionDoc = ("by", "An attribute, \"host\" or \"cause\", for a row per value");
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "summary(trace, options?)",
+        "`hosts`, `failures`, seconds `up`, `down` and `unknown`, `availability` (up over up and down), `mttf` (up over failures) and `mttr` (down over failures). A trace's own fields are `hosts`, `from`, `to`, `has_calendar`, `attributes`, `causes` and `reading`.",
+        on_sample!(r#"summary(#{ by: "rack" })"#),
+        |call| match call.options()?.read("by", Arg::text)? {
+            Some(by) => give(call.arg(0).trace()?.summary_by(&by)?),
+            None => give(call.arg(0).trace()?.summary()),
+        },
+    )
+    .with_options(&[&[BY]]),
+    Function::new("uptimes(trace, options?)", "The lengths of the up intervals, as durations, by host and then by time.", on_sample!("uptimes()"), |call| {
+        give(call.arg(0).trace()?.lengths(&selection(call, State::Up)?)?)
+    })
+    .with_options(SELECTION),
+    Function::new("downtimes(trace, options?)", "The lengths of the down intervals, as durations, by host and then by time.", on_sample!(r#"downtimes(#{ cause: "disk" })"#), |call| {
+        give(call.arg(0).trace()?.lengths(&selection(call, State::Down)?)?)
+    })
+    .with_options(SELECTION),
+    Function::new("uptimes_by_host(trace, options?)", "One sample of uptimes for each host, indexed by position or by name; `hosts` lists the names.", on_sample!("uptimes_by_host()[0]"), |call| {
+        give(call.arg(0).trace()?.lengths_by_host(&selection(call, State::Up)?)?)
+    })
+    .with_options(SELECTION),
+    Function::new("downtimes_by_host(trace, options?)", "One sample of downtimes for each host.", on_sample!("downtimes_by_host().hosts"), |call| {
+        give(call.arg(0).trace()?.lengths_by_host(&selection(call, State::Down)?)?)
+    })
+    .with_options(SELECTION),
+    Function::new("failure_times(trace)", "When each failure happened, all hosts together, sorted.", on_sample!("failure_times()"), |call| give(call.arg(0).trace()?.failure_times())),
+    Function::new(
+        "failure_rate(trace, options?)",
+        "A table of periods: `start`, `end`, `failures`, `exposure` (seconds up), `rate` (failures per second up), and the `low` and `high` ends of its exact Poisson interval.",
+        on_sample!("failure_rate(#{ every: days(30) })"),
+        |call| {
+            let (trace, options) = (call.arg(0).trace()?, call.options()?);
+            let every = options.read("every", Arg::positive)?.unwrap_or_else(|| round_period(trace.window()));
+            give(trace.failure_rate(every, options.read("by", Arg::text)?.as_deref(), options.level()?)?)
+        },
+    )
+    .with_options(&[&[("every", "The length of a period in seconds; default a round one that gives at most 40"), BY, LEVEL]]),
+    Function::new(
+        "down_count(trace, options?)",
+        "A table of how many hosts are `down`, `up` and `unknown` from each `time` until the next.",
+        on_sample!("down_count(#{ every: days(30) })"),
+        |call| give(call.arg(0).trace()?.down_count(call.options()?.read("every", Arg::positive)?)?),
+    )
+    .with_options(&[&[("every", "Gives means over periods of this many seconds instead of a row for each change")]]),
+    Function::new("intervals(trace)", "A table of `host`, `start`, `end`, `state` and `censored`, and `cause` if there are any.", on_sample!("intervals().head(3)"), |call| {
+        give(call.arg(0).trace()?.interval_table()?)
+    }),
+    Function::new("per_host(trace)", "A table with each host's summary and attributes.", on_sample!("per_host().head(3)"), |call| give(call.arg(0).trace()?.per_host()?)),
+    Function::new("window(trace, from, to)", "The trace from one time until another, each in seconds or as a date.", on_sample!(r#"window("2025-03-01", "2025-04-01")"#), |call| {
+        let [from, to] = [1, 2].map(|index| instant(call.arg(index), &TimeOptions::default()));
+        give(call.arg(0).trace()?.cut(from?, to?)?)
+    }),
+    Function::new(
+        "select(trace, hosts)",
+        "The trace of some hosts, given their names, a mask over all hosts, or a table with a `host` column. It keeps the window.",
+        on_sample!(r#"select(["a01", "a02"])"#),
+        select,
+    )
+    .on::<Trace>(),
+    Function::new("bridge_outages(trace, longest)", "Joins the two uptimes around each outage of at most `longest` seconds.", on_sample!("bridge_outages(minutes(5))"), |call| {
+        give(call.arg(0).trace()?.bridge(State::Down, call.arg(1).not_negative()?))
+    }),
+    Function::new("bridge_uptimes(trace, longest)", "Joins the two outages around each uptime of at most `longest` seconds.", on_sample!("bridge_uptimes(days(1))"), |call| {
+        give(call.arg(0).trace()?.bridge(State::Up, call.arg(1).not_negative()?))
+    }),
+    Function::new(
+        "generate_trace(options)",
+        "Independent hosts that alternate between two laws, each starting in equilibrium.",
+        "generate_trace(#{ hosts: 100, up: weibull(0.6, days(5)), down: exponential(hours(2)), span: days(90) })",
+        generate,
+    )
+    .with_options(&[&[
+        ("hosts", "How many hosts"),
+        ("up", "The law of an uptime"),
+        ("down", "The law of a downtime"),
+        ("span", "The length of the trace in seconds"),
+        ("from", "When it starts, in seconds or as a date; default 0"),
+        SEED,
+    ]]),
+];
+
+fn selection(call: &Call, state: State) -> Result<Selection> {
+    let options = call.options()?;
+    let drop_unseen_starts =
+        options.read("unseen_starts", |choice| choice.choice(&[("keep", false), ("drop", true)]))?.unwrap_or(false);
+    Ok(Selection { state, cause: options.read("cause", Arg::word)?, drop_unseen_starts })
+}
+
+fn round_period(window: Window) -> f64 {
+    const ROUND: [f64; 12] =
+        [1.0, 10.0, MINUTE, 10.0 * MINUTE, HOUR, 6.0 * HOUR, DAY, 7.0 * DAY, 14.0 * DAY, 30.0 * DAY, YEAR / 4.0, YEAR];
+    let shortest = window.length() / 40.0;
+    ROUND.into_iter().find(|&period| period >= shortest).unwrap_or(shortest)
+}
+
+fn select(call: &Call) -> Outcome {
+    let (trace, hosts) = (call.arg(0).trace()?, call.arg(1));
+    let is_flags = hosts.is::<Mask>() || hosts.mask().is_ok_and(|mask| !mask.is_empty());
+    let names: Vec<String> = match hosts {
+        _ if is_flags => return give(trace.select(hosts.mask()?.indices_into(trace.hosts().len())?)?),
+        _ if hosts.is::<Table>() => hosts.table()?.column("host")?.cells().map(|name| name.plain_text()).collect(),
+        _ if hosts.value.is_fnptr() => bail!("`hosts` cannot be a closure; select with `t.per_host().filter(...)`"),
+        _ => hosts.one_or_many(|name| name.word())?,
+    };
+    give(trace.select(names.iter().map(|name| trace.host_position(name)).collect::<Result<_>>()?)?)
+}
+
+fn generate(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let from = options.read("from", |from| instant(from, &TimeOptions::default()))?.unwrap_or(0.0);
+    let population = Population {
+        hosts: options.required("hosts")?.positive_count()?,
+        up: options.required("up")?.law()?,
+        down: options.required("down")?.law()?,
+        window: Window::new(from, from + options.required("span")?.positive()?)?,
+    };
+    give(trace::generate(&population, options.stream()?)?)
+}

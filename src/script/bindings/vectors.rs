@@ -1,0 +1,151 @@
+use rhai::Dynamic;
+
+use super::give;
+use crate::context::{Result, ensure};
+use crate::data::{self, Durations, HostSamples, Mask, Unit, Vector};
+use crate::script::argument::Arg;
+use crate::script::call::Call;
+use crate::script::convert::{ToDynamic, native};
+use crate::script::function::{Function, Outcome};
+use crate::stats::describe;
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "vector(numbers)",
+        "A vector from an array or a range. Arithmetic on it is item by item; comparisons give masks, which index it.",
+        "let v = vector([1, 2, 3, 4]); v[v > 2] * 2",
+        |call| give(call.arg(0).vector()?),
+    ),
+    Function::new(
+        "linspace(from, to, n)",
+        "n evenly spaced numbers, both ends included.",
+        "linspace(0, 1, 5)",
+        |call| give(Vector::from(spaced(call.arg(0).finite()?, call.arg(1).finite()?, call.arg(2))?)),
+    ),
+    Function::new(
+        "logspace(from, to, n)",
+        "n numbers in equal ratios. The ends are the values themselves, not their exponents.",
+        "logspace(1, 1000, 4)",
+        |call| {
+            let (from, to) = (call.arg(0).positive()?, call.arg(1).positive()?);
+            let mut values: Vec<f64> =
+                spaced(from.log10(), to.log10(), call.arg(2))?.into_iter().map(|power| 10_f64.powf(power)).collect();
+            let last = values.len() - 1;
+            (values[last], values[0]) = (to, from);
+            give(Vector::from(values))
+        },
+    ),
+    Function::new(
+        "durations(values, censored?)",
+        "Lengths with flags that say \"still running when last seen\". Its fields are `values`, `censored` and `complete`.",
+        "durations([3, 8, 24], [false, false, true]).complete",
+        |call| {
+            let values = call.arg(0).vector()?;
+            let durations = call.optional(1).map_or_else(
+                || Durations::uncensored(values.clone()),
+                |flags| Durations::new(values.clone(), flags.mask()?),
+            )?;
+            durations.check_not_negative()?;
+            give(durations)
+        },
+    ),
+    Function::new(
+        "len(xs)",
+        "How many values, flags, durations, rows or hosts' samples there are.",
+        "len(linspace(0, 1, 5))",
+        length,
+    ),
+    Function::new(
+        "to_array(xs)",
+        "The items of a vector, mask or range as a Rhai array.",
+        "to_array(linspace(0, 1, 3))",
+        |call| give(call.arg(0).items()?),
+    ),
+    Function::new(
+        "map(xs, f)",
+        "An array of what `f` gives for each item of a vector, range or table.",
+        "map(1..4, |x| x * x)",
+        |call| {
+            let f = call.arg(1).closure()?;
+            Ok(Dynamic::from_array(
+                call.arg(0).items()?.into_iter().map(|item| call.invoke(&f, item)).collect::<Outcome<_>>()?,
+            ))
+        },
+    ),
+    Function::new("sorted(xs)", "The numbers in rising order.", "sorted([3, 1, 2])", |call| {
+        let xs = call.arg(0).vector()?;
+        describe::require(&xs, 0)?;
+        give(Vector::new(describe::sorted(&xs), xs.unit))
+    }),
+    Function::new("diff(xs)", "Each value less the one before it.", "diff([1, 4, 9])", |call| {
+        let xs = call.arg(0).vector()?;
+        give(Vector::new(
+            xs.windows(2).map(|pair| pair[1] - pair[0]).collect(),
+            if xs.unit == Unit::Date { Unit::Seconds } else { xs.unit },
+        ))
+    }),
+    Function::new("cumsum(xs)", "The running total.", "cumsum([1, 2, 3])", |call| {
+        let xs = call.arg(0).vector()?;
+        describe::require(&xs, 0)?;
+        let mut total = 0.0;
+        let totals = xs.iter().map(|x| {
+            total += x;
+            total
+        });
+        give(Vector::new(totals.collect(), xs.unit))
+    }),
+    Function::new(
+        "concat(parts)",
+        "Joins an array of vectors, or of durations, end to end.",
+        "concat([[1, 2], linspace(3, 4, 2)])",
+        concat,
+    ),
+    Function::new("any(mask)", "Whether any flag is set.", "any(vector([1, 5]) > 3)", |call| {
+        give(call.arg(0).mask()?.count() > 0)
+    }),
+    Function::new("all(mask)", "Whether every flag is set.", "all(vector([1, 5]) > 3)", |call| {
+        give(call.arg(0).mask()?.iter().all(|&flag| flag))
+    }),
+];
+
+fn spaced(from: f64, to: f64, n: Arg) -> Result<Vec<f64>> {
+    let n = n.positive_count()?;
+    data::check_size(n as f64, data::MOST_VALUES, "values")?;
+    ensure!((to - from).is_finite(), "the ends are too far apart");
+    let at = |index: usize| {
+        if index > 0 && index == n - 1 { to } else { from + (to - from) * index as f64 / (n - 1).max(1) as f64 }
+    };
+    Ok((0..n).map(at).collect())
+}
+
+fn length(call: &Call) -> Outcome {
+    let xs = call.arg(0);
+    let known = native::<Durations>(xs.value)
+        .map(|durations| durations.len())
+        .or_else(|| native::<HostSamples>(xs.value).map(|samples| samples.hosts.len()))
+        .or_else(|| native::<data::Table>(xs.value).map(|table| table.len()))
+        .or_else(|| native::<Mask>(xs.value).map(|mask| mask.len()));
+    Ok(known.map_or_else(|| xs.vector().map(|values| values.len()), Ok)?.to_dynamic())
+}
+
+fn concat(call: &Call) -> Outcome {
+    let items = call.arg(0).items()?;
+    let parts = || items.iter().map(|value| Arg { name: "each part", value });
+    let shared = |units: Vec<Unit>| {
+        units.first().copied().filter(|first| units.iter().all(|unit| unit == first)).unwrap_or_default()
+    };
+    if parts().any(Arg::is::<Durations>) {
+        let parts = parts().map(Arg::durations).collect::<Result<Vec<_>>>()?;
+        data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;
+        return give(Durations::from_pairs(
+            parts.iter().flat_map(Durations::pairs),
+            shared(parts.iter().map(Durations::unit).collect()),
+        ));
+    }
+    let parts = parts().map(Arg::vector).collect::<Result<Vec<_>>>()?;
+    data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;
+    give(Vector::new(
+        parts.iter().flat_map(|part| part.iter().copied()).collect(),
+        shared(parts.iter().map(|part| part.unit).collect()),
+    ))
+}

@@ -1,0 +1,117 @@
+//! Operators on vectors, masks, durations and laws.
+
+use std::any::TypeId;
+
+use rhai::{Array, Dynamic, Module};
+
+use super::scalars::{COMPARISONS, NUMBER_TYPES};
+use crate::context::{Result, bail, ensure};
+use crate::data::{Durations, Mask, Unit, Vector};
+use crate::script::argument::Arg;
+use crate::script::convert::number;
+use crate::script::function::register_raw;
+use crate::stats::Law;
+
+type Operator<T> = (&'static str, fn(T, T) -> T);
+
+const ARITHMETIC: [Operator<f64>; 6] = [
+    ("+", |a, b| a + b),
+    ("-", |a, b| a - b),
+    ("*", |a, b| a * b),
+    ("/", |a, b| a / b),
+    ("%", |a, b| a % b),
+    ("**", f64::powf),
+];
+const LOGIC: [Operator<bool>; 2] = [("&", |a, b| a & b), ("|", |a, b| a | b)];
+
+const VECTOR: TypeId = TypeId::of::<Vector>();
+const MASK: TypeId = TypeId::of::<Mask>();
+
+fn side<'a>(operands: &'a [&mut Dynamic], index: usize) -> Arg<'a> {
+    Arg { name: ["the left side", "the right side"][index], value: operands[index] }
+}
+
+pub fn register(module: &mut Module) {
+    let partners = [NUMBER_TYPES[0], NUMBER_TYPES[1], TypeId::of::<Array>(), VECTOR, MASK];
+    for types in
+        [VECTOR, MASK].into_iter().flat_map(|own| partners.map(|partner| [[own, partner], [partner, own]])).flatten()
+    {
+        for (symbol, apply) in ARITHMETIC {
+            register_raw(module, symbol, &types, move |_, operands| {
+                let (values, units) = pairwise(operands, apply)?;
+                Ok(Dynamic::from(Vector::new(values, unit_of(symbol, units))))
+            });
+        }
+        for (symbol, holds) in COMPARISONS {
+            register_raw(module, symbol, &types, move |_, operands| {
+                Ok(Dynamic::from(Mask::from_iter(pairwise(operands, holds)?.0)))
+            });
+        }
+    }
+    register_raw(module, "-", &[VECTOR], |_, operands| Ok(Dynamic::from(side(operands, 0).vector()?.map(|x| -x))));
+
+    register_raw(module, "!", &[MASK], |_, operands| {
+        Ok(Dynamic::from(side(operands, 0).mask()?.iter().map(|flag| !flag).collect::<Mask>()))
+    });
+    for (symbol, apply) in LOGIC {
+        register_raw(module, symbol, &[MASK, MASK], move |_, operands| {
+            Ok(Dynamic::from(Mask::from_iter(pairwise(operands, |a, b| apply(a != 0.0, b != 0.0))?.0)))
+        });
+    }
+
+    for number in NUMBER_TYPES {
+        for scalable in [TypeId::of::<Law>(), TypeId::of::<Durations>()] {
+            register_raw(module, "*", &[scalable, number], |_, operands| {
+                Ok(rescaled(side(operands, 0), side(operands, 1), |x, k| x * k)?)
+            });
+            register_raw(module, "*", &[number, scalable], |_, operands| {
+                Ok(rescaled(side(operands, 1), side(operands, 0), |x, k| x * k)?)
+            });
+            register_raw(module, "/", &[scalable, number], |_, operands| {
+                Ok(rescaled(side(operands, 0), side(operands, 1), |x, k| x / k)?)
+            });
+        }
+        for (symbol, _) in COMPARISONS {
+            for types in [[TypeId::of::<Durations>(), number], [number, TypeId::of::<Durations>()]] {
+                register_raw(module, symbol, &types, |_, _| {
+                    bail!("durations cannot be compared with a number; compare their `.values`")
+                });
+            }
+        }
+    }
+}
+
+/// Applies `f` item by item; a single number pairs with every item. Also gives each side's unit.
+fn pairwise<T>(operands: &[&mut Dynamic], f: impl Fn(f64, f64) -> T) -> Result<(Vec<T>, [Option<Unit>; 2])> {
+    if let Some(a) = number(operands[0]) {
+        let right = side(operands, 1).vector()?;
+        return Ok((right.iter().map(|&b| f(a, b)).collect(), [None, Some(right.unit)]));
+    }
+    let left = side(operands, 0).vector()?;
+    if let Some(b) = number(operands[1]) {
+        return Ok((left.iter().map(|&a| f(a, b)).collect(), [Some(left.unit), None]));
+    }
+    let right = side(operands, 1).vector()?;
+    ensure!(left.len() == right.len(), "the two sides differ in length: {} and {}", left.len(), right.len());
+    Ok((left.iter().zip(right.iter()).map(|(&a, &b)| f(a, b)).collect(), [Some(left.unit), Some(right.unit)]))
+}
+
+/// Only sums and differences of two vectors of times still have a unit that is certain.
+fn unit_of(symbol: &str, units: [Option<Unit>; 2]) -> Unit {
+    match (symbol, units) {
+        ("-", [Some(Unit::Date), Some(Unit::Date)]) | ("+" | "-", [Some(Unit::Seconds), Some(Unit::Seconds)]) => {
+            Unit::Seconds
+        }
+        ("+" | "-", [Some(Unit::Date), Some(Unit::Seconds)]) => Unit::Date,
+        _ => Unit::Plain,
+    }
+}
+
+fn rescaled(scalable: Arg, factor: Arg, apply: fn(f64, f64) -> f64) -> Result<Dynamic> {
+    let factor = Arg { name: "the factor", ..factor }.positive()?;
+    if scalable.is::<Law>() {
+        return Ok(Dynamic::from(scalable.law()?.scaled(apply(1.0, factor))?));
+    }
+    let durations = scalable.durations()?;
+    Ok(Dynamic::from(Durations::new(durations.values().map(|x| apply(x, factor)), durations.censored().clone())?))
+}

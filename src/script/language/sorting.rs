@@ -1,0 +1,60 @@
+//! Array functions that stock Rhai gets wrong for our purposes: its `sort` ignores a comparator's
+//! floats and errors, and its `pad` aborts the process on an absurd length.
+
+use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, INT, NativeCallContext};
+
+use crate::data::check_size;
+use crate::script::convert::{MOST_ITEMS, describe, number};
+use crate::script::function::{Fault, RhaiResult};
+
+pub fn replace(engine: &mut Engine) {
+    let changing = |name| FuncRegistration::new(name).with_purity(false);
+    for name in ["sort", "sort_by"] {
+        changing(name).register_into_engine(engine, sort_by);
+    }
+    changing("pad").register_into_engine(
+        engine,
+        |context: NativeCallContext, array: &mut Array, length: INT, item: Dynamic| -> RhaiResult<()> {
+            check_size(length as f64, MOST_ITEMS, "items")
+                .map_err(|fault| Fault::Native(fault).into_rhai(context.call_position()))?;
+            array.resize(array.len().max(length.max(0) as usize), item);
+            Ok(())
+        },
+    );
+}
+
+fn sort_by(context: NativeCallContext, array: &mut Array, comparator: FnPtr) -> RhaiResult<()> {
+    let mut is_after = |a: usize, b: usize| {
+        let answer = comparator.call_raw(&context, None, [array[a].clone(), array[b].clone()])?;
+        match number(&answer).filter(|difference| !difference.is_nan()) {
+            Some(difference) => Ok(difference > 0.0),
+            None => Err(format!(
+                "a comparator returns a number below, at or above zero, as `|a, b| a - b` does, not {}",
+                describe(&answer)
+            )
+            .into()),
+        }
+    };
+    let order = merge_sorted(&Vec::from_iter(0..array.len()), &mut is_after)?;
+    *array = order.into_iter().map(|index| array[index].take()).collect();
+    Ok(())
+}
+
+/// The standard sort cannot stop at an error, and may panic on a comparator that contradicts itself.
+fn merge_sorted(
+    indices: &[usize],
+    is_after: &mut dyn FnMut(usize, usize) -> RhaiResult<bool>,
+) -> RhaiResult<Vec<usize>> {
+    if indices.len() < 2 {
+        return Ok(indices.into());
+    }
+    let (left, right) = indices.split_at(indices.len() / 2);
+    let mut left = merge_sorted(left, is_after)?.into_iter().peekable();
+    let mut right = merge_sorted(right, is_after)?.into_iter().peekable();
+    let mut merged = Vec::with_capacity(indices.len());
+    while let (Some(&a), Some(&b)) = (left.peek(), right.peek()) {
+        merged.extend(if is_after(a, b)? { right.next() } else { left.next() });
+    }
+    merged.extend(left.chain(right));
+    Ok(merged)
+}

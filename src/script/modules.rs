@@ -1,0 +1,134 @@
+//! `import`: `std/...` from the binary, anything else relative to the importing file.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, ModuleResolver, Position, Scope, Shared};
+
+use super::embedded::STDLIB;
+use super::function::{Fault, RhaiResult};
+use super::session::read_script;
+use super::sources::{Source, Sources};
+use crate::context::{Error, Result, error, words};
+
+#[derive(Clone, Default)]
+pub struct Modules {
+    pub sources: Arc<Sources>,
+    loaded: Arc<Mutex<Loaded>>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    /// By canonical path, or by name for the standard library.
+    modules: HashMap<PathBuf, Shared<Module>>,
+    /// The module that defines each closure.
+    closures: HashMap<String, Shared<Module>>,
+}
+
+thread_local! {
+    /// The imports in progress. Left alone, a cycle would overflow the stack.
+    static LOADING: RefCell<Vec<(PathBuf, String)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Marks a file as being loaded while `work` runs.
+pub fn while_loading<T>(identity: PathBuf, name: &str, work: impl FnOnce() -> T) -> T {
+    struct Done;
+    impl Drop for Done {
+        fn drop(&mut self) {
+            LOADING.with_borrow_mut(Vec::pop);
+        }
+    }
+    LOADING.with_borrow_mut(|loading| loading.push((identity, name.into())));
+    let _done = Done;
+    work()
+}
+
+impl Modules {
+    fn loaded(&self) -> MutexGuard<'_, Loaded> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes the next import of each file read it again.
+    pub fn forget_files(&self) {
+        self.loaded().modules.retain(|identity, _| identity.is_relative());
+    }
+
+    /// Rhai cannot find a closure once it has left the module that made it, so this lends it that module.
+    pub fn call_stray_closure(
+        &self,
+        name: &str,
+        arguments: &mut [&mut Dynamic],
+        is_method: bool,
+        mut context: EvalContext,
+    ) -> RhaiResult<Option<Dynamic>> {
+        let module = name.starts_with("anon$").then(|| self.loaded().closures.get(name).cloned()).flatten();
+        let Some(module) =
+            module.filter(|module| !context.namespaces().iter().any(|lent| Shared::ptr_eq(lent, module)))
+        else {
+            return Ok(None);
+        };
+        let mut frame = context.new_frame().with_new_caching_layer().with_namespace(module);
+        frame.call_fn_raw(name, is_method, is_method, arguments).map(Some)
+    }
+
+    /// A module's identity, and how to read it.
+    fn locate(&self, importer: Option<&str>, path: &str) -> Result<(PathBuf, Option<PathBuf>)> {
+        if let Some(name) = path.strip_prefix("std/") {
+            return Ok((Path::new("std").join(name.trim_end_matches(".rhai")), None));
+        }
+        let folder =
+            importer.and_then(|name| self.sources.get(name)).map(|source| source.folder.clone()).unwrap_or_default();
+        let file = folder.join(if path.ends_with(".rhai") { path.into() } else { format!("{path}.rhai") });
+        Ok((file.canonicalize().map_err(|cause| Error::io("import", &file, &cause))?, Some(file)))
+    }
+
+    fn read(path: &str, file: Option<PathBuf>) -> Result<Source> {
+        if let Some(file) = file {
+            return read_script(&file);
+        }
+        let name = path.trim_start_matches("std/").trim_end_matches(".rhai");
+        let text =
+            STDLIB.text(name).ok_or_else(|| error!("{}", words::unknown("standard module", name, STDLIB.names())))?;
+        Ok(Source { name: format!("std/{name}"), text: text.into(), folder: PathBuf::new(), built_in: true })
+    }
+}
+
+impl ModuleResolver for Modules {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        importer: Option<&str>,
+        path: &str,
+        position: Position,
+    ) -> RhaiResult<Shared<Module>> {
+        let at_import = |fault: Error| Fault::Native(fault).into_rhai(position);
+        let (identity, file) = self.locate(importer, path).map_err(at_import)?;
+        if let Some(module) = self.loaded().modules.get(&identity) {
+            return Ok(module.clone());
+        }
+        let cycle: Vec<String> = LOADING.with_borrow(|loading| {
+            loading.iter().skip_while(|(open, _)| *open != identity).map(|(_, name)| name.clone()).collect()
+        });
+        if let Some(first) = cycle.first() {
+            return Err(at_import(error!("the imports form a cycle: {} → {first}", cycle.join(" → "))));
+        }
+
+        let source = Self::read(path, file).map_err(at_import)?;
+        let name = source.name.clone();
+        let evaluated = while_loading(identity.clone(), &name, || {
+            let ast = self.sources.compile(engine, source)?;
+            Ok((Shared::new(Module::eval_ast_as_new(Scope::new(), &ast, engine)?), ast))
+        });
+        let (module, ast) = evaluated.map_err(|cause| EvalAltResult::ErrorInModule(name, cause, position))?;
+        let mut loaded = self.loaded();
+        loaded.closures.extend(
+            ast.iter_functions()
+                .filter(|function| function.name.starts_with("anon$"))
+                .map(|closure| (closure.name.into(), module.clone())),
+        );
+        loaded.modules.insert(identity, module.clone());
+        Ok(module)
+    }
+}

@@ -1,0 +1,69 @@
+//! Every text that a session has compiled, so that an error can show its line.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use rhai::{AST, Engine, EvalAltResult};
+
+use super::function::RhaiResult;
+use super::lint;
+
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// What errors call it. No two sources of a session share a name.
+    pub name: String,
+    pub text: String,
+    /// Where its relative imports start.
+    pub folder: PathBuf,
+    pub built_in: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Sources(RwLock<Known>);
+
+#[derive(Debug, Default)]
+struct Known {
+    sources: HashMap<String, Arc<Source>>,
+    /// For each function's name, the sources that define it, oldest first.
+    definers: HashMap<String, Vec<String>>,
+}
+
+impl Sources {
+    pub fn compile(&self, engine: &Engine, source: Source) -> RhaiResult<AST> {
+        let source = Arc::new(source);
+        let (parsed, negated_base) = lint::negated_base(|| engine.compile(&source.text));
+        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        known.sources.insert(source.name.clone(), source.clone());
+        let mut ast = parsed?;
+        if let Some(position) = negated_base {
+            let message = "a minus sign before the base of `**` is ambiguous; write -(x ** 2) or (-x) ** 2";
+            return Err(EvalAltResult::ErrorRuntime(message.into(), position).into());
+        }
+        for function in ast.iter_functions() {
+            known.definers.entry(function.name.into()).or_default().push(source.name.clone());
+        }
+        ast.set_source(source.name.as_str());
+        Ok(ast)
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Known) -> T) -> T {
+        read(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn get(&self, name: &str) -> Option<Arc<Source>> {
+        self.read(|known| known.sources.get(name).cloned())
+    }
+
+    /// Rhai reports a closure as belonging to whichever source called it, so `reported` is only a hint.
+    pub fn definer(&self, function: &str, reported: &str) -> Option<String> {
+        self.read(|known| {
+            let definers = known.definers.get(function)?;
+            definers.iter().find(|source| *source == reported).or(definers.last()).cloned()
+        })
+    }
+
+    pub fn function_names(&self) -> Vec<String> {
+        self.read(|known| known.definers.keys().cloned().collect())
+    }
+}

@@ -1,0 +1,147 @@
+//! What native functions need of the run that called them: its output, settings and random streams.
+//!
+//! Each task of a parallel map has its own streams and keeps its output until its turn, so that
+//! neither depends on the number of threads.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rhai::Dynamic;
+
+use crate::report::Event;
+use crate::stats::Stream;
+
+/// A parameter's value from outside the script.
+#[derive(Debug, Clone)]
+pub enum Setting {
+    /// As typed; the parameter's default decides how it is read.
+    Typed(String),
+    Value(Dynamic),
+}
+
+pub type Observer = Box<dyn Fn(&Event) + Send + Sync>;
+
+pub struct Run {
+    pub settings: BTreeMap<String, Setting>,
+    observer: Observer,
+    output: Mutex<Output>,
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub events: Vec<Event>,
+    warnings: HashSet<String>,
+    parameters: HashSet<String>,
+    records: HashSet<String>,
+}
+
+impl Run {
+    pub fn new(settings: BTreeMap<String, Setting>, observer: Observer) -> Self {
+        Self { settings, observer, output: Mutex::default() }
+    }
+
+    fn output(&self) -> MutexGuard<'_, Output> {
+        self.output.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn take_events(&self) -> Vec<Event> {
+        std::mem::take(&mut *self.output()).events
+    }
+
+    /// A loop that warns each time round warns once, and at most fifty different things.
+    fn publish(&self, mut event: Event) {
+        const MOST_WARNINGS: usize = 50;
+        let mut output = self.output();
+        match &mut event {
+            Event::Warning(_) if output.warnings.len() > MOST_WARNINGS => return,
+            Event::Warning(text) if !output.warnings.insert(text.clone()) => return,
+            Event::Warning(text) if output.warnings.len() > MOST_WARNINGS => {
+                *text = "further warnings are left out".into()
+            }
+            Event::Parameter(parameter) if !output.parameters.insert(parameter.name.clone()) => return,
+            _ => {}
+        }
+        let repeated = if let Event::Record(name, _) = &event { output.records.replace(name.clone()) } else { None };
+        (self.observer)(&event);
+        if !matches!(event, Event::Print(_)) {
+            output.events.push(event);
+        }
+        drop(output);
+        if let Some(name) = repeated {
+            self.publish(Event::Warning(format!(
+                "record: `{name}` was recorded more than once; only the last value is kept"
+            )));
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Task {
+    run: Arc<Run>,
+    streams: Stream,
+    streams_taken: usize,
+    /// Output that must wait for the tasks before this one.
+    held: Option<Vec<Event>>,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Option<Task>> = const { RefCell::new(None) };
+}
+
+impl Task {
+    pub fn root(run: Arc<Run>, seed: u64) -> Self {
+        Self::new(run, Stream::new(seed), None)
+    }
+
+    pub fn parallel(run: Arc<Run>, stream: Stream) -> Self {
+        Self::new(run, stream, Some(Vec::new()))
+    }
+
+    fn new(run: Arc<Run>, stream: Stream, held: Option<Vec<Event>>) -> Self {
+        // A branch of its own, so that `seed: 1` in a run of seed 1 draws other numbers than no seed.
+        const UNSEEDED: usize = u32::MAX as usize;
+        Self { run, streams: stream.child(UNSEEDED), streams_taken: 0, held }
+    }
+
+    /// A thread that waits for parallel work may run other tasks meanwhile, so these calls nest.
+    pub fn enter<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        struct Restore<'a>(&'a mut Task, Option<Task>);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                if let Some(task) = CURRENT.replace(self.1.take()) {
+                    *self.0 = task;
+                }
+            }
+        }
+        let outer = CURRENT.replace(Some(self.clone()));
+        let _restore = Restore(self, outer);
+        work()
+    }
+
+    pub fn into_output(self) -> Vec<Event> {
+        self.held.unwrap_or_default()
+    }
+}
+
+fn current<T>(with: impl FnOnce(&mut Task) -> T) -> T {
+    CURRENT.with_borrow_mut(|task| with(task.as_mut().expect("scripts run inside a task")))
+}
+
+pub fn run() -> Arc<Run> {
+    current(|task| task.run.clone())
+}
+
+pub fn next_stream() -> Stream {
+    current(|task| {
+        task.streams_taken += 1;
+        task.streams.child(task.streams_taken - 1)
+    })
+}
+
+pub fn emit(event: Event) {
+    current(|task| match &mut task.held {
+        Some(held) => held.push(event),
+        None => task.run.publish(event),
+    });
+}

@@ -1,0 +1,100 @@
+//! Maximum likelihood from complete, censored and grid-rounded values.
+
+mod estimate;
+mod exponential;
+mod gamma;
+mod location_scale;
+mod newton;
+mod numeric;
+mod ranking;
+mod sample;
+
+use estimate::Estimate;
+pub use ranking::fit_all;
+use sample::Sample;
+
+use super::{DEFAULT_LEVEL, Law};
+use crate::context::{Result, error, words};
+use crate::data::{Durations, Record, Value};
+
+/// A family that can be fitted.
+#[derive(Debug)]
+pub struct Fitter {
+    pub name: &'static str,
+    estimate: fn(&Sample, &Options) -> Result<Estimate>,
+}
+
+pub static FITTERS: [Fitter; 4] = [
+    Fitter { name: "exponential", estimate: exponential::estimate },
+    Fitter { name: "weibull", estimate: location_scale::weibull },
+    Fitter { name: "gamma", estimate: gamma::estimate },
+    Fitter { name: "lognormal", estimate: location_scale::lognormal },
+];
+
+impl Fitter {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = FITTERS.iter().find(|fitter| fitter.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| error!("{}", words::unknown("family", name, FITTERS.iter().map(|fitter| fitter.name))))
+    }
+
+    fn fit(&self, sample: &Sample, options: &Options) -> Result<Fit> {
+        let estimate = (self.estimate)(sample, options)?;
+        Ok(Fit { n: sample.size, level: options.level, estimate: estimate.in_unit(sample.unit) })
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The width of the grid that the values were rounded to.
+    pub resolution: Option<f64>,
+    pub drop_zeros: bool,
+    pub level: f64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { resolution: None, drop_zeros: false, level: DEFAULT_LEVEL }
+    }
+}
+
+#[derive(Debug)]
+pub struct Fit {
+    estimate: Estimate,
+    n: usize,
+    level: f64,
+}
+
+pub fn fit(durations: &Durations, fitter: &Fitter, options: &Options) -> Result<Fit> {
+    fitter.fit(&Sample::new(durations, options)?, options).map_err(|fault| fault.at(format!("no {} fit", fitter.name)))
+}
+
+impl Fit {
+    pub fn law(&self) -> &Law {
+        &self.estimate.law
+    }
+
+    pub fn loglik(&self) -> f64 {
+        self.estimate.loglik
+    }
+
+    pub fn aic(&self) -> f64 {
+        2.0 * (self.estimate.free_parameters as f64 - self.loglik())
+    }
+
+    pub fn bic(&self) -> f64 {
+        self.estimate.free_parameters as f64 * (self.n as f64).ln() - 2.0 * self.loglik()
+    }
+
+    pub fn record(&self) -> Record {
+        Record::new()
+            .with("family", self.law().name())
+            .with("dist", Value::object(self.law().clone()))
+            .with("params", self.law().params())
+            .with("std_errors", self.estimate.std_errors())
+            .with("ci", self.estimate.intervals(self.level))
+            .with("loglik", self.loglik())
+            .with("aic", self.aic())
+            .with("bic", self.bic())
+            .with("n", Value::count(self.n))
+    }
+}

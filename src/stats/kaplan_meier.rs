@@ -1,0 +1,166 @@
+//! The product-limit estimate of a survival function.
+
+use std::sync::Arc;
+
+use super::special::normal_critical;
+use super::{Law, describe, reduce};
+use crate::context::{Result, ensure, words};
+use crate::data::{Column, Durations, Object, Table, Unit, Value, readable};
+
+/// The curve just after one distinct length at which something ended.
+#[derive(Debug, Clone, Copy)]
+pub struct Step {
+    pub time: f64,
+    pub at_risk: usize,
+    pub ended: usize,
+    pub survival: f64,
+    /// Greenwood's variance of ln S.
+    variance_of_log: f64,
+}
+
+const BEFORE_FIRST_STEP: Step = Step { time: 0.0, at_risk: 0, ended: 0, survival: 1.0, variance_of_log: 0.0 };
+
+#[derive(Debug, Clone)]
+pub struct KaplanMeier {
+    steps: Arc<[Step]>,
+    size: usize,
+    longest: f64,
+    critical: f64,
+    unit: Unit,
+}
+
+impl KaplanMeier {
+    pub fn new(durations: &Durations, level: f64) -> Result<Self> {
+        ensure!(durations.len() > 0, "the sample is empty");
+        let ends = describe::sorted(&durations.complete());
+        let censored: Vec<f64> = durations.pairs().filter(|(_, censored)| *censored).map(|(x, _)| x).collect();
+        let censored = describe::sorted(&censored);
+
+        let (mut steps, mut last) = (Vec::new(), BEFORE_FIRST_STEP);
+        let (mut ended_before, mut censored_before) = (0, 0);
+        for tied in ends.chunk_by(|a, b| a == b) {
+            // A value censored at this very length was still at risk.
+            censored_before += censored[censored_before..].iter().take_while(|&&x| x < tied[0]).count();
+            let at_risk = durations.len() - ended_before - censored_before;
+            let (n, d) = (at_risk as f64, tied.len() as f64);
+            last = Step {
+                time: tied[0],
+                at_risk,
+                ended: tied.len(),
+                survival: last.survival * (n - d) / n,
+                variance_of_log: last.variance_of_log + d / (n * (n - d)),
+            };
+            steps.push(last);
+            ended_before += tied.len();
+        }
+        Ok(Self {
+            steps: steps.into(),
+            size: durations.len(),
+            longest: describe::max(durations.values()),
+            critical: normal_critical(level),
+            unit: durations.unit(),
+        })
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.unit.averaged()
+    }
+
+    /// The longest value, complete or not. The data say nothing beyond it.
+    pub fn longest(&self) -> f64 {
+        self.longest
+    }
+
+    fn step_at(&self, time: f64) -> &Step {
+        let passed = self.steps.partition_point(|step| step.time <= time);
+        self.steps[..passed].last().unwrap_or(&BEFORE_FIRST_STEP)
+    }
+
+    pub fn sf(&self, time: f64) -> f64 {
+        self.step_at(time).survival
+    }
+
+    /// Whether `time` lies past the data while the curve is still above zero.
+    pub fn extrapolates(&self, time: f64) -> bool {
+        time > self.longest && self.sf(time) > 0.0
+    }
+
+    pub fn ci(&self, time: f64) -> [f64; 2] {
+        self.band(self.step_at(time))
+    }
+
+    /// Pointwise, on the log(−log) scale, which keeps it between 0 and 1.
+    pub fn band(&self, step: &Step) -> [f64; 2] {
+        let survival = step.survival;
+        if survival == 0.0 || survival == 1.0 {
+            return [survival; 2];
+        }
+        let spread = (self.critical * step.variance_of_log.sqrt() / -survival.ln()).exp();
+        [survival.powf(spread), survival.powf(1.0 / spread)]
+    }
+
+    /// `None` if the curve never falls that far. Where it rests on 1 − p, the middle of that stretch.
+    pub fn quantile(&self, p: f64) -> Option<f64> {
+        const ROUNDING: f64 = 1e-11;
+        let target = 1.0 - p;
+        let index = self.steps.partition_point(|step| step.survival > target * (1.0 + ROUNDING));
+        let step = self.steps.get(index)?;
+        let rests = target > 0.0 && step.survival > target * (1.0 - ROUNDING);
+        let next = self.steps.get(index + 1).map_or(self.longest, |next| next.time);
+        Some(if rests { step.time.midpoint(next) } else { step.time })
+    }
+
+    /// The area under the curve from 0 to `horizon`.
+    pub fn restricted_mean(&self, horizon: f64) -> f64 {
+        let (mut area, mut last) = (0.0, &BEFORE_FIRST_STEP);
+        for step in self.steps.iter().take_while(|step| step.time < horizon) {
+            area += last.survival * (step.time - last.time);
+            last = step;
+        }
+        if last.survival > 0.0 { area + last.survival * (horizon - last.time) } else { area }
+    }
+
+    /// The largest gap between this curve and the law's. Values rounded to a grid of width
+    /// `resolution` are compared at the edges of their cells.
+    pub fn distance(&self, law: &Law, resolution: Option<f64>) -> f64 {
+        let half_cell = resolution.map_or(0.0, |width| width / 2.0);
+        let gaps = reduce::map(&self.steps, |step| {
+            let before = match step.at_risk - step.ended {
+                0 => self.sf(step.time.next_down()),
+                left => step.survival * step.at_risk as f64 / left as f64,
+            };
+            let law_after = law.sf(step.time + half_cell);
+            let law_before = if half_cell > 0.0 { law.sf(step.time - half_cell) } else { law_after };
+            (law_after - step.survival).abs().max((law_before - before).abs())
+        });
+        let at_end = law.sf(self.longest + half_cell) - self.sf(self.longest);
+        describe::max(&gaps).max(at_end.abs())
+    }
+
+    pub fn table(&self) -> Table {
+        let column = |unit, read: &dyn Fn(&Step) -> f64| Column::numbers(self.steps.iter().map(read), unit);
+        Table::of([
+            ("time", column(self.unit, &|step| step.time)),
+            ("at_risk", column(Unit::Count, &|step| step.at_risk as f64)),
+            ("ended", column(Unit::Count, &|step| step.ended as f64)),
+            ("survival", column(Unit::Share, &|step| step.survival)),
+            ("low", column(Unit::Share, &|step| self.band(step)[0])),
+            ("high", column(Unit::Share, &|step| self.band(step)[1])),
+        ])
+    }
+}
+
+impl Object for KaplanMeier {
+    fn describe(&self) -> String {
+        let median = self.quantile(0.5).map_or("not reached".into(), |x| readable::quantity(x, self.unit()));
+        format!("Kaplan-Meier curve of {}, median {median}", words::count(self.size, "duration"))
+    }
+
+    fn contents(&self) -> Value {
+        self.table().into()
+    }
+}

@@ -1,0 +1,63 @@
+use rand::RngExt;
+use rand_distr::weighted::WeightedIndex;
+
+use super::Law;
+use crate::context::{Result, ensure, error};
+use crate::data::{Object, readable};
+use crate::stats::Rng;
+use crate::stats::special::ln_1m_exp;
+
+/// The time left of the interval in progress at a random instant of a renewal process: a uniform
+/// share of a length-biased draw.
+///
+/// One exact method serves every law. Its range is cut into slices of equal width in ln S; a slice
+/// is chosen by its mass times its largest value, and a draw from it is kept in proportion to its
+/// length.
+#[derive(Debug)]
+pub struct Equilibrium {
+    law: Law,
+    slice_tops: Vec<f64>,
+    slices: WeightedIndex<f64>,
+}
+
+const SLICE_WIDTH: f64 = 0.125;
+
+impl Equilibrium {
+    pub fn of(law: &Law) -> Result<Self> {
+        const MOST_SLICES: usize = 5600;
+        let mean = law.mean();
+        ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+        ensure!(
+            mean > 0.0 && mean.is_finite(),
+            "{} has a mean of {}; a process in equilibrium needs a positive, finite mean",
+            law.describe(),
+            readable::number(mean)
+        );
+        let (mut slice_tops, mut weights) = (Vec::new(), Vec::new());
+        for slice in 0..MOST_SLICES {
+            let ln_sf = -SLICE_WIDTH * slice as f64;
+            let top = law.at_ln_sf(ln_sf - SLICE_WIDTH);
+            let weight = top / mean * (ln_sf + ln_1m_exp(-SLICE_WIDTH)).exp();
+            let spent = weights.last().is_some_and(|&last| weight < last && weight < 1e-18);
+            if spent || !weight.is_finite() {
+                break;
+            }
+            slice_tops.push(top);
+            weights.push(weight);
+        }
+        let slices = WeightedIndex::new(weights)
+            .map_err(|_| error!("{} is too skewed to start in equilibrium", law.describe()))?;
+        Ok(Self { law: law.clone(), slice_tops, slices })
+    }
+
+    pub fn draw(&self, rng: &mut Rng) -> f64 {
+        loop {
+            let slice = rng.sample(&self.slices);
+            let within = (rng.random::<f64>() * (-SLICE_WIDTH).exp_m1()).ln_1p();
+            let length = self.law.at_ln_sf(within - SLICE_WIDTH * slice as f64);
+            if rng.random::<f64>() * self.slice_tops[slice] < length {
+                return rng.random::<f64>() * length;
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Laws, fits, tests, estimators and random streams.
+
+pub mod describe;
+pub mod fit;
+pub mod kaplan_meier;
+pub mod laws;
+mod reduce;
+pub mod special;
+mod stream;
+
+pub use kaplan_meier::KaplanMeier;
+pub use laws::Law;
+pub use stream::{Rng, Stream};
+
+/// The level of an interval of confidence unless the user gives another.
+pub const DEFAULT_LEVEL: f64 = 0.95;

@@ -1,0 +1,111 @@
+//! Traces: for each host, when it was up, down or unknown.
+
+mod attributes;
+mod derive;
+mod fleet;
+mod generate;
+mod layouts;
+mod lengths;
+mod log;
+mod over_time;
+mod summary;
+mod timeline;
+mod window;
+
+use std::sync::Arc;
+
+pub use fleet::{Fleet, FleetGroup};
+pub use generate::{Population, generate};
+pub use layouts::{Entry, Layout};
+pub use lengths::Selection;
+pub use log::{Assembly, Log};
+pub use over_time::Activity;
+use timeline::Timeline;
+pub use timeline::{CauseId, Interval, State};
+pub use window::Window;
+
+use crate::context::words;
+use crate::data::{Object, Record, Table, Text, Unit, Value, readable};
+
+pub const MOST_HOSTS: usize = 20_000_000;
+
+#[derive(Debug, Clone)]
+pub struct Host {
+    pub name: Text,
+    timeline: Arc<Timeline>,
+    /// The part of the trace's window in which this host was watched.
+    watched: Window,
+}
+
+impl Host {
+    /// The up and down intervals, in order and cut to the window.
+    pub fn intervals(&self) -> impl Iterator<Item = Interval> + '_ {
+        self.timeline.intervals(self.watched)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Trace {
+    /// Sorted by name.
+    hosts: Arc<[Host]>,
+    /// A row for each host, or no columns.
+    attributes: Table,
+    /// Sorted; a [`CauseId`] is a position here.
+    causes: Arc<[Text]>,
+    window: Window,
+    /// How the file was read, for traces that came from one.
+    reading: Option<Record>,
+}
+
+impl Trace {
+    pub fn hosts(&self) -> &[Host] {
+        &self.hosts
+    }
+
+    pub fn attributes(&self) -> &Table {
+        &self.attributes
+    }
+
+    pub fn causes(&self) -> &[Text] {
+        &self.causes
+    }
+
+    pub fn cause_of(&self, interval: &Interval) -> Option<&Text> {
+        interval.cause.index().map(|index| &self.causes[index])
+    }
+
+    pub fn window(&self) -> Window {
+        self.window
+    }
+
+    pub fn reading(&self) -> Option<&Record> {
+        self.reading.as_ref()
+    }
+
+    pub fn with_reading(self, reading: Record) -> Self {
+        Self { reading: Some(reading), ..self }
+    }
+
+    /// Times between 1973 and 2286 are taken for Unix seconds, others for offsets from some start.
+    pub fn time_unit(&self) -> Unit {
+        if self.window.from >= 1e8 && self.window.to < 1e10 { Unit::Date } else { Unit::Seconds }
+    }
+}
+
+impl Object for Trace {
+    fn describe(&self) -> String {
+        let Window { from, to, .. } = self.window;
+        let (hosts, span) = (words::count(self.hosts.len(), "host"), readable::duration(to - from));
+        match self.time_unit() {
+            Unit::Date => {
+                format!("trace of {hosts} over {span}, from {} to {} UTC", readable::date(from), readable::date(to))
+            }
+            _ => format!("trace of {hosts} over {span}"),
+        }
+    }
+
+    fn contents(&self) -> Value {
+        let instant = |time| Value::Number(time, self.time_unit());
+        self.summary().with("from", instant(self.window.from)).with("to", instant(self.window.to)).into()
+    }
+}

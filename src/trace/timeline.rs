@@ -1,0 +1,200 @@
+//! One host's changes of state, each stored once: nine bytes, and four more if there are causes.
+
+use super::Window;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    // In this order, the first of two reports for one instant wins.
+    Down,
+    Up,
+    Unknown,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Down => "down",
+            Self::Up => "up",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// A position in a trace's list of causes. [`CauseId::NONE`] sorts last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CauseId(u32);
+
+impl CauseId {
+    pub const NONE: Self = Self(u32::MAX);
+
+    pub(super) fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> Option<usize> {
+        (self != Self::NONE).then_some(self.0 as usize)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Interval {
+    pub start: f64,
+    pub end: f64,
+    pub state: State,
+    pub start_seen: bool,
+    pub end_seen: bool,
+    /// Of a down interval, why it began; of an up interval, why it ended.
+    pub cause: CauseId,
+}
+
+impl Interval {
+    pub fn length(&self) -> f64 {
+        self.end - self.start
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.state == State::Down && self.start_seen
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Up,
+    Failed,
+    FoundDown,
+    Lost,
+    /// The repair was seen, and nothing after it.
+    RepairedThenLost,
+}
+
+impl Change {
+    fn state(self) -> State {
+        match self {
+            Self::Up => State::Up,
+            Self::Failed | Self::FoundDown => State::Down,
+            Self::Lost | Self::RepairedThenLost => State::Unknown,
+        }
+    }
+}
+
+/// Each change holds until the next; the last one is to the unknown state. Times may be infinite,
+/// since a timeline is only ever read through a window.
+#[derive(Debug, Default)]
+pub(super) struct Timeline {
+    times: Vec<f64>,
+    changes: Vec<Change>,
+    /// No longer than is needed to reach the last change with a cause.
+    causes: Vec<CauseId>,
+}
+
+impl Timeline {
+    pub fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    fn cause(&self, index: usize) -> CauseId {
+        self.causes.get(index).copied().unwrap_or(CauseId::NONE)
+    }
+
+    pub fn intervals(&self, window: Window) -> impl Iterator<Item = Interval> + '_ {
+        let first = self.times.partition_point(|&time| time < window.from).saturating_sub(1);
+        let last = self.times.partition_point(|&time| time <= window.to).min(self.len().saturating_sub(1));
+        let mut follows_outage = false;
+        (first..last).filter_map(move |index| {
+            let interval = self.cut(index, window, follows_outage);
+            follows_outage = interval.is_some_and(|interval| interval.state == State::Down);
+            interval
+        })
+    }
+
+    fn cut(&self, index: usize, window: Window, follows_outage: bool) -> Option<Interval> {
+        let (began, ended) = (self.times[index], self.times[index + 1]);
+        let (change, next) = (self.changes[index], self.changes[index + 1]);
+        let (start, end, state) = (began.max(window.from), ended.min(window.to), change.state());
+        let inside = if began == window.to {
+            window.includes_end && (state == State::Down || began == ended)
+        } else {
+            start < end || (began == ended && began >= window.from)
+        };
+        let (start_seen, end_seen, cause) = match state {
+            State::Up => (follows_outage, ended < window.to && next.state() == State::Down, self.cause(index + 1)),
+            State::Down => (
+                change == Change::Failed && began >= window.from,
+                ended <= window.to && matches!(next, Change::Up | Change::RepairedThenLost),
+                self.cause(index),
+            ),
+            State::Unknown => return None,
+        };
+        inside.then_some(Interval { start, end, state, start_seen, end_seen, cause })
+    }
+}
+
+/// Takes intervals in order of time. It joins those of one state that touch and marks gaps unknown.
+#[derive(Debug, Default)]
+pub(super) struct TimelineBuilder {
+    timeline: Timeline,
+    end: f64,
+    repaired: bool,
+}
+
+impl TimelineBuilder {
+    pub fn up(&mut self, start: f64, end: f64) {
+        self.append(start, end, Change::Up, CauseId::NONE);
+        self.repaired = false;
+    }
+
+    /// `end_seen` matters only if unknown time follows: an uptime that follows shows the end itself.
+    pub fn down(&mut self, outage: Interval) {
+        let change = if outage.start_seen { Change::Failed } else { Change::FoundDown };
+        self.append(outage.start, outage.end, change, outage.cause);
+        self.repaired = outage.end_seen;
+    }
+
+    pub fn add(&mut self, interval: Interval) {
+        match interval.state {
+            State::Up => self.up(interval.start, interval.end),
+            State::Down => self.down(interval),
+            State::Unknown => {}
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.timeline.len()
+    }
+
+    pub fn finish(mut self) -> Timeline {
+        self.lose_sight();
+        self.timeline.times.shrink_to_fit();
+        self.timeline.changes.shrink_to_fit();
+        self.timeline.causes.shrink_to_fit();
+        self.timeline
+    }
+
+    fn append(&mut self, start: f64, end: f64, change: Change, cause: CauseId) {
+        if start > self.end {
+            self.lose_sight();
+        }
+        if self.timeline.changes.last().is_some_and(|last| last.state() == change.state()) {
+            self.end = self.end.max(end);
+        } else {
+            self.push(start, change);
+            self.end = end;
+        }
+        let last = self.len() - 1;
+        if cause != CauseId::NONE && self.timeline.causes.len() <= last {
+            self.timeline.causes.resize(last, CauseId::NONE);
+            self.timeline.causes.push(cause);
+        }
+    }
+
+    fn lose_sight(&mut self) {
+        if self.len() > 0 {
+            self.push(self.end, if self.repaired { Change::RepairedThenLost } else { Change::Lost });
+        }
+    }
+
+    fn push(&mut self, time: f64, change: Change) {
+        self.timeline.times.push(time);
+        self.timeline.changes.push(change);
+    }
+}

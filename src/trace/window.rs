@@ -1,0 +1,34 @@
+use crate::context::{Result, ensure};
+use crate::data::readable;
+
+/// The half-open stretch of time that was watched.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Window {
+    pub from: f64,
+    pub to: f64,
+    /// Set when `to` is merely the last time in a log, so that a failure logged then still counts.
+    pub includes_end: bool,
+}
+
+impl Window {
+    pub fn new(from: f64, to: f64) -> Result<Self> {
+        ensure!(
+            from < to && (to - from).is_finite(),
+            "the window must be finite and `from` before `to`, but it runs from {} to {}",
+            readable::exact(from),
+            readable::exact(to)
+        );
+        Ok(Self { from, to, includes_end: false })
+    }
+
+    pub fn length(self) -> f64 {
+        self.to - self.from
+    }
+
+    /// The part of this window that lies in `outer`. It may be empty.
+    pub fn within(self, outer: Self) -> Self {
+        let (from, to) = (self.from.max(outer.from), self.to.min(outer.to));
+        let includes_end = self.includes_end && self.to <= outer.to && from <= to;
+        Self { from, to: to.max(from), includes_end }
+    }
+}

@@ -1,0 +1,95 @@
+//! Which law do these lengths follow? A recipe for one section of a report.
+
+/// Ranks the families on `lengths`, shows the ranking and the survival curves, and says how far the
+/// best can be trusted. Returns the table from `fit_all`, or `()` if the lengths support no fit.
+///
+/// Options: `noun`, what one length is ("uptime"); `least`, the fewest complete lengths worth
+/// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor (0.05);
+/// `resolution` and `families`, as for `fit_all`.
+fn rank_laws(lengths, options) {
+    let options = with_defaults(options, #{ noun: "interval", least: 10, poor: 0.05, resolution: (), families: () });
+    let noun = options.noun;
+
+    let sample = without_zeros(lengths, noun, options.resolution);
+    let ended = sample.complete.len();
+    if ended < options.least {
+        note(`No law was fitted: that takes at least ${options.least} ${noun}s that were seen to end, and there are ${ended}.`);
+        return ();
+    }
+    let censored = sample.censored.sum();
+    note(`The fits rest on ${format_count(sample.len(), noun)}. ` + if censored == 0 {
+        "All were seen to end."
+    } else {
+        `Of these, ${format_number(censored)} (${format_share(censored / sample.len())}) were still running when last seen; each counts as "at least this long".`
+    });
+
+    let fits = fit_all(sample, #{ resolution: options.resolution, families: options.families });
+    show_ranking(fits, noun);
+    show_curves(sample, fits, noun);
+    judge(sample, fits[0], noun, options.poor);
+    fits
+}
+
+private fn with_defaults(options, defaults) {
+    for key in options.keys() {
+        if key !in defaults {
+            throw `rank_laws has no option "${key}"; choose from ${defaults.keys()}`;
+        }
+    }
+    defaults + options
+}
+
+// Most families give a length of zero no density, so zeros are either rounded values or left out.
+private fn without_zeros(lengths, noun, resolution) {
+    let zeros = sum(lengths.values == 0);
+    let have = if zeros == 1 { "has" } else { "have" };
+    let found = `${format_count(zeros, noun)} of ${format_number(lengths.len())} ${have} no length.`;
+    if resolution != () {
+        let each = `Each length is taken as rounded to the nearest ${format_duration(resolution)}`;
+        note(if zeros == 0 { `${each}.` } else { `${found} ${each}, so those are fitted as shorter than ${format_duration(resolution / 2)}.` });
+        return lengths;
+    }
+    if zeros > 0 {
+        note(`${found} Such intervals count in the summary, but are left out of the fits and curves below, since most families cannot take a zero.`);
+    }
+    lengths[lengths.values > 0]
+}
+
+private fn show_ranking(fits, noun) {
+    let fitted = fits[is_finite(fits.aic)];
+    let columns = #{ dist: "law", loglik: "log-likelihood", delta_aic: "ΔAIC", distance: "gap" };
+    show(fitted.select(["dist", "mean", "loglik", "delta_aic", "distance"]).rename(columns), #{
+        title: `Laws fitted to the ${noun}s`,
+        caption: "Maximum likelihood, best first. ΔAIC is the distance from the best in Akaike's criterion; under about 2, the data cannot choose. "
+            + "The gap is the largest difference between the law's survival curve and the observed one. A mu is the mean logarithm of seconds.",
+    });
+    for row in fits[fits.note.map(|text| text != "")] {
+        note(`On ${row.family}: ${row.note}.`);
+    }
+}
+
+private fn show_curves(sample, fits, noun) {
+    let drawn = #{ fits: fits[is_finite(fits.aic)].head(4), x_label: noun };
+    show(plot_survival(sample, drawn), #{ title: `Survival of ${noun}s` });
+    show(plot_survival(sample, drawn + #{ log_y: true }), #{
+        title: `The tail of the ${noun}s`,
+        caption: `The same curves on a logarithmic scale, which shows how well each law does on the longest ${noun}s.`,
+    });
+}
+
+private fn judge(sample, best, noun, poor) {
+    let law = best.dist;
+    let middle = kaplan_meier(sample).median();
+    let typical = if middle == () { `Most ${noun}s outlast the trace.` } else { `The median ${noun} is ${format_duration(middle)}.` };
+    let gap = `${format_number(100 * best.distance, 2)} percentage points`;
+    finding(`${typical} The best law is ${law}` + if best.distance > poor {
+        `, but it misses the observed curve by up to ${gap}.`
+    } else {
+        `, within ${gap} of the observed curve.`
+    });
+
+    let longest = sample.values.max();
+    if law.mean() > longest {
+        note(`The best law's mean, ${format_duration(law.mean())}, lies beyond the longest ${noun} seen (${format_duration(longest)}). It is an extrapolation, not a measurement.`);
+    }
+}
