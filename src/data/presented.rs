@@ -45,6 +45,11 @@ fn present_numbers(name: &str, values: &Vector) -> PresentedColumn {
             formats.iter().find(|(unit, _)| all_multiples_of(*unit)).map_or("%Y-%m-%d %H:%M:%S", |(_, format)| format);
         return column(Some("UTC"), &|x| readable::date_as(x, format));
     }
+    if values.unit == Unit::Share && least >= 1e-3 {
+        let decimals =
+            values.iter().map(|&x| readable::share(x).split_once('.').map_or(0, |(_, digits)| digits.len() - 1)).max();
+        return column(None, &|x| format!("{:.*}%", decimals.unwrap_or(0), 100.0 * x));
+    }
     let scale = Scale::of(values.unit, (least * most).sqrt());
     let size = scale.map_or(1.0, |scale| scale.size);
     let aligned = most > 0.0 && most <= WIDEST_RANGE * least && least / size >= 1e-4 && most / size < 1e12;

@@ -9,12 +9,12 @@ use crate::context::{Result, bail, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
-const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
 
 impl DateOrder {
     pub fn name(self) -> &'static str {
@@ -51,10 +51,10 @@ impl<'a> Unordered<'a> {
     fn date(&self, order: DateOrder) -> Option<Date> {
         let [a, b, c] = self.numbers;
         let (year, month, day) = match order {
-            DateOrder::DayFirst => (c, b, a),
-            DateOrder::MonthFirst => (c, a, b),
-            DateOrder::YearFirst if self.long_year || self.mark == '.' => return None,
-            DateOrder::YearFirst => (a, b, c),
+            DateOrder::Dmy => (c, b, a),
+            DateOrder::Mdy => (c, a, b),
+            DateOrder::Ymd if self.long_year || self.mark == '.' => return None,
+            DateOrder::Ymd => (a, b, c),
         };
         // Two-digit years follow POSIX: 69 is 1969 and 68 is 2068.
         let century = if self.long_year {
@@ -236,14 +236,14 @@ mod tests {
             "2024-03-13 22:05:00,000",
             "13/03/2024 10:05\u{202f}PM",
         ] {
-            assert_eq!(parse(text, DateOrder::DayFirst), Some((expected, None)), "{text}");
+            assert_eq!(parse(text, DateOrder::Dmy), Some((expected, None)), "{text}");
         }
     }
 
     #[test]
     fn reads_offsets() {
         let offset = |suffix: &str| {
-            parse(&format!("2024-03-13 10:00:00{suffix}"), DateOrder::DayFirst)
+            parse(&format!("2024-03-13 10:00:00{suffix}"), DateOrder::Dmy)
                 .map(|(_, offset)| offset.map(Offset::seconds))
         };
         assert_eq!(["Z", " UTC", "+00"].map(offset), [Some(Some(0)); 3]);
@@ -253,8 +253,7 @@ mod tests {
 
     #[test]
     fn midnight_and_noon_on_a_twelve_hour_clock() {
-        let hour =
-            |clock: &str| parse(&format!("2024-03-13 {clock}"), DateOrder::DayFirst).map(|(stamp, _)| stamp.hour());
+        let hour = |clock: &str| parse(&format!("2024-03-13 {clock}"), DateOrder::Dmy).map(|(stamp, _)| stamp.hour());
         assert_eq!(["12:30 AM", "12:30 PM", "1:30 PM"].map(hour), [Some(0), Some(12), Some(13)]);
     }
 

@@ -38,8 +38,11 @@ pub fn close_up(record: &mut StringRecord, separator: u8) {
     }
 }
 
-/// `#7,10,20` is a host named #7, but `# a,10,20` is a comment.
+/// `#7,10,20` is a host named #7, but `# a,10,20` is a comment. So is the fence around pasted Markdown.
 pub fn is_comment(record: &StringRecord, width: usize) -> bool {
+    if record.len() == 1 && record[0].starts_with("```") {
+        return true;
+    }
     let Some(rest) = record.get(0).and_then(|first| first.strip_prefix('#')) else { return false };
     rest.is_empty() || rest.starts_with([' ', '\t', '#']) || record.len() < width
 }

@@ -136,7 +136,7 @@ fn each_row(source: &Source, standard: &[&str], mut visit: impl FnMut(usize, Res
 
 fn cells_of(line: &str, width: usize) -> Result<Vec<&str>> {
     let separator = ['\t', ';', '|', ','].into_iter().find(|&separator| line.contains(separator)).unwrap_or(' ');
-    let mut cells: Vec<&str> = line.split(separator).map(|cell| cell.trim().trim_matches('"')).collect();
+    let mut cells: Vec<&str> = line.split(separator).map(|cell| cell.trim().trim_matches('"').trim()).collect();
     // Missing values are NULL, so empty cells in a row of the wrong width are stray separators.
     if cells.len() != width {
         cells.retain(|cell| !cell.is_empty());

@@ -61,10 +61,17 @@ pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> 
 fn survey(file: &Delimited) -> Result<Vec<Survey>> {
     let header = file.header();
     let mut surveys = vec![Survey::default(); header.len()];
-    let mut cells = 0;
+    let (mut cells, mut first_short, mut total) = (0, None, None);
     file.scan(&mut |row| {
         let place = || file.place(row.number);
         row.check_width(header).map_err(|fault| fault.at(place()))?;
+        first_short = first_short.or((row.cells.len() < header.len()).then_some(row.number));
+        let is_total = |cell: &str| {
+            ["total", "totals", "grand total", "sum"]
+                .iter()
+                .any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
+        };
+        total = row.get(0).is_some_and(is_total).then_some(row.number);
         cells += header.len();
         data::check_size(cells as f64, data::MOST_VALUES, "cells")?;
         for (column, survey) in surveys.iter_mut().enumerate() {
@@ -72,6 +79,18 @@ fn survey(file: &Delimited) -> Result<Vec<Survey>> {
         }
         Ok(true)
     })?;
+    if let Some(line) = first_short {
+        warn(format!(
+            "{}: this is the first row with fewer cells than the header; the rest count as missing",
+            file.place(line)
+        ));
+    }
+    if let Some(line) = total {
+        warn(format!(
+            "{}: the last row looks like a total, but was read as data; `t.head(t.len() - 1)` leaves it out",
+            file.place(line)
+        ));
+    }
     Ok(surveys)
 }
 

@@ -90,7 +90,7 @@ fn question_unit(window: Window) {
             && SPREADSHEET_DAYS.contains(&window.to)
             && window.to.fract() != 0.0 =>
         {
-            "they look like a spreadsheet's serial dates; if so, give `unit: \"d\"`".into()
+            "they look like a spreadsheet's serial dates; if so, give `time_format: \"serial\"`".into()
         }
         None => return,
     };

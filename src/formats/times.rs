@@ -7,7 +7,7 @@ use super::dates::{self, DateOrder, OrderEvidence, Stamp};
 use super::numbers::{self, Decimal, DecimalEvidence};
 use super::{TIME_UNITS, TimeOptions};
 use crate::context::{Error, Result, bail, ensure, error, warn, words};
-use crate::data::{Value, readable};
+use crate::data::{DAY, Value, readable};
 
 /// The choices that no single cell can settle.
 #[derive(Debug, Clone, Copy)]
@@ -79,7 +79,7 @@ impl<'a> TimeReader<'a> {
                 return self.number(number, text);
             }
             self.needs_conventions |= dates::needs_order(text) || (!text.contains(':') && numbers::is_number(text));
-            return self.date(dates::parse(text, DateOrder::DayFirst).ok_or_else(|| not_a_time(text))?, text);
+            return self.date(dates::parse(text, DateOrder::Dmy).ok_or_else(|| not_a_time(text))?, text);
         };
         match decimal.parse(text) {
             Some(number) => self.number(number, text),
@@ -206,7 +206,13 @@ fn not_a_time(text: &str) -> Error {
     )
 }
 
-fn formatted(format: &str, text: &str) -> std::result::Result<Stamp, jiff::Error> {
+fn formatted(format: &str, text: &str) -> std::result::Result<Stamp, Box<dyn std::error::Error>> {
+    if format == "serial" {
+        // Spreadsheets count days on the local clock, and keep times to the millisecond.
+        let days = numbers::plain(&text.replace(',', ".")).ok_or("it is not a number of days")?;
+        let since_epoch = jiff::SignedDuration::from_millis((days * DAY * 1e3).round() as i64);
+        return Ok((jiff::civil::date(1899, 12, 30).at(0, 0, 0, 0).checked_add(since_epoch)?, None));
+    }
     let fields = BrokenDownTime::parse(format, text)?;
     if fields.timestamp().is_some() || fields.iana_time_zone().is_some() {
         let instant =

@@ -122,9 +122,9 @@ impl Explainer<'_> {
             EvalAltResult::ErrorStackOverflow(_) => {
                 (format!("the recursion is too deep; the limit is {DEEPEST_CALLS} nested calls"), Vec::new())
             }
-            EvalAltResult::ErrorDataRace(name, _) => advised(
-                format!("a closure uses `{name}` while a method of `{name}` is running"),
-                &format!("write the call as `f({name}, ...)` instead of `{name}.f(...)`"),
+            EvalAltResult::ErrorDataRace(..) => advised(
+                "a closure uses this variable while one of the variable's methods is running".into(),
+                "write the outer call as `f(x, ...)` instead of `x.f(...)`",
             ),
             EvalAltResult::ErrorAssignmentToConstant(..) | EvalAltResult::ErrorNonPureMethodCallOnConstant(..) => {
                 advised(
@@ -136,11 +136,17 @@ impl Explainer<'_> {
                 "a whole number is needed here".into(),
                 "`/` always gives a float; use `div(a, b)` or `to_int(x)`",
             ),
-            EvalAltResult::ErrorMismatchDataType(wanted, found, _) if wanted == "bool" && found == "mask" => advised(
-                "a mask holds many flags, but one is needed here".into(),
-                "use `any(mask)` or `all(mask)`, and combine masks with `&` and `|`",
-            ),
-            EvalAltResult::ErrorDotExpr(cause, _) if cause.contains("setter") => {
+            EvalAltResult::ErrorMismatchDataType(wanted, found, _)
+                if wanted == "bool" && found.to_lowercase().ends_with("mask") =>
+            {
+                advised(
+                    "a mask holds many flags, but one is needed here".into(),
+                    "use `any(mask)` or `all(mask)`, and combine masks with `&` and `|`",
+                )
+            }
+            EvalAltResult::ErrorDotExpr(cause, _) | EvalAltResult::ErrorIndexingType(cause, _)
+                if cause.contains("setter") || cause.contains("] = ") =>
+            {
                 ("this value cannot be changed; make a new one instead".into(), Vec::new())
             }
             EvalAltResult::ErrorParsing(ParseErrorType::Reserved(word), _) => {

@@ -86,13 +86,15 @@ impl Function {
         self.options.iter().copied().flatten()
     }
 
-    /// `receiver` takes the place of the record's own.
-    pub fn register(&'static self, module: &mut Module, receiver: Option<TypeId>) {
-        let receiver = receiver.or(self.receiver);
+    /// One list for each number of arguments. They may be of any type, or with `exact` only of that one.
+    pub fn argument_types(&self, exact: Option<TypeId>) -> Vec<Vec<TypeId>> {
         let required = self.parameters().filter(|name| !name.ends_with('?')).count();
-        for count in required..=self.parameters().count() {
-            let types: Vec<TypeId> =
-                (0..count).map(|index| receiver.filter(|_| index == 0).unwrap_or(TypeId::of::<Dynamic>())).collect();
+        let type_at = |index| exact.or(self.receiver.filter(|_| index == 0)).unwrap_or(TypeId::of::<Dynamic>());
+        (required..=self.parameters().count()).map(|count| (0..count).map(type_at).collect()).collect()
+    }
+
+    pub fn register(&'static self, module: &mut Module, exact: Option<TypeId>) {
+        for types in self.argument_types(exact) {
             register_raw(module, self.name(), &types, move |context, arguments| {
                 let (outcome, warnings) = warnings::collect(|| (self.run)(&Call::new(self, context, arguments)));
                 for warning in warnings {

@@ -37,6 +37,21 @@ impl Names {
         self.names.len() - 1
     }
 
+    /// Letter case tells names apart, which in a typed log is more often a slip than a meaning.
+    fn warn_of_case_twins(&self, kind: &str) {
+        let mut spellings = FxHashMap::default();
+        for name in self.names.iter().filter(|name| name.chars().any(char::is_uppercase)) {
+            let lower = name.to_lowercase();
+            let twin = self.positions.get_key_value(lower.as_str()).map(|(twin, _)| twin).filter(|twin| *twin != name);
+            if let Some(twin) = twin.or_else(|| spellings.insert(lower, name)) {
+                return warn(format!(
+                    "{} differ only in letter case, and count as two {kind}",
+                    words::list([twin, name])
+                ));
+            }
+        }
+    }
+
     /// Positions in order of name.
     fn order(&self) -> Vec<usize> {
         let mut order = Vec::from_iter(0..self.names.len());
@@ -117,6 +132,8 @@ impl Log {
     }
 
     pub fn assemble(mut self, layout: Layout, assembly: &Assembly) -> Result<Assembled> {
+        self.hosts.warn_of_case_twins("hosts");
+        self.causes.warn_of_case_twins("causes");
         let causes = self.sort_entries();
         let step = match (layout, assembly.step) {
             (Layout::Probes, None) => Some(self.usual_step()?),

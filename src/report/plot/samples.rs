@@ -3,6 +3,7 @@
 use super::{Axis, Figure, Mark, Point, Role, Series, Styling};
 use crate::context::Result;
 use crate::data::{Durations, Unit};
+use crate::stats::fit::FITTERS;
 use crate::stats::{DEFAULT_LEVEL, KaplanMeier, Law};
 
 /// A law to draw over the data.
@@ -10,6 +11,15 @@ use crate::stats::{DEFAULT_LEVEL, KaplanMeier, Law};
 pub struct Overlay {
     pub name: String,
     pub law: Law,
+}
+
+/// A family keeps its colour from figure to figure, unless two laws share one.
+fn colours(overlays: &[Overlay]) -> Vec<usize> {
+    let usual = |overlay: &Overlay| FITTERS.iter().position(|fitter| fitter.name == overlay.law.name());
+    let by_family: Option<Vec<usize>> = overlays.iter().map(usual).collect();
+    let is_distinct =
+        |colours: &Vec<usize>| (1..colours.len()).all(|index| !colours[..index].contains(&colours[index]));
+    by_family.filter(is_distinct).unwrap_or_else(|| (0..overlays.len()).collect())
 }
 
 /// The x axis for a sample of lengths, and the stretch of it that the sample covers.
@@ -44,10 +54,11 @@ impl Lengths {
                 self.from * (1.0 - share) + self.to * share
             }
         };
+        let colours = colours(overlays);
         let curve = |(index, overlay): (usize, &Overlay)| {
             let xs = (0..=POINTS).map(|step| at(f64::from(step) / f64::from(POINTS)));
             let points = xs.map(|x| Point { x, y: height(&overlay.law, x), band: None }).collect();
-            Series { name: Some(overlay.name.clone()), mark: Mark::Line, role: Role::Model(index), points }
+            Series { name: Some(overlay.name.clone()), mark: Mark::Line, role: Role::Model(colours[index]), points }
         };
         overlays.iter().enumerate().map(curve).collect()
     }

@@ -118,7 +118,7 @@ pub(super) fn dates(low: f64, high: f64, room: usize) -> Option<Ticks> {
         };
         return Some(multiples(low, high, step).map(|tick| (tick, readable::date_as(tick, format(tick)))).collect());
     }
-    let step = MONTH_STEPS.into_iter().find(|&months| f64::from(months) * YEAR / 12.0 >= 0.8 * least_step)?;
+    let step = MONTH_STEPS.into_iter().find(|&months| f64::from(months) * YEAR / 12.0 >= 0.95 * least_step)?;
     let starts = (12 * first_year..12 * (last_year + 1)).filter(|month| month % step == 0).filter_map(|month| {
         let date = jiff::civil::Date::new(month.div_euclid(12) as i16, month.rem_euclid(12) as i8 + 1, 1).ok()?;
         Some(jiff::tz::Offset::UTC.to_timestamp(date.into()).ok()?.as_second() as f64)

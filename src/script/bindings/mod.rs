@@ -42,8 +42,10 @@ pub fn functions() -> impl Iterator<Item = &'static Function> {
 pub fn register(module: &mut Module) {
     for function in functions() {
         function.register(module, None);
-        if numbers::CHECKED_ON_FLOATS.contains(&function.name()) {
+        // Rhai prefers its own exactly typed versions, which return NaN in silence or give no vector.
+        if ["sqrt", "ln", "log", "range"].contains(&function.name()) {
             function.register(module, Some(TypeId::of::<f64>()));
+            function.register(module, Some(TypeId::of::<rhai::INT>()));
         }
     }
 }
@@ -51,4 +53,19 @@ pub fn register(module: &mut Module) {
 /// Hands a native value to the script.
 fn give<T: Clone + Send + Sync + 'static>(value: T) -> Outcome {
     Ok(Dynamic::from(value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_records_claim_the_same_call() {
+        let mut calls = std::collections::HashSet::new();
+        for function in functions() {
+            for types in function.argument_types(None) {
+                assert!(calls.insert((function.name(), types)), "{} hides another function", function.signature);
+            }
+        }
+    }
 }

@@ -59,9 +59,6 @@ pub const FUNCTIONS: &[Function] = &[
     }),
 ];
 
-/// Rhai's own versions of these take floats first, and return NaN in silence.
-pub const CHECKED_ON_FLOATS: [&str; 3] = ["sqrt", "ln", "log"];
-
 fn math(call: &Call, f: impl Fn(f64) -> f64) -> Outcome {
     let undefined = std::cell::Cell::new(None);
     let result = call.arg(0).each(Unit::Plain, |x| {

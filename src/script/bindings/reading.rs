@@ -12,8 +12,10 @@ use crate::script::convert::literal;
 use crate::script::function::{Function, OptionDoc, Outcome};
 use crate::trace::{Assembly, Layout};
 
-pub const TIME_FORMAT: OptionDoc =
-    ("time_format", "How dates are spelt, in strptime's notation, as in \"%d/%m/%Y %H:%M\"");
+pub const TIME_FORMAT: OptionDoc = (
+    "time_format",
+    "How dates are spelt, in strptime's notation, as in \"%d/%m/%Y %H:%M\", or \"serial\" for a spreadsheet's day numbers",
+);
 pub const TIMEZONE: OptionDoc =
     ("timezone", "The zone of dates that carry no offset, as in \"Europe/Paris\"; default UTC");
 

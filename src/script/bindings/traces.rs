@@ -82,7 +82,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "select(trace, hosts)",
         "The trace of some hosts, given their names, a mask over all hosts, or a table with a `host` column. It keeps the window.",
-        on_sample!(r#"select(["a01", "a02"])"#),
+        on_sample!(r#"select(["a01", "a03"])"#),
         select,
     )
     .on::<Trace>(),

@@ -17,6 +17,12 @@ pub const FUNCTIONS: &[Function] = &[
         |call| give(call.arg(0).vector()?),
     ),
     Function::new(
+        "range(from, to, step)",
+        "A vector of numbers `step` apart, from `from` up to but not including `to`.",
+        "range(0, 1, 0.25)",
+        range,
+    ),
+    Function::new(
         "linspace(from, to, n)",
         "n evenly spaced numbers, both ends included.",
         "linspace(0, 1, 5)",
@@ -116,6 +122,16 @@ fn spaced(from: f64, to: f64, n: Arg) -> Result<Vec<f64>> {
         if index > 0 && index == n - 1 { to } else { from + (to - from) * index as f64 / (n - 1).max(1) as f64 }
     };
     Ok((0..n).map(at).collect())
+}
+
+fn range(call: &Call) -> Outcome {
+    let (from, to, step) = (call.arg(0).finite()?, call.arg(1).finite()?, call.arg(2).finite()?);
+    ensure!(step != 0.0, "the step cannot be zero");
+    // 0.3 / 0.1 must count three steps however it rounds.
+    let count = ((to - from) / step * (1.0 - 4.0 * f64::EPSILON)).ceil().max(0.0);
+    data::check_size(count, data::MOST_VALUES, "values")?;
+    let unit = if call.arg(0).value.is_int() && call.arg(2).value.is_int() { Unit::Integer } else { Unit::Plain };
+    give(Vector::new((0..count as usize).map(|index| from + index as f64 * step).collect(), unit))
 }
 
 fn length(call: &Call) -> Outcome {

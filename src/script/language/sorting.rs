@@ -1,5 +1,5 @@
 //! Array functions that stock Rhai gets wrong for our purposes: its `sort` ignores a comparator's
-//! floats and errors, and its `pad` aborts the process on an absurd length.
+//! floats and errors and cannot mix whole numbers with floats, and its `pad` aborts the process on an absurd length.
 
 use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, INT, NativeCallContext};
 
@@ -12,6 +12,7 @@ pub fn replace(engine: &mut Engine) {
     for name in ["sort", "sort_by"] {
         changing(name).register_into_engine(engine, sort_by);
     }
+    changing("sort").register_into_engine(engine, sort);
     changing("pad").register_into_engine(
         engine,
         |context: NativeCallContext, array: &mut Array, length: INT, item: Dynamic| -> RhaiResult<()> {
@@ -21,6 +22,20 @@ pub fn replace(engine: &mut Engine) {
             Ok(())
         },
     );
+}
+
+fn sort(array: &mut Array) -> RhaiResult<()> {
+    if array.iter().all(|item| number(item).is_some_and(|x| !x.is_nan())) {
+        array.sort_by(|a, b| number(a).partial_cmp(&number(b)).unwrap_or(std::cmp::Ordering::Equal));
+    } else if array.iter().all(|item| item.is_string() || item.is_char() || item.is_bool()) {
+        array.sort_by_cached_key(Dynamic::to_string);
+    } else {
+        return Err(
+            "only numbers, or only texts, have an order of their own; pass a comparator such as |a, b| a.x - b.x"
+                .into(),
+        );
+    }
+    Ok(())
 }
 
 fn sort_by(context: NativeCallContext, array: &mut Array, comparator: FnPtr) -> RhaiResult<()> {
