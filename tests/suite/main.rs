@@ -1,0 +1,12 @@
+//! Tests of the `availab` command, in one binary so that it links once.
+
+mod commands;
+mod files;
+mod language;
+mod manual;
+mod plots;
+mod reports;
+mod support;
+mod tables;
+mod trace_properties;
+mod traces;
