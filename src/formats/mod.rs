@@ -7,6 +7,7 @@ mod delimited;
 mod dialect;
 mod fleet_table;
 mod fta;
+mod law_file;
 mod numbers;
 mod options;
 mod read_table;
@@ -23,6 +24,7 @@ mod write_trace;
 
 pub use atomic::{extension, write_atomically, write_bytes};
 pub use fleet_table::fleet_from;
+pub use law_file::{read_law, write_law};
 pub use numbers::Decimal;
 pub use options::{ColumnRef, FileLayout, TIME_UNITS, TextOptions, TimeOptions, TraceOptions};
 pub use read_table::read_table;

@@ -156,6 +156,18 @@ impl Arg<'_> {
         Ok(durations.values().clone())
     }
 
+    /// For tests, which censored values would bias.
+    pub fn uncensored(self) -> Result<Vector> {
+        let Some(durations) = native::<Durations>(self.value) else { return self.vector() };
+        let censored = durations.censored().count();
+        ensure!(
+            censored == 0,
+            "{censored} of the {} are censored, which this cannot allow for. Pass their `.complete` ones (too short) or all their `.values` (as if they had ended), or use `logrank_test` or the `distance` of `fit_all`, which respect censoring",
+            words::count(durations.len(), "duration")
+        );
+        Ok(durations.values().clone())
+    }
+
     /// Plain numbers serve as durations that all ended.
     pub fn durations(self) -> Result<Durations> {
         native(self.value).map_or_else(

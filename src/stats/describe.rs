@@ -18,6 +18,12 @@ pub fn require(xs: &[f64], at_least: usize) -> Result<()> {
     Ok(())
 }
 
+pub fn require_finite(xs: &[f64], at_least: usize) -> Result<()> {
+    require(xs, at_least)?;
+    ensure!(xs.iter().all(|x| x.is_finite()), "some values are infinite; keep the others with xs[is_finite(xs)]");
+    Ok(())
+}
+
 pub fn sum(xs: &[f64]) -> f64 {
     reduce::sum(xs, |&x| x)
 }

@@ -1,15 +1,21 @@
 //! Laws, fits, tests, estimators and random streams.
 
+pub mod bootstrap;
 pub mod describe;
 pub mod fit;
+pub mod hypothesis;
 pub mod kaplan_meier;
 pub mod laws;
+pub mod mass_count;
+mod poisson;
 mod reduce;
+pub mod series;
 pub mod special;
 mod stream;
 
 pub use kaplan_meier::KaplanMeier;
 pub use laws::Law;
+pub use poisson::poisson_interval;
 pub use stream::{Rng, Stream};
 
 /// The level of an interval of confidence unless the user gives another.

@@ -52,11 +52,12 @@ pub fn normal_ln_sf(z: f64) -> f64 {
 
 /// The density over the upper tail: the reciprocal of Mills' ratio.
 pub fn normal_hazard(z: f64) -> f64 {
-    if z < NORMAL_TAIL {
-        normal_ln_pdf(z).exp() / normal_sf(z)
-    } else {
-        (1..=24).rev().fold(z, |rest, k| z + f64::from(k) / rest)
-    }
+    if z < NORMAL_TAIL { normal_ln_pdf(z).exp() / normal_sf(z) } else { z + normal_hazard_excess(z) }
+}
+
+/// The hazard less z, which it approaches.
+pub fn normal_hazard_excess(z: f64) -> f64 {
+    if z < NORMAL_TAIL { normal_hazard(z) - z } else { 1.0 / (2..=24).rev().fold(z, |rest, k| z + f64::from(k) / rest) }
 }
 
 /// The z whose upper tail has this logarithm.

@@ -6,7 +6,7 @@ use super::summary::{NO_CAUSE, column_name};
 use super::{Host, Interval, State, Trace, Window};
 use crate::context::Result;
 use crate::data::{self, Column, Record, Table, Unit, Value};
-use crate::stats::Law;
+use crate::stats::poisson_interval;
 
 const MOST_ROWS: usize = 10_000_000;
 
@@ -184,11 +184,4 @@ impl Trace {
         }
         rows
     }
-}
-
-/// Garwood's interval for the mean of a Poisson count.
-fn poisson_interval(count: usize, level: f64) -> Result<[f64; 2]> {
-    let (count, tail) = (count as f64, (1.0 - level) / 2.0);
-    let low = if count == 0.0 { 0.0 } else { Law::gamma(count, 1.0)?.quantile(tail) };
-    Ok([low, Law::gamma(count + 1.0, 1.0)?.quantile(1.0 - tail)])
 }

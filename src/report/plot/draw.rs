@@ -10,7 +10,7 @@ use super::geometry;
 use super::marks::{Drawn, INK, PALETTE, Painter, colour};
 use super::scale::Scale;
 use super::timeline::SHADES;
-use super::{Content, Figure, Mark, Role, Series};
+use super::{Content, Figure, Mark, Series};
 use crate::context::{Result, error, words};
 use crate::report::fonts::SANS;
 
@@ -71,7 +71,7 @@ fn label(text: &str, most: usize) -> String {
 fn scales(figure: &Content, plot_height: i32) -> (Scale, Scale) {
     const X_TICKS: usize = 8;
     const CHARACTERS_ACROSS: usize = 90;
-    let data = || figure.series.iter().filter(|series| !matches!(series.role, Role::Model(_)));
+    let data = || figure.series.iter().filter(|series| series.role.is_data());
     let points = || data().flat_map(|series| &series.points).filter(|point| figure.x.can_show(point.x));
     let has = |marks: &[Mark]| data().any(|series| marks.contains(&series.mark));
 
@@ -165,7 +165,7 @@ fn legend(figure: &Content, canvas: &Canvas, left: i32, top: i32) -> Drawn<i32> 
     let named = figure
         .series
         .iter()
-        .filter_map(|series| Some((label(series.name.as_ref()?, 60), colour(series.role), is_line(series))));
+        .filter_map(|series| Some((label(series.name.as_ref()?, 60), colour(series), is_line(series))));
     let shades =
         SHADES.iter().filter(|_| !figure.strips.is_empty()).map(|(name, colour)| (name.to_string(), *colour, false));
     let mut entries: Vec<(String, RGBColor, bool)> = named.chain(shades).collect();

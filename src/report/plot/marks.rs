@@ -25,10 +25,12 @@ pub(super) const PALETTE: [RGBColor; 10] = [
     RGBColor(136, 136, 136),
 ];
 
-pub(super) fn colour(role: Role) -> RGBColor {
-    match role {
+pub(super) fn colour(series: &Series) -> RGBColor {
+    match series.role {
         Role::Group(index) | Role::Model(index) => PALETTE[index % PALETTE.len()],
+        Role::Observed if series.mark == Mark::Bars => RGBColor(178, 188, 200),
         Role::Observed => INK,
+        Role::Guide => RGBColor(130, 138, 150),
     }
 }
 
@@ -40,7 +42,7 @@ pub(super) struct Painter<'a, 'canvas> {
 
 impl Painter<'_, '_> {
     pub fn series(&self, series: &Series, offset: f64, bar_width: f64) -> Drawn {
-        let colour = colour(series.role);
+        let colour = colour(series);
         let mut path: Vec<Position> =
             series.points.iter().map(|point| (self.x.position(point.x) + offset, self.y.position(point.y))).collect();
         if series.mark == Mark::Points || (path.len() == 1 && series.mark != Mark::Bars) {
@@ -63,7 +65,7 @@ impl Painter<'_, '_> {
             path = geometry::stepped(&path);
         }
         let thickness = match (series.mark, series.role) {
-            (Mark::Area, _) => 3,
+            (Mark::Area, _) | (_, Role::Guide) => 4,
             (_, Role::Observed) => 9,
             _ => 7,
         };
@@ -80,7 +82,7 @@ impl Painter<'_, '_> {
     /// A ribbon around a curve, or whiskers on points and bars.
     pub fn band(&self, series: &Series, offset: f64) -> Drawn {
         const MOST_WHISKERS: usize = 2000;
-        let colour = colour(series.role);
+        let colour = colour(series);
         // An end at or below zero runs off the bottom of a log axis.
         let height = |value: f64| if value.is_nan() { value } else { self.y.position(value).max(0.0) };
         let ends = series

@@ -1,5 +1,8 @@
 //! Figures: what to draw, kept apart from how and in which format.
 
+mod agreement;
+mod binned;
+mod correlation;
 mod draw;
 mod export;
 mod from_table;
@@ -12,8 +15,11 @@ mod timeline;
 
 use std::sync::Arc;
 
+pub use agreement::{plot_pp, plot_qq};
+pub use binned::{plot_hazard, plot_histogram};
+pub use correlation::plot_acf;
 pub use from_table::{TablePlot, plot_table};
-pub use samples::{Overlay, plot_survival};
+pub use samples::{Overlay, plot_cdf, plot_mass_count, plot_survival};
 pub use timeline::plot_timeline;
 
 use crate::context::{warn, words};
@@ -87,6 +93,14 @@ enum Role {
     Observed,
     /// A curve that may run off the figure instead of stretching it.
     Model(usize),
+    /// A line to judge the data by, which does not stretch the figure either.
+    Guide,
+}
+
+impl Role {
+    fn is_data(self) -> bool {
+        matches!(self, Self::Group(_) | Self::Observed)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -105,6 +119,13 @@ struct Series {
     points: Vec<Point>,
 }
 
+impl Series {
+    fn guide(path: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let points = path.into_iter().map(|(x, y)| Point { x, y, band: None }).collect();
+        Self { name: None, mark: Mark::Line, role: Role::Guide, points }
+    }
+}
+
 #[derive(Debug)]
 struct Content {
     title: Option<String>,
@@ -121,8 +142,7 @@ impl Figure {
     /// Warns of the points that these axes cannot show; plotters would draw them at the edge.
     fn new(x: Axis, y: Axis, series: Vec<Series>, styling: &Styling) -> Self {
         let (x, y) = (x.styled(&styling.x_label, styling.log_x), y.styled(&styling.y_label, styling.log_y));
-        let points =
-            || series.iter().filter(|series| !matches!(series.role, Role::Model(_))).flat_map(|series| &series.points);
+        let points = || series.iter().filter(|series| series.role.is_data()).flat_map(|series| &series.points);
         let hidden = points().filter(|point| !x.can_show(point.x) || !y.can_show(point.y)).count();
         if hidden > 0 {
             let why = if x.log || y.log {

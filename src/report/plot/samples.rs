@@ -2,9 +2,9 @@
 
 use super::{Axis, Figure, Mark, Point, Role, Series, Styling};
 use crate::context::Result;
-use crate::data::{Durations, Unit};
+use crate::data::{Durations, Unit, Vector};
 use crate::stats::fit::FITTERS;
-use crate::stats::{DEFAULT_LEVEL, KaplanMeier, Law};
+use crate::stats::{DEFAULT_LEVEL, KaplanMeier, Law, describe, mass_count};
 
 /// A law to draw over the data.
 #[derive(Debug, Clone)]
@@ -14,7 +14,7 @@ pub struct Overlay {
 }
 
 /// A family keeps its colour from figure to figure, unless two laws share one.
-fn colours(overlays: &[Overlay]) -> Vec<usize> {
+pub(super) fn colours(overlays: &[Overlay]) -> Vec<usize> {
     let usual = |overlay: &Overlay| FITTERS.iter().position(|fitter| fitter.name == overlay.law.name());
     let by_family: Option<Vec<usize>> = overlays.iter().map(usual).collect();
     let is_distinct =
@@ -23,69 +23,117 @@ fn colours(overlays: &[Overlay]) -> Vec<usize> {
 }
 
 /// The x axis for a sample of lengths, and the stretch of it that the sample covers.
-struct Lengths {
-    axis: Axis,
-    from: f64,
-    to: f64,
+pub(super) struct Lengths {
+    pub axis: Axis,
+    pub from: f64,
+    pub to: f64,
 }
 
 impl Lengths {
     /// Logarithmic by default when the values are skewed enough to crowd against zero.
-    fn of(durations: &Durations, styling: &Styling) -> Self {
+    pub fn of(durations: &Durations, styling: &Styling) -> Self {
         const SKEWED: f64 = 20.0;
         let values = durations.values();
         let mut positive: Vec<f64> = values.iter().copied().filter(|&x| x > 0.0).collect();
-        let (least, to) = (crate::stats::describe::min(values), crate::stats::describe::max(values));
+        let (least, to) = (describe::min(values), describe::max(values));
         let middle = positive.len() / 2;
         let is_skewed =
             least >= 0.0 && middle > 0 && to > SKEWED * *positive.select_nth_unstable_by(middle, f64::total_cmp).1;
-        let log = styling.log_x.unwrap_or(is_skewed);
-        let from = if log { crate::stats::describe::min(&positive) / 1.5 } else { least.min(0.0) };
+        let log = styling.log_x.unwrap_or(is_skewed) && to > 0.0;
+        // Zero is a natural start only for values that come near it.
+        let from = match least {
+            _ if log => describe::min(&positive) / 1.5,
+            _ if least >= 0.0 && (least <= to / 2.0 || least == to) => 0.0,
+            _ => least - 0.02 * (to - least),
+        };
         let label = if durations.unit() == Unit::Seconds { "length" } else { "value" };
         Self { axis: Axis { log, includes: vec![from, to], ..Axis::new(label, durations.unit()) }, from, to }
     }
 
-    fn curves(&self, overlays: &[Overlay], height: impl Fn(&Law, f64) -> f64) -> Vec<Series> {
+    /// The value that lies this share of the way along the axis.
+    pub fn at(&self, share: f64) -> f64 {
+        let between = |from: f64, to: f64| from * (1.0 - share) + to * share;
+        if self.axis.log { between(self.from.ln(), self.to.ln()).exp() } else { between(self.from, self.to) }
+    }
+
+    pub fn grid(&self) -> impl Iterator<Item = f64> {
         const POINTS: u32 = 400;
-        let at = |share: f64| {
-            if self.axis.log {
-                (self.from.ln() * (1.0 - share) + self.to.ln() * share).exp()
-            } else {
-                self.from * (1.0 - share) + self.to * share
-            }
+        (0..=POINTS).map(|step| self.at(f64::from(step) / f64::from(POINTS)))
+    }
+
+    pub fn curves(&self, overlays: &[Overlay], height: impl Fn(&Law, f64) -> f64) -> Vec<Series> {
+        let curve = |(overlay, colour): (&Overlay, usize)| {
+            let points = self.grid().map(|x| Point { x, y: height(&overlay.law, x), band: None }).collect();
+            Series { name: Some(overlay.name.clone()), mark: Mark::Line, role: Role::Model(colour), points }
         };
-        let colours = colours(overlays);
-        let curve = |(index, overlay): (usize, &Overlay)| {
-            let xs = (0..=POINTS).map(|step| at(f64::from(step) / f64::from(POINTS)));
-            let points = xs.map(|x| Point { x, y: height(&overlay.law, x), band: None }).collect();
-            Series { name: Some(overlay.name.clone()), mark: Mark::Line, role: Role::Model(colours[index]), points }
-        };
-        overlays.iter().enumerate().map(curve).collect()
+        overlays.iter().zip(colours(overlays)).map(curve).collect()
+    }
+
+    /// The Kaplan-Meier curve with its 95% band, from one end of the axis to the other.
+    fn survival(&self, durations: &Durations) -> Result<Series> {
+        let curve = KaplanMeier::new(durations, DEFAULT_LEVEL)?;
+        let steps = curve.steps().iter().filter(|step| step.time >= self.from);
+        let at = |x: f64, time: f64| Point { x, y: curve.sf(time), band: Some(curve.ci(time)) };
+        let points = steps.map(|step| Point { x: step.time, y: step.survival, band: Some(curve.band(step)) });
+        let points =
+            [at(self.from, self.from.next_down())].into_iter().chain(points).chain([at(self.to, self.to)]).collect();
+        Ok(Series {
+            name: Some("observed (Kaplan-Meier, 95% band)".into()),
+            mark: Mark::Step,
+            role: Role::Observed,
+            points,
+        })
     }
 }
 
-/// The Kaplan-Meier curve with its 95% band.
-pub fn plot_survival(durations: &Durations, overlays: &[Overlay], styling: &Styling) -> Result<Figure> {
-    let curve = KaplanMeier::new(durations, DEFAULT_LEVEL)?;
-    let lengths = Lengths::of(durations, styling);
-    let steps = curve.steps().iter().filter(|step| step.time > lengths.from);
-    let at = |x: f64| Point { x, y: curve.sf(x), band: Some(curve.ci(x)) };
-    let points = steps.map(|step| Point { x: step.time, y: step.survival, band: Some(curve.band(step)) });
-    let mut points: Vec<Point> = [at(lengths.from)].into_iter().chain(points).chain([at(lengths.to)]).collect();
+fn shares(label: &str) -> Axis {
+    Axis { includes: vec![0.0, 1.0], ..Axis::new(label, Unit::Share) }
+}
 
-    let log_y = styling.log_y.unwrap_or(false);
-    if let Some(last_above_zero) = points.iter().rposition(|point| point.y > 0.0).filter(|_| log_y) {
+pub fn plot_survival(durations: &Durations, overlays: &[Overlay], styling: &Styling) -> Result<Figure> {
+    let lengths = Lengths::of(durations, styling);
+    let mut observed = lengths.survival(durations)?;
+    let points = &mut observed.points;
+    if let Some(last_above_zero) =
+        points.iter().rposition(|point| point.y > 0.0).filter(|_| styling.log_y == Some(true))
+    {
         // The last drop, to zero, has no place on a log axis: the curve ends where it happens.
         points.truncate(last_above_zero + 1);
         points.push(Point { x: lengths.to, ..points[last_above_zero] });
     }
-    let observed = Series {
-        name: Some("observed (Kaplan-Meier, 95% band)".into()),
-        mark: Mark::Step,
-        role: Role::Observed,
-        points,
-    };
     let series = [observed].into_iter().chain(lengths.curves(overlays, Law::sf)).collect();
-    let y = Axis { includes: vec![0.0, 1.0], ..Axis::new("share that last longer", Unit::Share) };
-    Ok(Figure::new(lengths.axis, y, series, styling))
+    Ok(Figure::new(lengths.axis, shares("share that last longer"), series, styling))
+}
+
+pub fn plot_cdf(durations: &Durations, overlays: &[Overlay], styling: &Styling) -> Result<Figure> {
+    let lengths = Lengths::of(durations, styling);
+    let mut observed = lengths.survival(durations)?;
+    for point in &mut observed.points {
+        (point.y, point.band) = (1.0 - point.y, point.band.map(|[low, high]| [1.0 - high, 1.0 - low]));
+    }
+    observed.points.retain(|point| point.y > 0.0 || styling.log_y != Some(true));
+    let series = [observed].into_iter().chain(lengths.curves(overlays, Law::cdf)).collect();
+    Ok(Figure::new(lengths.axis, shares("share at or below"), series, styling))
+}
+
+pub fn plot_mass_count(xs: &Vector, styling: &Styling) -> Result<Figure> {
+    let curves = mass_count::curves(xs)?;
+    let axis = Lengths::of(&Durations::uncensored(xs.clone())?, styling).axis;
+    let values = curves.numbers("value")?;
+    let mut series = Vec::new();
+    for (column, name) in [("count", "of the values (count)"), ("mass", "of their total (mass)")] {
+        let shares = curves.numbers(column)?;
+        let points = values.iter().zip(shares.iter()).filter(|(x, _)| axis.can_show(**x)).map(|(&x, &y)| Point {
+            x,
+            y,
+            band: None,
+        });
+        series.push(Series {
+            name: Some(name.into()),
+            mark: Mark::Step,
+            role: Role::Group(series.len()),
+            points: points.collect(),
+        });
+    }
+    Ok(Figure::new(axis, shares("share at or below"), series, styling))
 }

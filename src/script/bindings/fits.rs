@@ -9,6 +9,7 @@ use crate::stats::KaplanMeier;
 use crate::stats::fit::{self, FITTERS, Fitter};
 
 pub const FIT_OPTIONS: &[OptionDoc] = &[
+    ("phases", "The number of phases of a hyper_exp; default 2"),
     ("zeros", "\"drop\" leaves zeros out; by default a family that cannot take them gives an error"),
     ("resolution", "The width of the grid that the values were rounded to, which makes each an interval around itself"),
 ];
@@ -22,12 +23,12 @@ macro_rules! on_curve {
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "fit(xs, family, options?)",
-        "Maximum likelihood, with censoring respected. Its fields are `family`, `dist`, `params`, `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
+        "Maximum likelihood, with censoring respected, for exponential, weibull, gamma, lognormal, normal, pareto, gen_pareto, inverse_gaussian or hyper_exp. Its fields are `family`, `dist`, `params`, `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
         r#"fit(durations([3, 8, 20, 24], [false, false, false, true]), "weibull")"#,
         |call| {
-            let options = call.options()?;
-            let options = fit::Options { level: options.level()?, ..fit_options(&options)? };
-            give(fit::fit(&call.arg(0).durations()?, Fitter::named(&call.arg(1).text()?)?, &options)?.record())
+            let (options, fitter) = (call.options()?, Fitter::named(&call.arg(1).text()?)?);
+            let options = fit::Options { level: options.level()?, ..fit_options(&options, &[fitter])? };
+            give(fit::fit(&call.arg(0).durations()?, fitter, &options)?.record())
         },
     )
     .with_options(&[FIT_OPTIONS, &[LEVEL]]),
@@ -63,8 +64,14 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("steps(curve)", "The curve as a table: `time`, `at_risk`, `ended`, `survival`, and the band's `low` and `high`.", on_curve!("steps()"), |call| give(curve(call)?.table())),
 ];
 
-pub fn fit_options(options: &Options) -> Result<fit::Options> {
+pub fn fit_options(options: &Options, fitters: &[&Fitter]) -> Result<fit::Options> {
+    let phases = options.read("phases", Arg::positive_count)?;
+    ensure!(
+        phases.is_none() || fitters.iter().any(|fitter| fitter.name == "hyper_exp"),
+        "`phases` goes with the family \"hyper_exp\" only"
+    );
     Ok(fit::Options {
+        phases: phases.unwrap_or(fit::Options::default().phases),
         resolution: options.read("resolution", Arg::positive)?,
         drop_zeros: options
             .read("zeros", |choice| choice.choice(&[("error", false), ("drop", true)]))?
@@ -78,7 +85,7 @@ fn fit_all(call: &Call) -> Outcome {
     let chosen = options.read("families", |families| families.one_or_many(|family| Fitter::named(&family.text()?)))?;
     let fitters = chosen.unwrap_or_else(|| FITTERS.iter().collect());
     ensure!(!fitters.is_empty(), "`families` must name at least one family");
-    give(fit::fit_all(&call.arg(0).durations()?, &fitters, &fit_options(&options)?)?)
+    give(fit::fit_all(&call.arg(0).durations()?, &fitters, &fit_options(&options, &fitters)?)?)
 }
 
 fn curve(call: &Call) -> Result<KaplanMeier> {

@@ -1,6 +1,8 @@
 use super::give;
-use crate::context::Result;
+use super::reading::path;
+use crate::context::{Result, ensure};
 use crate::data::Unit;
+use crate::formats;
 use crate::script::argument::probability;
 use crate::script::call::{Call, SEED};
 use crate::script::function::{Function, Outcome};
@@ -31,9 +33,80 @@ pub const FUNCTIONS: &[Function] = &[
         "lognormal(ln(600), 1.5)",
         |call| with_two(call, Law::lognormal),
     ),
-    Function::new("pdf(law, x)", "The density at x, a number or a vector.", "weibull(2, 1).pdf([0.5, 1])", |call| {
-        at_each(call, Law::pdf)
+    Function::new("normal(mu, sigma)", "The normal law.", "normal(10, 2)", |call| with_two(call, Law::normal)),
+    Function::new(
+        "pareto(shape, scale)",
+        "The Pareto law of type I, whose least value is `scale`.",
+        "pareto(2.5, 300)",
+        |call| with_two(call, Law::pareto),
+    ),
+    Function::new(
+        "gen_pareto(shape, scale)",
+        "The generalized Pareto law from 0: bounded, exponential or heavy-tailed as the shape is below, at or above 0.",
+        "gen_pareto(0.3, 20)",
+        |call| with_two(call, Law::gen_pareto),
+    ),
+    Function::new(
+        "hyper_exp(weights, means)",
+        "A mixture of exponentials; its `params` list them by rising mean.",
+        "hyper_exp([0.8, 0.2], [minutes(2), hours(9)])",
+        |call| give(Law::hyper_exp(&call.arg(0).vector()?, &call.arg(1).vector()?)?),
+    ),
+    Function::new(
+        "inverse_gaussian(mean, shape)",
+        "The inverse Gaussian law, whose variance is mean³ over shape.",
+        "inverse_gaussian(38.5, 19000)",
+        |call| with_two(call, Law::inverse_gaussian),
+    ),
+    Function::new("uniform(low, high)", "The uniform law.", "uniform(0, 10)", |call| with_two(call, Law::uniform)),
+    Function::new("constant(value)", "The law that always gives one value.", "constant(60)", |call| {
+        give(Law::constant(call.arg(0).number()?)?)
     }),
+    Function::new(
+        "empirical(xs)",
+        "The law that gives each value of a sample the same chance.",
+        "empirical([3, 8, 8, 20])",
+        |call| {
+            let xs = call.arg(0).values()?;
+            give(Law::empirical(&xs)?.with_unit(xs.unit))
+        },
+    ),
+    Function::new(
+        "mixture(weights, laws)",
+        "Draws from one of several laws, chosen by weight.",
+        "mixture([0.1, 0.9], [constant(0), weibull(0.5, 60)])",
+        |call| give(Law::mixture(&call.arg(0).vector()?, call.arg(1).one_or_many(|law| law.law())?)?),
+    ),
+    Function::new(
+        "truncated(law, low, high)",
+        "A law, given a value from `low` to `high`; either may be infinite.",
+        "truncated(normal(2.1, 1.4), 0, infinity())",
+        |call| give(call.arg(0).law()?.truncated(call.arg(1).number()?, call.arg(2).number()?)?),
+    ),
+    Function::new(
+        "residual(law, age)",
+        "The law of the time left, given survival past `age`.",
+        "weibull(0.5, 10).residual(100).mean()",
+        |call| give(call.arg(0).law()?.residual(call.arg(1).number()?)?),
+    ),
+    Function::new(
+        "write_law(law, path)",
+        "Saves a law as JSON.",
+        r#"write_law(weibull(0.5, 10), "law.json")"#,
+        |call| give(formats::write_law(&call.arg(0).law()?, &path(call.arg(1))?)?),
+    ),
+    Function::new(
+        "read_law(path)",
+        "Loads a law that `write_law` saved.",
+        r#"write_law(weibull(0.5, 10), "law.json"); read_law("law.json")"#,
+        |call| give(formats::read_law(&path(call.arg(0))?)?),
+    ),
+    Function::new(
+        "pdf(law, x)",
+        "The density at x, a number or a vector; for a constant or empirical law, the chance of exactly x.",
+        "weibull(2, 1).pdf([0.5, 1])",
+        |call| at_each(call, Law::pdf),
+    ),
     Function::new("cdf(law, x)", "The chance of a value of at most x.", "exponential(1).cdf(1)", |call| {
         at_each(call, Law::cdf)
     }),
@@ -55,24 +128,24 @@ pub const FUNCTIONS: &[Function] = &[
         "gamma(0.3, 5).quantile([0.001, 0.5])",
         |call| {
             let law = call.arg(0).law()?;
-            Ok(call.arg(1).each(law.unit(), |p| Ok(law.quantile(probability(p)?)))?)
+            Ok(call.arg(1).each(law.unit(), |p| defined(law.quantile(probability(p)?)))?)
         },
     )
     .on::<Law>(),
     Function::new("median(law)", "The quantile at one half.", "lognormal(0, 1).median()", |call| {
-        give(call.arg(0).law()?.quantile(0.5))
+        give(defined(call.arg(0).law()?.quantile(0.5))?)
     })
     .on::<Law>(),
     Function::new("mean(law)", "The mean, which may be infinite.", "weibull(0.5, 10).mean()", |call| {
-        give(call.arg(0).law()?.mean())
+        give(defined(call.arg(0).law()?.mean())?)
     })
     .on::<Law>(),
     Function::new("variance(law)", "The variance, which may be infinite.", "gamma(2, 3).variance()", |call| {
-        give(call.arg(0).law()?.variance())
+        give(defined(call.arg(0).law()?.variance())?)
     })
     .on::<Law>(),
     Function::new("sd(law)", "The standard deviation.", "gamma(4, 3).sd()", |call| {
-        give(call.arg(0).law()?.variance().sqrt())
+        give(defined(call.arg(0).law()?.variance().sqrt())?)
     })
     .on::<Law>(),
     Function::new(
@@ -90,5 +163,10 @@ fn with_two(call: &Call, law: fn(f64, f64) -> Result<Law>) -> Outcome {
 
 fn at_each(call: &Call, f: fn(&Law, f64) -> f64) -> Outcome {
     let law = call.arg(0).law()?;
-    Ok(call.arg(1).each(Unit::Plain, |x| Ok(f(&law, x)))?)
+    Ok(call.arg(1).each(Unit::Plain, |x| defined(f(&law, x)))?)
+}
+
+fn defined(result: f64) -> Result<f64> {
+    ensure!(!result.is_nan(), "floating point cannot hold this calculation for such extreme parameters or arguments");
+    Ok(result)
 }

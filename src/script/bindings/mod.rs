@@ -1,11 +1,14 @@
 //! The functions that scripts call, a file per topic.
 
 mod fits;
+mod hypotheses;
+mod intervals;
 mod laws;
 mod numbers;
 mod parallel;
 mod plots;
 mod reading;
+mod series;
 mod studies;
 mod summaries;
 mod tables;
@@ -30,6 +33,9 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Traces", traces::FUNCTIONS),
     ("Laws", laws::FUNCTIONS),
     ("Fits and survival curves", fits::FUNCTIONS),
+    ("Tests", hypotheses::FUNCTIONS),
+    ("Intervals and comparisons", intervals::FUNCTIONS),
+    ("Series", series::FUNCTIONS),
     ("Plots", plots::FUNCTIONS),
     ("Studies", studies::FUNCTIONS),
     ("Parallel work", parallel::FUNCTIONS),

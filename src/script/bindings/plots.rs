@@ -45,6 +45,69 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
     Function::new(
+        "plot_cdf(xs, options?)",
+        "The empirical CDF, by Kaplan-Meier if values are censored.",
+        "plot_cdf([1, 2, 2, 5], #{ fits: exponential(2) })",
+        |call| against_laws(call, plot::plot_cdf),
+    )
+    .with_options(&[FITS, LOG_AXES, LABELS]),
+    Function::new(
+        "plot_hazard(xs, options?)",
+        "Ends per unit of time at risk, by age, with a 95% band.",
+        "plot_hazard(weibull(0.5, 10).sample(500), #{ fits: weibull(0.5, 10) })",
+        |call| in_bins(call, plot::plot_hazard),
+    )
+    .with_options(&[
+        FITS,
+        &[("bins", "How many bins, before those with under ten ends are joined; default 30")],
+        LOG_AXES,
+        LABELS,
+    ]),
+    Function::new(
+        "plot_histogram(xs, options?)",
+        "The share of the values in bins of equal width on the axis, with censoring respected.",
+        "plot_histogram(gamma(3, 1).sample(500), #{ fits: gamma(3, 1) })",
+        |call| in_bins(call, plot::plot_histogram),
+    )
+    .with_options(&[
+        FITS,
+        &[("bins", "How many bins; default twice the cube root of the sample's size")],
+        LOG_AXES,
+        LABELS,
+    ]),
+    Function::new(
+        "plot_pp(xs, options)",
+        "The observed CDF against each law's, which shows misfit in the body.",
+        "plot_pp(gamma(3, 1).sample(100), #{ fits: gamma(3, 1) })",
+        |call| against_laws(call, plot::plot_pp),
+    )
+    .with_options(&[FITS, LOG_AXES, LABELS]),
+    Function::new(
+        "plot_qq(xs, options)",
+        "The observed quantiles against each law's, which shows misfit in the tails.",
+        "plot_qq(gamma(3, 1).sample(100), #{ fits: gamma(3, 1) })",
+        |call| against_laws(call, plot::plot_qq),
+    )
+    .with_options(&[FITS, LOG_AXES, LABELS]),
+    Function::new(
+        "plot_mass_count(xs, options?)",
+        "The share of the values, and of their total, at or below each value.",
+        "plot_mass_count(weibull(0.4, 10).sample(500))",
+        |call| give(plot::plot_mass_count(&call.arg(0).values()?, &styling(&call.options()?)?)?),
+    )
+    .with_options(&[LOG_AXES, LABELS]),
+    Function::new(
+        "plot_acf(xs, options?)",
+        "The autocorrelation by lag, with the bounds for independent values.",
+        "plot_acf(fractional_noise(1000, 0.8))",
+        |call| {
+            let (xs, options) = (call.arg(0).values()?, call.options()?);
+            let lags = options.read("lags", Arg::count)?.unwrap_or((xs.len() / 4).clamp(1, 50));
+            give(plot::plot_acf(&xs, lags, &styling(&options)?)?)
+        },
+    )
+    .with_options(&[&[("lags", "The longest lag; default 50, or a quarter of a short series")], LOG_AXES, LABELS]),
+    Function::new(
         "plot_timeline(trace, options?)",
         "Hosts as rows, shaded by how much of each short period they were down.",
         on_sample!("plot_timeline()"),
@@ -97,7 +160,14 @@ fn plot_table(call: &Call) -> Outcome {
     give(plot::plot_table(&call.arg(0).table()?, &plot, &styling(&options)?)?)
 }
 
-fn against_laws(call: &Call, plot: fn(&Durations, &[Overlay], &Styling) -> Result<Figure>) -> Outcome {
+type BinnedPlot = fn(&Durations, &[Overlay], Option<usize>, &Styling) -> Result<Figure>;
+
+fn in_bins(call: &Call, plot: BinnedPlot) -> Outcome {
+    let bins = call.options()?.read("bins", Arg::positive_count)?;
+    against_laws(call, |durations, overlays, styling| plot(durations, overlays, bins, styling))
+}
+
+fn against_laws(call: &Call, plot: impl Fn(&Durations, &[Overlay], &Styling) -> Result<Figure>) -> Outcome {
     let options = call.options()?;
     give(plot(&call.arg(0).durations()?, &options.read("fits", overlays)?.unwrap_or_default(), &styling(&options)?)?)
 }

@@ -5,7 +5,7 @@ use crate::script::argument::probability;
 use crate::script::call::Call;
 use crate::script::convert::ToDynamic;
 use crate::script::function::{Function, Outcome};
-use crate::stats::describe;
+use crate::stats::{describe, mass_count};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("sum(xs)", "The total; of a mask, how many flags are set.", "sum(vector([1, 2, 3]) > 1)", |call| {
@@ -47,6 +47,18 @@ pub const FUNCTIONS: &[Function] = &[
             let sorted = describe::sorted(&xs);
             Ok(call.arg(1).each(xs.unit.averaged(), |p| Ok(describe::quantile_of_sorted(&sorted, probability(p)?)))?)
         },
+    ),
+    Function::new(
+        "mass_count(xs)",
+        "A table that gives, for each `value`, the share of the values (`count`) and of their total (`mass`) at or below it.",
+        "mass_count([1, 1, 2, 6])",
+        |call| give(mass_count::curves(&call.arg(0).values()?)?),
+    ),
+    Function::new(
+        "share_holding(xs, mass)",
+        "The share of the values, from the largest down, that holds that share of their total.",
+        "share_holding([1, 1, 2, 16], 0.8)",
+        |call| give(mass_count::share_holding(&call.arg(0).values()?, probability(call.arg(1).number()?)?)?),
     ),
 ];
 

@@ -11,6 +11,9 @@ use crate::stats::special::normal_critical;
 pub enum Range {
     Real,
     Positive,
+    Share,
+    /// The bottom of the support, estimated by the least value, whose log lies an exponential step above it.
+    Minimum,
 }
 
 #[derive(Debug)]
@@ -70,6 +73,9 @@ impl Estimate {
                 [-z * error, z * error].map(|shift| match range {
                     Range::Real => x + shift,
                     Range::Positive => x * (shift / x).exp(),
+                    Range::Share if x < 1.0 => x / (x + (1.0 - x) * (-shift / (x * (1.0 - x))).exp()),
+                    Range::Minimum if shift < 0.0 => x * (1.0 - level).powf(error / x),
+                    Range::Share | Range::Minimum => x,
                 })
             });
             Value::from(ends.map(|ends| Vector::new(ends.to_vec(), unit)))

@@ -7,7 +7,7 @@ use super::estimate::{Estimate, Range};
 use super::newton::{Local, maximise};
 use super::{Options, Sample};
 use crate::context::Result;
-use crate::stats::special::{ln_1m_exp, ln_sum_exp, normal_ln_pdf, normal_ln_sf};
+use crate::stats::special::{ln_1m_exp, ln_sum_exp, normal_hazard, normal_ln_pdf, normal_ln_sf};
 use crate::stats::{Law, describe, reduce};
 
 pub fn weibull(sample: &Sample, _: &Options) -> Result<Estimate> {
@@ -17,6 +17,10 @@ pub fn weibull(sample: &Sample, _: &Options) -> Result<Estimate> {
 
 pub fn lognormal(sample: &Sample, _: &Options) -> Result<Estimate> {
     Standardised::logarithms(sample)?.estimate::<Gaussian>([Range::Real, Range::Positive], Law::lognormal)
+}
+
+pub fn normal(sample: &Sample, _: &Options) -> Result<Estimate> {
+    Standardised::new(sample, |x| x)?.estimate::<Gaussian>([Range::Real, Range::Positive], Law::normal)
 }
 
 /// The law of z. Each function gives a logarithm and its first two derivatives.
@@ -60,7 +64,8 @@ impl Standard for Gaussian {
 
     fn ln_sf(z: f64) -> [f64; 3] {
         let ln_sf = normal_ln_sf(z);
-        let hazard = (normal_ln_pdf(z) - ln_sf).exp();
+        // Far out, the two logarithms would cancel.
+        let hazard = if z < 8.0 { (normal_ln_pdf(z) - ln_sf).exp() } else { normal_hazard(z) };
         [ln_sf, -hazard, hazard * (z - hazard)]
     }
 

@@ -3,9 +3,14 @@
 mod estimate;
 mod exponential;
 mod gamma;
+mod gen_pareto;
+mod hyper_exp;
+mod inverse_gaussian;
 mod location_scale;
 mod newton;
 mod numeric;
+mod pareto;
+mod phases;
 mod ranking;
 mod sample;
 
@@ -24,11 +29,16 @@ pub struct Fitter {
     estimate: fn(&Sample, &Options) -> Result<Estimate>,
 }
 
-pub static FITTERS: [Fitter; 4] = [
+pub static FITTERS: [Fitter; 9] = [
     Fitter { name: "exponential", estimate: exponential::estimate },
     Fitter { name: "weibull", estimate: location_scale::weibull },
     Fitter { name: "gamma", estimate: gamma::estimate },
     Fitter { name: "lognormal", estimate: location_scale::lognormal },
+    Fitter { name: "hyper_exp", estimate: hyper_exp::estimate },
+    Fitter { name: "gen_pareto", estimate: gen_pareto::estimate },
+    Fitter { name: "inverse_gaussian", estimate: inverse_gaussian::estimate },
+    Fitter { name: "pareto", estimate: pareto::estimate },
+    Fitter { name: "normal", estimate: location_scale::normal },
 ];
 
 impl Fitter {
@@ -48,12 +58,14 @@ pub struct Options {
     /// The width of the grid that the values were rounded to.
     pub resolution: Option<f64>,
     pub drop_zeros: bool,
+    /// Of a hyper-exponential.
+    pub phases: usize,
     pub level: f64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { resolution: None, drop_zeros: false, level: DEFAULT_LEVEL }
+        Self { resolution: None, drop_zeros: false, phases: 2, level: DEFAULT_LEVEL }
     }
 }
 

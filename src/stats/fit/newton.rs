@@ -10,16 +10,18 @@ pub struct Local {
     pub value: f64,
     pub gradient: DVector<f64>,
     pub hessian: DMatrix<f64>,
+    /// Curvature below this may be nothing but rounding.
+    noise: f64,
 }
 
 impl Local {
+    pub fn exact(value: f64, gradient: DVector<f64>, hessian: DMatrix<f64>) -> Self {
+        Self { value, gradient, hessian, noise: 1e-9 }
+    }
+
     /// From the value, the two slopes, and the curvatures in the order 00, 01, 11.
     pub fn of_two([value, g0, g1, h00, h01, h11]: [f64; 6]) -> Self {
-        Self {
-            value,
-            gradient: DVector::from_row_slice(&[g0, g1]),
-            hessian: DMatrix::from_row_slice(2, 2, &[h00, h01, h01, h11]),
-        }
+        Self::exact(value, DVector::from_row_slice(&[g0, g1]), DMatrix::from_row_slice(2, 2, &[h00, h01, h01, h11]))
     }
 
     /// By central differences.
@@ -42,7 +44,7 @@ impl Local {
                 hessian[(j, i)] = hessian[(i, j)];
             }
         }
-        Self { value, gradient, hessian }
+        Self { value, gradient, hessian, noise: 4.0 * f64::EPSILON * value.abs().max(1.0) / (H * H) }
     }
 
     fn is_finite(&self) -> bool {
@@ -74,6 +76,8 @@ pub struct Peak {
 pub fn maximise(start: &[f64], local: impl Fn(&[f64]) -> Local) -> Result<Peak> {
     const MOST_STEPS: usize = 200;
     const MOST_HALVINGS: usize = 40;
+    const MOST_IDLE_STEPS: usize = 5;
+    let mut idle_steps = 0;
     let mut point = DVector::from_row_slice(start);
     let mut here = local(start);
     ensure!(here.is_finite(), "the likelihood of these values underflows, so the search for its maximum cannot start");
@@ -84,8 +88,15 @@ pub fn maximise(start: &[f64], local: impl Fn(&[f64]) -> Local) -> Result<Peak> 
         let gain = step.dot(&here.gradient) / 2.0;
         let reach = step.zip_map(&point, |step, x| step / (1.0 + x.abs())).amax();
         // On a slope that flattens towards infinity the gain vanishes too, but the steps do not.
-        if let Some(covariance) = covariance.filter(|_| gain < 1e-6 && reach < 1e-5) {
+        let is_curved = |covariance: &DMatrix<f64>| {
+            covariance.diagonal().zip_map(&point, |variance, x| variance / (1.0 + x * x)).max() * here.noise < 1.0
+        };
+        if let Some(covariance) = covariance.filter(|covariance| gain < 1e-6 && reach < 1e-5 && is_curved(covariance)) {
             return Ok(Peak { point: (point + step).as_slice().to_vec(), value: here.value + gain, covariance });
+        }
+        idle_steps = if gain < 1e-9 { idle_steps + 1 } else { 0 };
+        if idle_steps > MOST_IDLE_STEPS {
+            break;
         }
         step /= reach.max(1.0);
         let rounding = 1e-13 * here.value.abs().max(1.0);

@@ -58,4 +58,8 @@ impl Family for Exponential {
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::exponential(self.mean * factor)
     }
+
+    fn residual(&self, _: f64) -> Option<Result<Law>> {
+        Some(Law::exponential(self.mean))
+    }
 }

@@ -1,10 +1,20 @@
 //! Probability laws: one family per file, all behind [`Law`].
 
+mod conditioned;
+mod constant;
+mod empirical;
 mod equilibrium;
 mod exponential;
 mod gamma;
+mod gen_pareto;
+mod hyper_exp;
+mod inverse_gaussian;
 mod invert;
 mod lognormal;
+mod mixture;
+mod normal;
+mod pareto;
+mod uniform;
 mod weibull;
 
 use std::fmt::Debug;
@@ -18,7 +28,7 @@ pub use equilibrium::Equilibrium;
 
 use super::special::ln_1m_exp;
 use super::{Rng, Stream};
-use crate::context::{Result, ensure, interrupt};
+use crate::context::{Result, ensure, interrupt, words};
 use crate::data::{self, Object, Record, Unit, Value, Vector, readable};
 
 /// What a family must know. [`Law`] deals with arguments outside the support.
@@ -33,6 +43,11 @@ trait Family: Debug + Send + Sync {
 
     fn support(&self) -> (f64, f64) {
         (0.0, f64::INFINITY)
+    }
+
+    /// Whether some single value has a chance above zero.
+    fn has_atoms(&self) -> bool {
+        false
     }
 
     fn ln_pdf(&self, x: f64) -> f64;
@@ -61,6 +76,16 @@ trait Family: Debug + Send + Sync {
     }
 
     fn scaled(&self, factor: f64) -> Result<Law>;
+
+    /// The residual law, where it has a closed form. A family with atoms must give it.
+    fn residual(&self, _age: f64) -> Option<Result<Law>> {
+        None
+    }
+
+    /// The truncated law, likewise. Both are asked only where there is mass.
+    fn truncated(&self, _low: f64, _high: f64) -> Option<Result<Law>> {
+        None
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -99,6 +124,10 @@ impl Law {
 
     pub fn support(&self) -> (f64, f64) {
         self.support
+    }
+
+    pub fn has_atoms(&self) -> bool {
+        self.family.has_atoms()
     }
 
     fn reaches(&self, x: f64) -> bool {
@@ -146,6 +175,11 @@ impl Law {
         } else {
             above_low + ln_1m_exp((self.ln_sf(high) - above_low).min(0.0))
         }
+    }
+
+    /// The same with `low` included, which matters only at an atom.
+    fn ln_mass_from(&self, low: f64, high: f64) -> f64 {
+        self.ln_mass(if self.has_atoms() { low.next_down() } else { low }, high)
     }
 
     /// Infinite above the support, where nothing survives.
@@ -206,7 +240,10 @@ impl Law {
 
 impl Object for Law {
     fn describe(&self) -> String {
-        format!("{}({})", self.name(), Value::Record(self.params()).brief())
+        match self.params().get("values") {
+            Some(Value::Vector(values)) => format!("empirical({})", words::count(values.len(), "value")),
+            _ => format!("{}({})", self.name(), Value::Record(self.params()).brief()),
+        }
     }
 
     fn contents(&self) -> Value {

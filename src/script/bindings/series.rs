@@ -1,0 +1,37 @@
+use super::give;
+use crate::data::Vector;
+use crate::script::argument::Arg;
+use crate::script::call::SEED;
+use crate::script::function::Function;
+use crate::stats::series;
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("acf(xs, lags)", "The autocorrelation at lags 0 to `lags`, with divisor n.", "acf([1, 3, 2, 5, 4, 6], 2)", |call| {
+        give(Vector::from(series::acf(&call.arg(0).values()?, call.arg(1).count()?)?))
+    }),
+    Function::new(
+        "hurst(xs)",
+        "Five estimates of the Hurst exponent (`aggregate_variance`, `rescaled_range`, `periodogram`, `abry_veitch`, `whittle`), with their `mean` and `sd`. It needs at least 128 values.",
+        "hurst(fractional_noise(4096, 0.8))",
+        |call| give(series::hurst(&call.arg(0).values()?)?),
+    ),
+    Function::new(
+        "hurst_shuffled(xs, options?)",
+        "The control for `hurst`: its fields averaged over shuffles of the series, and the `range` of `mean` among them. Only a `mean` above that range shows dependence.",
+        "hurst_shuffled(fractional_noise(1024, 0.8))",
+        |call| {
+            let options = call.options()?;
+            give(series::hurst_of_shuffles(&call.arg(0).values()?, options.read("shuffles", Arg::positive_count)?.unwrap_or(20), options.stream()?)?)
+        },
+    )
+    .with_options(&[&[("shuffles", "How many shuffles; default 20"), SEED]]),
+    Function::new("shuffled(xs, options?)", "The values in random order.", "shuffled(1..6)", |call| {
+        let xs = call.arg(0).vector()?;
+        give(Vector::new(series::shuffled(&xs, call.options()?.stream()?), xs.unit))
+    })
+    .with_options(&[&[SEED]]),
+    Function::new("fractional_noise(n, hurst, options?)", "n values of fractional Gaussian noise, with mean 0 and variance 1.", "fractional_noise(5, 0.8)", |call| {
+        give(Vector::from(series::fractional_noise(call.arg(0).count()?, call.arg(1).level()?, call.options()?.stream()?)?))
+    })
+    .with_options(&[&[SEED]]),
+];

@@ -1,0 +1,89 @@
+//! With θ = shape / scale, the best shape for each θ has a closed form (Grimshaw, 1993). Scanning that
+//! profile finds the local maxima; there is no global one, as the likelihood is unbounded below shape −1.
+
+use super::estimate::{Estimate, Range};
+use super::{Options, Sample, numeric};
+use crate::context::{Result, bail, ensure, interrupt, warn};
+use crate::stats::{Law, describe, reduce};
+
+/// A value, how many values it stands for, and whether they ended.
+type Weighted = (f64, f64, bool);
+
+pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
+    const ENOUGH_FOR_A_SCAN: usize = 2000;
+    sample.require_not_negative()?;
+    sample.require_spread()?;
+    let top = sample
+        .cells
+        .last()
+        .map_or_else(|| describe::max(&sample.exact), |cell| cell.low)
+        .max(describe::max(&sample.survived));
+    ensure!(top > 0.0, "no finite estimate exists: no value is known to lie above zero");
+
+    let mut start = best_local_maximum(&thinned(sample, ENOUGH_FOR_A_SCAN, top), top)?;
+    if start.is_none() && sample.size > ENOUGH_FOR_A_SCAN {
+        start = best_local_maximum(&thinned(sample, usize::MAX, top), top)?;
+    }
+    let Some((reach, rough_scale)) = start else {
+        bail!(
+            "no finite estimate exists: the likelihood has no peak, and is unbounded as the shape falls below −1 or, with zeros, as the scale shrinks"
+        );
+    };
+
+    // Searching over ln(1 + θ top) keeps every value inside the support.
+    let theta_and_scale = |point: &[f64]| (point[0].exp_m1() / top, rough_scale * point[1].exp());
+    let law_at = |point: &[f64]| {
+        let (theta, scale) = theta_and_scale(point);
+        Law::gen_pareto(theta * scale, scale)
+    };
+    let exact_loglik = |point: &[f64]| {
+        let (theta, scale) = theta_and_scale(point);
+        -(sample.exact.len() as f64) * scale.ln()
+            - (1.0 / scale + theta) * reduce::sum(&sample.exact, |&x| stretched(x, theta))
+    };
+    let estimate = numeric::estimate(sample, &[reach, 0.0], &[Range::Real, Range::Positive], law_at, exact_loglik)?;
+    // The end of the support, over the scale, is −1 / shape.
+    if estimate.law.support().1 * estimate.law.hazard(0.0) < 2.0 {
+        warn("the shape is below −0.5, where standard errors and intervals do not hold");
+    }
+    Ok(estimate)
+}
+
+/// ln(1 + θx) / θ.
+fn stretched(x: f64, theta: f64) -> f64 {
+    if theta == 0.0 { x } else { (theta * x).ln_1p() / theta }
+}
+
+/// At most about `most` values of each kind. The largest stays, since it bounds the support.
+fn thinned(sample: &Sample, most: usize, top: f64) -> Vec<Weighted> {
+    let mut values: Vec<Weighted> =
+        sample.cells.iter().map(|cell| (cell.positive_middle().min(top), cell.count, true)).collect();
+    for (xs, ended) in [(&sample.exact, true), (&sample.survived, false)] {
+        let stride = xs.len().div_ceil(most).max(1);
+        values.extend(xs.iter().step_by(stride).map(|&x| (x, stride as f64, ended)));
+        values.extend((stride > 1).then(|| (describe::max(xs), 1.0, ended)));
+    }
+    values
+}
+
+/// ln(1 + θ top) and the scale at the highest peak of the profile.
+fn best_local_maximum(values: &[Weighted], top: f64) -> Result<Option<(f64, f64)>> {
+    const STEP: f64 = 0.25;
+    let least = values.iter().map(|(x, ..)| *x).filter(|&x| x > 0.0).fold(top, f64::min);
+    let widest = (top.ln() - least.ln() + 8.0).min(400.0);
+    let mut profile = Vec::new();
+    for step in -100..(widest / STEP) as i32 {
+        interrupt::check()?;
+        let reach = f64::from(step) * STEP;
+        let theta = reach.exp_m1() / top;
+        let [ended, of_ended, of_all] = reduce::sums(values, &|&(x, weight, ended)| {
+            let (term, ended) = (weight * stretched(x, theta), f64::from(ended));
+            [weight * ended, term * ended, term]
+        });
+        let scale = of_all / ended;
+        profile.push((-ended * scale.ln() - theta * of_ended, reach, scale));
+    }
+    let peaks =
+        profile.windows(3).filter(|three| three[1].0 > three[0].0 && three[1].0 >= three[2].0).map(|three| three[1]);
+    Ok(peaks.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, reach, scale)| (reach, scale)))
+}

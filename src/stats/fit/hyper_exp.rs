@@ -1,0 +1,117 @@
+//! Mixtures of exponentials. The likelihood has many peaks, so phases are added one at a time, each
+//! tried at several places by EM on a binned copy of the sample. Newton's method then finishes on the
+//! sample itself. No step is random.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::estimate::{Estimate, Range};
+use super::newton::Peak;
+use super::phases::{Group, Phases};
+use super::{Options, Sample, exponential};
+use crate::context::{Result, bail, ensure, interrupt, warn, words};
+use crate::stats::Law;
+
+const MOST_PHASES: usize = 30;
+/// A phase that adds less than this to the log-likelihood is one that the data do not have.
+const LEAST_GAIN: f64 = 1e-4;
+
+pub fn estimate(sample: &Sample, options: &Options) -> Result<Estimate> {
+    let wanted = options.phases;
+    ensure!((1..=MOST_PHASES).contains(&wanted), "`phases` must be from 1 to {MOST_PHASES}, not {wanted}");
+    // A phase could shrink onto exact zeros and make the likelihood unbounded.
+    if wanted > 1 { sample.require_positive() } else { Ok(()) }?;
+    let unit = exponential::estimate(sample, options)?.law.mean();
+    let groups = groups_of(sample, unit);
+    let bins = binned(&groups);
+
+    let mut peaks = vec![Phases { weights: vec![1.0], means: vec![1.0] }.climbed(&bins)?];
+    while peaks.len() < wanted {
+        let Some(peak) = with_another_phase(&peaks[peaks.len() - 1], &bins)? else { break };
+        peaks.push(peak);
+    }
+    // A phase that the bins barely supported may not survive on the sample itself.
+    let (last, before) = (&peaks[peaks.len() - 1], peaks.iter().rev().nth(1));
+    let finish = |peak: &Peak| Phases::at(&peak.point).climbed(&groups);
+    let mut peak = finish(last)
+        .or_else(|fault| before.filter(|before| last.value - before.value < 0.05).map_or(Err(fault), finish))?;
+
+    let found = peak.point.len().div_ceil(2);
+    if found < wanted {
+        warn(format!("the likelihood is highest with only {} of the {wanted} asked for", words::count(found, "phase")));
+    }
+    peak.value -= sample.exact.len() as f64 * unit.ln();
+    let law_at = |point: &[f64]| {
+        let Phases { weights, means } = Phases::at(point);
+        Law::hyper_exp(&weights, &means.iter().map(|mean| mean * unit).collect::<Vec<_>>())
+    };
+    let estimate = Estimate::at(&peak, &[vec![Range::Share; found], vec![Range::Positive; found]].concat(), law_at)?;
+    Ok(Estimate { free_parameters: 2 * wanted - 1, ..estimate })
+}
+
+fn groups_of(sample: &Sample, unit: f64) -> Vec<Group> {
+    let single = |width: f64| move |&x: &f64| Group { low: x / unit, width, count: 1.0 };
+    let cells = sample.cells.iter().map(|cell| Group {
+        low: cell.low.max(0.0) / unit,
+        width: (cell.high - cell.low.max(0.0)) / unit,
+        count: cell.count,
+    });
+    sample.exact.iter().map(single(0.0)).chain(sample.survived.iter().map(single(f64::INFINITY))).chain(cells).collect()
+}
+
+/// Joins values of one kind that agree in their leading five bits, at their mean.
+fn binned(groups: &[Group]) -> Vec<Group> {
+    let mut bins = rustc_hash::FxHashMap::default();
+    for group in groups {
+        let bin =
+            bins.entry((group.low.to_bits() >> 48, group.width.is_finite())).or_insert(Group { count: 0.0, ..*group });
+        bin.count += group.count;
+        bin.low += (group.low - bin.low) * group.count / bin.count;
+    }
+    BTreeMap::from_iter(bins).into_values().collect()
+}
+
+/// The best peak with one more phase, or `None` if no phase helps.
+fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
+    const PLACES: u32 = 10;
+    const EM_STEPS: usize = 60;
+    let base = Phases::at(&fewer.point);
+    let lengths = bins
+        .iter()
+        .map(|bin| if bin.width.is_finite() { bin.low + bin.width / 2.0 } else { bin.low })
+        .filter(|&length| length > 0.0);
+    let (least, most) =
+        lengths.fold((f64::INFINITY, 0.0_f64), |(least, most), length| (least.min(length), most.max(length)));
+    let spread =
+        (0..=PLACES).map(|place| (least.ln() + (most.ln() - least.ln()) * f64::from(place) / f64::from(PLACES)).exp());
+    let beside = base.means.iter().flat_map(|mean| [mean / 3.0, mean * 3.0]);
+
+    let attempt = |&mean: &f64| {
+        let (mut phases, mut loglik) = (base.with_phase(0.2, mean), f64::NEG_INFINITY);
+        for _ in 0..EM_STEPS {
+            let (next, reached) = phases.improved(bins);
+            if !next.point().iter().all(|x| x.is_finite()) {
+                return (None, reached);
+            }
+            (phases, loglik) = (next, reached);
+        }
+        (phases.climbed(bins).ok(), loglik)
+    };
+    let attempts: Vec<(Option<Peak>, f64)> = spread.chain(beside).collect::<Vec<_>>().par_iter().map(attempt).collect();
+    interrupt::check()?;
+    let best_unfinished =
+        attempts.iter().filter(|(peak, _)| peak.is_none()).map(|(_, loglik)| *loglik).fold(f64::NEG_INFINITY, f64::max);
+    let best = attempts
+        .into_iter()
+        .filter_map(|(peak, _)| peak)
+        .filter(|peak| peak.value > fewer.value + LEAST_GAIN)
+        .max_by(|a, b| a.value.total_cmp(&b.value));
+    if best_unfinished > best.as_ref().unwrap_or(fewer).value + LEAST_GAIN {
+        bail!(
+            "no finite estimate exists with {} phases: the likelihood keeps rising as one phase's mean goes to zero or infinity; try fewer `phases`",
+            base.means.len() + 1
+        );
+    }
+    Ok(best)
+}

@@ -1,0 +1,84 @@
+//! Student's t for means.
+
+use statrs::distribution::{Continuous, ContinuousCDF, StudentsT};
+
+use crate::context::{Result, ensure, error, warn};
+use crate::data::{Record, Unit, Value, Vector};
+use crate::stats::describe;
+use crate::stats::special::{normal_critical, normal_sf};
+
+/// An estimate with its standard error and degrees of freedom.
+struct Studentised {
+    estimate: f64,
+    error: f64,
+    freedom: f64,
+}
+
+/// From here on Fisher's expansion around the normal law is more precise than statrs.
+const NEARLY_NORMAL: f64 = 1e5;
+
+impl Studentised {
+    fn of_mean(xs: &[f64]) -> Result<Self> {
+        describe::require_finite(xs, 2)?;
+        let n = xs.len() as f64;
+        let error = (describe::variance(xs) / n).sqrt();
+        ensure!(error.is_finite(), "the values are too large: their variance overflows");
+        Ok(Self { estimate: describe::mean(xs), error, freedom: n - 1.0 })
+    }
+
+    fn law(&self) -> Result<StudentsT> {
+        StudentsT::new(0.0, 1.0, self.freedom).map_err(|cause| error!("{cause}"))
+    }
+
+    fn interval(&self, level: f64) -> Result<[f64; 2]> {
+        let (z, law, tail) = (normal_critical(level), self.law()?, (1.0 - level) / 2.0);
+        let mut t = z + z * (z * z + 1.0) / (4.0 * self.freedom);
+        if self.freedom < NEARLY_NORMAL {
+            // Newton's method on ln S against ln t, in which the tail is nearly straight.
+            t = (0..30).fold(t, |t, _| t * ((law.sf(t) / tail).ln() * law.sf(t) / (t * law.ln_pdf(t).exp())).exp());
+        }
+        Ok([self.estimate - t * self.error, self.estimate + t * self.error])
+    }
+
+    fn p_value(&self, t: f64) -> Result<f64> {
+        let t = t.abs();
+        let tail = match self.freedom {
+            _ if t == f64::INFINITY => 0.0,
+            freedom if freedom < NEARLY_NORMAL => self.law()?.sf(t),
+            freedom => normal_sf(((freedom - 0.5) * (t * t / freedom).ln_1p()).sqrt()),
+        };
+        Ok((2.0 * tail).min(1.0))
+    }
+}
+
+pub fn mean_interval(xs: &[f64], level: f64) -> Result<[f64; 2]> {
+    Studentised::of_mean(xs)?.interval(level)
+}
+
+/// The mean of `a` less that of `b`: by Welch's test, or from the differences if they are paired.
+pub fn compare(a: &Vector, b: &Vector, paired: bool, level: f64) -> Result<Record> {
+    let difference = if paired {
+        ensure!(a.len() == b.len(), "paired samples must be equally long, not {} and {}", a.len(), b.len());
+        Studentised::of_mean(&a.iter().zip(b.iter()).map(|(a, b)| a - b).collect::<Vec<_>>())?
+    } else {
+        let (a, b) = (Studentised::of_mean(a)?, Studentised::of_mean(b)?);
+        let error = a.error.hypot(b.error);
+        let satterthwaite = 1.0 / ((a.error / error).powi(4) / a.freedom + (b.error / error).powi(4) / b.freedom);
+        Studentised {
+            estimate: a.estimate - b.estimate,
+            error,
+            freedom: if error > 0.0 { satterthwaite } else { a.freedom + b.freedom },
+        }
+    };
+    if difference.error == 0.0 {
+        warn("the difference does not vary at all, so its interval has no width");
+    }
+    let t = if difference.estimate == 0.0 { 0.0 } else { difference.estimate / difference.error };
+    let unit = if a.unit == Unit::Seconds && b.unit == Unit::Seconds { Unit::Seconds } else { Unit::Plain };
+    Ok(Record::new()
+        .with("difference", Value::Number(difference.estimate, unit))
+        .with("ci", Vector::new(difference.interval(level)?.to_vec(), unit))
+        .with("p_value", difference.p_value(t)?)
+        .with("statistic", t)
+        .with("df", difference.freedom))
+}

@@ -1,0 +1,76 @@
+//! Whether a series could be independent draws from one law. Each statistic is a z.
+
+use super::Test;
+use crate::context::{Result, ensure};
+use crate::stats::describe;
+
+fn require_varied(xs: &[f64]) -> Result<()> {
+    describe::require_finite(xs, 3)?;
+    ensure!(xs.iter().any(|&x| x != xs[0]), "the series is constant, so its order cannot be tested");
+    Ok(())
+}
+
+/// How many flags are set, how many are not, and in how many runs.
+fn count_runs(flags: impl Iterator<Item = bool>) -> (f64, f64, f64) {
+    let (mut counts, mut runs, mut last) = ([0_u64; 2], 0_u64, None);
+    for flag in flags {
+        counts[usize::from(flag)] += 1;
+        runs += u64::from(last.replace(flag) != Some(flag));
+    }
+    (counts[1] as f64, counts[0] as f64, runs as f64)
+}
+
+/// Runs above and below the mean (Wald and Wolfowitz). Values equal to the mean are left out.
+pub fn runs(xs: &[f64]) -> Result<Test> {
+    require_varied(xs)?;
+    let mean = describe::mean(xs);
+    // The mean of 0.1, 0.2 and 0.3 must count as 0.2.
+    let differs = |x: &&f64| (**x - mean).abs() > 4.0 * f64::EPSILON * mean.abs();
+    let (above, below, runs) = count_runs(xs.iter().filter(differs).map(|&x| x > mean));
+    let (n, pairs) = (above + below, 2.0 * above * below);
+    let variance = pairs * (pairs - n) / (n * n * (n - 1.0));
+    ensure!(variance > 0.0, "too few values differ from the mean: every order of them has the same number of runs");
+    Ok(Test::of_z((runs - 1.0 - pairs / n) / variance.sqrt()))
+}
+
+/// Runs of rises and falls. A value that repeats the one before it is left out.
+pub fn runs_up_down(xs: &[f64]) -> Result<Test> {
+    require_varied(xs)?;
+    let (rises, falls, runs) =
+        count_runs(xs.windows(2).filter(|pair| pair[0] != pair[1]).map(|pair| pair[1] > pair[0]));
+    let n = rises + falls + 1.0;
+    ensure!(n >= 3.0, "the series changes value only once, so it has no runs to count");
+    Ok(Test::of_z((runs - (2.0 * n - 1.0) / 3.0) / ((16.0 * n - 29.0) / 90.0).sqrt()))
+}
+
+/// The Mann-Kendall test of a trend, with its variance corrected for ties.
+pub fn kendall(xs: &[f64]) -> Result<Test> {
+    require_varied(xs)?;
+    let mut sorted = xs.to_vec();
+    let falls = sort_counting_falls(&mut sorted, &mut Vec::with_capacity(xs.len())) as f64;
+    let pairs = |n: f64| n * (n - 1.0) / 2.0;
+    let spread = |n: f64| pairs(n) * (2.0 * n + 5.0) / 9.0;
+    let ties = || sorted.chunk_by(|a, b| a == b).map(|tied| tied.len() as f64);
+    let n = xs.len() as f64;
+    let score = pairs(n) - ties().map(pairs).sum::<f64>() - 2.0 * falls;
+    Ok(Test::of_z(score / (spread(n) - ties().map(spread).sum::<f64>()).sqrt()))
+}
+
+/// A merge sort that counts the pairs whose later value is smaller, in n log n steps.
+fn sort_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
+    if xs.len() < 2 {
+        return 0;
+    }
+    let middle = xs.len() / 2;
+    let mut falls = sort_counting_falls(&mut xs[..middle], scratch) + sort_counting_falls(&mut xs[middle..], scratch);
+    scratch.clear();
+    scratch.extend_from_slice(&xs[..middle]);
+    let (mut left, mut right) = (0, middle);
+    while left < middle {
+        let takes_right = right < xs.len() && xs[right] < scratch[left];
+        xs[left + right - middle] = if takes_right { xs[right] } else { scratch[left] };
+        falls += if takes_right { (middle - left) as u64 } else { 0 };
+        (left, right) = (left + usize::from(!takes_right), right + usize::from(takes_right));
+    }
+    falls
+}
