@@ -101,7 +101,7 @@ show(plot_timeline(t), #{
     caption: `Each row is a host. Its shade gives the share of each ${format_duration(span / slices)} that it was down.`,
 });
 show(plot(t.down_count(#{ every: span / slices }), #{ x: "time", y: "down", kind: "area", y_label: "hosts down" }), #{
-    title: "Hosts down at once",
+    title: "Hosts down over time",
     caption: `The mean over each ${format_duration(span / slices)}, for all ${format_count(s.hosts, "host")}.`,
 });
 

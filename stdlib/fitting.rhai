@@ -10,6 +10,7 @@ fn rank_laws(lengths, options) {
     let options = with_defaults(options, #{ noun: "interval", least: 10, poor: 0.05, resolution: (), families: () });
     let noun = options.noun;
 
+    let lengths = if type_of(lengths) == "durations" { lengths } else { durations(lengths) };
     let sample = without_zeros(lengths, noun, options.resolution);
     let ended = sample.complete.len();
     if ended < options.least {
@@ -28,6 +29,10 @@ fn rank_laws(lengths, options) {
     show_curves(sample, fits, noun);
     judge(sample, fits[0], noun, options.poor);
     fits
+}
+
+fn rank_laws(lengths) {
+    rank_laws(lengths, #{})
 }
 
 private fn with_defaults(options, defaults) {
@@ -63,7 +68,7 @@ private fn show_ranking(fits, noun) {
         caption: "Maximum likelihood, best first. ΔAIC is the distance from the best in Akaike's criterion; under about 2, the data cannot choose. "
             + "The gap is the largest difference between the law's survival curve and the observed one. A mu is the mean logarithm of seconds.",
     });
-    for row in fits[fits.note.map(|text| text != "")] {
+    for row in fits[fits.note != ""] {
         note(`On ${row.family}: ${row.note}.`);
     }
 }

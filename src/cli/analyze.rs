@@ -12,7 +12,7 @@ use crate::context::{Result, error, warnings};
 use crate::formats::{TextOptions, read_table};
 use crate::script::{READ_TRACE_OPTIONS, Script, Setting};
 
-const REPEATABLE: [&str; 5] = ["host", "cause", "attributes", "up", "down"];
+const REPEATABLE: [&str; 8] = ["host", "start", "end", "time", "cause", "attributes", "up", "down"];
 
 /// Each option given, with its values.
 #[derive(Debug, Default)]

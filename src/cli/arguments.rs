@@ -35,8 +35,10 @@ pub struct Common {
 pub enum Command {
     /// Write a report on a failure trace
     Analyze {
-        /// A file, a folder or a pattern
+        /// A file, a folder, or a pattern in quotes
         file: String,
+        #[arg(hide = true)]
+        more_files: Vec<String>,
         #[command(flatten)]
         reader: ReaderFlags,
     },

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::analyze::as_flags;
 use crate::context::{Result, error};
 use crate::data::Value;
+use crate::report::plot::Figure;
 use crate::report::{Claim, Event, Report, Shown, text};
 use crate::script::Failure;
 
@@ -71,6 +72,9 @@ pub fn failure(failure: &Failure) {
 }
 
 pub fn value(value: Value) -> Result<()> {
+    if value.as_object::<Figure>().is_some() {
+        return line(&format!("{}; `write_figure(figure, \"name.svg\")` saves it", text::safe(&value.brief())));
+    }
     if matches!(value, Value::Missing) { Ok(()) } else { line(&text::shown(&Shown::bare(value), width())) }
 }
 

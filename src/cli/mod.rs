@@ -101,7 +101,10 @@ fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
             let session = study::run(&Script::study(&study)?, settings, Console::Study, &common)?;
             if interactive { repl::run(session) } else { Ok(()) }
         }
-        Some(Command::Analyze { file, reader }) => analyze::run(&file, &reader, &common),
+        Some(Command::Analyze { more_files, .. }) if !more_files.is_empty() => {
+            Err(Stop::WrongUsage("analyze takes one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()))
+        }
+        Some(Command::Analyze { file, reader, .. }) => analyze::run(&file, &reader, &common),
         Some(Command::New { study, file }) => {
             new_study(&study, &file.unwrap_or_else(|| format!("{study}.rhai").into()))
         }

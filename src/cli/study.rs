@@ -19,7 +19,7 @@ pub fn run(
     let folder = common.out.clone().map_or(RunFolder::Fresh, RunFolder::Chosen);
     folder.check()?;
     let set_names: Vec<String> = settings.keys().cloned().collect();
-    let console = if common.quiet { Console::Warnings } else { console };
+    let console = if common.quiet && console != Console::Findings { Console::Warnings } else { console };
     let mut session =
         Session::new(Setup { seed: common.seed, settings, observer: Box::new(move |event| console.event(event)) });
     if let Some(declared) = session.declared_parameters(script) {

@@ -12,10 +12,17 @@ pub struct PresentedColumn {
     pub cells: Vec<String>,
 }
 
+impl PresentedColumn {
+    /// Whether it has rows but nothing in them, so that showing it would only take room.
+    pub fn is_blank(&self) -> bool {
+        !self.cells.is_empty() && self.cells.iter().all(String::is_empty)
+    }
+}
+
 impl Table {
     pub fn presented(&self) -> Vec<PresentedColumn> {
         let present = |(name, column): (&str, &Column)| match column {
-            Column::Numbers(values) => present_numbers(name, values),
+            Column::Numbers(values) => present_numbers(name, values, &self.scale_mates(name, values)),
             _ => PresentedColumn {
                 heading: name.into(),
                 numeric: false,
@@ -24,9 +31,22 @@ impl Table {
         };
         self.columns().map(present).collect()
     }
+
+    /// The values that must share a scale: a column's own and, if `low` and `high` follow it, theirs.
+    fn scale_mates(&self, name: &str, own: &Vector) -> Vec<f64> {
+        let columns: Vec<(&str, &Column)> = self.columns().collect();
+        let has_interval = |three: &&[(&str, &Column)]| {
+            [three[1].0, three[2].0] == ["low", "high"] && three.iter().any(|(mate, _)| *mate == name)
+        };
+        let Some(three) = columns.windows(3).find(has_interval) else { return own.to_vec() };
+        let alike = three
+            .iter()
+            .filter_map(|(_, column)| if let Column::Numbers(values) = column { Some(values) } else { None });
+        alike.filter(|values| values.unit == own.unit).flat_map(|values| values.iter().copied()).collect()
+    }
 }
 
-fn present_numbers(name: &str, values: &Vector) -> PresentedColumn {
+fn present_numbers(name: &str, values: &Vector, mates: &[f64]) -> PresentedColumn {
     /// Beyond this ratio of largest to smallest, each cell gets its own unit and digits.
     const WIDEST_RANGE: f64 = 2000.0;
     let column = |unit: Option<&str>, show: &dyn Fn(f64) -> String| PresentedColumn {
@@ -35,7 +55,7 @@ fn present_numbers(name: &str, values: &Vector) -> PresentedColumn {
         cells: values.iter().map(|&x| if x.is_finite() { show(x) } else { readable::number(x) }).collect(),
     };
     let each_its_own = |x| readable::quantity(x, values.unit);
-    let magnitudes = values.iter().map(|x| x.abs()).filter(|x| x.is_finite() && *x > 0.0);
+    let magnitudes = mates.iter().map(|x| x.abs()).filter(|x| x.is_finite() && *x > 0.0);
     let (least, most) = magnitudes.fold((f64::INFINITY, 0.0_f64), |(least, most), x| (least.min(x), most.max(x)));
 
     if values.unit == Unit::Date {

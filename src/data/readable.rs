@@ -99,6 +99,15 @@ pub fn date(unix_seconds: f64) -> String {
     date_as(unix_seconds, format)
 }
 
+/// Times between 1973 and 2286 are taken for Unix seconds, others for offsets from some start.
+pub fn is_calendar_time(seconds: f64) -> bool {
+    (1e8..1e10).contains(&seconds)
+}
+
+pub fn instant(seconds: f64) -> String {
+    if is_calendar_time(seconds) { date(seconds) } else { exact(seconds) }
+}
+
 pub fn date_as(unix_seconds: f64, format: &str) -> String {
     match jiff::Timestamp::from_second(unix_seconds.floor() as i64) {
         Ok(instant) if unix_seconds.is_finite() => instant.strftime(format).to_string(),

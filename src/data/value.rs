@@ -71,6 +71,10 @@ impl Value {
             Self::Record(record) => {
                 let fields = record.iter().map(|(name, value)| match value {
                     Self::Record(_) => format!("{name}: ({})", value.brief()),
+                    Self::Vector(xs) => format!(
+                        "{name}: {}",
+                        sequence(xs.iter().map(|&x| readable::quantity(x, xs.unit).replace(',', "")))
+                    ),
                     _ => format!("{name}: {}", value.brief()),
                 });
                 fields.collect::<Vec<_>>().join(", ")

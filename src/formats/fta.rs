@@ -10,7 +10,7 @@ use super::rows::Tally;
 use super::source::{Source, files_at, lowercase_name};
 use super::times::TimeReader;
 use super::{FileLayout, TraceOptions};
-use crate::context::{Result, bail, ensure, error, words};
+use crate::context::{Result, bail, ensure, error, warnings, words};
 use crate::data::Record;
 use crate::trace::{CauseId, Entry, Log, State};
 
@@ -76,7 +76,9 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
         .collect();
     folders.dedup();
     for folder in folders {
-        if let Some(nodes) = files_at(folder)?.iter().find(|file| lowercase_name(file) == "node.tab") {
+        if let Some(nodes) =
+            warnings::collect(|| files_at(folder)).0?.iter().find(|file| lowercase_name(file) == "node.tab")
+        {
             describe_nodes(&Source::new(nodes, options.text.encoding), &names, &mut log)?;
         }
     }

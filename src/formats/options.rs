@@ -104,6 +104,8 @@ pub struct TraceOptions {
     pub start: Option<ColumnRef>,
     pub end: Option<ColumnRef>,
     pub time: Option<ColumnRef>,
+    /// The time of day of the start or time, and of the end, where it has a column of its own.
+    pub clocks: [Option<ColumnRef>; 2],
     pub state: Option<ColumnRef>,
     pub cause: Option<Vec<ColumnRef>>,
     pub attributes: Option<Vec<ColumnRef>>,

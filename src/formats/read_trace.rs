@@ -69,6 +69,7 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
         .with("layout", layout.name())
         .with("columns", columns)
         .with("times", times)
+        .with("timezone", options.times.zone.as_ref().and_then(|zone| zone.iana_name()).unwrap_or("UTC"))
         .with("step", assembled.step.map(Value::seconds))
         .with("rows", Value::count(tally.rows))
         .with("skipped", Value::count(tally.skipped))
@@ -86,10 +87,7 @@ fn question_unit(window: Window) {
     let advice = match unix_unit {
         Some((unit, _)) => format!("they look like Unix times in {unit}; if so, give `unit: \"{unit}\"`"),
         None if window.length() > 100.0 * YEAR => "if they are in a smaller unit, give `unit`".into(),
-        None if SPREADSHEET_DAYS.contains(&window.from)
-            && SPREADSHEET_DAYS.contains(&window.to)
-            && window.to.fract() != 0.0 =>
-        {
+        None if SPREADSHEET_DAYS.contains(&window.from) && SPREADSHEET_DAYS.contains(&window.to) => {
             "they look like a spreadsheet's serial dates; if so, give `time_format: \"serial\"`".into()
         }
         None => return,

@@ -1,7 +1,7 @@
 //! Which column holds what, and which layout that implies.
 
 use super::rows::Rows;
-use super::{ColumnRef, FileLayout, TraceOptions};
+use super::{ColumnRef, FileLayout, TraceOptions, dates, numbers};
 use crate::context::{Result, bail, error, warn, words};
 use crate::data::Record;
 use crate::trace::Layout;
@@ -115,6 +115,29 @@ fn key(name: &str) -> (String, Option<&'static str>) {
     (words.concat(), unit.map(|(unit, _)| *unit))
 }
 
+/// Whether a 1 in a column of this name surely means up. In `failed` or `exit_status` it does not.
+pub fn is_affirmative(name: &str) -> bool {
+    const NAMES: [&str; 15] = [
+        "",
+        "state",
+        "newstate",
+        "status",
+        "value",
+        "up",
+        "isup",
+        "available",
+        "availability",
+        "online",
+        "alive",
+        "reachable",
+        "ok",
+        "healthy",
+        "probesuccess",
+    ];
+    let (key, _) = key(name);
+    NAMES.contains(&key.as_str()) || key.strip_prefix("column").is_some_and(|index| index.parse::<usize>().is_ok())
+}
+
 /// The unit other than seconds that a column's name mentions.
 pub fn unit_in_name(name: &str) -> Option<&'static str> {
     key(name).1.filter(|unit| *unit != "s")
@@ -135,6 +158,7 @@ pub struct Columns {
     /// The start of a span or the time of an instant. A matrix may have none.
     pub start: Option<usize>,
     pub end: Option<usize>,
+    pub clocks: [Option<usize>; 2],
     pub state: Option<usize>,
     /// A column of states that the layout leaves unread.
     pub unread_state: Option<usize>,
@@ -229,7 +253,9 @@ impl Columns {
         let finder = Finder { rows, keys: rows.header().iter().map(|name| key(name).0).collect() };
         let layout = options.layout.map_or_else(|| finder.layout(options), Ok)?;
         options.check_against(layout)?;
-        let mut columns = Self::default();
+        let [start_clock, end_clock] =
+            options.clocks.each_ref().map(|clock| clock.as_ref().map(|clock| rows.position(clock)).transpose());
+        let mut columns = Self { clocks: [start_clock?, end_clock?], ..Self::default() };
         match layout {
             FileLayout::Matrix => {
                 columns.start = if options.assembly.step.is_some() {
@@ -241,6 +267,11 @@ impl Columns {
             }
             FileLayout::Rows(rules @ (Layout::Intervals | Layout::Outages | Layout::Sessions)) => {
                 columns.start = finder.require(START, &options.start)?;
+                if !finder.has(END, &options.end) && finder.keys.iter().any(|key| key.contains("duration")) {
+                    bail!(
+                        "the rows have a duration but no end; read them with `read_table`, add a column `end` of start plus duration, and pass that table to `trace`"
+                    );
+                }
                 columns.end = finder.require(END, &options.end)?;
                 if rules == Layout::Intervals {
                     columns.state = finder.require(STATE, &options.state)?;
@@ -257,6 +288,7 @@ impl Columns {
             }
             FileLayout::Fta | FileLayout::Avt => bail!("the layout \"{}\" is for files only", layout.name()),
         }
+        columns.check_header(rows.header())?;
         columns.host = options
             .host
             .as_ref()
@@ -270,11 +302,27 @@ impl Columns {
         Ok((layout, columns))
     }
 
+    /// A first row of data with a word where a time belongs passes for a header.
+    fn check_header(&self, header: &[String]) -> Result<()> {
+        let is_time = |name: &&String| numbers::is_number(name) || dates::looks_like_date(name);
+        let names: Vec<&String> = [self.start, self.end].into_iter().flatten().map(|column| &header[column]).collect();
+        let is_index = |name: &&String| {
+            header.iter().position(|other| other == *name).is_some_and(|column| **name == column.to_string())
+        };
+        match names.into_iter().find(|name| is_time(name) && !is_index(name)) {
+            Some(time) => bail!(
+                "the first row was taken for a header, but holds the time `{}`; if it is data, give `header: false`",
+                words::shorten(time)
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Reading only the date of a time split over two columns would misplace every row.
     fn check_whole_time(&self, finder: &Finder, options: &TraceOptions) -> Result<()> {
         if options.time.is_none() && ["date", "time"].iter().all(|name| finder.keys.iter().any(|key| key == name)) {
             bail!(
-                "there are both a date and a time column; choose the one that holds the whole instant with the `time` option, or join them in the file"
+                "there are both a date and a time column; give both in the `time` option, date first, or else the one that holds the whole instant"
             );
         }
         Ok(())
@@ -299,8 +347,18 @@ impl Columns {
     }
 
     fn warn_of_hidden_host(&self, finder: &Finder) {
-        let single =
-            [self.start, self.end, self.state, self.unread_state, self.start_seen, self.end_seen].into_iter().flatten();
+        let single = [
+            self.start,
+            self.end,
+            self.clocks[0],
+            self.clocks[1],
+            self.state,
+            self.unread_state,
+            self.start_seen,
+            self.end_seen,
+        ]
+        .into_iter()
+        .flatten();
         let used: Vec<usize> =
             single.chain(self.cause.iter().copied()).chain(self.attributes.iter().map(|(column, _)| *column)).collect();
         let unused: Vec<usize> = (0..finder.keys.len()).filter(|column| !used.contains(column)).collect();

@@ -10,7 +10,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::extension;
 use crate::context::progress::Progress;
-use crate::context::{Error, Result, bail, ensure, error, interrupt};
+use crate::context::{Error, Result, bail, ensure, error, interrupt, warn};
 
 pub const LONGEST_LINE: usize = 64 << 20;
 const BUFFER: usize = 1 << 16;
@@ -31,6 +31,14 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     };
     let is_aside = |name: &str| name.starts_with(['.', '~']) || name.starts_with("readme") || name.starts_with("licen");
+    if let Some(inner) = found.iter().find(|entry| path.is_dir() && entry.is_dir() && !is_aside(&lowercase_name(entry)))
+    {
+        warn(format!(
+            "folders such as {} were not read; the pattern \"{}/**/*\" includes them",
+            inner.display(),
+            path.display()
+        ));
+    }
     let mut files: Vec<PathBuf> =
         found.into_iter().filter(|file| !file.is_dir() && !is_aside(&lowercase_name(file))).collect();
     ensure!(!files.is_empty(), "there is no data file at {}", path.display());

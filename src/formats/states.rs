@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{TraceOptions, numbers};
+use super::{TraceOptions, numbers, roles};
 use crate::context::{Result, bail, ensure, words};
 use crate::trace::{Layout, State};
 
@@ -72,13 +72,7 @@ impl StateReader {
         learn(&UP, State::Up);
         learn(&DOWN, State::Down);
 
-        // In a column of faults or one named `failed`, a 1 could mean either.
-        let name = column_name.to_lowercase();
-        let is_doubtful = layout == Layout::Faults
-            || ["down", "fail", "fault", "outage", "dead", "off", "unavail", "event", "error"]
-                .iter()
-                .any(|word| name.contains(word));
-        let mut truth_means = (!is_doubtful).then_some(State::Up);
+        let mut truth_means = (layout != Layout::Faults && roles::is_affirmative(column_name)).then_some(State::Up);
         for (given, state, other) in [(&options.up, State::Up, State::Down), (&options.down, State::Down, State::Up)] {
             for word in given {
                 ensure!(

@@ -92,7 +92,9 @@ impl<'a> TimeReader<'a> {
 
     /// Reads the end of an interval; none means that it has not ended.
     pub fn read_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
-        if numbers::is_missing(text) || ["unknown", "ongoing", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word))
+        if numbers::is_missing(text)
+            || text.starts_with("9999-12-31")
+            || ["unknown", "ongoing", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word))
         {
             return Ok(f64::INFINITY);
         }
@@ -200,6 +202,15 @@ impl<'a> TimeReader<'a> {
 }
 
 fn not_a_time(text: &str) -> Error {
+    if let Some((_, zone)) = text
+        .rsplit_once(' ')
+        .filter(|(date, zone)| zone.bytes().all(|byte| byte.is_ascii_uppercase()) && dates::looks_like_date(date))
+    {
+        return error!(
+            "`{}` names its zone by letters, which can mean several; give `timezone`, and a `time_format` that ends in {zone}",
+            words::shorten(text)
+        );
+    }
     error!(
         "`{}` is not a number or a date that can be read; for an unusual spelling give `time_format`",
         words::shorten(text)
@@ -234,7 +245,9 @@ pub fn parse_instants(values: &[Value], options: &TimeOptions) -> Result<Vec<f64
     let mut evidence = Evidence::default();
     for (index, value) in values.iter().enumerate().filter(|_| options.format.is_none()) {
         if let Value::Text(text) = value {
-            evidence.observe(text.trim(), false, || format!("item {index}"));
+            evidence.observe(text.trim(), false, || {
+                if values.len() == 1 { "the date".into() } else { format!("item {index}") }
+            });
         }
     }
     let in_seconds = TimeOptions { unit: Some(1.0), ..options.clone() };

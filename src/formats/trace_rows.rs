@@ -1,23 +1,29 @@
 //! Rows with named columns, in any layout, into a log.
 
+use std::collections::HashMap;
+
 use super::read_trace::Reading;
 use super::roles::{self, Columns};
 use super::rows::{Row, Rows, Tally};
 use super::states::{self, StateReader};
 use super::times::{Conventions, Evidence, TimeReader};
-use super::{FileLayout, TraceOptions};
+use super::{FileLayout, TraceOptions, dates};
 use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::trace::{Entry, Layout, Log, State};
 
 struct Part<'a> {
     rows: &'a dyn Rows,
     columns: Columns,
+    /// The host's name if no column gives one.
+    own_host: String,
 }
 
 /// Most files are read once. One whose dates or numbers need conventions is surveyed and read again.
 pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
     let mut layout = None;
     let mut parts = Vec::new();
+    let mut holders: HashMap<String, usize> = HashMap::new();
+    sources.iter().for_each(|rows| *holders.entry(rows.host_name()).or_default() += 1);
     for &rows in sources {
         let (own, columns) = Columns::of(rows, options).map_err(|fault| fault.at(rows.name()))?;
         let first = *layout.get_or_insert(own);
@@ -29,7 +35,8 @@ pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
             sources[0].name(),
             first.name()
         );
-        parts.push(Part { rows, columns });
+        let own_host = Some(rows.host_name()).filter(|name| holders[name] == 1).unwrap_or_else(|| rows.name());
+        parts.push(Part { rows, columns, own_host });
     }
     let layout = layout.ok_or_else(|| error!("there is no file to read"))?;
     let mut conventions = options.text.decimal.map(|_| survey(&parts, options)).transpose()?;
@@ -43,7 +50,7 @@ pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
 
 fn survey(parts: &[Part], options: &TraceOptions) -> Result<Conventions> {
     let mut evidence = Evidence::default();
-    for Part { rows, columns } in parts.iter().filter(|_| options.times.format.is_none()) {
+    for Part { rows, columns, .. } in parts.iter().filter(|_| options.times.format.is_none()) {
         rows.scan(&mut |row| {
             for text in [columns.start, columns.end].into_iter().flatten().filter_map(|column| row.get(column)) {
                 evidence.observe(text, rows.has_semicolons(), || rows.place(row.number));
@@ -64,7 +71,7 @@ fn read_with(
     let mut log = Log::default();
     let mut tally = Tally::new(options.skip_bad_rows);
     let mut times = TimeReader::new(&options.times, conventions);
-    for Part { rows, columns } in parts {
+    for Part { rows, columns, own_host } in parts {
         let header = rows.header();
         let state_name = columns.state.map_or("", |column| &header[column]);
         let states = StateReader::new(layout.rules(), state_name, options)?;
@@ -77,7 +84,7 @@ fn read_with(
             times: &mut times,
             states,
             semicolons: rows.has_semicolons(),
-            name: rows.host_name(),
+            name: own_host.clone(),
             rounds: 0,
         };
         if columns.host.is_empty() && layout != FileLayout::Matrix {
@@ -95,9 +102,14 @@ fn read_with(
         }
         reader.check_whole_file().map_err(|fault| fault.at(rows.name()))?;
     }
-    let Part { rows, columns } = &parts[0];
+    let Part { rows, columns, .. } = &parts[0];
     let times = times.finish().map_err(|fault| fault.at(rows.name()))?;
     Ok(Some(Reading { log, layout, tally, times, columns: columns.described(rows.header()) }))
+}
+
+/// Narrower than for numbers, since `nat` and `none` are fair names.
+fn is_blank(name: &str) -> bool {
+    matches!(name, "" | "NA" | "N/A" | "#N/A" | "NULL" | "null" | "NaN")
 }
 
 struct RowReader<'a, 'options> {
@@ -121,12 +133,44 @@ impl RowReader<'_, '_> {
         read(self, text).map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&self.header[column]))))
     }
 
+    /// Reads the start (side 0) or the end (side 1), joined with its time of day if that has a column of its own.
+    fn time(
+        &mut self,
+        row: Row,
+        column: usize,
+        side: usize,
+        read: impl FnOnce(&mut Self, &str) -> Result<f64>,
+    ) -> Result<f64> {
+        let Some(clock) = self.columns.clocks[side] else {
+            if self.rounds == 1 {
+                self.warn_of_stray_clock(row, column, side);
+            }
+            return self.with(row, column, read);
+        };
+        let clock = row.cell(clock, self.header)?;
+        self.with(row, column, |this, date| read(this, format!("{date} {clock}").trim()))
+    }
+
+    fn warn_of_stray_clock(&self, row: Row, column: usize, side: usize) {
+        let Some((date, next)) = row.get(column).zip(row.get(column + 1)).filter(|_| column + 1 < self.header.len())
+        else {
+            return;
+        };
+        if next.contains(':') && dates::looks_like_date(date) && dates::looks_like_date(&format!("{date} {next}")) {
+            let option = if self.columns.end.is_some() { ["start", "end"][side] } else { "time" };
+            let [date, clock] = [column, column + 1].map(|column| words::shorten(&self.header[column]));
+            warn(format!(
+                "column `{date}` has no time of day; if column `{clock}` holds it, give both in the `{option}` option"
+            ));
+        }
+    }
+
     /// A bad row leaves nothing in the log.
     fn add(&mut self, row: Row) -> Result<()> {
         self.rounds += 1;
         row.check_width(self.header)?;
         let start = match self.columns.start {
-            Some(column) => self.with(row, column, |this, text| this.times.read(text, this.semicolons))?,
+            Some(column) => self.time(row, column, 0, |this, text| this.times.read(text, this.semicolons))?,
             None => (self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default(),
         };
         if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
@@ -135,7 +179,7 @@ impl RowReader<'_, '_> {
     fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
         let columns = self.columns;
         let end = columns.end.map_or(Ok(start), |column| {
-            self.with(row, column, |this, text| this.times.read_end(text, start, this.semicolons))
+            self.time(row, column, 1, |this, text| this.times.read_end(text, start, this.semicolons))
         })?;
         let state = match columns.state {
             Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
@@ -147,7 +191,7 @@ impl RowReader<'_, '_> {
             self.states.read(text).ok();
         }
         let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
-        let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !text.is_empty());
+        let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !is_blank(text));
         let host = self.host(row)?;
         let entry = Entry {
             start_seen: flag(columns.start_seen).unwrap_or(true),
@@ -168,7 +212,7 @@ impl RowReader<'_, '_> {
         let parts = &self.columns.host;
         for (index, &column) in parts.iter().enumerate() {
             let part = row.cell(column, self.header)?;
-            ensure!(!part.is_empty(), "column `{}`: the host is missing", words::shorten(&self.header[column]));
+            ensure!(!is_blank(part), "column `{}`: the host is missing", words::shorten(&self.header[column]));
             match (parts.len(), index) {
                 (1, _) => return self.log.host(part),
                 (_, 0) => self.name.clear(),
@@ -180,13 +224,15 @@ impl RowReader<'_, '_> {
     }
 
     fn add_round(&mut self, row: Row, time: f64) -> Result<()> {
-        // A trailing separator makes a column with neither a name nor values.
-        let is_padding = |column: usize| {
-            row.get(column).is_none_or(str::is_empty) && self.header[column] == format!("column{column}")
+        // Beside named columns, one without a name is a row index or comes from a trailing separator.
+        let is_unnamed = |column: usize| self.header[column] == format!("column{column}");
+        let has_names = !(0..self.header.len()).all(is_unnamed);
+        let is_host = |&column: &usize| {
+            Some(column) != self.columns.start
+                && Some(column) != self.columns.clocks[0]
+                && !(has_names && is_unnamed(column))
         };
-        let hosts: Vec<usize> = (0..self.header.len())
-            .filter(|&column| Some(column) != self.columns.start && !is_padding(column))
-            .collect();
+        let hosts: Vec<usize> = (0..self.header.len()).filter(is_host).collect();
         let states = hosts
             .iter()
             .map(|&column| self.with(row, column, |this, text| this.states.read(text)))

@@ -31,6 +31,14 @@ impl Face {
         Ok(format!("@font-face{{font-family:'{family}';font-weight:{weight};src:url(data:font/ttf;base64,{font})}}"))
     }
 
+    /// The first character of `text` that this face cannot draw.
+    pub fn first_missing(&self, text: &str) -> Option<char> {
+        let mut font =
+            Font::new(ReadScope::new((self.data)()).read::<FontData>().ok()?.table_provider(0).ok()?).ok()?;
+        text.chars()
+            .find(|&c| !c.is_ascii() && font.lookup_glyph_index(c, MatchingPresentation::NotRequired, None).0 == 0)
+    }
+
     fn subset(&self, text: &str) -> std::result::Result<Vec<u8>, Box<dyn Error>> {
         let file = ReadScope::new((self.data)()).read::<FontData>()?;
         let mut font = Font::new(file.table_provider(0)?)?;

@@ -87,7 +87,7 @@ fn presented(table: &Table) -> Vec<PresentedColumn> {
         cells: column.cells.iter().map(|cell| text::safe(cell)).collect(),
         ..column
     };
-    table.presented().into_iter().map(safe).collect()
+    table.presented().into_iter().filter(|column| !column.is_blank()).map(safe).collect()
 }
 
 pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {

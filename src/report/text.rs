@@ -1,6 +1,6 @@
 //! Values and events as plain text for a terminal.
 
-use comfy_table::{CellAlignment, ContentArrangement, LineStyle, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Width, presets};
 
 use super::plot::Figure;
 use super::{Event, Shown};
@@ -88,24 +88,32 @@ fn rest(all: usize, shown: usize, noun: &str) -> Option<String> {
 }
 
 pub fn table(table: &Table, rows: usize, width: usize) -> String {
-    /// Narrower columns than this are harder to read than lines that wrap.
-    const NARROWEST_COLUMN: usize = 8;
-    let columns = table.head(rows).presented();
+    const LONGEST_WORD: usize = 30;
+    let mut columns = table.head(rows).presented();
+    if columns.len() > 1 {
+        columns.retain(|column| !column.is_blank());
+    }
     if columns.is_empty() {
         return "an empty table".into();
     }
     let mut grid = comfy_table::Table::new();
     grid.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('─').junction('─')));
-    grid.set_content_arrangement(ContentArrangement::Dynamic)
-        .set_width(width.max(NARROWEST_COLUMN * columns.len()).try_into().unwrap_or(u16::MAX));
+    grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.try_into().unwrap_or(u16::MAX));
     grid.set_header(columns.iter().map(|column| safe(&column.heading)));
     grid.add_rows(
         (0..columns[0].cells.len())
             .map(|row| columns.iter().map(|column| safe(&column.cells[row])).collect::<Vec<_>>()),
     );
-    for (drawn, _) in grid.column_iter_mut().zip(&columns).filter(|(_, column)| column.numeric) {
-        drawn.set_cell_alignment(CellAlignment::Right);
-        drawn.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+    for (drawn, column) in grid.column_iter_mut().zip(&columns) {
+        // A column may wrap between words, but numbers and words stay whole.
+        let pieces = column
+            .cells
+            .iter()
+            .flat_map(|cell| cell.split(|c| c == ' ' && !column.numeric))
+            .chain(column.heading.split(' '));
+        let least = pieces.map(|piece| piece.chars().count().min(LONGEST_WORD)).max().unwrap_or(0) + 2;
+        drawn.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least as u16)));
+        drawn.set_cell_alignment(if column.numeric { CellAlignment::Right } else { CellAlignment::Left });
     }
     [grid.trim_fmt()].into_iter().chain(rest(table.len(), rows, "row")).collect::<Vec<_>>().join("\n")
 }

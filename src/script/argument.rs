@@ -181,7 +181,12 @@ impl Arg<'_> {
     }
 
     pub fn mask(self) -> Result<Mask> {
-        let expected = || self.expected("a mask (such as `xs > 0`) or an array of booleans");
+        let expected = || {
+            error!(
+                "`{}` must be a mask or an array of booleans; make one with a comparison such as `vector(flags) == 1`",
+                self.name
+            )
+        };
         let from_array = || self.value.read_lock::<Array>()?.iter().map(|item| item.as_bool().ok()).collect();
         native(self.value).or_else(from_array).ok_or_else(expected)
     }

@@ -149,6 +149,9 @@ impl Explainer<'_> {
             {
                 ("this value cannot be changed; make a new one instead".into(), Vec::new())
             }
+            EvalAltResult::ErrorParsing(ParseErrorType::Reserved(word), _) if word == "#" => {
+                advised("`#` only opens a map, as in #{ key: 1 }".into(), "a comment starts with `//`")
+            }
             EvalAltResult::ErrorParsing(ParseErrorType::Reserved(word), _) => {
                 (format!("`{word}` is a reserved word; choose another name"), Vec::new())
             }

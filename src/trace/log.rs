@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::attributes::Attributes;
 use super::layouts::{self, Entry, Layout};
 use super::{CauseId, Fleet, Host, MOST_HOSTS, State, Trace, Window};
-use crate::context::{Result, ensure, error, interrupt, warn, words};
+use crate::context::{Result, bail, ensure, error, interrupt, warn, words};
 use crate::data::{self, Text, readable};
 
 /// What the rows themselves do not say.
@@ -134,12 +134,14 @@ impl Log {
     pub fn assemble(mut self, layout: Layout, assembly: &Assembly) -> Result<Assembled> {
         self.hosts.warn_of_case_twins("hosts");
         self.causes.warn_of_case_twins("causes");
+        self.warn_of_false_hosts();
         let causes = self.sort_entries();
         let step = match (layout, assembly.step) {
             (Layout::Probes, None) => Some(self.usual_step()?),
             (Layout::Probes, given) => given,
             _ => None,
         };
+        step.inspect(|&step| self.warn_of_slow_probes(step));
         let window = self.window(layout, assembly, step)?;
         let own_windows = assembly.fleet.as_ref().map_or(Ok(Vec::new()), |fleet| fleet.complete(&mut self, window))?;
         let rows: usize = self.entries.iter().flatten().filter(|entry| entry.state != State::Unknown).count();
@@ -176,6 +178,17 @@ impl Log {
         Ok(Assembled { trace, merged: rows.saturating_sub(rows_per_interval * intervals + stray_closings), step })
     }
 
+    fn warn_of_false_hosts(&self) {
+        if let Some(total) = ["Total", "TOTAL", "total", "Grand Total"].into_iter().find(|name| self.has_host(name)) {
+            warn(format!("`{total}` was read as a host; if it is a row of totals, remove it"));
+        }
+        if let Some(whole) =
+            self.hosts.names.iter().filter_map(|name| name.strip_suffix(".0")).find(|whole| self.has_host(whole))
+        {
+            warn(format!("`{0}` and `{0}.0` count as two hosts, since names are text", words::shorten(whole)));
+        }
+    }
+
     /// Renumbers the causes in order of name first, since they break ties between rows.
     fn sort_entries(&mut self) -> Arc<[Text]> {
         let order = self.causes.order();
@@ -203,6 +216,21 @@ impl Log {
         Ok(*gaps.select_nth_unstable_by(middle, f64::total_cmp).1)
     }
 
+    fn warn_of_slow_probes(&self, step: f64) {
+        let is_slow = |entries: &&Vec<Entry>| {
+            entries.len() > 2
+                && 2 * entries.windows(2).filter(|pair| pair[1].start - pair[0].start > 1.5 * step).count()
+                    > entries.len()
+        };
+        let slow = self.entries.iter().filter(is_slow).count();
+        if slow > 0 {
+            let (hosts, step) = (words::count(slow, "host"), readable::duration(step));
+            warn(format!(
+                "for {hosts}, most probes are over 1.5 steps of {step} apart, so most time is unknown and failures go unseen; give a longer `step`"
+            ));
+        }
+    }
+
     fn window(&self, layout: Layout, assembly: &Assembly, step: Option<f64>) -> Result<Window> {
         let times =
             self.entries.iter().flatten().flat_map(|entry| [entry.start, entry.end]).filter(|time| time.is_finite());
@@ -219,13 +247,20 @@ impl Log {
             from != to || assembly.from.or(assembly.to).is_some(),
             "every row has the same time, so the window is empty; give `from` and `to`"
         );
-        let data_span = || format!("the rows run from {} to {}", readable::exact(first), readable::exact(last));
+        if let Some(early) = [assembly.from, assembly.to]
+            .into_iter()
+            .flatten()
+            .find(|&time| time > 0.0 && time < 1e8 && first > 3e8 && first <= last)
+        {
+            bail!("the window's bound {early} is seconds from 1970, long before the rows; write a date as 2006-01-31");
+        }
+        let data_span = || format!("the rows run from {} to {}", readable::instant(first), readable::instant(last));
         let window = Window::new(from, to).map_err(|fault| error!("{fault} ({})", data_span()))?;
         if first <= last && (first >= to || last < from) {
             warn(format!(
                 "no row lies in the window from {} to {}: {}",
-                readable::exact(from),
-                readable::exact(to),
+                readable::instant(from),
+                readable::instant(to),
                 data_span()
             ));
         }

@@ -86,9 +86,12 @@ impl Trace {
         Self { reading: Some(reading), ..self }
     }
 
-    /// Times between 1973 and 2286 are taken for Unix seconds, others for offsets from some start.
     pub fn time_unit(&self) -> Unit {
-        if self.window.from >= 1e8 && self.window.to < 1e10 { Unit::Date } else { Unit::Seconds }
+        if [self.window.from, self.window.to].into_iter().all(readable::is_calendar_time) {
+            Unit::Date
+        } else {
+            Unit::Seconds
+        }
     }
 }
 

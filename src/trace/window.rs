@@ -15,8 +15,8 @@ impl Window {
         ensure!(
             from < to && (to - from).is_finite(),
             "the window must be finite and `from` before `to`, but it runs from {} to {}",
-            readable::exact(from),
-            readable::exact(to)
+            readable::instant(from),
+            readable::instant(to)
         );
         Ok(Self { from, to, includes_end: false })
     }

@@ -70,6 +70,8 @@ fn the_shape_of_the_text_does_not_matter() {
         CLEAN.repeat(2),
     ];
     variants.iter().for_each(|text| reads_as_clean("log.csv", text, ""));
+    let split = CLEAN.replace(' ', ",").replace("start,end", "d1,t1,d2,t2");
+    reads_as_clean("log.csv", split, r#"start: ["d1", "t1"], end: ["d2", "t2"]"#);
     reads_as_clean("log.csv", CLEAN.split_once('\n').unwrap().1, "host: 0, start: 1, end: 2");
     reads_as_clean(
         "log.csv",
@@ -144,6 +146,8 @@ fn what_has_two_readings_names_the_option_that_settles_it() {
     refused("host;start;end\na;1.200;1.500\n", "", &["`1.200`", "decimal"]);
     refused("host,start,end\na,\"1,200\",\"1,500\"\n", "", &["`1,200`", "decimal"]);
     refused("host,start,end\na,20240313,20240402\n", "", &["time_format"]);
+    refused("a,100,oops\nb,300,400\nc,500,600\n", "host: 0, start: 1, end: 2", &["header: false"]);
+    refused(CLEAN, "from: 20240301", &["seconds from 1970"]);
     refused("host,start_ms,end_ms\na,1,2\n", "", &[r#"unit: "ms""#]);
     refused("node_id,node_name,start,end\n1,a,1,2\n", "", &["`node_id`, `node_name`", "`host` option"]);
 
@@ -163,6 +167,9 @@ fn a_likely_slip_draws_a_warning() {
     let warns = |text: &str, word| Folder::new().write("log.csv", text).warns(&reading("log.csv", ""), word);
     warns("host,start,end\na,1710324000000,1710329400000\n", r#"unit: "ms""#);
     warns("host,start,end\na,45364.25,45364.5\n", "serial");
+    warns("host,start,hour,end\na,2024-01-01,03:00,2024-01-03\n", "give both in the `start` option");
+    warns("host,start,end\na,1,2\nTotal,1,2\n", "row of totals");
+    warns("host,start,end\n1,1,2\n1.0,3,4\n", "two hosts");
     warns("box,start,end\na,1,2\n", "`box`");
     warns("host,start,end,state\na,1,2,up\na,2,3,down\n", "intervals");
     warns("host,start,end\nweb,1,2\nWeb,3,4\n", "letter case");
@@ -201,10 +208,9 @@ fn skipped_rows_are_counted_and_leave_no_mark() {
 fn an_outage_can_span_the_hour_that_repeats() {
     let folder = Folder::new();
     folder.write("log.csv", "host,start,end\na,2024-10-27 02:50,2024-10-27 02:10\n");
-    assert_eq!(
-        folder.eval(&format!("{}.summary().down", reading("log.csv", r#"timezone: "Europe/Paris""#))),
-        json!(1200.0)
-    );
+    let t = reading("log.csv", r#"timezone: "Europe/Paris""#);
+    let down = format!(r#"[{t}.summary().down, {t}.window("2024-10-27 00:00", "2024-10-27 02:55").summary().down]"#);
+    assert_eq!(folder.eval(&down), json!([1200.0, 300.0]));
 }
 
 #[test]
@@ -220,12 +226,15 @@ fn without_a_host_column_each_file_is_a_host() {
     for path in ["logs", "logs/*.csv"] {
         assert_like(&folder.eval(&format!("{}.per_host()", reading(path, ""))), &expected);
     }
+    folder.write("logs/old/web.csv", "start,end\n5,6\n").warns(&reading("logs", ""), "logs/**/*");
+    let hosts = folder.eval(&format!("{}.hosts", reading("logs/**/web.csv", "")));
+    assert_eq!(hosts.to_string().replace("\\\\", "/"), r#"["logs/old/web.csv","logs/web.csv"]"#);
 }
 
 #[test]
 fn a_matrix_has_a_column_per_host() {
     let folder = Folder::new();
-    folder.write("m.csv", "time,1,2,\n0,up,0,\n60,DOWN,,\n120,1.0,true,\n");
+    folder.write("m.csv", ",time,1,2,\n0,0,up,0,\n1,60,DOWN,,\n2,120,1.0,true,\n");
     let expected = json!([{ "host": "1", "up": 120, "down": 60, "failures": 1 }, { "host": "2", "up": 60, "down": 60, "unknown": 60, "failures": 0 }]);
     assert_like(&folder.eval(r#"read_trace("m.csv").per_host()"#), &expected);
 }

@@ -6,6 +6,7 @@ mod language;
 mod manual;
 mod plots;
 mod reports;
+mod statistics;
 mod support;
 mod tables;
 mod trace_properties;

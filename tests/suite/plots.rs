@@ -1,4 +1,4 @@
-use crate::support::Folder;
+use crate::support::{Folder, gives};
 
 /// The text of each label, after checking that the figure is well-formed XML.
 pub fn labels(svg: &str) -> Vec<String> {
@@ -39,10 +39,10 @@ fn no_data_can_hang_a_plot() {
         let columns = [[], [0], [5, 5], [0, 0], [-1, -2], [inf, -inf], [0 / 0, 1], [1, inf], [1e-320, 1], [1e-320, 2e-320], [1e15, 1e15 + 0.125], [-1.7e308, 1.7e308]];
         for xs in columns {
             for unit in ["plain", "seconds", "date", "count"] {
-                let t = table(#{ x: xs, y: xs }, #{ units: #{ x: unit, y: unit } });
+                let t = table(#{ x: xs, y: xs, row: 0..xs.len() }, #{ units: #{ x: unit, y: unit } });
                 for log in [false, true] {
                     for kind in ["line", "area", "points", "bars"] {
-                        show(plot(t, #{ x: "x", y: "y", low: "x", high: "y", kind: kind, log_x: log, log_y: log }));
+                        show(plot(t, #{ x: "x", y: "y", low: "x", high: "y", kind: kind, by: if kind == "bars" { "row" }, log_x: log, log_y: log }));
                         drawn += 1;
                     }
                 }
@@ -57,6 +57,31 @@ fn no_data_can_hang_a_plot() {
         let svg = folder.read(&format!("run/figures/{file}"));
         assert!(labels(&svg).len() >= 2 && !labels(&svg).iter().any(|label| label.contains("NaN")), "{file}");
     }
+}
+
+#[test]
+fn plots_of_a_sample_take_awkward_ones() {
+    let code = r#"let drawn = 0;
+        for xs in [[1], [5, 5, 5], [0, 0, 1], [1e-300, 1e90], durations([1, 2, 9], [false, true, true])] {
+            for log in [false, true] {
+                let o = #{ fits: [exponential(1), pareto(0.1, 2), constant(5)], log_x: log, log_y: log };
+                for p in [plot_cdf(xs, o), plot_hazard(xs, o), plot_histogram(xs, o), plot_pp(xs, o), plot_qq(xs, o), plot_mass_count(xs)] {
+                    show(p);
+                    drawn += 1;
+                }
+            }
+        }
+        drawn"#;
+    assert_eq!(Folder::new().run(&["eval", "--quiet", "--out", "run", code]).ok().stdout, "60\n");
+}
+
+#[test]
+fn binned_plots_allow_for_censoring() {
+    // Three end in 26 units of time at risk. The Kaplan-Meier curve is 8/15 at 5 and 4/15 at 10.
+    let xs = "durations([1, 4, 3, 8, 10], [false, false, true, false, true])";
+    gives!(&format!("plot_hazard({xs}, #{{ bins: 2 }})"), { "series": [{ "points": [{ "x": 0, "y": 3.0 / 26.0 }, { "x": 10 }] }] });
+    gives!(&format!("plot_histogram({xs}, #{{ bins: 2 }})"), { "series": [{ "points": [{ "x": 2.5, "y": 7.0 / 15.0 }, { "x": 7.5, "y": 4.0 / 15.0 }] }] });
+    gives!("plot_qq([1, 2], #{ fits: uniform(0, 8) })", { "series": [{}, { "points": [{ "x": 2, "y": 1 }, { "x": 6, "y": 2 }] }] });
 }
 
 #[test]

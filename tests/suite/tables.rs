@@ -21,6 +21,23 @@ fn rows_filter_sort_and_group() {
 }
 
 #[test]
+fn a_text_column_compares_item_by_item() {
+    gives!(
+        &format!(r#"{JOBS} [t[t.site == "a"].x, "a" != t.site, (t.x > 1) == false]"#),
+        [[1, 2], [true, false, true, false], [false, true, true, false]]
+    );
+    fails(&format!(r#"{JOBS} t.x == "1""#), &["same type"]);
+    fails(&format!(r#"{JOBS} plot(t, #{{ x: "site", y: "x" }})"#), &["group_by"]);
+}
+
+#[test]
+fn an_interval_shares_the_unit_of_its_estimate() {
+    let code =
+        r#"table(#{ wait: minutes([50]), low: minutes([20]), high: hours([30]) }).select(["wait", "low", "high"])"#;
+    assert_eq!(Folder::new().run(&["eval", code]).ok().stdout.matches("(h)").count(), 3);
+}
+
+#[test]
 fn a_join_says_what_it_leaves_out() {
     let code = format!(r#"{JOBS} t.join(table([#{{ site: "a", city: "Lyon" }}]), "site")"#);
     gives!(&code, [{ "x": 1, "city": "Lyon" }, { "x": 2, "city": "Lyon" }]);

@@ -110,6 +110,12 @@ fn a_failure_needs_the_probe_before_it() {
 }
 
 #[test]
+fn a_host_probed_too_rarely_draws_a_warning() {
+    let t = instants("probes", &["a 0 up", "a 10 up", "a 20 up", "a 30 up", "b 0 up", "b 300 down", "b 600 up"], "");
+    Folder::new().warns(&t, "give a longer `step`");
+}
+
+#[test]
 fn a_fleet_adds_the_hosts_that_never_failed() {
     let with = |fleet: &str| outages(&["a 10 30"], &format!("from: 0, to: 100, fleet: {fleet}"));
     gives!(&format!("{} t.summary()", with("4")), { "hosts": 4, "up": 380 });

@@ -33,8 +33,9 @@ impl Figure {
         // Were the font refused, drawing would say so.
         FONT.call_once(|| drop(plotters::style::register_font(SANS.family, FontStyle::Normal, (SANS.data)())));
 
+        let rows = self.0.y.categories.len() as i32;
         let height =
-            if self.0.strips.is_empty() { 390 } else { (110 + 22 * self.0.y.categories.len() as i32).clamp(190, 520) };
+            if self.0.strips.is_empty() { 390 } else { 110 + (22 * rows).clamp(80, (11 * rows).clamp(400, 660)) };
         let mut svg = String::new();
         let canvas = SVGBackend::with_string(&mut svg, (zoomed(WIDTH), zoomed(height))).into_drawing_area();
         draw(&self.0, title, canvas).map_err(|cause| error!("cannot draw the figure: {cause}"))?;
@@ -90,7 +91,7 @@ fn scales(figure: &Content, plot_height: i32) -> (Scale, Scale) {
         has(&[Mark::Points]),
     );
     let ys = points().flat_map(|point| point.band.into_iter().flatten().chain([point.y]));
-    let y_ticks = if figure.strips.is_empty() { 7 } else { (plot_height / 15).max(1) as usize };
+    let y_ticks = if figure.strips.is_empty() { 7 } else { (plot_height / 11).max(1) as usize };
     let mut y = Scale::new(&figure.y, ys, y_ticks, true);
 
     let x_characters = longest_name.map_or(30, |_| CHARACTERS_ACROSS / x.ticks.len().max(1) - 1);
@@ -125,6 +126,7 @@ fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
         .axis_style(RGBColor(150, 158, 170).stroke_width(zoomed(1)))
         .set_all_tick_mark_size(4 * ZOOM)
         .label_style(font(FONT_SIZE - 0.5))
+        .y_label_style(font(if y.ticks.len() > 25 { 9.5 } else { FONT_SIZE - 0.5 }))
         .axis_desc_style(font(FONT_SIZE + 0.5))
         .x_label_formatter(&|position| x.label_at(*position))
         .y_label_formatter(&|position| y.label_at(*position))

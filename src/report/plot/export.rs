@@ -6,7 +6,7 @@ use std::path::Path;
 use resvg::{tiny_skia, usvg};
 
 use super::Figure;
-use crate::context::{Result, bail, error};
+use crate::context::{Result, bail, error, warn};
 use crate::formats::{extension, write_bytes};
 use crate::report::fonts::SANS;
 
@@ -27,6 +27,11 @@ impl Figure {
             _ => bail!("the name {} must end in .svg, .png or .pdf", path.display()),
         };
         let svg = Self::standalone(&self.drawn(self.title())?)?;
+        if let Some(missing) = SANS.first_missing(&svg).filter(|_| extension(path) != "svg") {
+            warn(format!(
+                "the built-in font lacks `{missing}`, which is drawn as a box; an .svg uses the reader's fonts for it"
+            ));
+        }
         write_bytes(
             path,
             &convert(&svg).map_err(|cause| error!("cannot convert the figure for {}: {cause}", path.display()))?,

@@ -33,6 +33,13 @@ pub fn plot_table(table: &Table, plot: &TablePlot, styling: &Styling) -> Result<
     data::check_size((groups.len() * plot.y.len()) as f64, MOST_SERIES, "series")?;
     groups.iter_mut().for_each(|rows| rows.sort_by(|&a, &b| xs[a].total_cmp(&xs[b])));
 
+    let repeats_x = groups.iter().any(|rows| rows.windows(2).any(|pair| xs[pair[0]] == xs[pair[1]]));
+    ensure!(
+        mark != Mark::Bars || !repeats_x,
+        "several rows share a value of `{}`, so their bars would hide each other; sum them with `group_by`, or use `kind: \"points\"`",
+        plot.x
+    );
+
     let mut series = Vec::new();
     for column in &plot.y {
         let ys = table.numbers(column)?;

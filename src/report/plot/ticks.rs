@@ -72,7 +72,7 @@ pub(super) fn durations(low: f64, high: f64, room: usize) -> Option<Ticks> {
             (3.0 * YEAR, "3 years"),
         ],
     ];
-    let least_gap = 0.62 * (high / low).ln() / room as f64;
+    let least_gap = 0.74 * (high / low).ln() / room as f64;
     let mut ticks: Ticks = Vec::new();
     for &(value, label) in PASSES.into_iter().flatten().filter(|(value, _)| (low..=high).contains(value)) {
         if ticks.iter().all(|(other, _)| (value / other).ln().abs() >= least_gap) {

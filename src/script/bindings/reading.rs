@@ -25,9 +25,9 @@ const ROW_OPTIONS: &[OptionDoc] = &[
         "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\", \"matrix\", \"fta\" or \"avt\"",
     ),
     ("host", "The column, or columns, that name the host; by name or by index from 0"),
-    ("start", "The column of an interval's start"),
-    ("end", "The column of an interval's end"),
-    ("time", "The column of an event's or a probe's time"),
+    ("start", "The column of an interval's start, or two for its date and its time of day"),
+    ("end", "The column of an interval's end, or two likewise"),
+    ("time", "The column of an event's or a probe's time, or two likewise"),
     ("state", "The column that says up or down"),
     ("up", "The value, or values, that mean up"),
     ("down", "The value, or values, that mean down"),
@@ -106,6 +106,14 @@ fn columns(columns: Arg) -> Result<Vec<ColumnRef>> {
     columns.one_or_many(column)
 }
 
+fn date_and_clock(given: Arg) -> Result<(Option<ColumnRef>, Option<ColumnRef>)> {
+    match &columns(given)?[..] {
+        [whole] => Ok((Some(whole.clone()), None)),
+        [date, clock] => Ok((Some(date.clone()), Some(clock.clone()))),
+        _ => Err(given.expected("one column, or two for the date and the time of day")),
+    }
+}
+
 pub fn time_options(options: &Options) -> Result<TimeOptions> {
     let zone = options.read("timezone", |zone| TimeOptions::zone_named(&zone.text()?))?;
     Ok(TimeOptions { unit: None, format: options.read("time_format", Arg::text)?, zone })
@@ -147,12 +155,16 @@ fn row_options(options: &Options) -> Result<TraceOptions> {
         step: options.read("step", Arg::positive)?,
         fleet: options.read("fleet", fleet)?,
     };
+    let [start, end, time] =
+        ["start", "end", "time"].map(|key| options.read(key, date_and_clock).map(Option::unwrap_or_default));
+    let ((start, start_clock), (end, end_clock), (time, time_clock)) = (start?, end?, time?);
     Ok(TraceOptions {
         layout: options.read("layout", |layout| layout.choice(&FileLayout::NAMES))?,
         host: options.read("host", columns)?,
-        start: options.read("start", column)?,
-        end: options.read("end", column)?,
-        time: options.read("time", column)?,
+        clocks: [start_clock.or(time_clock), end_clock],
+        start,
+        end,
+        time,
         state: options.read("state", column)?,
         cause: options.read("cause", columns)?,
         attributes: options.read("attributes", columns)?,

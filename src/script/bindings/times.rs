@@ -1,11 +1,11 @@
 use super::give;
 use super::reading::{TIME_FORMAT, TIMEZONE, time_options};
 use crate::context::ensure;
-use crate::data::{DAY, HOUR, MINUTE, Unit, Value, Vector, readable};
+use crate::data::{DAY, Durations, HOUR, MINUTE, Unit, Value, Vector, readable};
 use crate::formats::parse_instants;
 use crate::script::argument::Arg;
 use crate::script::call::Call;
-use crate::script::convert::number;
+use crate::script::convert::{native, number};
 use crate::script::function::{Function, Outcome};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -59,6 +59,9 @@ fn seconds(call: &Call, size: f64) -> Outcome {
 }
 
 fn in_unit(call: &Call, size: f64) -> Outcome {
+    if let Some(durations) = native::<Durations>(call.arg(0).value) {
+        return give(Durations::new(durations.values().map(|x| x / size), durations.censored().clone())?);
+    }
     Ok(call.arg(0).each(Unit::Plain, |x| Ok(x / size))?)
 }
 

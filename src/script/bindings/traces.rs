@@ -66,7 +66,7 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[&[("every", "The length of a period in seconds; default a round one that gives at most 40"), BY, LEVEL]]),
     Function::new(
         "down_count(trace, options?)",
-        "A table of how many hosts are `down`, `up` and `unknown` from each `time` until the next.",
+        "A table of how many hosts are `down`, `up` and `unknown` from each `time` until the next, so plot it with `kind: \"step\"`.",
         on_sample!("down_count(#{ every: days(30) })"),
         |call| give(call.arg(0).trace()?.down_count(call.options()?.read("every", Arg::positive)?)?),
     )
@@ -75,9 +75,11 @@ pub const FUNCTIONS: &[Function] = &[
         give(call.arg(0).trace()?.interval_table()?)
     }),
     Function::new("per_host(trace)", "A table with each host's summary and attributes.", on_sample!("per_host().head(3)"), |call| give(call.arg(0).trace()?.per_host()?)),
-    Function::new("window(trace, from, to)", "The trace from one time until another, each in seconds or as a date.", on_sample!(r#"window("2025-03-01", "2025-04-01")"#), |call| {
-        let [from, to] = [1, 2].map(|index| instant(call.arg(index), &TimeOptions::default()));
-        give(call.arg(0).trace()?.cut(from?, to?)?)
+    Function::new("window(trace, from, to)", "The trace from one time until another, each in seconds or as a date in the zone that the trace was read in.", on_sample!(r#"window("2025-03-01", "2025-04-01")"#), |call| {
+        let trace = call.arg(0).trace()?;
+        let zone = trace.reading().and_then(|reading| reading.get("timezone")).map(|zone| TimeOptions::zone_named(&zone.brief())).transpose()?;
+        let [from, to] = [1, 2].map(|index| instant(call.arg(index), &TimeOptions { zone: zone.clone(), ..TimeOptions::default() }));
+        give(trace.cut(from?, to?)?)
     }),
     Function::new(
         "select(trace, hosts)",

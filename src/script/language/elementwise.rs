@@ -2,11 +2,11 @@
 
 use std::any::TypeId;
 
-use rhai::{Array, Dynamic, Module};
+use rhai::{Array, Dynamic, ImmutableString, Module};
 
 use super::scalars::{COMPARISONS, NUMBER_TYPES};
 use crate::context::{Result, bail, ensure};
-use crate::data::{Durations, Mask, Unit, Vector};
+use crate::data::{Durations, Mask, Unit, Value, Vector};
 use crate::script::argument::Arg;
 use crate::script::convert::number;
 use crate::script::function::register_raw;
@@ -45,6 +45,19 @@ pub fn register(module: &mut Module) {
         for (symbol, holds) in COMPARISONS {
             register_raw(module, symbol, &types, move |_, operands| {
                 Ok(Dynamic::from(Mask::from_iter(pairwise(operands, holds)?.0)))
+            });
+        }
+    }
+    // A column of text is an array, and stock Rhai would answer `column == "down"` with a single false.
+    let singles = [TypeId::of::<ImmutableString>(), TypeId::of::<bool>()];
+    let pairs = [TypeId::of::<Array>(), VECTOR, MASK].into_iter().flat_map(|many| singles.map(|one| (many, one)));
+    for (many, one) in pairs.chain(NUMBER_TYPES.map(|one| (TypeId::of::<Array>(), one))) {
+        for (symbol, wanted) in [("==", true), ("!=", false)] {
+            register_raw(module, symbol, &[many, one], move |_, operands| {
+                Ok(Dynamic::from(matching(side(operands, 0), side(operands, 1), wanted)?))
+            });
+            register_raw(module, symbol, &[one, many], move |_, operands| {
+                Ok(Dynamic::from(matching(side(operands, 1), side(operands, 0), wanted)?))
             });
         }
     }
@@ -94,6 +107,19 @@ fn pairwise<T>(operands: &[&mut Dynamic], f: impl Fn(f64, f64) -> T) -> Result<(
     let right = side(operands, 1).vector()?;
     ensure!(left.len() == right.len(), "the two sides differ in length: {} and {}", left.len(), right.len());
     Ok((left.iter().zip(right.iter()).map(|(&a, &b)| f(a, b)).collect(), [Some(left.unit), Some(right.unit)]))
+}
+
+/// Which items equal `one`, or with `wanted` false which do not.
+fn matching(many: Arg, one: Arg, wanted: bool) -> Result<Mask> {
+    let (column, one) = (many.column()?, one.plain()?);
+    let kind = std::mem::discriminant::<Value>;
+    let is_comparable = column.cells().any(|cell| kind(&cell) == kind(&one))
+        || column.cells().all(|cell| matches!(cell, Value::Missing));
+    ensure!(is_comparable, "no item is of the same type as {}, so none could equal it", one.brief());
+    Ok(column
+        .cells()
+        .map(|cell| (kind(&cell) == kind(&one) && cell.plain_text() == one.plain_text()) == wanted)
+        .collect())
 }
 
 /// Only sums and differences of two vectors of times still have a unit that is certain.

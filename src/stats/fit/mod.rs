@@ -1,5 +1,7 @@
 //! Maximum likelihood from complete, censored and grid-rounded values.
 
+#[cfg(test)]
+mod checks;
 mod estimate;
 mod exponential;
 mod gamma;
@@ -29,13 +31,14 @@ pub struct Fitter {
     estimate: fn(&Sample, &Options) -> Result<Estimate>,
 }
 
+/// A family's place here also picks its colour in plots.
 pub static FITTERS: [Fitter; 9] = [
-    Fitter { name: "exponential", estimate: exponential::estimate },
     Fitter { name: "weibull", estimate: location_scale::weibull },
-    Fitter { name: "gamma", estimate: gamma::estimate },
     Fitter { name: "lognormal", estimate: location_scale::lognormal },
+    Fitter { name: "gamma", estimate: gamma::estimate },
     Fitter { name: "hyper_exp", estimate: hyper_exp::estimate },
     Fitter { name: "gen_pareto", estimate: gen_pareto::estimate },
+    Fitter { name: "exponential", estimate: exponential::estimate },
     Fitter { name: "inverse_gaussian", estimate: inverse_gaussian::estimate },
     Fitter { name: "pareto", estimate: pareto::estimate },
     Fitter { name: "normal", estimate: location_scale::normal },

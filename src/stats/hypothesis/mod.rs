@@ -1,6 +1,8 @@
 //! Tests of hypotheses. All are two-sided and have no continuity correction.
 
 mod anderson_darling;
+#[cfg(test)]
+mod calibration;
 mod cramer_von_mises;
 mod goodness;
 mod kolmogorov;

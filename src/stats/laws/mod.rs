@@ -1,5 +1,7 @@
 //! Probability laws: one family per file, all behind [`Law`].
 
+#[cfg(test)]
+mod battery;
 mod conditioned;
 mod constant;
 mod empirical;

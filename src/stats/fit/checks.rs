@@ -1,0 +1,162 @@
+//! Seeded simulations of every fitter on complete, censored and rounded samples.
+
+use super::{Fit, Fitter, Options, fit};
+use crate::data::{Durations, Object, Record, Unit, Value};
+use crate::stats::{Law, Stream};
+
+fn truths() -> Vec<Law> {
+    let laws = [
+        Law::exponential(900.0),
+        Law::weibull(0.5, 4000.0),
+        Law::gamma(0.35, 5000.0),
+        Law::lognormal(6.0, 1.8),
+        Law::normal(500.0, 80.0),
+        Law::pareto(1.5, 300.0),
+        Law::gen_pareto(0.3, 450.0),
+        Law::inverse_gaussian(700.0, 900.0),
+        Law::hyper_exp(&[0.6, 0.4], &[50.0, 2000.0]),
+    ];
+    laws.map(Result::unwrap).into()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Seen {
+    Whole,
+    /// A third of the values are cut short by an independent time.
+    Censored,
+    /// Censored, and on a grid of an eighth of the median.
+    Rounded,
+}
+
+const WAYS: [Seen; 3] = [Seen::Whole, Seen::Censored, Seen::Rounded];
+
+fn observed(truth: &Law, seen: Seen, n: usize, stream: Stream) -> (Durations, Options) {
+    let [values, cuts, others] = [0, 1, 2].map(|purpose| truth.sample(n, stream.child(purpose)).unwrap());
+    let resolution = (seen == Seen::Rounded).then(|| truth.quantile(0.5) / 8.0);
+    let pairs = (0..n).map(|index| {
+        let cut = if seen == Seen::Whole { f64::INFINITY } else { cuts[index].max(others[index]) };
+        match resolution {
+            // Watching stops at the edge of a cell, so that a complete value says only which cell it is in.
+            Some(width) if values[index] <= ((cut / width).round() + 0.5) * width => {
+                ((values[index] / width).round() * width, false)
+            }
+            Some(width) => (((cut / width).round() + 0.5) * width, true),
+            None => (values[index].min(cut), values[index] > cut),
+        }
+    });
+    (Durations::from_pairs(pairs, Unit::Plain), Options { resolution, ..Options::default() })
+}
+
+fn fitted(truth: &Law, sample: &Durations, options: &Options) -> Fit {
+    fit(sample, Fitter::named(truth.name()).unwrap(), options)
+        .unwrap_or_else(|fault| panic!("{}, {options:?}: {fault}", truth.describe()))
+}
+
+fn numbers(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Number(x, _) => vec![*x],
+        Value::Vector(xs) => xs.to_vec(),
+        Value::List(items) => items.iter().flat_map(numbers).collect(),
+        Value::Record(record) => record.iter().flat_map(|(_, value)| numbers(value)).collect(),
+        other => panic!("{other:?}"),
+    }
+}
+
+fn field(record: &Record, name: &str) -> Vec<f64> {
+    numbers(record.get(name).unwrap())
+}
+
+#[test]
+fn intervals_cover_the_truth_about_95_times_in_100() {
+    const RUNS: usize = 400;
+    for (truth, seen) in truths().iter().flat_map(|truth| WAYS.map(|seen| (truth, seen))) {
+        let parameters = numbers(&truth.params().into());
+        let mut covered = vec![0; parameters.len()];
+        for run in 0..RUNS {
+            let (sample, options) = observed(truth, seen, 400, Stream::new(1).child(run));
+            let ends = field(&fitted(truth, &sample, &options).record(), "ci");
+            for ((count, parameter), ends) in covered.iter_mut().zip(&parameters).zip(ends.chunks(2)) {
+                *count += usize::from((ends[0]..=ends[1]).contains(parameter));
+            }
+        }
+        // 380 ± 4.4 are expected; this allows 3.5 standard errors.
+        assert!(
+            covered.iter().all(|count| (365..=395).contains(count)),
+            "{}, {seen:?}: {covered:?} of {RUNS}",
+            truth.describe()
+        );
+    }
+}
+
+#[test]
+fn the_unit_of_time_changes_nothing() {
+    for (index, (truth, seen)) in truths().iter().flat_map(|truth| WAYS.map(|seen| (truth, seen))).enumerate() {
+        let (sample, options) = observed(truth, seen, 150, Stream::new(2).child(index));
+        let original = fitted(truth, &sample, &options);
+        for factor in [1e-9, 3.2e-8, 1e9] {
+            let scaled = Durations::new(sample.values().map(|x| x * factor), sample.censored().clone()).unwrap();
+            let refit = fitted(
+                truth,
+                &scaled,
+                &Options { resolution: options.resolution.map(|width| width * factor), ..options },
+            );
+            for p in [0.1, 0.9] {
+                let ratio = refit.law().quantile(p) / (factor * original.law().quantile(p));
+                assert!((ratio - 1.0).abs() < 1e-6, "{}, {seen:?} times {factor}: {ratio}", truth.describe());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_likelihood_reported_is_that_of_the_law_and_beats_the_truth() {
+    for (index, (truth, seen)) in truths().iter().flat_map(|truth| WAYS.map(|seen| (truth, seen))).enumerate() {
+        // The larger sample takes the paths that start from a thinned one.
+        for n in [100, 50_000] {
+            let (sample, options) = observed(truth, seen, n, Stream::new(3).child(index));
+            let term = |law: &Law, x: f64, censored: bool| match options.resolution {
+                _ if censored => law.sf(x).ln(),
+                Some(width) => (law.sf(x - width / 2.0) - law.sf(x + width / 2.0)).ln(),
+                None => law.pdf(x).ln(),
+            };
+            let loglik = |law: &Law| sample.pairs().map(|(x, censored)| term(law, x, censored)).sum::<f64>();
+            let fit = fitted(truth, &sample, &options);
+            let name = format!("{}, {seen:?}, {n}", truth.describe());
+            assert!(
+                (fit.loglik() / loglik(fit.law()) - 1.0).abs() < 1e-9,
+                "{name}: {} and {}",
+                fit.loglik(),
+                loglik(fit.law())
+            );
+            assert!(fit.loglik() > loglik(truth), "{name}");
+        }
+    }
+}
+
+#[test]
+fn any_family_on_any_sample_gives_finite_numbers_or_a_reason() {
+    let wild = [
+        Law::lognormal(0.0, 12.0),
+        Law::gamma(0.03, 1.0),
+        Law::normal(1e9, 1e-3),
+        Law::uniform(1.0, 2.0),
+        Law::pareto(0.2, 1.0),
+    ]
+    .map(Result::unwrap);
+    let mut fits = 0;
+    for (index, truth) in truths().iter().chain(&wild).enumerate() {
+        for (seen, n) in WAYS.into_iter().flat_map(|seen| [2, 3, 8, 60].map(|n| (seen, n))) {
+            let (sample, options) = observed(truth, seen, n, Stream::new(4).child(index));
+            for fit in super::FITTERS.iter().filter_map(|fitter| fit(&sample, fitter, &options).ok()) {
+                let record = fit.record();
+                assert!(
+                    ["params", "std_errors", "loglik"].iter().flat_map(|name| field(&record, name)).all(f64::is_finite),
+                    "{record:?} from {sample:?}"
+                );
+                assert!(field(&record, "ci").iter().all(|end| !end.is_nan()), "{record:?}");
+                fits += 1;
+            }
+        }
+    }
+    assert!(fits > 900, "{fits}");
+}
