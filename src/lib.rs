@@ -7,8 +7,10 @@ mod cli;
 mod context;
 mod data;
 mod formats;
+mod model;
 mod report;
 mod script;
+mod sim;
 mod stats;
 mod trace;
 

@@ -120,6 +120,14 @@ impl Arg<'_> {
         native(self.value).or_else(fitted).ok_or_else(|| self.expected("a law"))
     }
 
+    pub fn law_or_number(self) -> Result<Law> {
+        if self.is_number() {
+            Law::constant(self.finite()?)
+        } else {
+            self.law().map_err(|_| self.expected("a law or a number"))
+        }
+    }
+
     pub fn plain(self) -> Result<Value> {
         convert::to_value(self.value)
     }
@@ -222,6 +230,16 @@ impl Arg<'_> {
             Value::Mask(flags) => Ok(Column::Flags(flags)),
             Value::List(cells) => Ok(Column::from_values(cells.to_vec())),
             _ => Err(self.expected("a vector, a mask or an array")),
+        }
+    }
+
+    /// A column, or one value repeated `length` times.
+    pub fn column_of(self, length: usize) -> Result<Column> {
+        match self.plain()? {
+            single @ (Value::Number(..) | Value::Text(_) | Value::Flag(_)) => {
+                Ok(Column::from_values(vec![single; length]))
+            }
+            _ => self.column(),
         }
     }
 

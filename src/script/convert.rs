@@ -6,7 +6,9 @@ use rhai::{Array, Dynamic, FnPtr, INT, Map};
 
 use crate::context::{Result, ensure, words};
 use crate::data::{self, Column, Durations, HostSamples, Mask, Record, Table, Unit, Value, Vector, readable};
+use crate::model::hierarchy::Distances;
 use crate::report::plot::Figure;
+use crate::sim::View;
 use crate::stats::{KaplanMeier, Law};
 use crate::trace::Trace;
 
@@ -63,6 +65,8 @@ pub static NATIVE_TYPES: &[NativeType] = &[
     object::<KaplanMeier>("survival_curve"),
     object::<Trace>("trace"),
     object::<Figure>("figure"),
+    object::<Distances>("distances"),
+    object::<View>("broker_view"),
 ];
 
 pub fn to_value(value: &Dynamic) -> Result<Value> {

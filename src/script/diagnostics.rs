@@ -12,6 +12,14 @@ use super::{bindings, convert};
 use crate::context::{Error, words};
 use crate::report::text;
 
+/// Marks a frame of an error whose name is not a function's but says what was going on.
+const CIRCUMSTANCE: &str = "while ";
+
+/// Adds to a closure's error what its native caller was doing.
+pub(super) fn during(activity: &str, error: Box<EvalAltResult>, call: Position) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorInFunctionCall(format!("{CIRCUMSTANCE}{activity}"), String::new(), error, call).into()
+}
+
 /// Why a script stopped.
 #[derive(Debug, Clone)]
 pub struct Failure {
@@ -73,12 +81,16 @@ pub fn explain(error: &EvalAltResult, script: &str, sources: &Sources, engine: &
     const MOST_PLACES: usize = 4;
     let (mut error, mut source) = (error, script.to_owned());
     let mut places = Vec::new();
-    let mut in_function = false;
+    let (mut in_function, mut circumstance) = (false, String::new());
     loop {
         places.extend(
             sources.get(&source).filter(|_| !error.position().is_none()).map(|source| (source, error.position())),
         );
         (error, source) = match error {
+            EvalAltResult::ErrorInFunctionCall(name, _, inner, _) if name.starts_with(CIRCUMSTANCE) => {
+                circumstance = format!(", {name}");
+                (inner, source)
+            }
             EvalAltResult::ErrorInFunctionCall(name, reported, inner, _) => {
                 in_function |= !name.starts_with("anon$");
                 (inner, sources.definer(name, reported).unwrap_or(source))
@@ -95,7 +107,7 @@ pub fn explain(error: &EvalAltResult, script: &str, sources: &Sources, engine: &
     }
     places.truncate(MOST_PLACES);
     let (message, help) = Explainer { sources, engine, scope, in_function }.words_for(error);
-    Failure { interrupted: false, message, help, places }
+    Failure { interrupted: false, message: message + circumstance.as_str(), help, places }
 }
 
 struct Explainer<'a> {

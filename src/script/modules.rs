@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, ModuleResolver, Position, Scope, Shared};
+use rhai::{
+    Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, GlobalRuntimeState, Module, ModuleResolver, NativeCallContext,
+    Position, Scope, Shared,
+};
 
 use super::embedded::STDLIB;
 use super::function::{Fault, RhaiResult};
@@ -71,6 +74,13 @@ impl Modules {
         };
         let mut frame = context.new_frame().with_new_caching_layer().with_namespace(module);
         frame.call_fn_raw(name, is_method, is_method, arguments).map(Some)
+    }
+
+    /// The caller's state with the closure's module lent to it. A call with `this` needs that beforehand.
+    pub fn runtime_for(&self, closure: &FnPtr, caller: &NativeCallContext) -> GlobalRuntimeState {
+        let mut runtime = caller.global_runtime_state().clone();
+        runtime.lib.extend(self.loaded().closures.get(closure.fn_name()).cloned());
+        runtime
     }
 
     /// A module's identity, and how to read it.

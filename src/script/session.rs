@@ -99,7 +99,7 @@ pub struct Session {
 impl Session {
     pub fn new(setup: Setup) -> Self {
         let modules = Modules::default();
-        let run = Arc::new(Run::new(setup.settings, setup.observer));
+        let run = Arc::new(Run::new(setup.settings, modules.clone(), setup.observer));
         let task = Task::root(run.clone(), setup.seed);
         Self { engine: engine::build(&modules), modules, scope: Scope::new(), functions: AST::empty(), run, task }
     }

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::Dynamic;
 
+use super::modules::Modules;
 use crate::report::Event;
 use crate::stats::Stream;
 
@@ -24,6 +25,7 @@ pub type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
 pub struct Run {
     pub settings: BTreeMap<String, Setting>,
+    pub modules: Modules,
     observer: Observer,
     output: Mutex<Output>,
 }
@@ -37,8 +39,8 @@ pub struct Output {
 }
 
 impl Run {
-    pub fn new(settings: BTreeMap<String, Setting>, observer: Observer) -> Self {
-        Self { settings, observer, output: Mutex::default() }
+    pub fn new(settings: BTreeMap<String, Setting>, modules: Modules, observer: Observer) -> Self {
+        Self { settings, modules, observer, output: Mutex::default() }
     }
 
     fn output(&self) -> MutexGuard<'_, Output> {
@@ -83,6 +85,7 @@ pub struct Task {
     streams_taken: usize,
     /// Output that must wait for the tasks before this one.
     held: Option<Vec<Event>>,
+    drops_warnings: bool,
 }
 
 thread_local! {
@@ -101,7 +104,7 @@ impl Task {
     fn new(run: Arc<Run>, stream: Stream, held: Option<Vec<Event>>) -> Self {
         // A branch of its own, so that `seed: 1` in a run of seed 1 draws other numbers than no seed.
         const UNSEEDED: usize = u32::MAX as usize;
-        Self { run, streams: stream.child(UNSEEDED), streams_taken: 0, held }
+        Self { run, streams: stream.child(UNSEEDED), streams_taken: 0, held, drops_warnings: false }
     }
 
     /// A thread that waits for parallel work may run other tasks meanwhile, so these calls nest.
@@ -139,8 +142,16 @@ pub fn next_stream() -> Stream {
     })
 }
 
+pub fn without_warnings<T>(work: impl FnOnce() -> T) -> T {
+    let before = current(|task| std::mem::replace(&mut task.drops_warnings, true));
+    let result = work();
+    current(|task| task.drops_warnings = before);
+    result
+}
+
 pub fn emit(event: Event) {
     current(|task| match &mut task.held {
+        _ if task.drops_warnings && matches!(event, Event::Warning(_)) => {}
         Some(held) => held.push(event),
         None => task.run.publish(event),
     });

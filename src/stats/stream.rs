@@ -1,9 +1,11 @@
 //! Random streams. Stored results depend on every detail here, so tests pin the draws.
 
 use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-/// ChaCha gives the same draws on every platform and in every version; `StdRng` does not.
-pub type Rng = rand_chacha::ChaCha8Rng;
+/// Named generators give the same draws on every platform and in every version; `StdRng` does not.
+/// This one is small enough for each simulated node to have its own, and ChaCha derives its seeds.
+pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
 /// A node in a tree of independent random streams, rooted at a seed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +18,7 @@ impl Stream {
 
     /// The generator for one piece of parallel work.
     pub fn rng(self, index: usize) -> Rng {
-        self.generator(0, index)
+        Rng::from_rng(&mut self.generator(0, index))
     }
 
     pub fn child(self, index: usize) -> Self {
@@ -29,11 +31,11 @@ impl Stream {
         self.0
     }
 
-    fn generator(self, purpose: u8, index: usize) -> Rng {
+    fn generator(self, purpose: u8, index: usize) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.0.to_le_bytes());
         key[8] = purpose;
-        let mut rng = Rng::from_seed(key);
+        let mut rng = ChaCha8Rng::from_seed(key);
         rng.set_stream(index as u64);
         rng
     }

@@ -1,5 +1,6 @@
 //! Traces made from a trace. They share its timelines wherever those do not change.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 use super::timeline::TimelineBuilder;
 use super::{Host, Interval, State, Trace, Window};
 use crate::context::{Result, ensure, error, warn, words};
+use crate::data::{MOST_VALUES, check_size};
 
 impl Trace {
     /// Time outside the present window is unknown.
@@ -35,17 +37,47 @@ impl Trace {
     }
 
     /// Each interval in `state`, no longer than `longest` and between two of the other state, joins them.
-    pub fn bridge(&self, state: State, longest: f64) -> Self {
-        let hosts: Vec<Host> = self.hosts.par_iter().map(|host| bridged(host, state, longest)).collect();
+    /// The interval before it must have a length within `after`.
+    pub fn bridge(&self, state: State, longest: f64, after: &RangeInclusive<f64>) -> Self {
+        let hosts: Vec<Host> = self.hosts.par_iter().map(|host| bridged(host, state, longest, after)).collect();
         Self { hosts: hosts.into(), ..self.clone() }
+    }
+
+    /// Breaks each uptime with an outage of `length` whenever it has run for `every`, as a periodic chore does.
+    pub fn interrupted(&self, every: f64, length: f64) -> Result<Self> {
+        check_size(
+            (self.hosts.len() as f64 * self.window.length() / (every + length)).round(),
+            MOST_VALUES,
+            "interruptions",
+        )?;
+        let interrupt = |host: &Host| {
+            let mut builder = TimelineBuilder::default();
+            for mut interval in host.intervals() {
+                while interval.state == State::Up
+                    && interval.start + every + length < interval.end
+                    && interval.start + every > interval.start
+                {
+                    builder.up(interval.start, interval.start + every);
+                    builder.down(Interval::span(interval.start + every, interval.start + every + length, State::Down));
+                    interval.start = interval.start + every + length;
+                }
+                builder.add(interval);
+            }
+            Host { timeline: Arc::new(builder.finish()), ..host.clone() }
+        };
+        Ok(Self { hosts: self.hosts.par_iter().map(interrupt).collect::<Vec<_>>().into(), ..self.clone() })
     }
 }
 
-fn bridged(host: &Host, state: State, longest: f64) -> Host {
+fn bridged(host: &Host, state: State, longest: f64, after: &RangeInclusive<f64>) -> Host {
     let mut intervals: Vec<Interval> = host.intervals().collect();
     let is_bridge = |three: &[Interval]| {
-        let [before, middle, after] = [three[0], three[1], three[2]];
-        middle.state == state && middle.length() <= longest && before.end == middle.start && middle.end == after.start
+        let [before, middle, next] = [three[0], three[1], three[2]];
+        middle.state == state
+            && middle.length() <= longest
+            && before.end == middle.start
+            && middle.end == next.start
+            && after.contains(&before.length())
     };
     let bridges: Vec<usize> =
         intervals.windows(3).enumerate().filter(|(_, three)| is_bridge(three)).map(|(first, _)| first + 1).collect();

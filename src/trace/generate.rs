@@ -4,90 +4,124 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::RngExt;
+use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
-use super::timeline::{Timeline, TimelineBuilder};
+use super::timeline::TimelineBuilder;
 use super::{Entry, Host, MOST_HOSTS, State, Trace, Window};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, interrupt};
-use crate::data::{self, Table};
+use crate::data::{self, Object, Table, Vector};
 use crate::stats::laws::Equilibrium;
+use crate::stats::special::normal_ln_sf;
 use crate::stats::{Law, Rng, Stream};
 
 const MOST_INTERVALS: usize = 400_000_000;
 
 #[derive(Debug)]
 pub struct Population {
+    /// What each host's name starts with.
+    pub name: String,
     pub hosts: usize,
     pub up: Law,
     pub down: Law,
-    pub window: Window,
+    pub from: f64,
+    pub lifetime: Lifetime,
 }
 
-/// Each host starts in equilibrium, so the trace looks the same at its start as at its end.
-pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
-    let Population { hosts, up, down, window } = population;
-    ensure!(*hosts > 0, "hosts must be at least 1");
-    data::check_size(*hosts as f64, MOST_HOSTS, "hosts")?;
-    let generator = Generator {
-        population,
-        first_up: Equilibrium::of(up).map_err(|fault| fault.at("up"))?,
-        first_down: Equilibrium::of(down).map_err(|fault| fault.at("down"))?,
-        availability: up.mean() / (up.mean() + down.mean()),
-        generated: AtomicUsize::new(0),
-    };
-    let expected = 2.0 * *hosts as f64 * window.length() / (up.mean() + down.mean());
-    data::check_size(expected.round(), MOST_INTERVALS, "intervals")?;
+#[derive(Debug)]
+pub enum Lifetime {
+    /// Each host starts in equilibrium, so the trace looks the same at its start as at its end.
+    Span(f64),
+    /// Each host starts as an uptime begins, and is lost from sight after its last repair.
+    Cycles {
+        count: Law,
+        /// Factors for the uptimes in turn, repeated as needed.
+        pattern: Vector,
+        /// The correlation of successive uptimes on the normal scale.
+        persistence: f64,
+    },
+}
 
-    let progress = Progress::start("generating hosts", *hosts as u64);
-    let width = (hosts - 1).to_string().len();
-    let host = |index: usize| {
-        let timeline = Arc::new(generator.timeline(&mut stream.rng(index))?);
-        progress.advance(1)?;
-        Ok(Host { name: format!("host-{index:0width$}").into(), timeline, watched: *window })
+pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
+    let Population { name, hosts, up, down, from, lifetime } = population;
+    data::check_size(*hosts as f64, MOST_HOSTS, "hosts")?;
+    for law in [up, down] {
+        ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+    }
+    let (cycles, first_lengths) = match lifetime {
+        Lifetime::Span(span) => {
+            (span / (up.mean() + down.mean()), Some([Equilibrium::of(up)?, Equilibrium::of(down)?]))
+        }
+        Lifetime::Cycles { count, .. } => (count.mean(), None),
     };
-    let hosts: Vec<Host> = (0..*hosts).into_par_iter().map(host).collect::<Result<_>>()?;
-    Ok(Trace {
-        hosts: hosts.into(),
-        attributes: Table::default(),
-        causes: Arc::default(),
-        window: *window,
-        reading: None,
-    })
+    data::check_size((2.0 * *hosts as f64 * cycles).round(), MOST_INTERVALS, "intervals")?;
+
+    let generator = Generator { population, first_lengths, generated: AtomicUsize::new(0) };
+    let progress = Progress::start("generating hosts", *hosts as u64);
+    let build = |index: usize| {
+        let (mut builder, rng) = (TimelineBuilder::default(), &mut stream.rng(index));
+        let end = generator.fill(&mut builder, rng)?;
+        progress.advance(1).map(|()| (Arc::new(builder.finish()), end))
+    };
+    let built: Vec<_> = (0..*hosts).into_par_iter().map(build).collect::<Result<_>>()?;
+    let window = Window::new(*from, built.iter().map(|(_, end)| *end).fold(*from, f64::max))?;
+    let width = hosts.saturating_sub(1).to_string().len();
+    let host =
+        |(index, (timeline, _))| Host { name: format!("{name}-{index:0width$}").into(), timeline, watched: window };
+    let hosts = built.into_iter().enumerate().map(host).collect();
+    Ok(Trace { hosts, attributes: Table::default(), causes: Arc::default(), window, reading: None })
 }
 
 struct Generator<'a> {
     population: &'a Population,
-    first_up: Equilibrium,
-    first_down: Equilibrium,
-    availability: f64,
+    /// Of an uptime and of an outage in progress.
+    first_lengths: Option<[Equilibrium; 2]>,
     generated: AtomicUsize,
 }
 
 impl Generator<'_> {
-    fn timeline(&self, rng: &mut Rng) -> Result<Timeline> {
-        const BATCH: usize = 1 << 12;
-        let Population { up, down, window, .. } = self.population;
-        let mut builder = TimelineBuilder::default();
-        let mut is_up = rng.random::<f64>() < self.availability;
-        let mut length = if is_up { &self.first_up } else { &self.first_down }.draw(rng);
-        let mut start = window.from;
-        while start < window.to {
-            let state = if is_up { State::Up } else { State::Down };
-            builder.add(Entry { start_seen: builder.len() > 0, ..Entry::span(start, start + length, state) });
-            start += length;
-            is_up = !is_up;
-            length = if is_up { up } else { down }.draw(rng);
-            // A very skewed law can give far more intervals than its mean suggests.
-            if builder.len().is_multiple_of(BATCH) {
-                interrupt::check()?;
-                data::check_size(
-                    self.generated.fetch_add(BATCH, Ordering::Relaxed) as f64,
-                    MOST_INTERVALS,
-                    "intervals",
-                )?;
+    /// Returns when the host is last watched.
+    fn fill(&self, builder: &mut TimelineBuilder, rng: &mut Rng) -> Result<f64> {
+        let Population { up, down, from, lifetime, .. } = self.population;
+        let mut now = *from;
+        let mut add = |state: State, length: f64, end_seen: bool| {
+            builder.add(Entry { start_seen: builder.len() > 0, end_seen, ..Entry::span(now, now + length, state) });
+            now += length;
+            self.count(builder.len()).map(|()| now)
+        };
+        match (lifetime, &self.first_lengths) {
+            (Lifetime::Span(span), Some(first_lengths)) => {
+                let mut side = usize::from(rng.random::<f64>() >= up.mean() / (up.mean() + down.mean()));
+                let mut length = first_lengths[side].draw(rng);
+                while add([State::Up, State::Down][side], length, false)? < from + span {
+                    side = 1 - side;
+                    length = [up, down][side].draw(rng);
+                }
+                Ok(from + span)
             }
+            (Lifetime::Cycles { count, pattern, persistence }, _) => {
+                let (mut score, mut end): (f64, f64) = (rng.sample(StandardNormal), *from);
+                for factor in pattern.iter().cycle().take(count.draw(rng).round().max(1.0) as usize) {
+                    let uptime = if *persistence == 0.0 { up.draw(rng) } else { up.at_ln_sf(normal_ln_sf(score)) };
+                    score = persistence * score
+                        + (1.0 - persistence * persistence).sqrt() * rng.sample::<f64, _>(StandardNormal);
+                    add(State::Up, factor * uptime, false)?;
+                    end = add(State::Down, down.draw(rng), true)?;
+                }
+                Ok(end)
+            }
+            (Lifetime::Span(_), None) => Ok(*from),
         }
-        Ok(builder.finish())
+    }
+
+    /// A very skewed law can give far more intervals than its mean suggests.
+    fn count(&self, own_intervals: usize) -> Result<()> {
+        const BATCH: usize = 1 << 12;
+        if !own_intervals.is_multiple_of(BATCH) {
+            return Ok(());
+        }
+        interrupt::check()?;
+        data::check_size(self.generated.fetch_add(BATCH, Ordering::Relaxed) as f64, MOST_INTERVALS, "intervals")
     }
 }

@@ -1,6 +1,7 @@
 //! Traces: for each host, when it was up, down or unknown.
 
 mod attributes;
+mod combine;
 mod derive;
 mod fleet;
 mod generate;
@@ -15,7 +16,7 @@ mod window;
 use std::sync::Arc;
 
 pub use fleet::{Fleet, FleetGroup};
-pub use generate::{Population, generate};
+pub use generate::{Lifetime, Population, generate};
 pub use layouts::{Entry, Layout};
 pub use lengths::Selection;
 pub use log::{Assembly, Log};

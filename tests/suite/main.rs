@@ -1,11 +1,13 @@
 //! Tests of the `availab` command, in one binary so that it links once.
 
+mod clusters;
 mod commands;
 mod files;
 mod language;
 mod manual;
 mod plots;
 mod reports;
+mod simulation;
 mod statistics;
 mod support;
 mod tables;

@@ -46,6 +46,18 @@ fn other_fits_match_a_direct_search_on_scipy_densities() {
 }
 
 #[test]
+fn awkward_samples_reach_their_highest_peak() {
+    // The closed form; then peaks found by SciPy's optimisers from random starts.
+    gives!(r#"fit([1e-8, 1], "inverse_gaussian").params"#, within 1e-7, { "mean": 0.5, "shape": 2e-8 });
+    gives!(r#"fit([0, 1, 1, 1, 3], "gen_pareto", #{ resolution: 1 }).loglik"#, within 1e-4, -6.4434);
+    gives!(r#"fit([0.052, 0.15, 13, 14, 14, 15, 140, 220, 300, 370, 630, 8400], "hyper_exp", #{ phases: 3 }).loglik"#, within 1e-4, -72.217);
+    gives!("hyper_exp([0.5, 0.5], [1, 2]).hazard([1e12, 1e17])", [0.5, 0.5]);
+    Folder::new().warns(r#"fit([0, 1, 1, 2, 5], "weibull", #{ resolution: 1, zeros: "drop" })"#, "biases");
+    Folder::new().warns("compare([0.1, 0.2, 0.3], [0.2, 0.3, 0.4], #{ paired: true })", "does not vary");
+    fails(r#"bootstrap([1, 2, 3, 9], |xs| fit(xs, "weibull").params.shape)"#, &["on a resample"]);
+}
+
+#[test]
 fn a_fit_that_does_not_exist_says_why() {
     for family in ["weibull", "gamma", "lognormal", "normal", "pareto", "gen_pareto", "inverse_gaussian"] {
         fails(&format!(r#"fit([5, 5, 5], "{family}")"#), &["no finite estimate exists"]);
@@ -228,26 +240,29 @@ fn seeded_draws_are_pinned() {
     gives!(
         &format!("{LAWS}.map(|d| d.sample(20000, #{{ seed: 7 }})[-1])"),
         [
-            0.01154380990548019,
-            0.0002665190942677251,
-            2.5236668329024665,
-            1.4567271237018935,
-            1.1915915767038274,
-            0.17528987293625808,
-            1.4146301915576436,
-            0.7712067286244718,
-            5.159320680914022,
-            2.8518058181311168,
-            0.4997055288121556,
-            801,
-            5.723957002691101,
-            1.8382122282437632,
+            1.1312921335837856,
+            2.5596437830171075,
+            3.832214912294872e-07,
+            4.1965095670313595,
+            0.5040951105945388,
+            -0.6849903172174424,
+            1.4799162937947994,
+            0.8838359670938905,
+            0.4344725335788607,
+            0.1979273031336079,
+            0.45658926501586183,
+            456.0,
+            0.23558546569752492,
+            0.7935004386313215
         ]
     );
     gives!(
         "[exponential(1).sample(1)[0], replicate(1, |s| s)[0], fractional_noise(9, 0.7, #{ seed: 7 })[8], shuffled(0..1000, #{ seed: 7 })[0]]",
-        [0.6947068283189498, 4774156085697742_u64, 0.2583593152724751, 304]
+        [1.3289947667700142, 4774156085697742_u64, 0.4478498572014252, 406.0]
     );
+    let broker = r#"simulate_broker(#{ clusters: [#{ nodes: 3, up: gamma(0.3, 50), down: exponential(2) }, #{ nodes: 2 }],
+        arrivals: exponential(4), tasks: gamma(2, 3), runtime: exponential(2), jobs: 200, policy: "bernoulli", seed: 7 }).mean"#;
+    gives!(broker, 15.958006980398562);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod agreement;
 mod binned;
 mod correlation;
+mod dendrogram;
 mod draw;
 mod export;
 mod from_table;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use agreement::{plot_pp, plot_qq};
 pub use binned::{plot_hazard, plot_histogram};
 pub use correlation::plot_acf;
+pub use dendrogram::plot_dendrogram;
 pub use from_table::{TablePlot, plot_table};
 pub use samples::{Overlay, plot_cdf, plot_mass_count, plot_survival};
 pub use timeline::plot_timeline;

@@ -6,6 +6,7 @@ use crate::context::{Result, ensure};
 use crate::data::{Durations, Record, Table, Vector};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, SEED};
+use crate::script::diagnostics::during;
 use crate::script::function::{Function, Outcome};
 use crate::stats::{bootstrap, describe, hypothesis};
 
@@ -68,11 +69,22 @@ fn resampled(call: &Call) -> Outcome {
 
     let statistics =
         |purpose: usize, count: usize, positions: &(dyn Fn(usize) -> Vec<usize> + Sync)| -> Outcome<Vec<f64>> {
-            let results = in_parallel(call, &f, count, stream.child(purpose), |index, _| Ok(pick(&positions(index))))?;
-            Ok(results
-                .iter()
-                .map(|value| Arg { name: "what the closure returns", value }.finite())
-                .collect::<Result<_>>()?)
+            let results = in_parallel(call, &f, count, stream.child(purpose), |index, _| Ok(pick(&positions(index))));
+
+            let numbers = results.and_then(|results| {
+                Ok(results
+                    .iter()
+                    .map(|value| Arg { name: "what the closure returns", value }.finite())
+                    .collect::<Result<_>>()?)
+            });
+            let at = call.context.call_position();
+            numbers.map_err(|fault| {
+                if purpose == 0 {
+                    fault
+                } else {
+                    during("working on a resample, not on the sample itself", fault.into_rhai(at), at).into()
+                }
+            })
         };
     let estimate = statistics(0, 1, &|_| (0..n).collect())?[0];
     let values = statistics(1, resamples, &|index| bootstrap::resample(n, stream.child(3).child(index)))?;

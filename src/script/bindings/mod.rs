@@ -1,5 +1,6 @@
 //! The functions that scripts call, a file per topic.
 
+mod clusters;
 mod fits;
 mod hypotheses;
 mod intervals;
@@ -9,6 +10,7 @@ mod parallel;
 mod plots;
 mod reading;
 mod series;
+mod simulation;
 mod studies;
 mod summaries;
 mod tables;
@@ -36,6 +38,8 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Tests", hypotheses::FUNCTIONS),
     ("Intervals and comparisons", intervals::FUNCTIONS),
     ("Series", series::FUNCTIONS),
+    ("Screening and clustering hosts", clusters::FUNCTIONS),
+    ("Jobs and brokers", simulation::FUNCTIONS),
     ("Plots", plots::FUNCTIONS),
     ("Studies", studies::FUNCTIONS),
     ("Parallel work", parallel::FUNCTIONS),

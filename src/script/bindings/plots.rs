@@ -1,8 +1,10 @@
+use super::clusters::on_hosts;
 use super::give;
 use super::reading::path;
 use super::traces::on_sample;
 use crate::context::{Result, bail};
 use crate::data::{Durations, Object, Table};
+use crate::model::hierarchy::Tree;
 use crate::report::plot::{self, Figure, Mark, Overlay, Styling, TablePlot};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
@@ -107,6 +109,17 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[("lags", "The longest lag; default 50, or a quarter of a short series")], LOG_AXES, LABELS]),
+    Function::new(
+        "plot_dendrogram(tree, options?)",
+        "The top of a tree from `linkage`.",
+        on_hosts!("plot_dendrogram(linkage(distance_matrix(s)))"),
+        |call| {
+            let options = call.options()?;
+            let leaves = options.read("leaves", Arg::positive_count)?.unwrap_or(22).min(200);
+            give(plot::plot_dendrogram(&Tree::from_table(&call.arg(0).table()?)?, leaves, &labels(&options)?))
+        },
+    )
+    .with_options(&[&[("leaves", "How many groups to draw it down to; default 22, at most 200")], LABELS]),
     Function::new(
         "plot_timeline(trace, options?)",
         "Hosts as rows, shaded by how much of each short period they were down.",

@@ -24,7 +24,12 @@ pub const FUNCTIONS: &[Function] = &[
         say(Event::Finding(call.arg(0).text()?))
     }),
     Function::new("warn(text)", "Warns on standard error and in the report.", r#"warn("The trace is short.")"#, |call| say(Event::Warning(call.arg(0).text()?))),
-    Function::new("show(value, options?)", "Shows a value. In a run, tables and figures also become files named after their titles.", r#"show(table(#{ x: [1, 2] }), #{ title: "Sizes" })"#, show)
+    Function::new("quietly(f)", "What a closure of no arguments gives, without its warnings. Use it where the script reports the matter itself.", "quietly(|| durations([1, 2], [false, true]).mean())", |call| {
+        let f = call.arg(0).closure()?;
+        Ok(task::without_warnings(|| f.call_raw(call.context, None, []))?)
+    }),
+    Function::new(
+        "show(value, options?)", "Shows a value. In a run, tables and figures also become files named after their titles.", r#"show(table(#{ x: [1, 2] }), #{ title: "Sizes" })"#, show)
         .with_options(&[&[("title", "A title above it"), ("caption", "A remark below it"), ("rows", "How many of a table's rows to show; default 30")]]),
     Function::new("record(name, value)", "Stores a value in results.json.", r#"record("mean", mean([1, 2]))"#, |call| say(Event::Record(call.arg(0).text()?, call.arg(1).plain()?))),
     Function::new(

@@ -107,16 +107,11 @@ fn table(call: &Call) -> Outcome {
 
 fn add_column(call: &Call) -> Outcome {
     let (table, values) = (call.arg(0).table()?, call.arg(2));
-    let column = match values.plain()? {
-        _ if values.value.is_fnptr() => {
-            let closure = values.closure()?;
-            let cell = |row| Ok(convert::to_value(&call.invoke(&closure, Dynamic::from(table.row(row)))?)?);
-            Column::from_values((0..table.len()).map(cell).collect::<Outcome<_>>()?)
-        }
-        single @ (Value::Number(..) | Value::Text(_) | Value::Flag(_)) => {
-            Column::from_values(vec![single; table.len()])
-        }
-        _ => values.column()?,
+    let column = if let Ok(closure) = values.closure() {
+        let cell = |row| Ok(convert::to_value(&call.invoke(&closure, Dynamic::from(table.row(row)))?)?);
+        Column::from_values((0..table.len()).map(cell).collect::<Outcome<_>>()?)
+    } else {
+        values.column_of(table.len())?
     };
     give(table.with_column(&call.arg(1).text()?, column)?)
 }

@@ -1,12 +1,12 @@
 use super::give;
 use super::reading::instant;
-use crate::context::{Result, bail};
+use crate::context::{Result, bail, ensure};
 use crate::data::{DAY, HOUR, MINUTE, Mask, Table, YEAR};
 use crate::formats::TimeOptions;
 use crate::script::argument::Arg;
-use crate::script::call::{Call, LEVEL, SEED};
+use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::function::{Function, OptionDoc, Outcome};
-use crate::trace::{self, Population, Selection, State, Trace, Window};
+use crate::trace::{self, Lifetime, Population, Selection, State, Trace, Window};
 
 /// Most examples need a trace; this is the start of each.
 macro_rules! on_sample {
@@ -23,6 +23,7 @@ const SELECTION: &[&[OptionDoc]] = &[&[
         "\"keep\" (default) counts an interval whose start was not seen from first sight; \"drop\" leaves it out",
     ),
 ]];
+const AFTER: &[&[OptionDoc]] = &[&[("after", "Only where the interval before it lasted from [low, high] seconds")]];
 const BY: OptionDoc = ("by", "An attribute, \"host\" or \"cause\", for a row per value");
 
 pub const FUNCTIONS: &[Function] = &[
@@ -88,11 +89,19 @@ pub const FUNCTIONS: &[Function] = &[
         select,
     )
     .on::<Trace>(),
-    Function::new("bridge_outages(trace, longest)", "Joins the two uptimes around each outage of at most `longest` seconds.", on_sample!("bridge_outages(minutes(5))"), |call| {
-        give(call.arg(0).trace()?.bridge(State::Down, call.arg(1).not_negative()?))
+    Function::new("bridge_outages(trace, longest, options?)", "Joins the two uptimes around each outage of at most `longest` seconds.", on_sample!("bridge_outages(minutes(5))"), |call| bridge(call, State::Down))
+        .with_options(AFTER),
+    Function::new("bridge_uptimes(trace, longest, options?)", "Joins the two outages around each uptime of at most `longest` seconds.", on_sample!("bridge_uptimes(days(1))"), |call| bridge(call, State::Up))
+        .with_options(AFTER),
+    Function::new("interrupt_uptimes(trace, every, length)", "Adds an outage of `length` seconds whenever a host has been up for `every` seconds.", on_sample!("interrupt_uptimes(days(5), 60)"), |call| {
+        give(call.arg(0).trace()?.interrupted(call.arg(1).positive()?, call.arg(2).not_negative()?)?)
     }),
-    Function::new("bridge_uptimes(trace, longest)", "Joins the two outages around each uptime of at most `longest` seconds.", on_sample!("bridge_uptimes(days(1))"), |call| {
-        give(call.arg(0).trace()?.bridge(State::Up, call.arg(1).not_negative()?))
+    Function::new("add_attribute(trace, name, values)", "Adds or replaces an attribute, given a value for each host in order, or one for all.", on_sample!(r#"add_attribute("site", "north").attributes"#), |call| {
+        let trace = call.arg(0).trace()?;
+        give(trace.with_attribute(&call.arg(1).text()?, call.arg(2).column_of(trace.hosts().len())?)?)
+    }),
+    Function::new("join_traces(traces)", "One trace with all the hosts of an array of traces, whose names must differ.", super::clusters::on_hosts!("t"), |call| {
+        give(Trace::joined(&call.arg(0).one_or_many(|trace| trace.trace())?)?)
     }),
     Function::new(
         "generate_trace(options)",
@@ -105,6 +114,10 @@ pub const FUNCTIONS: &[Function] = &[
         ("up", "The law of an uptime"),
         ("down", "The law of a downtime"),
         ("span", "The length of the trace in seconds"),
+        ("cycles", "In place of `span`: how many uptimes and outages each host has, as a number or a law. Hosts then start as an uptime begins"),
+        ("pattern", "With `cycles`: factors for each host's uptimes in turn, repeated, to plant a trend or a rhythm"),
+        ("persistence", "With `cycles`: the correlation of successive uptimes on the normal scale; default 0"),
+        ("name", "What the hosts' names start with; default \"host\""),
         ("from", "When it starts, in seconds or as a date; default 0"),
         SEED,
     ]]),
@@ -136,14 +149,40 @@ fn select(call: &Call) -> Outcome {
     give(trace.select(names.iter().map(|name| trace.host_position(name)).collect::<Result<_>>()?)?)
 }
 
+fn bridge(call: &Call, state: State) -> Outcome {
+    let after = match call.options()?.read("after", Arg::vector)?.as_deref() {
+        None => 0.0..=f64::INFINITY,
+        Some(&[low, high]) if low <= high => low..=high,
+        Some(_) => bail!("`after` must be [low, high]"),
+    };
+    give(call.arg(0).trace()?.bridge(state, call.arg(1).not_negative()?, &after))
+}
+
+fn lifetime(options: &Options) -> Result<Lifetime> {
+    let (pattern, persistence) = (options.read("pattern", Arg::vector)?, options.read("persistence", Arg::finite)?);
+    let Some(count) = options.read("cycles", Arg::law_or_number)? else {
+        ensure!(pattern.is_none() && persistence.is_none(), "`pattern` and `persistence` go with `cycles`");
+        return Ok(Lifetime::Span(options.required("span")?.positive()?));
+    };
+    let (pattern, persistence) = (pattern.unwrap_or_else(|| vec![1.0].into()), persistence.unwrap_or(0.0));
+    ensure!(options.get("span").is_none(), "give `span` or `cycles`, not both; `window` cuts a trace");
+    ensure!(
+        !pattern.is_empty() && pattern.iter().all(|factor| factor.is_finite() && *factor > 0.0),
+        "`pattern` must hold finite factors above 0"
+    );
+    ensure!(persistence.abs() < 1.0, "`persistence` must lie between -1 and 1");
+    Ok(Lifetime::Cycles { count, pattern, persistence })
+}
+
 fn generate(call: &Call) -> Outcome {
     let options = call.options()?;
-    let from = options.read("from", |from| instant(from, &TimeOptions::default()))?.unwrap_or(0.0);
     let population = Population {
+        name: options.read("name", Arg::text)?.unwrap_or_else(|| "host".into()),
         hosts: options.required("hosts")?.positive_count()?,
-        up: options.required("up")?.law()?,
-        down: options.required("down")?.law()?,
-        window: Window::new(from, from + options.required("span")?.positive()?)?,
+        up: options.required("up")?.law_or_number()?,
+        down: options.required("down")?.law_or_number()?,
+        from: options.read("from", |from| instant(from, &TimeOptions::default()))?.unwrap_or(0.0),
+        lifetime: lifetime(&options)?,
     };
     give(trace::generate(&population, options.stream()?)?)
 }

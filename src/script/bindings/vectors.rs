@@ -102,7 +102,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     Function::new(
         "concat(parts)",
-        "Joins an array of vectors, or of durations, end to end.",
+        "Joins an array of vectors, durations or tables end to end, or pools hosts' samples.",
         "concat([[1, 2], linspace(3, 4, 2)])",
         concat,
     ),
@@ -150,6 +150,12 @@ fn concat(call: &Call) -> Outcome {
     let shared = |units: Vec<Unit>| {
         units.first().copied().filter(|first| units.iter().all(|unit| unit == first)).unwrap_or_default()
     };
+    if parts().any(Arg::is::<data::Table>) {
+        let tables = parts().map(Arg::table).collect::<Result<Vec<_>>>()?;
+        return give(data::Table::from_rows(
+            &tables.iter().flat_map(|table| (0..table.len()).map(|row| table.row(row))).collect::<Vec<_>>(),
+        ));
+    }
     if parts().any(Arg::is::<Durations>) {
         let parts = parts().map(Arg::durations).collect::<Result<Vec<_>>>()?;
         data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;

@@ -6,10 +6,12 @@ use rhai::{Dynamic, Module};
 
 use crate::context::{Error, Result, bail, ensure, error, words};
 use crate::data::{Column, Durations, HostSamples, Mask, Record, Table, Value, Vector};
+use crate::model::hierarchy::Distances;
 use crate::script::argument::Arg;
 use crate::script::bindings;
 use crate::script::convert::{self, NATIVE_TYPES, ToDynamic, describe};
 use crate::script::function::register_raw;
+use crate::sim::View;
 use crate::stats::Law;
 use crate::trace::Trace;
 
@@ -53,6 +55,11 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
         vec![field("family", || law.name()), field("params", || law.params())]
     } else if let Some(samples) = value.as_object::<HostSamples>() {
         vec![field("hosts", move || names(Column::Texts(samples.hosts.clone())))]
+    } else if let Some(distances) = value.as_object::<Distances>() {
+        vec![
+            field("hosts", move || names(Column::Texts(distances.hosts.clone()))),
+            field("values", || distances.values.clone()),
+        ]
     } else if let Some(trace) = value.as_object::<Trace>() {
         vec![
             field("hosts", move || names(trace.host_names())),
@@ -69,7 +76,8 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
 }
 
 fn field(owner: &Dynamic, name: &str) -> Result<Dynamic> {
-    let value = convert::to_value(owner)?;
+    let value =
+        convert::native::<View>(owner).map_or_else(|| convert::to_value(owner), |view| Ok(view.record().into()))?;
     if let Some(found) = if let Value::Record(record) = &value { Record::get(record, name) } else { None } {
         return Ok(found.clone().to_dynamic());
     }

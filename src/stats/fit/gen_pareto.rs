@@ -24,6 +24,8 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     if start.is_none() && sample.size > ENOUGH_FOR_A_SCAN {
         start = best_local_maximum(&thinned(sample, usize::MAX, top), top)?;
     }
+    // The likelihood of rounded values is bounded, and can have a peak that their middles do not show.
+    let start = start.or((!sample.cells.is_empty()).then(|| (-1.0, sample.exposure() / sample.ended())));
     let Some((reach, rough_scale)) = start else {
         bail!(
             "no finite estimate exists: the likelihood has no peak, and is unbounded as the shape falls below −1 or, with zeros, as the scale shrinks"

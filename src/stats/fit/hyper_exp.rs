@@ -75,7 +75,8 @@ fn binned(groups: &[Group]) -> Vec<Group> {
 /// The best peak with one more phase, or `None` if no phase helps.
 fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
     const PLACES: u32 = 10;
-    const EM_STEPS: usize = 60;
+    const GRID: u32 = 7;
+    const EM_STEPS: usize = 40;
     let base = Phases::at(&fewer.point);
     let lengths = bins
         .iter()
@@ -83,12 +84,21 @@ fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
         .filter(|&length| length > 0.0);
     let (least, most) =
         lengths.fold((f64::INFINITY, 0.0_f64), |(least, most), length| (least.min(length), most.max(length)));
-    let spread =
-        (0..=PLACES).map(|place| (least.ln() + (most.ln() - least.ln()) * f64::from(place) / f64::from(PLACES)).exp());
+    let along =
+        |place: u32, last: u32| (least.ln() + (most.ln() - least.ln()) * f64::from(place) / f64::from(last)).exp();
+    let spread = (0..=PLACES).map(|place| along(place, PLACES));
     let beside = base.means.iter().flat_map(|mean| [mean / 3.0, mean * 3.0]);
 
-    let attempt = |&mean: &f64| {
-        let (mut phases, mut loglik) = (base.with_phase(0.2, mean), f64::NEG_INFINITY);
+    // The best peak need not contain the one before it, so all phases also start afresh on a coarse grid.
+    let k = base.means.len() + 1;
+    let afresh = (0..1_u32 << GRID).filter(|chosen| k > 2 && chosen.count_ones() as usize == k).map(|chosen| Phases {
+        weights: vec![1.0 / k as f64; k],
+        means: (0..GRID).filter(|place| chosen >> place & 1 == 1).map(|place| along(place, GRID - 1)).collect(),
+    });
+    let starts: Vec<Phases> = spread.chain(beside).map(|mean| base.with_phase(0.2, mean)).chain(afresh).collect();
+
+    let attempt = |start: &Phases| {
+        let (mut phases, mut loglik) = (start.clone(), f64::NEG_INFINITY);
         for _ in 0..EM_STEPS {
             let (next, reached) = phases.improved(bins);
             if !next.point().iter().all(|x| x.is_finite()) {
@@ -98,7 +108,7 @@ fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
         }
         (phases.climbed(bins).ok(), loglik)
     };
-    let attempts: Vec<(Option<Peak>, f64)> = spread.chain(beside).collect::<Vec<_>>().par_iter().map(attempt).collect();
+    let attempts: Vec<(Option<Peak>, f64)> = starts.par_iter().map(attempt).collect();
     interrupt::check()?;
     let best_unfinished =
         attempts.iter().filter(|(peak, _)| peak.is_none()).map(|(_, loglik)| *loglik).fold(f64::NEG_INFINITY, f64::max);
@@ -109,8 +119,8 @@ fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
         .max_by(|a, b| a.value.total_cmp(&b.value));
     if best_unfinished > best.as_ref().unwrap_or(fewer).value + LEAST_GAIN {
         bail!(
-            "no finite estimate exists with {} phases: the likelihood keeps rising as one phase's mean goes to zero or infinity; try fewer `phases`",
-            base.means.len() + 1
+            "no finite estimate exists with {k} or more phases: the likelihood keeps rising as one phase's mean goes to zero or infinity (a share that ends at once, or never); try `phases: {}`",
+            k - 1
         );
     }
     Ok(best)

@@ -4,7 +4,7 @@ use crate::context::{Result, ensure};
 use crate::stats::special::LN_SQRT_2PI;
 use crate::stats::{Law, describe, reduce};
 
-/// Starts from the closed form for complete values.
+/// A closed form for complete values, and a search for the others.
 pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     sample.require_positive()?;
     sample.require_spread()?;
@@ -19,13 +19,17 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
         if n == 0.0 { 0.0 } else { n * (0.5 * shape.ln() - LN_SQRT_2PI) - 1.5 * logs - 0.5 * shape * misfit }
     };
 
+    if sample.size == sample.exact.len() {
+        let shape = n * centre * (centre / scatter);
+        let errors =
+            [centre * (centre / (shape * n)).sqrt(), shape * (2.0 / n).sqrt()].map(|error| (error, Range::Positive));
+        let law = Law::inverse_gaussian(centre, shape)?;
+        return Ok(Estimate { law, loglik: exact_loglik(centre, shape), free_parameters: 2, errors: errors.into() });
+    }
+
     let rough_mean = sample.exposure() / sample.size as f64;
     let (rough_scatter, _) = sample.rough_moments(|x| (x / rough_mean - 1.0).powi(2) / x);
-    let rough_shape = if sample.size == sample.exact.len() {
-        n * centre * centre / scatter
-    } else {
-        1.0 / rough_scatter.max(scatter / centre / centre / sample.size as f64)
-    };
+    let rough_shape = 1.0 / rough_scatter.max(scatter / centre / centre / sample.size as f64);
     if !sample.survived.is_empty() {
         require_finite_mean(sample, rough_mean, rough_shape, &exact_loglik)?;
     }

@@ -1,5 +1,5 @@
 use super::Options;
-use crate::context::{Result, bail, ensure, words};
+use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::{Durations, Unit, readable};
 use crate::stats::{Law, describe, reduce};
 
@@ -52,6 +52,11 @@ impl Sample {
         let mut cells = Vec::new();
         if let Some(width) = options.resolution {
             ensure!(width >= 1e-12 * largest, "the resolution is below the precision of the values; leave it out");
+            if options.drop_zeros && size < durations.len() {
+                warn(
+                    "dropping zeros from rounded values leaves out the shortest and biases the fit; `resolution` alone takes them",
+                );
+            }
             let cell = |tied: &[f64]| Cell {
                 low: tied[0] - width / 2.0,
                 high: tied[0] + width / 2.0,
@@ -131,10 +136,17 @@ impl Sample {
         // Neighbouring cells share an edge only up to rounding.
         let slack = self.cells.first().map_or(0.0, |cell| 1e-6 * (cell.high - cell.low));
         if greatest_lower.max(describe::max(&self.survived)) <= least_upper + slack {
-            bail!(
-                "no finite estimate exists: the likelihood keeps rising as the law narrows onto {}, since no value is known to differ from it",
-                readable::quantity(least_upper, self.unit.averaged())
-            );
+            let cause = match self.cells.first() {
+                Some(cell) => format!(
+                    "all the values lie within a cell or two of the resolution, {}",
+                    readable::quantity(cell.high - cell.low, self.unit.averaged())
+                ),
+                None => format!(
+                    "no value is known to differ from {}",
+                    readable::quantity(least_upper, self.unit.averaged())
+                ),
+            };
+            bail!("no finite estimate exists: {cause}, so the likelihood keeps rising as the law narrows");
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ pub fn mean_interval(xs: &[f64], level: f64) -> Result<[f64; 2]> {
 
 /// The mean of `a` less that of `b`: by Welch's test, or from the differences if they are paired.
 pub fn compare(a: &Vector, b: &Vector, paired: bool, level: f64) -> Result<Record> {
-    let difference = if paired {
+    let mut difference = if paired {
         ensure!(a.len() == b.len(), "paired samples must be equally long, not {} and {}", a.len(), b.len());
         Studentised::of_mean(&a.iter().zip(b.iter()).map(|(a, b)| a - b).collect::<Vec<_>>())?
     } else {
@@ -70,7 +70,9 @@ pub fn compare(a: &Vector, b: &Vector, paired: bool, level: f64) -> Result<Recor
             freedom: if error > 0.0 { satterthwaite } else { a.freedom + b.freedom },
         }
     };
-    if difference.error == 0.0 {
+    // What varies only in the last bits of the values does not vary.
+    if difference.error <= 2.0 * f64::EPSILON * a.iter().chain(b.iter()).fold(0.0, |largest, x| x.abs().max(largest)) {
+        difference.error = 0.0;
         warn("the difference does not vary at all, so its interval has no width");
     }
     let t = if difference.estimate == 0.0 { 0.0 } else { difference.estimate / difference.error };

@@ -216,6 +216,12 @@ fn time_left_in_equilibrium_follows_the_integrated_tail() {
     let pairs = [
         (Law::gen_pareto(0.8, 1.0), Law::gen_pareto(4.0, 5.0)),
         (Law::exponential(2.0), Law::exponential(2.0)),
+        (Law::weibull(1.0, 2.0), Law::exponential(2.0)),
+        (
+            Law::gamma(2.0, 1.0),
+            Law::mixture(&[0.5, 0.5], vec![Law::exponential(1.0).unwrap(), Law::gamma(2.0, 1.0).unwrap()]),
+        ),
+        (Law::hyper_exp(&[0.75, 0.25], &[1.0, 9.0]), Law::hyper_exp(&[0.25, 0.75], &[1.0, 9.0])),
         (Law::constant(3.0), Law::uniform(0.0, 3.0)),
     ];
     for (law, expected) in pairs.map(|(law, expected)| (law.unwrap(), expected.unwrap())) {

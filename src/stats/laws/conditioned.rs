@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand_distr::Open01;
 
 use super::{Family, Law};
-use crate::context::{Result, ensure};
+use crate::context::{Result, ensure, warn};
 use crate::data::{Object, Record, Value, readable};
 use crate::stats::Rng;
 use crate::stats::special::{ln_1m_exp, ln_sum_exp};
@@ -30,7 +30,7 @@ impl Law {
         let ln_mass = self.ln_mass_from(low, high);
         ensure!(
             ln_mass.is_finite(),
-            "{} has no mass between {} and {}",
+            "{} has no mass between {} and {}, or less than 1e-308 in its lower tail",
             self.describe(),
             readable::exact(low),
             readable::exact(high)
@@ -54,6 +54,9 @@ impl Law {
         let ln_mass = self.ln_sf(age);
         ensure!(ln_mass.is_finite(), "nothing from {} survives to the age {}", self.describe(), readable::exact(age));
         let general = || {
+            if ln_mass < -1e9 {
+                warn("the age is so far into the tail that the time left is mostly lost to rounding");
+            }
             Ok(Self::of(Conditioned {
                 base: self.clone(),
                 low: age,

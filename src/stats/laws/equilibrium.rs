@@ -9,12 +9,16 @@ use crate::stats::special::ln_1m_exp;
 
 /// The time left of the interval in progress at a random instant of a renewal process: a uniform
 /// share of a length-biased draw.
-///
-/// One exact method serves every law. Its range is cut into slices of equal width in ln S; a slice
-/// is chosen by its mass times its largest value, and a draw from it is kept in proportion to its
-/// length.
 #[derive(Debug)]
-pub struct Equilibrium {
+pub enum Equilibrium {
+    Known { biased: Law, power: f64, factor: f64 },
+    Sliced(Slices),
+}
+
+/// An exact method for any law. Its range is cut into slices of equal width in ln S; a slice is
+/// chosen by its mass times its largest value, and a draw from it is kept in proportion to its length.
+#[derive(Debug)]
+pub struct Slices {
     law: Law,
     slice_tops: Vec<f64>,
     slices: WeightedIndex<f64>,
@@ -24,7 +28,6 @@ const SLICE_WIDTH: f64 = 0.125;
 
 impl Equilibrium {
     pub fn of(law: &Law) -> Result<Self> {
-        const MOST_SLICES: usize = 5600;
         let mean = law.mean();
         ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
         ensure!(
@@ -33,6 +36,25 @@ impl Equilibrium {
             law.describe(),
             readable::number(mean)
         );
+        match law.family.length_biased() {
+            Some((biased, power, factor)) => Ok(Self::Known { biased, power, factor }),
+            None => Slices::of(law).map(Self::Sliced),
+        }
+    }
+
+    pub fn draw(&self, rng: &mut Rng) -> f64 {
+        let length = match self {
+            Self::Known { biased, power, factor } => factor * biased.draw(rng).powf(*power),
+            Self::Sliced(slices) => slices.draw(rng),
+        };
+        rng.random::<f64>() * length
+    }
+}
+
+impl Slices {
+    fn of(law: &Law) -> Result<Self> {
+        const MOST_SLICES: usize = 5600;
+        let mean = law.mean();
         let (mut slice_tops, mut weights) = (Vec::new(), Vec::new());
         for slice in 0..MOST_SLICES {
             let ln_sf = -SLICE_WIDTH * slice as f64;
@@ -50,13 +72,13 @@ impl Equilibrium {
         Ok(Self { law: law.clone(), slice_tops, slices })
     }
 
-    pub fn draw(&self, rng: &mut Rng) -> f64 {
+    fn draw(&self, rng: &mut Rng) -> f64 {
         loop {
             let slice = rng.sample(&self.slices);
             let within = (rng.random::<f64>() * (-SLICE_WIDTH).exp_m1()).ln_1p();
             let length = self.law.at_ln_sf(within - SLICE_WIDTH * slice as f64);
             if rng.random::<f64>() * self.slice_tops[slice] < length {
-                return rng.random::<f64>() * length;
+                return length;
             }
         }
     }

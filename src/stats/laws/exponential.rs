@@ -55,6 +55,10 @@ impl Family for Exponential {
         self.mean * rng.sample::<f64, _>(Exp1)
     }
 
+    fn length_biased(&self) -> Option<(Law, f64, f64)> {
+        Some((Law::gamma(2.0, self.mean).ok()?, 1.0, 1.0))
+    }
+
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::exponential(self.mean * factor)
     }

@@ -65,6 +65,10 @@ impl Family for Gamma {
         rng.sample(self.sampler)
     }
 
+    fn length_biased(&self) -> Option<(Law, f64, f64)> {
+        Some((Law::gamma(self.shape + 1.0, self.scale).ok()?, 1.0, 1.0))
+    }
+
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::gamma(self.shape, self.scale * factor)
     }

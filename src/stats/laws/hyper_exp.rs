@@ -72,6 +72,12 @@ impl Family for HyperExp {
         self.phases[phase].1 * rng.sample::<f64, _>(Exp1)
     }
 
+    fn length_biased(&self) -> Option<(Law, f64, f64)> {
+        let (weights, phases) = self.mixture.given(|phase| phase.mean().ln());
+        let biased = phases.into_iter().map(|phase| Law::gamma(2.0, phase.mean()).ok()).collect::<Option<_>>()?;
+        Some((Law::mixture(&weights, biased).ok()?, 1.0, 1.0))
+    }
+
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::hyper_exp(&self.mixture.weights(), &self.means().map(|mean| mean * factor))
     }

@@ -67,6 +67,10 @@ impl Family for Lognormal {
         self.at(rng.sample(StandardNormal))
     }
 
+    fn length_biased(&self) -> Option<(Law, f64, f64)> {
+        Some((Law::lognormal(self.mu + self.sigma * self.sigma, self.sigma).ok()?, 1.0, 1.0))
+    }
+
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::lognormal(self.mu + factor.ln(), self.sigma)
     }

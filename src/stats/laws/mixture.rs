@@ -60,12 +60,12 @@ impl Mixture {
 
     /// The weights given that an event happened, from each part's log-chance of it, and the parts that allow it.
     pub fn given(&self, ln_chance: impl Fn(&Law) -> f64) -> (Vec<f64>, Vec<&Law>) {
-        let ln_total = self.ln_average(&ln_chance);
-        self.parts
-            .iter()
-            .map(|(weight, law)| (weight * (ln_chance(law) - ln_total).exp(), law))
-            .filter(|(weight, _)| *weight > 0.0)
-            .unzip()
+        // Relative to the likeliest part, since far out the logarithms are too large to add a weight to.
+        let likeliest = self.parts.iter().map(|(_, law)| ln_chance(law)).fold(f64::NEG_INFINITY, f64::max);
+        let joint = self.parts.iter().map(|(weight, law)| (weight * (ln_chance(law) - likeliest).exp(), law));
+        let (weights, laws): (Vec<f64>, Vec<&Law>) = joint.filter(|(weight, _)| *weight > 0.0).unzip();
+        let total: f64 = weights.iter().sum();
+        (weights.iter().map(|weight| weight / total).collect(), laws)
     }
 
     fn conditioned(&self, ln_chance: impl Fn(&Law) -> f64, condition: impl Fn(&Law) -> Result<Law>) -> Result<Law> {

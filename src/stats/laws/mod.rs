@@ -79,6 +79,11 @@ trait Family: Debug + Send + Sync {
 
     fn scaled(&self, factor: f64) -> Result<Law>;
 
+    /// Where it has a closed form: a law G, a power and a factor such that factor × G^power has the density x f(x) / mean.
+    fn length_biased(&self) -> Option<(Law, f64, f64)> {
+        None
+    }
+
     /// The residual law, where it has a closed form. A family with atoms must give it.
     fn residual(&self, _age: f64) -> Option<Result<Law>> {
         None

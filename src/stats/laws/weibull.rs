@@ -71,6 +71,10 @@ impl Family for Weibull {
         self.at_ln_sf(-rng.sample::<f64, _>(Exp1))
     }
 
+    fn length_biased(&self) -> Option<(Law, f64, f64)> {
+        Some((Law::gamma(1.0 + 1.0 / self.shape, 1.0).ok()?, 1.0 / self.shape, self.scale))
+    }
+
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::weibull(self.shape, self.scale * factor)
     }

@@ -1,0 +1,11 @@
+// A new broker policy against Billiard. Under one seed, both meet the same jobs and the same failures.
+import "std/seti" as seti;
+
+let most_idle_capacity = |s| argmax(s.capacity / (1 + s.queued) ** 2);
+
+let system = seti::workload(1.65, hours(2.1), hours(1.4)) + #{ clusters: seti::clusters(), jobs: 2000, service: "fluid" };
+let mean_times = |policy| par_map(1..=10, |seed| simulate_broker(system + #{ policy: policy, seed: seed }).mean);
+
+let change = compare(mean_times.call(most_idle_capacity), mean_times.call("billiard"), #{ paired: true });
+finding(`Against Billiard, the new policy changes the mean completion time by ${format_duration(change.difference)} `
+    + `(95% interval ${format_duration(change.ci[0])} to ${format_duration(change.ci[1])}).`);

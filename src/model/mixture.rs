@@ -1,0 +1,230 @@
+//! A likelihood mixture over whole hosts: each host draws all its values from one gamma or Weibull law.
+//!
+//! Clusters are added one at a time. Each addition tries splitting every cluster, and seeding one in
+//! either tail of the hosts' means. No step is random.
+
+use rayon::prelude::*;
+
+use super::mixture_hosts::{Component, HostSummary, Members};
+use crate::context::progress::Progress;
+use crate::context::{Result, ensure, interrupt, warn, words};
+use crate::data::{Column, HostSamples, Table, Text, Unit};
+use crate::stats::Law;
+
+pub const MOST_CLUSTERS: usize = 50;
+
+#[derive(Debug)]
+pub struct Mixture {
+    pub hosts: Vec<Text>,
+    pub labels: Vec<usize>,
+    /// By rising mean.
+    pub laws: Vec<Law>,
+    pub weights: Vec<f64>,
+    /// `k`, `loglik` and `bic` of each size tried.
+    pub scores: Table,
+}
+
+#[derive(Debug, Clone)]
+struct State {
+    components: Vec<Component>,
+    weights: Vec<f64>,
+    /// For each component, each host's posterior.
+    shares: Vec<Vec<f64>>,
+    loglik: f64,
+}
+
+impl State {
+    /// One round of EM from these posteriors. Both families are tried where there is no `previous`.
+    fn from_shares(hosts: &[HostSummary], shares: &[Vec<f64>], previous: Option<&[Component]>) -> Option<Self> {
+        let refit = |(index, shares): (usize, &Vec<f64>)| {
+            let members = Members::new(hosts.iter().zip(shares.iter().copied()))?;
+            Some(match previous.map(|components| components[index]) {
+                Some(Component::Gamma { .. }) => members.gamma().0,
+                Some(weibull) => members.weibull(&weibull, 1).0,
+                None => {
+                    let gamma = members.gamma();
+                    let weibull = members.weibull(&gamma.0, 8);
+                    if weibull.1 > gamma.1 { weibull.0 } else { gamma.0 }
+                }
+            })
+        };
+        let components: Vec<Component> = shares.iter().enumerate().map(refit).collect::<Option<_>>()?;
+        let weights: Vec<f64> = shares.iter().map(|shares| shares.iter().sum::<f64>() / hosts.len() as f64).collect();
+        let scores = |(component, weight): (&Component, &f64)| {
+            let (ln_weight, ln_mean) = (weight.ln(), component.ln_mean());
+            hosts.iter().map(|host| ln_weight + component.loglik(host, ln_mean)).collect()
+        };
+        let mut shares: Vec<Vec<f64>> = components.iter().zip(&weights).map(scores).collect();
+        let mut loglik = 0.0;
+        for host in 0..hosts.len() {
+            let best = shares.iter().map(|scores| scores[host]).fold(f64::NEG_INFINITY, f64::max);
+            shares.iter_mut().for_each(|scores| {
+                scores[host] = if scores[host] < best - 30.0 { 0.0 } else { (scores[host] - best).exp() }
+            });
+            let total: f64 = shares.iter().map(|scores| scores[host]).sum();
+            shares.iter_mut().for_each(|scores| scores[host] /= total);
+            loglik += best + total.ln();
+        }
+        loglik.is_finite().then_some(Self { components, weights, shares, loglik })
+    }
+
+    /// Runs EM in rounds of ten steps, the first of which may change each cluster's family.
+    fn climbed(self, hosts: &[HostSummary], most_rounds: usize) -> Option<Self> {
+        /// Far below the ln(hosts) × 1.5 that a cluster must earn.
+        const SETTLED: f64 = 0.02;
+        let mut state = self;
+        for _ in (0..most_rounds).take_while(|_| !interrupt::requested()) {
+            let before = state.loglik;
+            for step in 0..10 {
+                state = Self::from_shares(hosts, &state.shares, (step > 0).then_some(&state.components))?;
+            }
+            if state.loglik - before < SETTLED {
+                break;
+            }
+        }
+        Some(state)
+    }
+
+    /// The best mixture with one more cluster.
+    fn grown(&self, hosts: &[HostSummary], by_mean: &[usize]) -> Option<Self> {
+        const FINALISTS: usize = 2;
+        let moving = |moves: &dyn Fn(usize, usize) -> bool| {
+            let mut shares = self.shares.clone();
+            let take = |host: usize| {
+                shares
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(from, _)| moves(*from, host))
+                    .map(|(_, old)| std::mem::take(&mut old[host]))
+                    .sum()
+            };
+            let new = (0..hosts.len()).map(take).collect();
+            shares.push(new);
+            shares
+        };
+        let mut ranks = vec![0; hosts.len()];
+        by_mean.iter().enumerate().for_each(|(rank, &host)| ranks[host] = rank);
+        let tail = hosts.len().div_ceil(200);
+        let start = |attempt: usize| match attempt.checked_sub(self.components.len()) {
+            None => {
+                let mut below = 0.0;
+                let half = self.weights[attempt] * hosts.len() as f64 / 2.0;
+                let middle = by_mean.iter().take_while(|&&host| {
+                    below += self.shares[attempt][host];
+                    below <= half + 1e-6
+                });
+                let middle = middle.count();
+                moving(&|from, host| from == attempt && ranks[host] >= middle)
+            }
+            Some(0) => moving(&|_, host| ranks[host] >= hosts.len() - tail),
+            Some(_) => moving(&|_, host| ranks[host] < tail),
+        };
+        let attempt = |attempt| Self::from_shares(hosts, &start(attempt), None)?.climbed(hosts, 2);
+        let mut candidates: Vec<Self> = (0..self.components.len() + 2).into_par_iter().filter_map(attempt).collect();
+        candidates.sort_by(|a, b| b.loglik.total_cmp(&a.loglik));
+        candidates.truncate(FINALISTS);
+        let finished: Vec<Self> = candidates.into_par_iter().filter_map(|state| state.climbed(hosts, 100)).collect();
+        finished.into_iter().max_by(|a, b| a.loglik.total_cmp(&b.loglik))
+    }
+
+    fn bic(&self) -> f64 {
+        (3 * self.components.len() - 1) as f64 * (self.shares[0].len() as f64).ln() - 2.0 * self.loglik
+    }
+}
+
+/// Uses complete values above zero, and the hosts that have any. Without `k`, BIC chooses up to `most`.
+pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Result<Mixture> {
+    let summarise = |(name, sample): (&Text, &crate::data::Durations)| {
+        let values: Vec<f64> = sample.pairs().filter(|&(x, censored)| x > 0.0 && !censored).map(|(x, _)| x).collect();
+        (!values.is_empty() && !interrupt::requested()).then(|| (name.clone(), HostSummary::of(&values)))
+    };
+    let (names, hosts): (Vec<Text>, Vec<HostSummary>) =
+        samples.hosts.par_iter().zip(samples.samples.par_iter()).filter_map(summarise).unzip();
+    interrupt::check()?;
+    let largest = k.unwrap_or(most.min(hosts.len()).max(1));
+    ensure!(largest <= MOST_CLUSTERS, "{largest} clusters are too many; the limit is {MOST_CLUSTERS}");
+    ensure!(
+        largest <= hosts.len(),
+        "{} of the {} have a complete value above zero, too few for {}",
+        hosts.len(),
+        words::count(samples.hosts.len(), "host"),
+        words::count(largest, "cluster")
+    );
+
+    let mut by_mean = Vec::from_iter(0..hosts.len());
+    by_mean.sort_by(|&a, &b| (hosts[a].sum / hosts[a].n).total_cmp(&(hosts[b].sum / hosts[b].n)));
+    let progress = Progress::start("adding clusters", largest as u64);
+    let mut state = State::from_shares(&hosts, &[vec![1.0; hosts.len()]], None)
+        .ok_or_else(|| crate::context::error!("the values are too extreme to fit"))?;
+    let (mut best, mut scores) = (state.clone(), vec![[1.0, state.loglik, state.bic()]]);
+    // BIC can rise for one size and fall again, so the search looks two sizes past its best.
+    while state.components.len() < largest && (k.is_some() || state.components.len() < best.components.len() + 2) {
+        let grown = state.grown(&hosts, &by_mean);
+        progress.advance(1)?;
+        let Some(grown) = grown else { break };
+        state = grown;
+        scores.push([state.components.len() as f64, state.loglik, state.bic()]);
+        if k.is_some() || state.bic() < best.bic() {
+            best = state.clone();
+        }
+    }
+    match k {
+        Some(k) if best.components.len() < k => {
+            warn(format!("the hosts support only {} of the {k} clusters asked for", best.components.len()))
+        }
+        None if best.components.len() == most && most > 1 => {
+            warn(format!("BIC was still falling at {most} clusters, the most allowed by the option `most`"))
+        }
+        _ => {}
+    }
+
+    let mut order = Vec::from_iter(0..best.components.len());
+    order.sort_by(|&a, &b| best.components[a].ln_mean().total_cmp(&best.components[b].ln_mean()));
+    let label = |host: usize| {
+        (0..order.len())
+            .max_by(|&a, &b| best.shares[order[a]][host].total_cmp(&best.shares[order[b]][host]))
+            .unwrap_or_default()
+    };
+    let unit = samples.samples[0].unit();
+    let column = |index: usize, unit| Column::numbers(scores.iter().map(|row| row[index]), unit);
+    Ok(Mixture {
+        labels: (0..hosts.len()).map(label).collect(),
+        hosts: names,
+        laws: order.iter().map(|&index| Ok(best.components[index].law()?.with_unit(unit))).collect::<Result<_>>()?,
+        weights: order.iter().map(|&index| best.weights[index]).collect(),
+        scores: Table::of([
+            ("k", column(0, Unit::Count)),
+            ("loglik", column(1, Unit::Plain)),
+            ("bic", column(2, Unit::Plain)),
+        ]),
+    })
+}
+
+/// Each host's most probable law. Given the true laws and weights, no method does better on average.
+pub fn classify(samples: &HostSamples, laws: &[Law], weights: &[f64]) -> Result<Vec<usize>> {
+    ensure!(
+        laws.len() == weights.len() && !laws.is_empty(),
+        "there are {} weights for {} laws",
+        weights.len(),
+        laws.len()
+    );
+    ensure!(
+        weights.iter().all(|&weight| weight >= 0.0 && weight.is_finite()),
+        "the weights must be finite and at least 0"
+    );
+    let label = |(host, sample): (&Text, &crate::data::Durations)| {
+        interrupt::check()?;
+        let loglik = |law: &Law| {
+            sample
+                .pairs()
+                .filter(|(x, _)| *x > 0.0)
+                .map(|(x, censored)| if censored { law.ln_sf(x) } else { law.ln_pdf(x) })
+                .sum::<f64>()
+        };
+        let scores: Vec<f64> = laws.iter().zip(weights).map(|(law, weight)| weight.ln() + loglik(law)).collect();
+        let best = crate::stats::describe::max(&scores);
+        ensure!(best > f64::NEG_INFINITY, "no law could have given the values of host `{}`", words::shorten(host));
+        Ok(crate::stats::describe::position(&scores, best))
+    };
+    samples.hosts.par_iter().zip(samples.samples.par_iter()).map(label).collect()
+}

@@ -1,0 +1,14 @@
+//! Models of hosts and of the work that they do.
+
+pub mod agreement;
+pub mod clustering;
+pub mod hierarchy;
+mod kleinrock;
+pub mod kmeans;
+pub mod mixture;
+mod mixture_hosts;
+pub mod routing;
+pub mod screening;
+pub mod subsample;
+
+pub use kleinrock::kleinrock;

@@ -1,0 +1,207 @@
+use rhai::Dynamic;
+
+use super::give;
+use crate::context::{Result, bail, ensure};
+use crate::data::{HostSamples, Record, Text, Unit, Value, Vector};
+use crate::model::clustering::{self, ByDistance, MOST_KMEANS_STEPS};
+use crate::model::hierarchy::{Distances, LINKAGES, Tree};
+use crate::model::subsample::{sorted_values, subsample};
+use crate::model::{agreement, kmeans, mixture, screening};
+use crate::script::argument::Arg;
+use crate::script::call::{Call, Options, SEED};
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::stats::describe;
+use crate::stats::hypothesis::Metric;
+use crate::trace::{Selection, State};
+
+/// Starts an example with a trace `t` of two kinds of host, and their uptimes `s`.
+macro_rules! on_hosts {
+    ($code:literal) => {
+        concat!(
+            r#"let t = join_traces([1, 9].map(|m| generate_trace(#{ name: `m${m}`, hosts: 20, up: gamma(2, m), down: exponential(1), cycles: 40 }))); let s = t.uptimes_by_host(); "#,
+            $code
+        )
+    };
+}
+pub(super) use on_hosts;
+
+const METRIC: OptionDoc = ("metric", "The distance between CDFs: \"cvm\" (default), \"ks\", \"kuiper\" or \"ad\"");
+const HOW_MANY: &[OptionDoc] =
+    &[("k", "The number of clusters; without it, the best is chosen"), ("most", "The largest k to try; default 10")];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "screen_hosts(trace, options?)",
+        "Three tests of randomness on each host's complete uptimes and downtimes. A row per host gives their counts, whether they are `enough`, six p-values (`up_runs` to `down_kendall`), and whether it `passed` all.",
+        on_hosts!("screen_hosts(t).head(3)"),
+        |call| {
+            let options = call.options()?;
+            let least = options.read("least", Arg::count)?.unwrap_or(30);
+            give(screening::screen_hosts(&call.arg(0).trace()?, least, options.read("significance", Arg::level)?.unwrap_or(0.05))?)
+        },
+    )
+    .with_options(&[&[("least", "The fewest complete intervals of each state; default 30"), ("significance", "A p-value below this fails; default 0.05")]]),
+    Function::new("test_hosts(samples, test)", "The test \"runs\", \"runs_up_down\" or \"kendall\" on each host's complete values: `host`, `n`, `statistic` and `p_value`.", on_hosts!(r#"test_hosts(s, "kendall").head(3)"#), |call| {
+        give(screening::test_hosts(&samples(call)?, call.arg(1).choice(&screening::TESTS)?)?)
+    }),
+    Function::new(
+        "cluster_hosts(trace, options?)",
+        "Groups hosts by the law of their uptimes: `hosts`, their `labels` from 0 by rising uptime, `k`, and the `scores` of each k tried. The mixture also gives `laws` and `weights`.",
+        on_hosts!(r#"cluster_hosts(t, #{ method: "kmeans" })"#),
+        cluster_hosts,
+    )
+    .with_options(&[
+        &[("method", "\"mixture\" (default; see `fit_mixture`), or \"kmeans\" or \"hierarchical\" on subsamples, with k by the Dunn index")],
+        HOW_MANY,
+        &[METRIC, ("size", "The size of each host's subsample; default 30"), SEED],
+    ]),
+    Function::new("subsample(samples, size, options?)", "That many random complete values of each host. Hosts with fewer are left out.", on_hosts!("subsample(s, 30)"), |call| {
+        give(subsample(&samples(call)?, call.arg(1).positive_count()?, call.options()?.stream()?)?)
+    })
+    .with_options(&[&[SEED]]),
+    Function::new("distance_matrix(samples, options?)", "The distance between each two of at most 10,000 hosts. Its fields are `hosts` and `values`, the upper triangle row by row.", on_hosts!("distance_matrix(s[0..3]).values"), |call| {
+        let samples = samples(call)?;
+        give(Distances::between(samples.hosts.clone(), &sorted_values(&samples)?, metric(&call.options()?)?)?)
+    })
+    .with_options(&[&[METRIC]]),
+    Function::new(
+        "linkage(distances, options?)",
+        "The tree of merges as a table: `left`, `right`, `height` and `size`. Of n hosts, row i makes the cluster numbered n + i.",
+        on_hosts!("linkage(distance_matrix(s[0..4]))"),
+        |call| {
+            let method = call.options()?.read("method", |method| method.choice(&LINKAGES))?.unwrap_or(LINKAGES[0].1);
+            give(call.arg(0).native::<Distances>("distances from `distance_matrix`")?.tree(method)?.table())
+        },
+    )
+    .with_options(&[&[("method", "\"average\" (default), \"complete\" or \"single\"")]]),
+    Function::new("cut_tree(tree, options)", "Each host's cluster when a tree is cut.", on_hosts!("cut_tree(linkage(distance_matrix(s)), #{ k: 2 })"), |call| {
+        let (tree, options) = (Tree::from_table(&call.arg(0).table()?)?, call.options()?);
+        let k = match (options.read("k", Arg::positive_count)?, options.read("height", Arg::number)?) {
+            (Some(k), None) => k,
+            (None, Some(height)) => tree.clusters_at(height),
+            _ => bail!("give one of the options `k` and `height`"),
+        };
+        give(as_vector(&tree.cut(k)?))
+    })
+    .with_options(&[&[("k", "How many clusters to leave"), ("height", "The height to cut at instead")]]),
+    Function::new("centroids(samples, labels)", "For each label, in order, evenly spaced quantiles of its hosts' pooled values.", on_hosts!("centroids(s[0..3], [0, 0, 1])"), |call| {
+        Ok(Dynamic::from_array(kmeans::centroids(&sorted_values(&samples(call)?)?, &labels(call.arg(1))?)?.into_iter().map(|centre| Dynamic::from(Vector::from(centre))).collect()))
+    }),
+    Function::new(
+        "kmeans(samples, centroids, options?)",
+        "k-means over CDFs from these centroids: `hosts`, `labels`, `k`, `centroids`, and whether it `converged`.",
+        on_hosts!("kmeans(s, centroids(s[[0, 39]], [0, 1])).labels"),
+        refine,
+    )
+    .with_options(&[&[METRIC, ("steps", "The most steps to take; default 60")]]),
+    Function::new(
+        "dunn_index(samples, labels, options?)",
+        "The `index`: the least distance `between` two centroids, over the largest mean distance `within` a cluster to its own.",
+        on_hosts!("dunn_index(s, floor(vector(0..40) / 20))"),
+        |call| {
+            let distances = kmeans::separation_and_spread(&sorted_values(&samples(call)?)?, &labels(call.arg(1))?, metric(&call.options()?)?)?;
+            give(Record::new().with("index", kmeans::dunn_index(distances)).with("between", distances.0).with("within", distances.1))
+        },
+    )
+    .with_options(&[&[METRIC]]),
+    Function::new(
+        "fit_mixture(samples, options?)",
+        "Assigns whole hosts to gamma or Weibull laws by maximum likelihood, with k by BIC: `hosts`, `labels`, `k`, `scores`, `laws` and `weights`. It uses complete values above zero, and the hosts that have any.",
+        on_hosts!("fit_mixture(s).laws"),
+        |call| by_mixture(&samples(call)?, &call.options()?),
+    )
+    .with_options(&[HOW_MANY]),
+    Function::new("classify_hosts(samples, laws, weights)", "The index of each host's most probable law. With the true laws, this is the best that any clustering can do.", on_hosts!("classify_hosts(s, [gamma(2, 1), gamma(2, 9)], [0.5, 0.5])"), |call| {
+        give(as_vector(&mixture::classify(&samples(call)?, &call.arg(1).one_or_many(|law| law.law())?, &call.arg(2).vector()?)?))
+    }),
+    Function::new("adjusted_rand(a, b)", "How far two labellings agree: 1 for the same groups, about 0 for unrelated ones.", r#"adjusted_rand([0, 0, 1, 1], ["x", "x", "y", "z"])"#, |call| {
+        give(agreement::adjusted_rand(&call.arg(0).column()?, &call.arg(1).column()?)?)
+    }),
+    Function::new(
+        "independence_test(a, b)",
+        "Pearson's χ² test of two labellings, with `df`, `cramers_v`, and a table of `counts`: `a`, `b`, `observed` and `expected`.",
+        "independence_test(vector(0..60) % 2, vector(0..60) % 3)",
+        |call| give(agreement::independence_test(&call.arg(0).column()?, &call.arg(1).column()?)?),
+    ),
+];
+
+fn samples(call: &Call) -> Result<HostSamples> {
+    call.arg(0).native("samples by host, as from `t.uptimes_by_host()`")
+}
+
+fn metric(options: &Options) -> Result<Metric> {
+    Ok(options.read("metric", |metric| metric.choice(&Metric::NAMES))?.unwrap_or(Metric::CramerVonMises))
+}
+
+fn labels(labels: Arg) -> Result<Vec<usize>> {
+    let values = labels.vector()?;
+    ensure!(values.iter().all(|label| *label >= 0.0 && label.fract() == 0.0), "labels must be whole numbers from 0");
+    Ok(values.iter().map(|&label| label as usize).collect())
+}
+
+pub fn as_vector(indices: &[usize]) -> Vector {
+    Vector::new(indices.iter().map(|&index| index as f64).collect(), Unit::Integer)
+}
+
+fn partition(hosts: &[Text], labels: &[usize]) -> Record {
+    let k = labels.iter().max().map_or(0, |last| last + 1);
+    Record::new()
+        .with("hosts", hosts.iter().cloned().map(Value::Text).collect::<Vec<_>>())
+        .with("labels", as_vector(labels))
+        .with("k", Value::count(k))
+}
+
+fn how_many(options: &Options) -> Result<(Option<usize>, usize)> {
+    Ok((options.read("k", Arg::positive_count)?, options.read("most", Arg::positive_count)?.unwrap_or(10)))
+}
+
+fn by_mixture(samples: &HostSamples, options: &Options) -> Outcome {
+    let (k, most) = how_many(options)?;
+    let found = mixture::fit_mixture(samples, k, most)?;
+    let record =
+        partition(&found.hosts, &found.labels).with("k", Value::count(found.laws.len())).with("scores", found.scores);
+    give(
+        record
+            .with("laws", found.laws.into_iter().map(Value::object).collect::<Vec<_>>())
+            .with("weights", Vector::new(found.weights, Unit::Share)),
+    )
+}
+
+fn cluster_hosts(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let samples = call.arg(0).trace()?.lengths_by_host(&Selection {
+        state: State::Up,
+        cause: None,
+        drop_unseen_starts: false,
+    })?;
+    let methods = [("mixture", None), ("kmeans", Some(true)), ("hierarchical", Some(false))];
+    let Some(refine_by_kmeans) = options.read("method", |method| method.choice(&methods))?.flatten() else {
+        ensure!(
+            options.get("metric").or(options.get("size")).is_none(),
+            "`metric` and `size` go with the methods \"kmeans\" and \"hierarchical\""
+        );
+        return by_mixture(&samples, &options);
+    };
+    let (k, most) = how_many(&options)?;
+    let plan = ByDistance {
+        refine_by_kmeans,
+        metric: metric(&options)?,
+        size: options.read("size", Arg::positive_count)?.unwrap_or(30),
+        k,
+        most,
+    };
+    let (hosts, labels, scores) = clustering::cluster(&samples, &plan, options.stream()?)?;
+    give(partition(&hosts, &labels).with("scores", scores))
+}
+
+fn refine(call: &Call) -> Outcome {
+    let (samples, options) = (samples(call)?, call.options()?);
+    let start = call.arg(1).one_or_many(|centre| {
+        centre.vector().and_then(|centre| describe::require(&centre, 1).map(|()| describe::sorted(&centre)))
+    })?;
+    let steps = options.read("steps", Arg::positive_count)?.unwrap_or(MOST_KMEANS_STEPS);
+    let found = kmeans::kmeans(&sorted_values(&samples)?, start, metric(&options)?, steps)?;
+    let centroids: Vec<Value> =
+        found.centroids.into_iter().map(|centre| Vector::new(centre, samples.samples[0].unit()).into()).collect();
+    give(partition(&samples.hosts, &found.labels).with("centroids", centroids).with("converged", found.converged))
+}

@@ -1,0 +1,272 @@
+use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext};
+
+use super::clusters::as_vector;
+use super::give;
+use crate::context::{Error, Result, bail, ensure, error, words};
+use crate::data::{self, Unit, Vector};
+use crate::model::{self, routing};
+use crate::script::argument::Arg;
+use crate::script::call::{Call, LEVEL, Options, SEED};
+use crate::script::convert::describe;
+use crate::script::diagnostics::during;
+use crate::script::function::{Fault, Function, OptionDoc, Outcome};
+use crate::script::task;
+use crate::sim::{
+    AfterOutage, Behaviour, Broker, Cluster, DivisibleJob, MOST_NODES, NativePolicy, Policy, Routing, Service, Split,
+    View, Workload,
+};
+use crate::stats::Stream;
+
+const WORK: OptionDoc = ("work", "Seconds of work, summed over the nodes");
+const NODES: &[OptionDoc] =
+    &[("nodes", "How many nodes"), ("up", "The law of a node's uptime"), ("down", "The law of its downtime")];
+const JOB_LAWS: &[OptionDoc] = &[
+    ("arrivals", "The law of the time between jobs"),
+    ("tasks", "Tasks per job, as a law or a number; rounded, and at least 1"),
+    ("runtime", "Seconds of work per task, as a law or a number"),
+];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "kleinrock(options)",
+        "The law of the time that volatile nodes take over divisible work, in the limit of many cycles per node.",
+        "kleinrock(#{ work: hours(20000), nodes: 1211, up: gamma(0.34, hours(152)), down: exponential(hours(11)) })",
+        |call| {
+            let options = call.options()?;
+            let (work, nodes) = (options.required("work")?.positive()?, options.required("nodes")?.positive()?);
+            give(model::kleinrock(work, nodes, &options.required("up")?.law_or_number()?, &options.required("down")?.law_or_number()?)?)
+        },
+    )
+    .with_options(&[&[WORK], NODES]),
+    Function::new(
+        "simulate_job(options)",
+        "The completion times of one divisible job, each run from nodes in equilibrium.",
+        "simulate_job(#{ work: 1000, nodes: 20, up: exponential(10), down: exponential(5), runs: 100 }).mean()",
+        simulate_job,
+    )
+    .with_options(&[
+        &[WORK],
+        NODES,
+        &[
+            ("trace", "A trace to drive the nodes, in place of the laws"),
+            ("runs", "How many runs; default 1000"),
+            ("split", "\"fluid\" (default), where nodes share the work as they go, or \"static\", where each gets an equal part"),
+            SEED,
+        ],
+    ]),
+    Function::new("optimal_split(rates, arrival_rate)", "The share of jobs for each of several M/M/1 queues that minimises the mean response time.", "optimal_split([1, 4, 0.05, 2], 3)", |call| {
+        give(Vector::new(routing::optimal_split(&call.arg(0).vector()?, call.arg(1).positive()?)?, Unit::Share))
+    }),
+    Function::new("billiard_sequence(shares, n)", "n indices, each in its share and as evenly spaced as can be.", "billiard_sequence([0.5, 0.3, 0.2], 10)", |call| {
+        let (mut billiard, n) = (routing::Billiard::new(&call.arg(0).vector()?)?, call.arg(1).count()?);
+        data::check_size(n as f64, data::MOST_VALUES / 5, "indices")?;
+        let next = |_| crate::context::interrupt::check().map(|()| billiard.next_index());
+        give(as_vector(&(0..n).map(next).collect::<Result<Vec<_>>>()?))
+    }),
+    Function::new(
+        "generate_jobs(options)",
+        "The jobs that `simulate_broker` would draw, as a table: `arrival`, `tasks`, and the mean `runtime` of each job's tasks.",
+        "generate_jobs(#{ jobs: 3, arrivals: exponential(60), tasks: 10, runtime: exponential(30) })",
+        |call| {
+            let options = call.options()?;
+            give(drawn_workload(&options, options.stream()?.child(0))?.table()?)
+        },
+    )
+    .with_options(&[&[("jobs", "How many jobs")], JOB_LAWS, &[SEED]]),
+    Function::new(
+        "simulate_broker(options)",
+        "Routes jobs to clusters of volatile nodes. It gives the `mean` completion time and its `ci`, whether the system is `stable`, each job's `times` and `waits`, and per cluster the jobs `routed`, its `capacity` and its `load`.",
+        "simulate_broker(#{ clusters: [#{ nodes: 4, up: exponential(50), down: exponential(5) }, #{ nodes: 2 }], arrivals: exponential(10), tasks: 8, runtime: exponential(5), jobs: 2000 })",
+        simulate_broker,
+    )
+    .with_options(&[
+        &[
+            ("clusters", "An array of #{ nodes, up, down }, #{ nodes, trace }, or #{ nodes } for nodes that never fail"),
+            ("jobs", "How many jobs, or a table of them with `arrival`, `tasks` and `runtime` (per task)"),
+        ],
+        JOB_LAWS,
+        &[
+            ("policy", "\"billiard\" (default), \"bernoulli\", \"random\", \"round_robin\", \"shortest_queue\", \"least_work\", a closure from the broker's view to a cluster's index, or #{ state, choose }, whose closure sees its state as `this`"),
+            ("shares", "The shares for \"billiard\" or \"bernoulli\"; default those of `optimal_split`"),
+            ("service", "\"pinned\" (default), where a task stays on its node through outages, or \"fluid\", where a cluster is one steady server"),
+            ("after_outage", "Whether a pinned task will \"resume\" (default) or \"restart\""),
+            LEVEL,
+            SEED,
+        ],
+    ]),
+    Function::new(
+        "random(view)",
+        "In a policy, a uniform draw from 0 to 1 from the policy's own stream. The view's fields are `job`, `time`, `tasks`, and per cluster `capacity`, `queued`, `backlog` and `routed`.",
+        "simulate_broker(#{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 20, policy: |s| floor(2 * s.random()) }).routed",
+        |call| give(call.arg(0).native::<View>("the view that a policy is given")?.random()),
+    ),
+];
+
+/// `get` finds the entries of a map that describes a cluster.
+fn cluster<'a>(get: impl Fn(&'static str) -> Option<Arg<'a>>) -> Result<Cluster> {
+    let nodes = get("nodes").ok_or_else(|| error!("`nodes` is missing"))?.positive_count()?;
+    data::check_size(nodes as f64, MOST_NODES, "nodes")?;
+    let behaviour = match (get("up"), get("down"), get("trace")) {
+        (None, None, None) => Behaviour::AlwaysUp,
+        (Some(up), Some(down), None) => Behaviour::of_laws(up.law_or_number()?, down.law_or_number()?)?,
+        (None, None, Some(trace)) => Behaviour::of_trace(&trace.trace()?)?,
+        _ => bail!("give both `up` and `down`, or `trace` alone, or none of them for nodes that never fail"),
+    };
+    Ok(Cluster { nodes, behaviour })
+}
+
+fn entries_among(map: Arg, known: &[&str]) -> Result<Vec<(String, Dynamic)>> {
+    let entries = map.entries()?;
+    match entries.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+        Some((key, _)) => bail!("{}", words::unknown("key", key, known.iter().copied())),
+        None => Ok(entries),
+    }
+}
+
+fn entry<'a>(entries: &'a [(String, Dynamic)], name: &'static str) -> Option<Arg<'a>> {
+    entries.iter().find(|(key, value)| key == name && !value.is_unit()).map(|(_, value)| Arg { name, value })
+}
+
+fn clusters(given: Arg) -> Result<Vec<Cluster>> {
+    let read = |(index, value): (usize, &Dynamic)| {
+        let entries = entries_among(Arg { name: "a cluster", value }, &["nodes", "up", "down", "trace", "name"]);
+        entries
+            .and_then(|entries| cluster(|name| entry(&entries, name)))
+            .map_err(|fault| fault.at(format!("cluster {index}")))
+    };
+    let clusters: Vec<Cluster> = given.items()?.iter().enumerate().map(read).collect::<Result<_>>()?;
+    data::check_size(clusters.iter().map(|cluster| cluster.nodes as f64).sum(), MOST_NODES, "nodes").map(|()| clusters)
+}
+
+fn simulate_job(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let split = options
+        .read("split", |split| split.choice(&[("fluid", Split::Fluid), ("static", Split::Static)]))?
+        .unwrap_or(Split::Fluid);
+    let job = DivisibleJob {
+        cluster: cluster(|name| options.get(name))?,
+        work: options.required("work")?.positive()?,
+        split,
+    };
+    give(job.simulate(options.read("runs", Arg::positive_count)?.unwrap_or(1000), options.stream()?)?)
+}
+
+fn drawn_workload(options: &Options, stream: Stream) -> Result<Workload> {
+    let [arrivals, tasks, runtime] =
+        ["arrivals", "tasks", "runtime"].map(|key| options.required(key).and_then(Arg::law_or_number));
+    Workload::from_laws(options.required("jobs")?.positive_count()?, &arrivals?, &tasks?, &runtime?, stream)
+}
+
+fn workload(options: &Options, stream: Stream) -> Result<Workload> {
+    let jobs = options.required("jobs")?;
+    if jobs.is_number() {
+        return drawn_workload(options, stream);
+    }
+    ensure!(
+        options.get("arrivals").or(options.get("tasks")).is_none(),
+        "a table of jobs has its own arrivals and tasks; leave those options out"
+    );
+    Workload::from_table(&jobs.table()?, options.read("runtime", Arg::law_or_number)?.as_ref(), stream)
+        .map_err(|fault| fault.at("`jobs`"))
+}
+
+fn service(options: &Options) -> Result<Service> {
+    let after_outage = options.read("after_outage", |choice| {
+        choice.choice(&[("resume", AfterOutage::Resume), ("restart", AfterOutage::Restart)])
+    })?;
+    let is_fluid =
+        options.read("service", |choice| choice.choice(&[("pinned", false), ("fluid", true)]))?.unwrap_or(false);
+    ensure!(!is_fluid || after_outage != Some(AfterOutage::Restart), "fluid service has no outages to restart after");
+    Ok(if is_fluid { Service::Fluid } else { Service::Pinned(after_outage.unwrap_or(AfterOutage::Resume)) })
+}
+
+fn simulate_broker(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let (stream, level) = (options.stream()?, options.level()?);
+    let broker = Broker {
+        clusters: clusters(options.required("clusters")?)?,
+        service: service(&options)?,
+        workload: workload(&options, stream.child(0))?,
+        host_stream: stream.child(1),
+        policy_stream: stream.child(2),
+    };
+    let shares = options.read("shares", Arg::vector)?.map(|shares| shares.to_vec());
+    let native = match options.get("policy") {
+        Some(policy) if !policy.value.is_string() => None,
+        named => Some(named.map_or(Ok(NativePolicy::Billiard), |name| name.choice(&NativePolicy::NAMES))?),
+    };
+    ensure!(
+        shares.is_none() || matches!(native, Some(NativePolicy::Billiard | NativePolicy::Bernoulli)),
+        "`shares` goes with the policies \"billiard\" and \"bernoulli\""
+    );
+    if let Some(native) = native {
+        return give(broker.simulate(Routing::Native(native, shares), level)?);
+    }
+
+    let (choose, state) = script_policy(options.required("policy")?)?;
+    let runtime = task::run().modules.runtime_for(&choose, call.context);
+    let context = NativeCallContext::new_with_all_fields(
+        call.context.engine(),
+        call.context.fn_name(),
+        None,
+        &runtime,
+        call.context.call_position(),
+    );
+    let mut policy = ScriptPolicy { context: &context, choose, state, thrown: None };
+    let result = broker.simulate(Routing::Custom(&mut policy), level);
+    policy.thrown.map_or_else(|| give(result?), |thrown| Err(Fault::Script(thrown)))
+}
+
+fn script_policy(policy: Arg) -> Result<(FnPtr, Option<Dynamic>)> {
+    if !policy.value.is_map() {
+        return Ok((
+            policy.closure().map_err(|_| policy.expected("a policy's name, a closure, or #{ state, choose }"))?,
+            None,
+        ));
+    }
+    let entries = entries_among(policy, &["state", "choose"])?;
+    let choose = entry(&entries, "choose").ok_or_else(|| error!("the policy has no `choose`"))?.closure()?;
+    let state = entry(&entries, "state").map_or(Dynamic::UNIT, |state| writable(state.value));
+    Ok((choose, Some(state)))
+}
+
+/// The state starts afresh in every run, and may change even if the script holds it as a constant.
+fn writable(value: &Dynamic) -> Dynamic {
+    if let Some(map) = value.read_lock::<rhai::Map>() {
+        return Dynamic::from_map(map.iter().map(|(key, value)| (key.clone(), writable(value))).collect());
+    }
+    value
+        .read_lock::<rhai::Array>()
+        .map_or_else(|| value.flatten_clone(), |array| Dynamic::from_array(array.iter().map(writable).collect()))
+}
+
+struct ScriptPolicy<'a> {
+    context: &'a NativeCallContext<'a>,
+    choose: FnPtr,
+    state: Option<Dynamic>,
+    /// The simulator knows only its own errors, so the script's waits here.
+    thrown: Option<Box<EvalAltResult>>,
+}
+
+impl Policy for ScriptPolicy<'_> {
+    fn choose(&mut self, view: View) -> Result<usize> {
+        let (job, clusters) = (view.job, view.capacity.len());
+        let answer =
+            self.choose.call_raw(self.context, self.state.as_mut(), [Dynamic::from(view)]).map_err(|error| {
+                self.thrown = Some(during(
+                    &format!("the policy was choosing a cluster for job {job}"),
+                    error,
+                    self.context.call_position(),
+                ));
+                Error::Interrupted
+            })?;
+        let index = Arg { name: "", value: &answer }.count().ok().filter(|&index| index < clusters);
+        index.ok_or_else(|| {
+            error!(
+                "for job {job} the policy returned {}, not a cluster's index from 0 to {}",
+                describe(&answer),
+                clusters - 1
+            )
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! When nodes are up. Each node has its own generator, so its failures do not depend on the work it gets.
+
+use rand::{RngExt, SeedableRng};
+
+use super::replay::{Cursor, Replay};
+use crate::context::{Result, ensure, interrupt};
+use crate::data::Object;
+use crate::stats::laws::Equilibrium;
+use crate::stats::{Law, Rng};
+use crate::trace::Trace;
+
+#[derive(Debug)]
+pub enum Behaviour {
+    AlwaysUp,
+    Laws(Box<Alternation>),
+    Trace(Replay),
+}
+
+#[derive(Debug)]
+pub struct Alternation {
+    up: Law,
+    down: Law,
+    first_up: Equilibrium,
+    /// `None` where outages have no length.
+    first_down: Option<Equilibrium>,
+    availability: f64,
+}
+
+impl Behaviour {
+    pub fn of_laws(up: Law, down: Law) -> Result<Self> {
+        ensure!(down.support().0 >= 0.0, "down: {} can be negative, which a length cannot", down.describe());
+        let first_up = Equilibrium::of(&up).map_err(|fault| fault.at("up"))?;
+        let first_down =
+            (down.mean() > 0.0).then(|| Equilibrium::of(&down)).transpose().map_err(|fault| fault.at("down"))?;
+        let availability = up.mean() / (up.mean() + down.mean());
+        Ok(Self::Laws(Box::new(Alternation { up, down, first_up, first_down, availability })))
+    }
+
+    pub fn of_trace(trace: &Trace) -> Result<Self> {
+        Ok(Replay::of(trace)?.map_or(Self::AlwaysUp, Self::Trace))
+    }
+
+    pub fn availability(&self) -> f64 {
+        match self {
+            Self::AlwaysUp => 1.0,
+            Self::Laws(laws) => laws.availability,
+            Self::Trace(replay) => replay.availability,
+        }
+    }
+}
+
+/// A node's present or next uptime.
+#[derive(Debug, Clone, Copy)]
+pub struct Uptime {
+    pub from: f64,
+    pub until: f64,
+}
+
+/// The nodes of one cluster, each advanced only when it is asked about.
+pub struct Nodes<'a> {
+    behaviour: &'a Behaviour,
+    states: Vec<(Rng, Cursor)>,
+    cycles: u32,
+    /// Cycles in a row that did not move the clock.
+    stalled: u32,
+}
+
+impl<'a> Nodes<'a> {
+    /// Starts each node in equilibrium, and gives its first uptime.
+    pub fn start(behaviour: &'a Behaviour, count: usize, seeds: &mut Rng) -> (Self, Vec<Uptime>) {
+        let mut states: Vec<(Rng, Cursor)> =
+            (0..count).map(|_| (Rng::seed_from_u64(seeds.random()), Cursor::default())).collect();
+        let first = |(rng, cursor): &mut (Rng, Cursor)| match behaviour {
+            Behaviour::AlwaysUp => (0.0, f64::INFINITY),
+            Behaviour::Trace(replay) => replay.start(cursor, rng),
+            Behaviour::Laws(laws) => match &laws.first_down {
+                Some(first_down) if rng.random::<f64>() >= laws.availability => {
+                    let from = first_down.draw(rng);
+                    (from, from + laws.up.draw(rng))
+                }
+                _ => (0.0, laws.first_up.draw(rng)),
+            },
+        };
+        let uptimes = states.iter_mut().map(first).map(|(from, until)| Uptime { from, until }).collect();
+        (Self { behaviour, states, cycles: 0, stalled: 0 }, uptimes)
+    }
+
+    /// The uptime after the one that ends at `failure`.
+    pub fn after(&mut self, node: usize, failure: f64) -> Result<Uptime> {
+        const MOST_STALLED: u32 = 10_000_000;
+        let (rng, cursor) = &mut self.states[node];
+        let (down, up) = match self.behaviour {
+            Behaviour::AlwaysUp => (0.0, f64::INFINITY),
+            Behaviour::Laws(laws) => (laws.down.draw(rng), laws.up.draw(rng)),
+            Behaviour::Trace(replay) => (replay.stretch(cursor, false, rng), replay.stretch(cursor, true, rng)),
+        };
+        let uptime = Uptime { from: failure + down, until: failure + down + up };
+        self.stalled = if uptime.until > uptime.from { 0 } else { self.stalled + 1 };
+        self.cycles = self.cycles.wrapping_add(1);
+        if self.cycles.is_multiple_of(1 << 16) {
+            interrupt::check()?;
+            ensure!(
+                self.stalled < MOST_STALLED,
+                "ten million uptimes in a row were too short to move the clock at {failure:e} s"
+            );
+        }
+        Ok(uptime)
+    }
+}

@@ -1,0 +1,239 @@
+//! A broker that routes each job, whole, to one of several clusters.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use rayon::prelude::*;
+
+use super::policy::Soonest;
+use super::scheduler::{Scheduler, Served};
+use super::{Behaviour, NativePolicy, Policy, Service, View, Workload};
+use crate::context::progress::Progress;
+use crate::context::{Result, ensure, warn};
+use crate::data::{Record, Unit, Value, Vector, readable};
+use crate::model::routing::optimal_split;
+use crate::stats::hypothesis::mean_interval;
+use crate::stats::{Stream, describe};
+
+const BATCHES: usize = 10;
+
+#[derive(Debug)]
+pub struct Cluster {
+    pub nodes: usize,
+    pub behaviour: Behaviour,
+}
+
+impl Cluster {
+    /// The mean number of nodes up.
+    pub fn capacity(&self) -> f64 {
+        self.nodes as f64 * self.behaviour.availability()
+    }
+}
+
+pub enum Routing<'a> {
+    /// Bernoulli and Billiard can be given their shares.
+    Native(NativePolicy, Option<Vec<f64>>),
+    Custom(&'a mut dyn Policy),
+}
+
+#[derive(Debug)]
+pub struct Broker {
+    pub clusters: Vec<Cluster>,
+    pub workload: Workload,
+    pub service: Service,
+    /// Hosts and the policy each have a stream of their own, apart from the workload's.
+    pub host_stream: Stream,
+    pub policy_stream: Stream,
+}
+
+/// Each job's cluster and what became of it there.
+type Outcomes = Vec<(usize, Served)>;
+
+impl Broker {
+    pub fn simulate(&self, routing: Routing, level: f64) -> Result<Record> {
+        ensure!(!self.clusters.is_empty(), "there must be at least one cluster");
+        ensure!(self.workload.jobs.len() >= BATCHES, "it needs at least {BATCHES} jobs, one for each batch");
+        let (outcomes, shares) = match routing {
+            Routing::Custom(policy) => (self.route_in_turn(policy)?, None),
+            Routing::Native(NativePolicy::ShortestQueue, _) => {
+                (self.route_in_turn(&mut Soonest { mean_runtime: None })?, None)
+            }
+            Routing::Native(NativePolicy::LeastWork, _) => {
+                (self.route_in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, None)
+            }
+            Routing::Native(policy, given) => {
+                let shares = given.map_or_else(|| self.shares(policy), Ok)?;
+                ensure!(
+                    shares.len() == self.clusters.len(),
+                    "there are {} shares for {} clusters",
+                    shares.len(),
+                    self.clusters.len()
+                );
+                let routes = policy.blind_routes(&shares, self.workload.jobs.len(), &mut self.policy_stream.rng(0))?;
+                (self.serve_apart(&routes)?, Some(shares))
+            }
+        };
+        self.result(&outcomes, shares.as_deref(), level)
+    }
+
+    fn capacities(&self) -> Vector {
+        self.clusters.iter().map(Cluster::capacity).collect()
+    }
+
+    /// Beyond the total capacity no split is stable, and the clusters share by their size.
+    fn shares(&self, policy: NativePolicy) -> Result<Vec<f64>> {
+        if matches!(policy, NativePolicy::Random | NativePolicy::RoundRobin) {
+            return Ok(vec![1.0; self.clusters.len()]);
+        }
+        let (capacities, demand) = (self.capacities(), self.workload.arrival_rate * self.workload.mean_work);
+        if demand < capacities.iter().sum() { optimal_split(&capacities, demand) } else { Ok(capacities.to_vec()) }
+    }
+
+    fn scheduler(&self, cluster: usize) -> Scheduler<'_> {
+        Scheduler::new(&self.clusters[cluster], self.service, self.host_stream.child(cluster))
+    }
+
+    fn serve(&self, scheduler: &mut Scheduler, job: usize, progress: &Progress) -> Result<Served> {
+        const BATCH: usize = 64;
+        if job.is_multiple_of(BATCH) || self.workload.jobs[job].tasks > 1000 {
+            progress.advance(if job.is_multiple_of(BATCH) { BATCH as u64 } else { 0 })?;
+        }
+        scheduler.serve(&self.workload, &self.workload.jobs[job]).map_err(|fault| fault.at(format_args!("job {job}")))
+    }
+
+    /// With the routes known, the clusters are independent and run in parallel.
+    fn serve_apart(&self, routes: &[usize]) -> Result<Outcomes> {
+        let progress = Progress::start("simulating jobs", routes.len() as u64);
+        let mut own_jobs = vec![Vec::new(); self.clusters.len()];
+        routes.iter().enumerate().for_each(|(job, &cluster)| own_jobs[cluster].push(job));
+        let run = |(cluster, jobs): (usize, &Vec<usize>)| {
+            let mut scheduler = self.scheduler(cluster);
+            jobs.iter().map(|&job| self.serve(&mut scheduler, job, &progress)).collect::<Result<Vec<_>>>()
+        };
+        let served: Vec<Result<Vec<Served>>> = own_jobs.par_iter().with_max_len(1).enumerate().map(run).collect();
+        let mut served = served.into_iter().map(|served| served.map(Vec::into_iter)).collect::<Result<Vec<_>>>()?;
+        Ok(routes.iter().map(|&cluster| (cluster, served[cluster].next().unwrap_or_default())).collect())
+    }
+
+    fn route_in_turn(&self, policy: &mut dyn Policy) -> Result<Outcomes> {
+        let progress = Progress::start("simulating jobs", self.workload.jobs.len() as u64);
+        let mut schedulers: Vec<Scheduler> = (0..self.clusters.len()).map(|cluster| self.scheduler(cluster)).collect();
+        let mut queues = vec![Queue::default(); self.clusters.len()];
+        let (capacity, rng) = (self.capacities(), Arc::new(Mutex::new(self.policy_stream.rng(0))));
+        let route = |(index, job): (usize, &super::workload::Job)| {
+            queues.iter_mut().for_each(|queue| queue.advance(job.arrival));
+            let of_queues = |unit, read: &dyn Fn(&Queue) -> f64| Vector::new(queues.iter().map(read).collect(), unit);
+            let cluster = policy.choose(View {
+                job: index,
+                time: job.arrival,
+                tasks: job.tasks,
+                capacity: capacity.clone(),
+                queued: of_queues(Unit::Count, &|queue| queue.waiting.len() as f64),
+                backlog: of_queues(Unit::Seconds, &|queue| queue.backlog(job.arrival)),
+                routed: of_queues(Unit::Count, &|queue| queue.routed),
+                rng: rng.clone(),
+            })?;
+            let served = self.serve(&mut schedulers[cluster], index, &progress)?;
+            queues[cluster].add(served);
+            Ok((cluster, served))
+        };
+        self.workload.jobs.iter().enumerate().map(route).collect()
+    }
+
+    fn result(&self, outcomes: &Outcomes, shares: Option<&[f64]>, level: f64) -> Result<Record> {
+        let since_arrival = |instant: fn(&Served) -> f64| {
+            Vector::new(
+                outcomes
+                    .iter()
+                    .zip(&self.workload.jobs)
+                    .map(|((_, served), job)| instant(served) - job.arrival)
+                    .collect(),
+                Unit::Seconds,
+            )
+        };
+        let (times, n) = (since_arrival(|served| served.finish), outcomes.len());
+        let batch_means: Vec<f64> = (1..BATCHES - 1)
+            .map(|batch| describe::mean(&times[batch * n / BATCHES..(batch + 1) * n / BATCHES]))
+            .collect();
+
+        // For each cluster: jobs, the work they took, and its square.
+        let mut totals = vec![[0.0; 3]; self.clusters.len()];
+        for (cluster, served) in outcomes {
+            let taken = served.work + served.lost;
+            totals[*cluster] =
+                [totals[*cluster][0] + 1.0, totals[*cluster][1] + taken, totals[*cluster][2] + taken * taken];
+        }
+        let (capacities, span) = (self.capacities(), self.workload.jobs[n - 1].arrival);
+        let load: Vec<f64> = totals
+            .iter()
+            .zip(capacities.iter())
+            .map(|([_, taken, _], capacity)| if *taken > 0.0 { taken / (capacity * span) } else { 0.0 })
+            .collect();
+        let overload = self.overload(&totals, shares);
+        if let Some(overload) = &overload {
+            warn(format!(
+                "{overload}, so the queue grows without bound and the mean only reflects the length of the run"
+            ));
+        }
+        Ok(Record::new()
+            .with("mean", Value::seconds(describe::mean(&batch_means)))
+            .with("ci", Vector::new(mean_interval(&batch_means, level)?.to_vec(), Unit::Seconds))
+            .with("stable", overload.is_none())
+            .with("times", times)
+            .with("waits", since_arrival(|served| served.dispatch[0]))
+            .with("routed", Vector::new(totals.iter().map(|[jobs, ..]| *jobs).collect(), Unit::Count))
+            .with("capacity", capacities)
+            .with("load", Vector::new(load, Unit::Share)))
+    }
+
+    /// Overload follows from the laws where the shares are known, and from the run where it is beyond chance.
+    fn overload(&self, totals: &[[f64; 3]], shares: Option<&[f64]>) -> Option<String> {
+        let (capacities, demand) = (self.capacities(), self.workload.arrival_rate * self.workload.mean_work);
+        let span = self.workload.jobs.last()?.arrival;
+        let offered =
+            |whom: String, load: f64| format!("{whom} offered {} of the work that can be done", readable::share(load));
+        let total_load = demand / describe::sum(&capacities);
+        if total_load >= 1.0 {
+            return Some(offered("the clusters are".into(), total_load));
+        }
+        let load_if_over = |cluster: usize| {
+            let [_, taken, squares] = totals[cluster];
+            let expected = shares
+                .map(|shares| demand * shares[cluster] / describe::sum(shares) / capacities[cluster])
+                .filter(|&load| load >= 1.0);
+            expected.or((taken - 3.0 * squares.sqrt() > capacities[cluster] * span)
+                .then(|| taken / (capacities[cluster] * span)))
+        };
+        let worst = (0..totals.len())
+            .filter_map(|cluster| Some((cluster, load_if_over(cluster)?)))
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        worst.map(|(cluster, load)| offered(format!("cluster {cluster} is"), load))
+    }
+}
+
+/// The jobs of one cluster that still have a task in its queue.
+#[derive(Debug, Clone, Default)]
+struct Queue {
+    waiting: VecDeque<Served>,
+    work: f64,
+    routed: f64,
+}
+
+impl Queue {
+    fn add(&mut self, served: Served) {
+        self.waiting.push_back(served);
+        (self.work, self.routed) = (self.work + served.work, self.routed + 1.0);
+    }
+
+    fn advance(&mut self, now: f64) {
+        while let Some(gone) = self.waiting.pop_front_if(|served| served.dispatch[1] <= now) {
+            self.work = if self.waiting.is_empty() { 0.0 } else { self.work - gone.work };
+        }
+    }
+
+    /// The job at the head is taken to leave the queue at an even pace, which under fluid service it does.
+    fn backlog(&self, now: f64) -> f64 {
+        let gone = |head: &Served| head.work * (now - head.dispatch[0]) / (head.dispatch[1] - head.dispatch[0]);
+        (self.work - self.waiting.front().filter(|head| head.dispatch[0] < now).map_or(0.0, gone)).max(0.0)
+    }
+}

@@ -1,0 +1,20 @@
+//! Simulators of work on hosts that come and go.
+
+mod behaviour;
+mod broker;
+mod divisible_job;
+mod loser_tree;
+mod policy;
+mod replay;
+mod scheduler;
+mod workload;
+
+pub use behaviour::Behaviour;
+pub use broker::{Broker, Cluster, Routing};
+pub use divisible_job::{DivisibleJob, Split};
+pub use policy::{NativePolicy, Policy, View};
+pub use scheduler::{AfterOutage, Service};
+pub use workload::Workload;
+
+/// Each takes about 100 bytes.
+pub const MOST_NODES: usize = 1 << 24;

@@ -1,0 +1,122 @@
+//! One cluster's queue. Jobs go first in, first out, so nothing that comes later can delay one: each is
+//! simulated to its end as it arrives, and no list of events is needed.
+
+use super::Cluster;
+use super::behaviour::{Nodes, Uptime};
+use super::loser_tree::LoserTree;
+use super::workload::{Job, Workload};
+use crate::context::{Result, bail, ensure};
+use crate::data::readable;
+use crate::stats::Stream;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Service {
+    /// Each task goes to the node that is free and up soonest, and stays there through outages.
+    Pinned(AfterOutage),
+    /// The cluster is one server as fast as its mean number of nodes up.
+    Fluid,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AfterOutage {
+    Resume,
+    Restart,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Served {
+    /// When its first and its last task left the queue.
+    pub dispatch: [f64; 2],
+    pub finish: f64,
+    pub work: f64,
+    /// Work done and then lost to restarts.
+    pub lost: f64,
+}
+
+pub enum Scheduler<'a> {
+    Pinned(Pinned<'a>),
+    Fluid { capacity: f64, free_at: f64 },
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(cluster: &'a Cluster, service: Service, stream: Stream) -> Self {
+        let Service::Pinned(after_outage) = service else {
+            return Self::Fluid { capacity: cluster.capacity(), free_at: 0.0 };
+        };
+        let (nodes, free) = Nodes::start(&cluster.behaviour, cluster.nodes, &mut stream.rng(0));
+        Self::Pinned(Pinned { order: LoserTree::new(free.iter().map(|uptime| uptime.from)), nodes, free, after_outage })
+    }
+
+    pub fn serve(&mut self, workload: &Workload, job: &Job) -> Result<Served> {
+        let served = match self {
+            Self::Pinned(pinned) => {
+                let mut served =
+                    Served { dispatch: [f64::INFINITY, job.arrival], finish: job.arrival, ..Served::default() };
+                served.work = workload.each_task(job, |runtime| pinned.run(job.arrival, runtime, &mut served))?;
+                served
+            }
+            Self::Fluid { capacity, free_at } => {
+                let (start, work) = (job.arrival.max(*free_at), workload.work(job)?);
+                *free_at = start + work / *capacity;
+                Served { dispatch: [start, *free_at], finish: *free_at, work, lost: 0.0 }
+            }
+        };
+        ensure!(served.finish.is_finite(), "its time overflows");
+        Ok(served)
+    }
+}
+
+pub struct Pinned<'a> {
+    nodes: Nodes<'a>,
+    /// What is left of each node's uptime once its present task is done.
+    free: Vec<Uptime>,
+    order: LoserTree,
+    after_outage: AfterOutage,
+}
+
+impl Pinned<'_> {
+    fn run(&mut self, arrival: f64, runtime: f64, served: &mut Served) -> Result<()> {
+        const MOST_RESTARTS: u32 = 10_000_000;
+        let (node, mut uptime) = self.soonest_up(arrival)?;
+        served.dispatch = [served.dispatch[0].min(uptime.from), served.dispatch[1].max(uptime.from)];
+        let (mut left, mut restarts) = (runtime, 0);
+        // A task that ends at the instant of a failure is done.
+        while uptime.from + left > uptime.until {
+            let done = uptime.until - uptime.from;
+            if self.after_outage == AfterOutage::Resume {
+                left = (left - done).max(0.0);
+            } else if restarts < MOST_RESTARTS {
+                (served.lost, restarts) = (served.lost + done, restarts + 1);
+            } else {
+                bail!(
+                    "a task of {} restarted ten million times, so uptimes are too short for it",
+                    readable::duration(runtime)
+                );
+            }
+            ensure!(left.is_finite(), "a task's run time overflows");
+            uptime = self.nodes.after(node, uptime.until)?;
+        }
+        uptime.from += left;
+        served.finish = served.finish.max(uptime.from);
+        self.free[node] = uptime;
+        self.order.postpone(uptime.from);
+        Ok(())
+    }
+
+    /// The node that can start a task soonest, and its uptime from that start.
+    fn soonest_up(&mut self, arrival: f64) -> Result<(usize, Uptime)> {
+        loop {
+            let node = self.order.soonest();
+            let mut uptime = self.free[node];
+            let wanted = arrival.max(uptime.from);
+            while uptime.until <= wanted {
+                uptime = self.nodes.after(node, uptime.until)?;
+            }
+            if uptime.from <= wanted {
+                return Ok((node, Uptime { from: wanted, ..uptime }));
+            }
+            self.free[node] = uptime;
+            self.order.postpone(uptime.from);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The host models and workload of Javadi, Kondo, Vincent and Anderson's study of SETI@home, in seconds.
+
+// Table 4 prints rates per hour, and one row of weights that sums to 1.001.
+private fn phases(weights, rates) {
+    hyper_exp(weights, hours(1) / vector(rates))
+}
+
+/// The six clusters as `simulate_broker` takes them: Table 4's laws with Table 5's mean numbers of nodes.
+fn clusters() {
+    let hour = hours(1);
+    [
+        #{ nodes: 622, up: gamma(0.289, 311.711 * hour), down: phases([0.141, 0.683, 0.176], [0.008, 37.816, 1.013]) },
+        #{ nodes: 1211, up: gamma(0.340, 152.216 * hour), down: phases([0.142, 0.660, 0.198], [0.013, 30.636, 0.777]) },
+        #{ nodes: 4491, up: weibull(0.431, 1.682 * hour), down: phases([0.398, 0.305, 0.298], [0.031, 11.566, 1.322]) },
+        #{ nodes: 70, up: gamma(0.357, 371.622 * hour), down: phases([0.106, 0.743, 0.151], [0.009, 45.241, 0.961]) },
+        #{ nodes: 906, up: gamma(0.342, 89.223 * hour), down: phases([0.179, 0.566, 0.255], [0.016, 27.587, 0.536]) },
+        #{ nodes: 774, up: gamma(0.357, 43.652 * hour), down: phases([0.338, 0.390, 0.272], [0.029, 30.121, 1.069]) },
+    ]
+}
+
+/// How many of the 35,686 hosts that passed the paper's tests fell into each cluster.
+fn host_counts() {
+    vector([1516, 3863, 23494, 137, 3328, 3348])
+}
+
+/// The mean number of cycles in a host's life, by cluster: the lifetime that gives Table 5's nodes
+/// over the trace's 641 days, divided by the length of a cycle.
+fn mean_cycles() {
+    let counts = host_counts();
+    vector(clusters().map(|c, i| days(641) * c.nodes / counts[i] / (c.up.mean() + c.down.mean())))
+}
+
+/// A trace of about `hosts` independent hosts, in the paper's proportions, each with at least 30
+/// cycles. The attribute `planted` is the cluster, from 1.
+fn random_hosts(hosts) {
+    planted("random", hosts, |cycles| #{})
+}
+
+/// `random_hosts`, with a share `not_random` of other hosts mixed in. The attribute `kind` says
+/// which: "random", "trend" (tenfold over its life), "persistent" or "periodic". The attributes
+/// `venue`, `time_zone` and `gflops` are drawn independently of everything else.
+fn population(hosts, not_random) {
+    let others = hosts * not_random / 3;
+    let week = exp(cos(2 * PI() * vector(0..7) / 7));
+    let kinds = [random_hosts(hosts * (1 - not_random))];
+    if others > 0 {
+        kinds += [
+            planted("trend", others, |cycles| #{ cycles: round(cycles), pattern: logspace(1, 10, round(cycles)) }),
+            planted("persistent", others, |cycles| #{ persistence: 0.6 }),
+            planted("periodic", others, |cycles| #{ pattern: week }),
+        ];
+    }
+    let t = join_traces(kinds);
+    let n = t.hosts.len();
+    let zones = ["Central Europe", "Eastern North America", "Central North America", "Western Europe", "Western North America", "Eastern Asia"];
+    t.add_attribute("venue", draw_names(["home", "work", "school"], [14292, 3211, 434], n))
+        .add_attribute("time_zone", draw_names(zones, [11368, 6359, 3615, 3039, 2726, 1451], n))
+        .add_attribute("gflops", truncated(normal(2, 0.6), 0.2, infinity()).sample(n))
+}
+
+private fn planted(kind, hosts, quirk) {
+    let shares = host_counts() / sum(host_counts());
+    let cycles = mean_cycles();
+    join_traces(clusters().map(|c, i| {
+        let life = truncated(exponential(cycles[i] - 30), 30, infinity());
+        let options = #{ name: `${kind}-${i + 1}`, hosts: max(1, round(hosts * shares[i])), up: c.up, down: c.down, cycles: life };
+        generate_trace(options + quirk.call(cycles[i])).add_attribute("kind", kind).add_attribute("planted", i + 1)
+    }))
+}
+
+private fn draw_names(names, counts, n) {
+    let law = mixture(vector(counts) / sum(counts), map(0..names.len(), |i| constant(i)));
+    map(law.sample(n), |i| names[i.to_int()])
+}
+
+/// Table 6's jobs, `per_hour` of them an hour, as options for `simulate_broker`. Run times are normal
+/// with this mean and sd in seconds; negative ones are drawn again, and the rest rescaled to keep the mean.
+fn workload(per_hour, mean, sd) {
+    let gaps = weibull(1.5, 1);
+    let positive = truncated(normal(mean, sd), 0, infinity());
+    #{ arrivals: gaps * (hours(1) / per_hour / gaps.mean()), tasks: gamma(5, 200), runtime: positive * (mean / positive.mean()) }
+}
