@@ -2,6 +2,7 @@
 
 mod atomic;
 mod avt;
+mod column_names;
 mod dates;
 mod delimited;
 mod dialect;

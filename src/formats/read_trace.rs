@@ -5,7 +5,7 @@ use std::path::Path;
 use super::delimited::Delimited;
 use super::rows::{Rows, TableRows, Tally};
 use super::source::{files_at, lowercase_name};
-use super::{FileLayout, TraceOptions, avt, fta, roles, trace_rows};
+use super::{FileLayout, TraceOptions, avt, column_names, fta, trace_rows};
 use crate::context::{Result, ensure, warn};
 use crate::data::{Record, Table, Value, YEAR, readable};
 use crate::trace::{Log, Trace, Window};
@@ -32,7 +32,7 @@ pub fn read_trace(path: &Path, options: &TraceOptions) -> Result<Trace> {
     {
         avt::read(&files, options)?
     } else {
-        let open = |file| Delimited::open(file, &options.text, &|cell| roles::is_wanted(cell, options));
+        let open = |file| Delimited::open(file, &options.text, &|cell| column_names::is_wanted(cell, options));
         let opened = files.iter().map(AsRef::as_ref).map(open).collect::<Result<Vec<_>>>()?;
         trace_rows::read(&opened.iter().map(|file| file as &dyn Rows).collect::<Vec<_>>(), options)?
     };

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{TraceOptions, numbers, roles};
+use super::{TraceOptions, column_names, numbers};
 use crate::context::{Result, bail, ensure, words};
 use crate::trace::{Layout, State};
 
@@ -72,7 +72,8 @@ impl StateReader {
         learn(&UP, State::Up);
         learn(&DOWN, State::Down);
 
-        let mut truth_means = (layout != Layout::Faults && roles::is_affirmative(column_name)).then_some(State::Up);
+        let mut truth_means =
+            (layout != Layout::Faults && column_names::is_affirmative(column_name)).then_some(State::Up);
         for (given, state, other) in [(&options.up, State::Up, State::Down), (&options.down, State::Down, State::Up)] {
             for word in given {
                 ensure!(

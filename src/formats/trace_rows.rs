@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::column_names::unit_in_name;
 use super::read_trace::Reading;
-use super::roles::{self, Columns};
+use super::roles::Columns;
 use super::rows::{Row, Rows, Tally};
 use super::states::{self, StateReader};
 use super::times::{Conventions, Evidence, TimeReader};
@@ -252,10 +253,8 @@ impl RowReader<'_, '_> {
                 self.layout.name()
             ));
         }
-        let named_unit = self
-            .columns
-            .start
-            .and_then(|column| Some((&self.header[column], roles::unit_in_name(&self.header[column])?)));
+        let named_unit =
+            self.columns.start.and_then(|column| Some((&self.header[column], unit_in_name(&self.header[column])?)));
         if let Some((name, unit)) = named_unit.filter(|_| self.options.times.unit.is_none() && self.times.saw_numbers())
         {
             bail!(

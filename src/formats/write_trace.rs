@@ -6,7 +6,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::roles::ATTRIBUTE_PREFIX;
+use super::column_names::ATTRIBUTE_PREFIX;
 use super::source::lowercase_name;
 use super::spreadsheet::guarded;
 use super::write_table::csv_cell;
