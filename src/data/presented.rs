@@ -77,9 +77,12 @@ fn present_numbers(name: &str, values: &Vector, mates: &[f64]) -> PresentedColum
         return column(None, &each_its_own);
     }
     let digits = if scale.is_some() { 3.0 } else { 4.0 };
-    let all_whole = values.iter().all(|x| !x.is_finite() || (x / size).fract() == 0.0);
     let decimals_for = |x: f64, digits: f64| digits - 1.0 - (x / size).log10().floor();
-    let decimals =
-        if all_whole { 0 } else { decimals_for(most, digits).max(decimals_for(least, digits - 1.0)).max(0.0) as usize };
+    let enough = decimals_for(most, digits).max(decimals_for(least, digits - 1.0)).max(0.0) as usize;
+    // Values that were rounded already get no zeros added.
+    let is_exact = |decimals: usize| {
+        values.iter().all(|x| !x.is_finite() || format!("{:.decimals$}", x / size).parse() == Ok(x / size))
+    };
+    let decimals = (0..enough).find(|&decimals| is_exact(decimals)).unwrap_or(enough);
     column(scale.map(|scale| scale.name), &|x| grouped(&format!("{:.decimals$}", x / size)))
 }

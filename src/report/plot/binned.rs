@@ -34,7 +34,9 @@ pub fn plot_histogram(
     ensure!(bins <= 1000, "{bins} bins are too many; the limit is 1,000");
     let edges = edges(&lengths, bins);
     let bar = |bin: usize| {
-        let before = curve.sf(if bin == 0 { edges[0].next_down() } else { edges[bin] });
+        // The first bar also takes the few positive values that lie left of a log axis.
+        let lowest = if lengths.axis.log { 0.0 } else { edges[0].next_down() };
+        let before = curve.sf(if bin == 0 { lowest } else { edges[bin] });
         Point { x: lengths.at((bin as f64 + 0.5) / bins as f64), y: before - curve.sf(edges[bin + 1]), band: None }
     };
     let is_drawn = |point: &Point| point.y > 0.0 || styling.log_y != Some(true);

@@ -34,15 +34,16 @@ impl Lengths {
     pub fn of(durations: &Durations, styling: &Styling) -> Self {
         const SKEWED: f64 = 20.0;
         let values = durations.values();
-        let mut positive: Vec<f64> = values.iter().copied().filter(|&x| x > 0.0).collect();
+        let positive: Vec<f64> = values.iter().copied().filter(|&x| x > 0.0).collect();
         let (least, to) = (describe::min(values), describe::max(values));
-        let middle = positive.len() / 2;
-        let is_skewed =
-            least >= 0.0 && middle > 0 && to > SKEWED * *positive.select_nth_unstable_by(middle, f64::total_cmp).1;
+        let positive = describe::sorted(&positive);
+        let smallest_at = |share: f64| positive.get((share * positive.len() as f64) as usize).copied().unwrap_or(to);
+        let is_skewed = least >= 0.0 && to > SKEWED * smallest_at(0.5);
         let log = styling.log_x.unwrap_or(is_skewed) && to > 0.0;
         // Zero is a natural start only for values that come near it.
         let from = match least {
-            _ if log => describe::min(&positive) / 1.5,
+            // A few values many decades below the rest would take most of the axis.
+            _ if log => smallest_at(0.0).max(smallest_at(0.001) / 30.0) / 1.5,
             _ if least >= 0.0 && (least <= to / 2.0 || least == to) => 0.0,
             _ => least - 0.02 * (to - least),
         };
@@ -118,16 +119,13 @@ pub fn plot_cdf(durations: &Durations, overlays: &[Overlay], styling: &Styling) 
 
 pub fn plot_mass_count(xs: &Vector, styling: &Styling) -> Result<Figure> {
     let curves = mass_count::curves(xs)?;
-    let axis = Lengths::of(&Durations::uncensored(xs.clone())?, styling).axis;
+    let Lengths { axis, from, .. } = Lengths::of(&Durations::uncensored(xs.clone())?, styling);
     let values = curves.numbers("value")?;
     let mut series = Vec::new();
     for (column, name) in [("count", "of the values (count)"), ("mass", "of their total (mass)")] {
         let shares = curves.numbers(column)?;
-        let points = values.iter().zip(shares.iter()).filter(|(x, _)| axis.can_show(**x)).map(|(&x, &y)| Point {
-            x,
-            y,
-            band: None,
-        });
+        let points =
+            values.iter().zip(shares.iter()).filter(|(x, _)| **x >= from).map(|(&x, &y)| Point { x, y, band: None });
         series.push(Series {
             name: Some(name.into()),
             mark: Mark::Step,
