@@ -6,7 +6,7 @@ import "std/seti" as seti;
 
 let input = param("input", "", "The trace to study; without one, hosts are generated from the published models");
 let read = param("read", #{}, "Options for read_trace");
-let hosts = param("hosts", 5000, "How many hosts to generate");
+let hosts = param("hosts", 5000, "How many hosts to generate, roughly");
 let not_random = param("not_random", 0.2, "The share of generated hosts with a trend, persistence or a rhythm");
 let benchmark_every = param("benchmark_every", days(5), "The uptime after which the client runs a benchmark");
 let benchmark_gap = param("benchmark_gap", minutes(2), "The longest outage after such an uptime that counts as the benchmark");
@@ -26,6 +26,10 @@ let fluid_jobs = param("fluid_jobs", 250000, "Jobs in each run with fluid servic
 let pinned_jobs = param("pinned_jobs", 8000, "Jobs in each run with pinned service; three times as many at the busy rate");
 
 if method !in ["mixture", "kmeans"] { throw `method must be mixture or kmeans, not ${method}` }
+for limit in [["most", most, 2], ["tree_hosts", tree_hosts, 3], ["size", size, 2], ["runs", runs, 2], ["fluid_jobs", fluid_jobs, 10], ["pinned_jobs", pinned_jobs, 10]] {
+    if limit[1] < limit[2] { throw `${limit[0]} must be at least ${limit[2]}, not ${limit[1]}` }
+}
+if rates.is_empty() { throw "rates must hold at least one rate" }
 let generated = input == "";
 let published = seti::clusters();
 report_title(if generated { "Host models and brokers for SETI@home" } else { `Host models and brokers for ${input.split("/").filter(|part| part != "")[-1]}` });
@@ -45,6 +49,13 @@ let gaps = raw.summary().failures - t.summary().failures;
 note(`The trace has ${format_count(t.hosts.len(), "host")} and ${format_count(raw.summary().failures, "failure")}. Of those, ${format_number(gaps)} `
     + `were short outages after ${format_duration(benchmark_every)} up. They count as benchmark gaps, and were removed.`);
 record("benchmark_gaps", gaps);
+
+// No law here can draw a zero, so a model would give each such failure an outage of ordinary length.
+let instant = sum(t.downtimes().complete == 0);
+if instant > 0 {
+    t = t.bridge_outages(0);
+    note(`${format_count(instant, "outage")} took no time. The uptimes on both sides of each were joined.`);
+}
 
 
 section("Which hosts are random"); // Table 1
@@ -73,7 +84,7 @@ if generated {
     let kinds = screened.add_column("kind", t.per_host().kind).group_by("kind", |g| #{ hosts: g.len(), passed: mean(g.passed) });
     show(table(kinds, #{ units: #{ passed: "share" } }), #{
         title: "Generated hosts that pass all six tests",
-        caption: "Six tests at 5% also discard a quarter of the truly random hosts, and barely see a rhythm.",
+        caption: "Each test also discards some truly random hosts, and none looks for a rhythm.",
     });
     record("pass_rates", kinds);
 }
@@ -102,7 +113,7 @@ show(plot_dendrogram(tree), #{
 
 let ks = 2..=min(most, leaves.len() - 1);
 let partitions = par_map(ks, |k| kmeans(drawn, centroids(leaves, cut_tree(tree, #{ k: k })), #{ metric: metric }));
-let dunn = table(map(partitions, |p| dunn_index(drawn, p.labels, #{ metric: metric }))).add_column("k", vector(ks));
+let dunn = table(map(partitions, |p| dunn_index(drawn, p.labels, #{ metric: metric }))).add_column("k", ks);
 let by_kmeans = partitions[argmax(dunn.index)];
 let six = partitions[min(4, partitions.len() - 1)];
 show(plot(dunn, #{ x: "k", y: "index", kind: "bars", x_label: "clusters", y_label: "Dunn index" }), #{
@@ -114,11 +125,11 @@ show(plot(dunn, #{ x: "k", y: "index", kind: "bars", x_label: "clusters", y_labe
 let truth = if generated { t.per_host().select(["host", "planted"]) } else { labelled(six).rename(#{ label: "planted" }) };
 let variants = [];
 for m in ["ks", "kuiper", "cvm", "ad"] {
-    for n in [20, 25, 30] { variants.push([m, min(n, size)]) }
+    for n in [20, 25].filter(|n| n < size) + [size] { variants.push([m, n]) }
 }
 let sensitivity = par_map(variants, |v| #{
     metric: v[0],
-    size: v[1],
+    size: `${v[1]} uptimes`,
     agreement: agreement(cluster_hosts(t, #{ method: "kmeans", k: six.k, metric: v[0], size: v[1] }), truth),
 });
 show(plot(table(sensitivity), #{ x: "metric", y: "agreement", by: "size", y_label: "adjusted Rand index" }), #{
@@ -147,7 +158,7 @@ if generated {
     let recovery = table(map(methods, |m| result([["method", m[0]], ["k", m[1].k], ["all hosts", round(agreement(m[1], truth), 2)], ["gamma clusters only", round(agreement(m[1], gamma_only), 2)]])));
     show(recovery, #{
         title: "Recovery of the planted clusters",
-        caption: "Adjusted Rand index. Isolating the one Weibull cluster already earns about 0.8 on all hosts, so the last column is the harder test.",
+        caption: "Adjusted Rand index. Isolating the one large Weibull cluster already earns most of it, so the last column is the harder test. The hosts include those that passed without being random.",
     });
     record("recovery", recovery);
     let index = map(recovery["all hosts"], |x| format_number(x, 2));
@@ -286,7 +297,8 @@ if generated {
     }
 } else {
     let errors = abs(completion.model / completion.trace - 1);
-    finding(`For a day's divisible job, the fitted models miss the trace's own completion time by ${format_share(min(errors))} to ${format_share(max(errors))}.`);
+    finding(`For a day's divisible job, the fitted models miss the trace's own completion time by ${format_share(min(errors))}`
+        + if errors.len() > 1 { ` to ${format_share(max(errors))}.` } else { "." });
 }
 
 
@@ -357,16 +369,16 @@ if !settled.is_empty() {
 }
 
 let gain = |service| busy[service][1].mean / busy[service][2].mean;
-if busy.pinned[1].stable && busy.fluid[1].stable {
+if clusters.len() > 1 && busy.pinned[1].stable && busy.fluid[1].stable {
     finding(`At ${busy_rate} jobs an hour, Bernoulli takes ${format_number(gain.call("pinned"), 3)} times as long as Billiard with pinned service `
         + `and ${format_number(gain.call("fluid"), 2)} times with fluid service; the paper reports 10.`
         + if busy.fluid[0].stable { "" } else { " Random routing overloads a cluster." });
 }
 if generated {
-    for service in ["pinned", "fluid"] {
+    for service in ["pinned", "fluid"].filter(|service| busy[service][1].stable && busy[service][2].stable) {
         claim(`Bernoulli's time over Billiard's, ${service}`, #{ published: 10, computed: gain.call(service), tolerance: 2, basis: "parameters" });
     }
-    note("Under pinning, some task of nearly every job meets a long outage, which sets a floor of about 210 h whatever the broker does. "
+    note("Under pinning, some task of nearly every job meets a long outage, which sets a floor that no broker can lower. "
         + "Nothing here was tuned towards the paper's factor of 10.");
 } else {
     let replayed = found.map(|c, i| #{ nodes: models[i].nodes, trace: c.trace });
@@ -376,7 +388,11 @@ if generated {
         caption: "Pinned service. Replayed nodes start at independent points of the trace, so neither column has failures that come together.",
     });
     record("billiard", #{ models: busy.pinned[2].mean, trace: from_trace[2].mean, stable: busy.pinned[2].stable && from_trace[2].stable });
-    finding(`Under Billiard, the mean job takes ${shown.call(busy.pinned[2])} on the models and ${shown.call(from_trace[2])} on the trace itself; the paper's agreed within 10%.`);
+    finding(if busy.pinned[2].stable && from_trace[2].stable {
+        `Under Billiard, the mean job takes ${shown.call(busy.pinned[2])} on the models and ${shown.call(from_trace[2])} on the trace itself; the paper's agreed within 10%.`
+    } else {
+        `At ${busy_rate} jobs an hour the system is overloaded, so models and trace cannot be compared; lower the parameter busy_rate.`
+    });
 }
 
 

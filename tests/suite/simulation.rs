@@ -166,6 +166,22 @@ fn overload_is_reported_as_overload() {
 }
 
 #[test]
+fn a_table_has_one_gap_for_each_job() {
+    let jobs =
+        "table(#{ arrival: vector(0..20) * 10, tasks: vector(0..20) * 0 + 1, runtime: vector(0..20) * 0 + 9.9 })";
+    gives!(&(broker(&format!("clusters: [#{{ nodes: 1 }}], jobs: {jobs}")) + ".load[0]"), within 1e-12, 0.99);
+}
+
+#[test]
+fn overload_that_chance_could_explain_gets_a_warning() {
+    // One job of 149 s and 19 of 1 s, in 100 s.
+    let jobs =
+        "table(#{ arrival: vector(0..20) * 5, tasks: vector(0..20) * 0 + 1, runtime: (vector(0..20) == 0) * 148 + 1 })";
+    let run = broker(&format!("clusters: [#{{ nodes: 1 }}, #{{ nodes: 9 }}], jobs: {jobs}, policy: |s| 0"));
+    Folder::new().warns(&run, "cluster 0 was offered 168%");
+}
+
+#[test]
 fn laws_that_draw_zeros_cannot_stall_a_run() {
     let run = |cluster: &str| {
         broker(&format!(

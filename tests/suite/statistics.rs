@@ -170,7 +170,7 @@ fn tests_refuse_or_flag_what_would_mislead() {
 fn far_tails_match_mpmath() {
     gives!("[gamma(0.289, 311.711).quantile(1e-6), gamma(0.289, 311.711).sf(20250)]", within 1e-10, [3.739789422006466e-19, 1.0001272180454542e-30]);
     gives!("[inverse_gaussian(38.5, 19000).sf(64.075), weibull(0.5, 10).residual(100).sf(10)]", within 1e-10, [9.99788499350195e-31, 0.8569744876588682]);
-    gives!("[weibull(0.3, 1).residual(5).mean(), lognormal(0, 4).residual(1).variance()]", within 1e-10, [39.201716659835807, 157925884823170.65]);
+    gives!("[weibull(0.3, 1).residual(5).mean(), lognormal(0, 4).residual(1).variance()]", within 1e-10, [39.20171665983581, 157925884823170.65]);
     gives!("[pareto(1.001, 1).residual(0.5).mean(), truncated(pareto(0.9, 1), 2, infinity()).mean()]", within 1e-10, [1000.5, null]);
 }
 

@@ -65,7 +65,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     Function::new(
         "generate_jobs(options)",
-        "The jobs that `simulate_broker` would draw, as a table: `arrival`, `tasks`, and the mean `runtime` of each job's tasks.",
+        "The jobs that `simulate_broker` would draw, as a table: `arrival`, `tasks`, and the mean `runtime` of each job's tasks. Replayed, a job's tasks are equally long, which changes the result under pinned service.",
         "generate_jobs(#{ jobs: 3, arrivals: exponential(60), tasks: 10, runtime: exponential(30) })",
         |call| {
             let options = call.options()?;
