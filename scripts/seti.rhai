@@ -214,9 +214,11 @@ if generated {
     let cycling = vector(published.map(|c| c.nodes / (c.up.mean() + c.down.mean())));
     let pooled = |side| mixture(cycling / sum(cycling), map(published, |c| c[side])).sample(1e6) / hours(1);
     let up = pooled.call("up");
+    let as_weibull = fit(up, "weibull").params;
+    let as_gamma = fit(up, "gamma").params;
     let figures = [
-        ["Weibull shape", 0.393, fit(up, "weibull").params.shape], ["Weibull scale (h)", 2.964, fit(up, "weibull").params.scale],
-        ["gamma shape", 0.2572, fit(up, "gamma").params.shape], ["gamma scale (h)", 43.17, fit(up, "gamma").params.scale],
+        ["Weibull shape", 0.393, as_weibull.shape], ["Weibull scale (h)", 2.964, as_weibull.scale],
+        ["gamma shape", 0.2572, as_gamma.shape], ["gamma scale (h)", 43.17, as_gamma.scale],
     ];
     for f in figures {
         claim(`All uptimes: ${f[0]}`, #{ published: f[1], computed: f[2], tolerance: 0.1 * f[1], basis: "parameters" });

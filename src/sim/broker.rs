@@ -163,7 +163,7 @@ impl Broker {
             totals[*cluster] =
                 [totals[*cluster][0] + 1.0, totals[*cluster][1] + taken, totals[*cluster][2] + taken * taken];
         }
-        let (capacities, span) = (self.capacities(), self.span());
+        let (capacities, span) = (self.capacities(), self.workload.span);
         let load: Vec<f64> = totals
             .iter()
             .zip(capacities.iter())
@@ -191,17 +191,10 @@ impl Broker {
             .with("load", Vector::new(load, Unit::Share)))
     }
 
-    /// The time over which the jobs arrive, with one gap for each: a table's first job has none before it.
-    fn span(&self) -> f64 {
-        let jobs = &self.workload.jobs;
-        let gaps = jobs.len() - usize::from(jobs[0].arrival == 0.0);
-        jobs[jobs.len() - 1].arrival * (jobs.len() as f64 / gaps as f64)
-    }
-
     /// Overload follows from the laws where the shares are known, and from the run where it is beyond chance.
     fn overload(&self, totals: &[[f64; 3]], shares: Option<&[f64]>) -> Option<String> {
         let (capacities, demand) = (self.capacities(), self.workload.arrival_rate * self.workload.mean_work);
-        let span = self.span();
+        let span = self.workload.span;
         let offered =
             |whom: String, load: f64| format!("{whom} offered {} of the work that can be done", readable::share(load));
         let total_load = demand / describe::sum(&capacities);

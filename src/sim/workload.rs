@@ -29,6 +29,8 @@ enum Runtime {
 pub struct Workload {
     pub jobs: Vec<Job>,
     runtime: Option<Law>,
+    /// The time over which the jobs arrive, with one gap for each: a table's first job has none before it.
+    pub span: f64,
     /// What a broker may assume: from the laws, or else from the table.
     pub arrival_rate: f64,
     pub mean_runtime: f64,
@@ -65,6 +67,7 @@ impl Workload {
         Self {
             jobs,
             runtime: Some(runtime.clone()),
+            span: arrival,
             arrival_rate: 1.0 / arrivals.mean(),
             mean_runtime: runtime.mean(),
             mean_work,
@@ -108,6 +111,7 @@ impl Workload {
         let (work, all_tasks) =
             jobs.iter().fold((0.0, 0.0), |(work, tasks), job| (work + expected(job), tasks + job.tasks as f64));
         Self {
+            span: last.arrival * (count / (count - 1.0)),
             arrival_rate: (count - 1.0) / last.arrival,
             jobs,
             runtime: runtime.cloned(),
