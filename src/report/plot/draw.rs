@@ -102,6 +102,7 @@ fn scales(figure: &Content, plot_height: i32) -> (Scale, Scale) {
 
 fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
     const X_LABELS: i32 = 48;
+    const MARGIN: i32 = 8 * ZOOM;
     canvas.fill(&WHITE)?;
     let mut top = 8 * ZOOM;
     if let Some(title) = title {
@@ -114,11 +115,16 @@ fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
     }
     let (x, y) = scales(figure, canvas.dim_in_pixel().1 as i32 / ZOOM - X_LABELS - 40);
     let widths = y.ticks.iter().map(|(_, text)| text_width(text, &canvas)).collect::<Drawn<Vec<_>>>()?;
-    let left = widths.into_iter().max().unwrap_or(0) + 38 * ZOOM;
-    top = legend(figure, &canvas, left, top)?;
+    let left = widths.into_iter().max().unwrap_or(0) + 34 * ZOOM;
+    top = legend(figure, &canvas, MARGIN + left, top)?;
 
     let mut layout = ChartBuilder::on(&canvas);
-    layout.margin_top(top).margin_right(36 * ZOOM).x_label_area_size(X_LABELS * ZOOM).y_label_area_size(left);
+    layout
+        .margin_top(top)
+        .margin_left(MARGIN)
+        .margin_right(36 * ZOOM)
+        .x_label_area_size(X_LABELS * ZOOM)
+        .y_label_area_size(left);
     let mut chart = layout.build_cartesian_2d(x.clone(), y.clone())?;
     chart
         .configure_mesh()

@@ -10,11 +10,7 @@ pub const RANGE: [f64; 2] = [0.01, 0.99];
 /// Minimises ln mean(I / f) + mean(ln f) by golden-section search.
 pub fn whittle(periodogram: &[(f64, f64)]) -> Result<f64> {
     const GOLDEN: f64 = 0.618_033_988_749_895;
-    // The factor 1 − cos λ of the spectrum is the same for every H, so it moves to the periodogram.
-    let prepared: Vec<[f64; 3]> = periodogram
-        .iter()
-        .map(|&(frequency, power)| [frequency, frequency.ln(), power / (frequency / 2.0).sin().powi(2)])
-        .collect();
+    let prepared = bands(periodogram);
     let [mut low, mut high] = RANGE;
     let probe = |hurst: f64| (hurst, contrast(&prepared, hurst));
     let (mut left, mut right) = (probe(high - GOLDEN * (high - low)), probe(low + GOLDEN * (high - low)));
@@ -31,7 +27,23 @@ pub fn whittle(periodogram: &[(f64, f64)]) -> Result<f64> {
     Ok(if left.1.is_finite() { low.midpoint(high) } else { f64::NAN })
 }
 
-fn contrast(prepared: &[[f64; 3]], hurst: f64) -> f64 {
+/// Frequencies within a thousandth of each other have nearly one density, so each such band is a single
+/// term: its frequency, the logarithm of that, its summed power and its size.
+fn bands(periodogram: &[(f64, f64)]) -> Vec<[f64; 4]> {
+    const FINENESS: usize = 1000;
+    let (mut bands, mut start) = (Vec::new(), 0);
+    while start < periodogram.len() {
+        let band = &periodogram[start..(start + 1 + start / FINENESS).min(periodogram.len())];
+        let frequency = band[0].0.midpoint(band[band.len() - 1].0);
+        // The factor 1 − cos λ of the spectrum is the same for every H, so it moves to the periodogram.
+        let power = band.iter().map(|(frequency, power)| power / (frequency / 2.0).sin().powi(2)).sum();
+        bands.push([frequency, frequency.ln(), power, band.len() as f64]);
+        start += band.len();
+    }
+    bands
+}
+
+fn contrast(prepared: &[[f64; 4]], hurst: f64) -> f64 {
     // The aliased part is so smooth that interpolating it on this grid changes only its seventh digit.
     const CELLS: usize = 512;
     let grid: Vec<f64> = if prepared.len() > CELLS {
@@ -39,15 +51,15 @@ fn contrast(prepared: &[[f64; 3]], hurst: f64) -> f64 {
     } else {
         Vec::new()
     };
-    let [ratios, logs] = reduce::sums(prepared, &|&[frequency, ln_frequency, power]| {
+    let [ratios, logs, terms] = reduce::sums(prepared, &|&[frequency, ln_frequency, power, size]| {
         let position = frequency / PI * CELLS as f64;
         let alias = grid
             .get(position as usize..position as usize + 2)
             .map_or_else(|| aliased(frequency, hurst), |ends| ends[0] + position.fract() * (ends[1] - ends[0]));
         let density = (-(2.0 * hurst + 1.0) * ln_frequency).exp() + alias;
-        [power / density, density.ln()]
+        [power / density, size * density.ln(), size]
     });
-    ratios.ln() + logs / prepared.len() as f64
+    ratios.ln() + logs / terms
 }
 
 /// Paxson's (1997) three-term approximation to Σ |λ + 2πk|^(−2H − 1) over k ≠ 0.
