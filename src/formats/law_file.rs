@@ -4,37 +4,21 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::source::Source;
-use super::write_bytes;
-use crate::context::{Result, bail, ensure, error, words};
-use crate::data::{Record, Unit, Value};
+use super::saved;
+use crate::context::{Result, bail, error, words};
+use crate::data::{Record, Unit};
 use crate::stats::Law;
 
 const FORMAT: u64 = 1;
 
 pub fn write_law(law: &Law, path: &Path) -> Result<()> {
-    let file = Record::new()
-        .with("format", Value::count(FORMAT as usize))
-        .with("family", law.name())
-        .with("params", law.params());
-    let file = if law.unit() == Unit::Seconds { file.with("unit", "seconds") } else { file };
-    let text = serde_json::to_string_pretty(&Value::Record(file)).map_err(|cause| error!("{cause}"))?;
-    write_bytes(path, (text + "\n").as_bytes())
+    let fields = Record::new().with("family", law.name()).with("params", law.params());
+    saved::write(&if law.unit() == Unit::Seconds { fields.with("unit", "seconds") } else { fields }, FORMAT, path)
 }
 
 pub fn read_law(path: &Path) -> Result<Law> {
-    let text = std::io::BufReader::new(Source::new(path, None).open()?);
-    let file: Json =
-        serde_json::from_reader(text).map_err(|cause| error!("{} is not JSON: {cause}", path.display()))?;
-    law_in_file(&file).map_err(|fault| fault.at(path.display()))
-}
-
-fn law_in_file(file: &Json) -> Result<Law> {
-    // A law cut from `results.json` has no version; it has the same fields.
-    let format = file.get("format").map_or(Some(FORMAT), Json::as_u64).filter(|&format| format > 0);
-    let format = format.ok_or_else(|| error!("its `format` is {}, not a version number", file["format"]))?;
-    ensure!(format <= FORMAT, "it is of format {format}, from a newer availab; this one reads up to format {FORMAT}");
-    Ok(law(file)?.with_unit(if file["unit"] == "seconds" { Unit::Seconds } else { Unit::Plain }))
+    let unit = |file: &Json| if file["unit"] == "seconds" { Unit::Seconds } else { Unit::Plain };
+    saved::read(path, FORMAT, |file| Ok(law(file)?.with_unit(unit(file))))
 }
 
 struct Params<'a>(&'a Json);
@@ -71,7 +55,7 @@ impl Params<'_> {
     }
 }
 
-fn law(json: &Json) -> Result<Law> {
+pub(super) fn law(json: &Json) -> Result<Law> {
     let (Some(family), Some(given)) = (json["family"].as_str(), json["params"].as_object()) else {
         bail!("a law needs a `family` and its `params`")
     };
@@ -89,6 +73,7 @@ fn law(json: &Json) -> Result<Law> {
         "uniform" => Law::uniform(p.number("low")?, p.number("high")?),
         "constant" => Law::constant(p.number("value")?),
         "empirical" => Law::empirical(&p.numbers("values")?),
+        "count_law" => Law::count(p.number("p1")?, p.number("p2")?, law(p.get("tail")?)?),
         "mixture" => Law::mixture(&p.numbers("weights")?, p.list("laws", law)?),
         "truncated" => {
             law(p.get("law")?)?.truncated(p.bound("low", f64::NEG_INFINITY)?, p.bound("high", f64::INFINITY)?)

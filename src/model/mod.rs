@@ -1,7 +1,9 @@
 //! Models of hosts and of the work that they do.
 
 pub mod agreement;
+pub mod basic_value;
 pub mod clustering;
+pub mod failure_model;
 pub mod hierarchy;
 mod kleinrock;
 pub mod kmeans;
@@ -9,6 +11,7 @@ pub mod mixture;
 mod mixture_hosts;
 pub mod routing;
 pub mod screening;
+pub mod simultaneity;
 pub mod subsample;
 
 pub use kleinrock::kleinrock;

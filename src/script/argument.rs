@@ -47,6 +47,10 @@ impl Arg<'_> {
         self.number_where(|x| x > 0.0 && x < 1.0, "a number between 0 and 1")
     }
 
+    pub fn share(self) -> Result<f64> {
+        self.number_where(|x| (0.0..=1.0).contains(&x), "a share from 0 to 1")
+    }
+
     pub fn whole(self) -> Result<rhai::INT> {
         self.value
             .as_int()
@@ -282,6 +286,27 @@ impl Arg<'_> {
             }
         }
         Ok(Dynamic::from(Vector::new(results, unit)))
+    }
+}
+
+/// The entries of a map that may hold only some keys. One set to `()` counts as left out.
+pub struct Fields(Vec<(String, Dynamic)>);
+
+impl Fields {
+    pub fn among(map: Arg, known: &[&str]) -> Result<Self> {
+        let entries = map.entries()?;
+        match entries.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+            Some((key, _)) => Err(error!("{}", words::unknown("key", key, known.iter().copied()))),
+            None => Ok(Self(entries)),
+        }
+    }
+
+    pub fn get(&self, name: &'static str) -> Option<Arg<'_>> {
+        self.0.iter().find(|(key, value)| key == name && !value.is_unit()).map(|(_, value)| Arg { name, value })
+    }
+
+    pub fn required(&self, name: &'static str) -> Result<Arg<'_>> {
+        self.get(name).ok_or_else(|| error!("`{name}` is missing"))
     }
 }
 

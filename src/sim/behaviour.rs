@@ -2,6 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 
+use super::aligned::Aligned;
 use super::replay::{Cursor, Replay};
 use crate::context::{Result, ensure, interrupt};
 use crate::data::Object;
@@ -14,6 +15,7 @@ pub enum Behaviour {
     AlwaysUp,
     Laws(Box<Alternation>),
     Trace(Replay),
+    Aligned(Aligned),
 }
 
 #[derive(Debug)]
@@ -40,11 +42,16 @@ impl Behaviour {
         Ok(Replay::of(trace)?.map_or(Self::AlwaysUp, Self::Trace))
     }
 
+    pub fn aligned(trace: &Trace, nodes: usize) -> Result<Self> {
+        Aligned::of(trace, nodes).map(Self::Aligned)
+    }
+
     pub fn availability(&self) -> f64 {
         match self {
             Self::AlwaysUp => 1.0,
             Self::Laws(laws) => laws.availability,
             Self::Trace(replay) => replay.availability,
+            Self::Aligned(aligned) => aligned.availability,
         }
     }
 }
@@ -60,6 +67,8 @@ pub struct Uptime {
 pub struct Nodes<'a> {
     behaviour: &'a Behaviour,
     states: Vec<(Rng, Cursor)>,
+    /// Where an aligned replay starts, as a share of its trace.
+    phase: f64,
     cycles: u32,
     /// Cycles in a row that did not move the clock.
     stalled: u32,
@@ -67,12 +76,17 @@ pub struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     /// Starts each node in equilibrium, and gives its first uptime.
-    pub fn start(behaviour: &'a Behaviour, count: usize, seeds: &mut Rng) -> (Self, Vec<Uptime>) {
+    pub fn start(behaviour: &'a Behaviour, count: usize, seeds: &mut Rng, phase: f64) -> (Self, Vec<Uptime>) {
         let mut states: Vec<(Rng, Cursor)> =
             (0..count).map(|_| (Rng::seed_from_u64(seeds.random()), Cursor::default())).collect();
-        let first = |(rng, cursor): &mut (Rng, Cursor)| match behaviour {
+        let first = |(node, (rng, cursor)): (usize, &mut (Rng, Cursor))| match behaviour {
             Behaviour::AlwaysUp => (0.0, f64::INFINITY),
             Behaviour::Trace(replay) => replay.start(cursor, rng),
+            Behaviour::Aligned(aligned) => {
+                cursor.next = aligned.first(node, phase);
+                let Uptime { from, until } = aligned.uptime(node, cursor.next, phase);
+                (from, until)
+            }
             Behaviour::Laws(laws) => match &laws.first_down {
                 Some(first_down) if rng.random::<f64>() >= laws.availability => {
                     let from = first_down.draw(rng);
@@ -81,20 +95,26 @@ impl<'a> Nodes<'a> {
                 _ => (0.0, laws.first_up.draw(rng)),
             },
         };
-        let uptimes = states.iter_mut().map(first).map(|(from, until)| Uptime { from, until }).collect();
-        (Self { behaviour, states, cycles: 0, stalled: 0 }, uptimes)
+        let uptimes = states.iter_mut().enumerate().map(first).map(|(from, until)| Uptime { from, until }).collect();
+        (Self { behaviour, states, phase, cycles: 0, stalled: 0 }, uptimes)
     }
 
     /// The uptime after the one that ends at `failure`.
     pub fn after(&mut self, node: usize, failure: f64) -> Result<Uptime> {
         const MOST_STALLED: u32 = 10_000_000;
         let (rng, cursor) = &mut self.states[node];
-        let (down, up) = match self.behaviour {
-            Behaviour::AlwaysUp => (0.0, f64::INFINITY),
-            Behaviour::Laws(laws) => (laws.down.draw(rng), laws.up.draw(rng)),
-            Behaviour::Trace(replay) => (replay.stretch(cursor, false, rng), replay.stretch(cursor, true, rng)),
+        let following = |down: f64, up: f64| Uptime { from: failure + down, until: failure + down + up };
+        let uptime = match self.behaviour {
+            Behaviour::AlwaysUp => following(0.0, f64::INFINITY),
+            Behaviour::Laws(laws) => following(laws.down.draw(rng), laws.up.draw(rng)),
+            Behaviour::Trace(replay) => {
+                following(replay.stretch(cursor, false, rng), replay.stretch(cursor, true, rng))
+            }
+            Behaviour::Aligned(aligned) => {
+                cursor.next += 1;
+                aligned.uptime(node, cursor.next, self.phase)
+            }
         };
-        let uptime = Uptime { from: failure + down, until: failure + down + up };
         self.stalled = if uptime.until > uptime.from { 0 } else { self.stalled + 1 };
         self.cycles = self.cycles.wrapping_add(1);
         if self.cycles.is_multiple_of(1 << 16) {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
+use rand::RngExt;
 use rayon::prelude::*;
 
 use super::policy::Soonest;
@@ -90,7 +91,9 @@ impl Broker {
     }
 
     fn scheduler(&self, cluster: usize) -> Scheduler<'_> {
-        Scheduler::new(&self.clusters[cluster], self.service, self.host_stream.child(cluster))
+        // Aligned clusters share a starting point, so that sites cut from one trace still fail together.
+        let phase = self.host_stream.rng(0).random();
+        Scheduler::new(&self.clusters[cluster], self.service, self.host_stream.child(cluster), phase)
     }
 
     fn serve(&self, scheduler: &mut Scheduler, job: usize, progress: &Progress) -> Result<Served> {

@@ -1,14 +1,15 @@
 //! One job that any number of nodes can work on at once.
 
+use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Cluster;
-use super::behaviour::Nodes;
+use super::behaviour::{Nodes, Uptime};
 use super::loser_tree::LoserTree;
-use crate::context::Result;
 use crate::context::progress::Progress;
+use crate::context::{Result, ensure};
 use crate::data::{MOST_VALUES, Unit, Vector, check_size};
-use crate::stats::{Rng, Stream};
+use crate::stats::Stream;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Split {
@@ -32,14 +33,15 @@ impl DivisibleJob {
         let progress = Progress::start("simulating runs", runs as u64);
         let run = |index: usize| {
             progress.advance(1)?;
-            let rng = &mut stream.rng(index);
-            if self.split == Split::Fluid { self.shared(rng) } else { self.in_equal_parts(rng) }
+            let phase = stream.child(0).rng(index).random();
+            let (nodes, uptimes) =
+                Nodes::start(&self.cluster.behaviour, self.cluster.nodes, &mut stream.rng(index), phase);
+            if self.split == Split::Fluid { self.shared(nodes, uptimes) } else { self.in_equal_parts(nodes, uptimes) }
         };
         Ok(Vector::new((0..runs).into_par_iter().map(run).collect::<Result<_>>()?, Unit::Seconds))
     }
 
-    fn shared(&self, rng: &mut Rng) -> Result<f64> {
-        let (mut nodes, mut uptimes) = Nodes::start(&self.cluster.behaviour, self.cluster.nodes, rng);
+    fn shared(&self, mut nodes: Nodes, mut uptimes: Vec<Uptime>) -> Result<f64> {
         let mut is_up: Vec<bool> = uptimes.iter().map(|uptime| uptime.from == 0.0).collect();
         let mut changes =
             LoserTree::new(uptimes.iter().map(|uptime| if uptime.from == 0.0 { uptime.until } else { uptime.from }));
@@ -60,8 +62,7 @@ impl DivisibleJob {
         }
     }
 
-    fn in_equal_parts(&self, rng: &mut Rng) -> Result<f64> {
-        let (mut nodes, uptimes) = Nodes::start(&self.cluster.behaviour, self.cluster.nodes, rng);
+    fn in_equal_parts(&self, mut nodes: Nodes, uptimes: Vec<Uptime>) -> Result<f64> {
         let mut slowest = 0.0_f64;
         for (node, mut uptime) in uptimes.into_iter().enumerate() {
             let mut left = self.work / self.cluster.nodes as f64;
@@ -71,6 +72,7 @@ impl DivisibleJob {
             }
             slowest = slowest.max(uptime.from + left);
         }
+        ensure!(slowest.is_finite(), "a node is never up, so its part of the job would never end");
         Ok(slowest)
     }
 }

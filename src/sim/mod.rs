@@ -1,5 +1,6 @@
 //! Simulators of work on hosts that come and go.
 
+mod aligned;
 mod behaviour;
 mod broker;
 mod divisible_job;

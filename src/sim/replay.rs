@@ -20,7 +20,7 @@ pub struct Replay {
 /// A node's next interval, and the end of its present host's.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Cursor {
-    next: usize,
+    pub next: usize,
     end: usize,
 }
 

@@ -39,11 +39,11 @@ pub enum Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(cluster: &'a Cluster, service: Service, stream: Stream) -> Self {
+    pub fn new(cluster: &'a Cluster, service: Service, stream: Stream, phase: f64) -> Self {
         let Service::Pinned(after_outage) = service else {
             return Self::Fluid { capacity: cluster.capacity(), free_at: 0.0 };
         };
-        let (nodes, free) = Nodes::start(&cluster.behaviour, cluster.nodes, &mut stream.rng(0));
+        let (nodes, free) = Nodes::start(&cluster.behaviour, cluster.nodes, &mut stream.rng(0), phase);
         Self::Pinned(Pinned { order: LoserTree::new(free.iter().map(|uptime| uptime.from)), nodes, free, after_outage })
     }
 

@@ -1,6 +1,5 @@
 //! Synthetic traces: independent hosts that alternate between two laws.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::RngExt;
@@ -8,10 +7,10 @@ use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
 use super::timeline::TimelineBuilder;
-use super::{Entry, Host, MOST_HOSTS, State, Trace, Window};
+use super::{Entry, MOST_HOSTS, State, Trace, Window};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, interrupt};
-use crate::data::{self, Object, Table, Vector};
+use crate::data::{self, Object, Vector};
 use crate::stats::laws::Equilibrium;
 use crate::stats::special::normal_ln_sf;
 use crate::stats::{Law, Rng, Stream};
@@ -62,15 +61,11 @@ pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
     let build = |index: usize| {
         let (mut builder, rng) = (TimelineBuilder::default(), &mut stream.rng(index));
         let end = generator.fill(&mut builder, rng)?;
-        progress.advance(1).map(|()| (Arc::new(builder.finish()), end))
+        progress.advance(1).map(|()| (builder.finish(), end))
     };
     let built: Vec<_> = (0..*hosts).into_par_iter().map(build).collect::<Result<_>>()?;
     let window = Window::new(*from, built.iter().map(|(_, end)| *end).fold(*from, f64::max))?;
-    let width = hosts.saturating_sub(1).to_string().len();
-    let host =
-        |(index, (timeline, _))| Host { name: format!("{name}-{index:0width$}").into(), timeline, watched: window };
-    let hosts = built.into_iter().enumerate().map(host).collect();
-    Ok(Trace { hosts, attributes: Table::default(), causes: Arc::default(), window, reading: None })
+    Ok(Trace::of_numbered_hosts(name, built.into_iter().map(|(timeline, _)| timeline), window))
 }
 
 struct Generator<'a> {

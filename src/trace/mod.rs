@@ -1,5 +1,6 @@
 //! Traces: for each host, when it was up, down or unknown.
 
+mod assign;
 mod attributes;
 mod combine;
 mod derive;
@@ -15,6 +16,7 @@ mod window;
 
 use std::sync::Arc;
 
+pub use assign::{Assignment, assign_failures};
 pub use fleet::{Fleet, FleetGroup};
 pub use generate::{Lifetime, Population, generate};
 pub use layouts::{Entry, Layout};
@@ -59,6 +61,14 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// For generated hosts, whose names are a prefix and a number.
+    fn of_numbered_hosts(prefix: &str, timelines: impl ExactSizeIterator<Item = Timeline>, window: Window) -> Self {
+        let name = numbered_names(prefix, timelines.len());
+        let host = |(index, timeline)| Host { name: name(index), timeline: Arc::new(timeline), watched: window };
+        let hosts = timelines.enumerate().map(host).collect();
+        Self { hosts, attributes: Table::default(), causes: Arc::default(), window, reading: None }
+    }
+
     pub fn hosts(&self) -> &[Host] {
         &self.hosts
     }
@@ -94,6 +104,12 @@ impl Trace {
             Unit::Seconds
         }
     }
+}
+
+/// The numbers are padded, so that the names sort as they do.
+fn numbered_names(prefix: &str, count: usize) -> impl Fn(usize) -> Text {
+    let width = count.saturating_sub(1).to_string().len();
+    move |index| format!("{prefix}-{index:0width$}").into()
 }
 
 impl Object for Trace {

@@ -72,6 +72,12 @@ pub const FUNCTIONS: &[Function] = &[
         },
     ),
     Function::new(
+        "count_law(p1, p2, tail)",
+        "A law of whole numbers: 1 and 2 with the chances given, and otherwise 3 plus a rounded draw from `tail`. Its `pdf` is the chance of exactly x.",
+        "count_law(0.17, 0.08, gen_pareto(0.33, 20.82)).mean()",
+        |call| give(Law::count(call.arg(0).number()?, call.arg(1).number()?, call.arg(2).law_or_number()?)?),
+    ),
+    Function::new(
         "mixture(weights, laws)",
         "Draws from one of several laws, chosen by weight.",
         "mixture([0.1, 0.9], [constant(0), weibull(0.5, 60)])",

@@ -1,6 +1,7 @@
 //! The functions that scripts call, a file per topic.
 
 mod clusters;
+mod failures;
 mod fits;
 mod hypotheses;
 mod intervals;
@@ -38,6 +39,7 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Tests", hypotheses::FUNCTIONS),
     ("Intervals and comparisons", intervals::FUNCTIONS),
     ("Series", series::FUNCTIONS),
+    ("Correlated failures", failures::FUNCTIONS),
     ("Screening and clustering hosts", clusters::FUNCTIONS),
     ("Jobs and brokers", simulation::FUNCTIONS),
     ("Plots", plots::FUNCTIONS),

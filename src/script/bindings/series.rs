@@ -1,5 +1,5 @@
 use super::give;
-use crate::data::Vector;
+use crate::data::{Unit, Vector};
 use crate::script::argument::Arg;
 use crate::script::call::SEED;
 use crate::script::function::Function;
@@ -25,6 +25,11 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[("shuffles", "How many shuffles; default 20"), SEED]]),
+    Function::new("run_lengths(mask)", "The length of each run of set flags, in order.", "run_lengths(vector([0, 0, 5, 0, 7]) == 0)", |call| {
+        let mask = call.arg(0).mask()?;
+        let runs = mask.chunk_by(|a, b| a == b).filter(|run| run[0]);
+        give(Vector::new(runs.map(|run| run.len() as f64).collect(), Unit::Count))
+    }),
     Function::new("shuffled(xs, options?)", "The values in random order.", "shuffled(1..6)", |call| {
         let xs = call.arg(0).vector()?;
         give(Vector::new(series::shuffled(&xs, call.options()?.stream()?), xs.unit))

@@ -2,10 +2,10 @@ use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext};
 
 use super::clusters::as_vector;
 use super::give;
-use crate::context::{Error, Result, bail, ensure, error, words};
+use crate::context::{Error, Result, bail, ensure, error};
 use crate::data::{self, Unit, Vector};
 use crate::model::{self, routing};
-use crate::script::argument::Arg;
+use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::convert::describe;
 use crate::script::diagnostics::during;
@@ -49,6 +49,7 @@ pub const FUNCTIONS: &[Function] = &[
         NODES,
         &[
             ("trace", "A trace to drive the nodes, in place of the laws"),
+            ("replay", "\"independent\" (default) starts each node at its own point of the trace; \"aligned\" gives the nodes its first hosts, on one clock, so that they fail together as they did"),
             ("runs", "How many runs; default 1000"),
             ("split", "\"fluid\" (default), where nodes share the work as they go, or \"static\", where each gets an equal part"),
             SEED,
@@ -81,7 +82,7 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[
         &[
-            ("clusters", "An array of #{ nodes, up, down }, #{ nodes, trace }, or #{ nodes } for nodes that never fail"),
+            ("clusters", "An array of #{ nodes, up, down }, #{ nodes, trace }, or #{ nodes } for nodes that never fail. With `replay: \"aligned\"`, the hosts of a trace fail together as they did"),
             ("jobs", "How many jobs, or a table of them with `arrival`, `tasks` and `runtime` (per task)"),
         ],
         JOB_LAWS,
@@ -106,32 +107,23 @@ pub const FUNCTIONS: &[Function] = &[
 fn cluster<'a>(get: impl Fn(&'static str) -> Option<Arg<'a>>) -> Result<Cluster> {
     let nodes = get("nodes").ok_or_else(|| error!("`nodes` is missing"))?.positive_count()?;
     data::check_size(nodes as f64, MOST_NODES, "nodes")?;
+    let is_aligned =
+        get("replay").map(|replay| replay.choice(&[("independent", false), ("aligned", true)])).transpose()?;
+    ensure!(is_aligned.is_none() || get("trace").is_some(), "`replay` goes with `trace`");
     let behaviour = match (get("up"), get("down"), get("trace")) {
         (None, None, None) => Behaviour::AlwaysUp,
         (Some(up), Some(down), None) => Behaviour::of_laws(up.law_or_number()?, down.law_or_number()?)?,
+        (None, None, Some(trace)) if is_aligned == Some(true) => Behaviour::aligned(&trace.trace()?, nodes)?,
         (None, None, Some(trace)) => Behaviour::of_trace(&trace.trace()?)?,
         _ => bail!("give both `up` and `down`, or `trace` alone, or none of them for nodes that never fail"),
     };
     Ok(Cluster { nodes, behaviour })
 }
 
-fn entries_among(map: Arg, known: &[&str]) -> Result<Vec<(String, Dynamic)>> {
-    let entries = map.entries()?;
-    match entries.iter().find(|(key, _)| !known.contains(&key.as_str())) {
-        Some((key, _)) => bail!("{}", words::unknown("key", key, known.iter().copied())),
-        None => Ok(entries),
-    }
-}
-
-fn entry<'a>(entries: &'a [(String, Dynamic)], name: &'static str) -> Option<Arg<'a>> {
-    entries.iter().find(|(key, value)| key == name && !value.is_unit()).map(|(_, value)| Arg { name, value })
-}
-
 fn clusters(given: Arg) -> Result<Vec<Cluster>> {
     let read = |(index, value): (usize, &Dynamic)| {
-        let entries = entries_among(Arg { name: "a cluster", value }, &["nodes", "up", "down", "trace", "name"]);
-        entries
-            .and_then(|entries| cluster(|name| entry(&entries, name)))
+        Fields::among(Arg { name: "a cluster", value }, &["nodes", "up", "down", "trace", "replay", "name"])
+            .and_then(|fields| cluster(|name| fields.get(name)))
             .map_err(|fault| fault.at(format!("cluster {index}")))
     };
     let clusters: Vec<Cluster> = given.items()?.iter().enumerate().map(read).collect::<Result<_>>()?;
@@ -224,9 +216,9 @@ fn script_policy(policy: Arg) -> Result<(FnPtr, Option<Dynamic>)> {
             None,
         ));
     }
-    let entries = entries_among(policy, &["state", "choose"])?;
-    let choose = entry(&entries, "choose").ok_or_else(|| error!("the policy has no `choose`"))?.closure()?;
-    let state = entry(&entries, "state").map_or(Dynamic::UNIT, |state| writable(state.value));
+    let fields = Fields::among(policy, &["state", "choose"])?;
+    let choose = fields.get("choose").ok_or_else(|| error!("the policy has no `choose`"))?.closure()?;
+    let state = fields.get("state").map_or(Dynamic::UNIT, |state| writable(state.value));
     Ok((choose, Some(state)))
 }
 

@@ -40,7 +40,7 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[&[
         ("published", "The figure as printed"),
-        ("computed", "Our figure"),
+        ("computed", "Our figure, or `()` if we found none, which disagrees"),
         ("tolerance", "The largest difference that counts as agreement, in the figure's own unit"),
         ("basis", "\"parameters\" (follows from what was published), \"trace\" (measured on real data) or \"calibrated\" (a generator was tuned to it)"),
         ("unit", "How to show the figures: \"seconds\", \"share\" and so on, as in `table`"),
@@ -118,10 +118,11 @@ fn show(call: &Call) -> Outcome {
 
 fn claim(call: &Call) -> Outcome {
     let options = call.options()?;
+    let is_absent = options.entries().iter().any(|(key, value)| key == "computed" && value.is_unit());
     say(Event::Claim(Claim {
         name: call.arg(0).text()?,
         published: options.required("published")?.finite()?,
-        computed: options.required("computed")?.number()?,
+        computed: if is_absent { f64::NAN } else { options.required("computed")?.number()? },
         tolerance: options.required("tolerance")?.not_negative()?,
         basis: options.required("basis")?.choice(&Basis::NAMES)?,
         unit: options.read("unit", Arg::unit)?.unwrap_or_default(),

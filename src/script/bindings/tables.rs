@@ -81,6 +81,19 @@ pub const FUNCTIONS: &[Function] = &[
         give(record(call)?.get(&call.arg(1).text()?).is_some())
     })
     .on::<Record>(),
+    Function::new(
+        "with_defaults(options, defaults)",
+        "For functions that take a map of options: the defaults, overridden by the options. A key that the defaults lack is an error, and one set to `()` is left out.",
+        "with_defaults(#{ size: 5 }, #{ size: 30, level: 0.95 })",
+        |call| {
+            let mut merged: Map = call.arg(1).native("a map")?;
+            for (key, value) in call.arg(0).entries()? {
+                ensure!(merged.contains_key(key.as_str()), "{}", words::unknown("option", &key, merged.keys().map(AsRef::as_ref)));
+                merged.extend((!value.is_unit()).then(|| (key.into(), value)));
+            }
+            give(merged)
+        },
+    ),
     Function::new("to_map(result)", "A result or row as a Rhai map, which can be changed.", "weibull(0.5, 10).params.to_map() + #{ shape: 1 }", |call| {
         give(call.arg(0).entries()?.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>())
     }),

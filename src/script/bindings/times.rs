@@ -52,6 +52,18 @@ pub const FUNCTIONS: &[Function] = &[
         r#"format_count(1288, "host")"#,
         |call| give(crate::context::words::count(call.arg(0).count()?, &call.arg(1).text()?)),
     ),
+    Function::new(
+        "format_list(items)",
+        "Texts or numbers as a phrase: \"a, b and c\".",
+        r#"format_list(["disk", "fan", "power"])"#,
+        |call| {
+            let items = call.arg(0).one_or_many(|item| item.word())?;
+            give(match &items[..] {
+                [before @ .., last] if !before.is_empty() => format!("{} and {last}", before.join(", ")),
+                _ => items.concat(),
+            })
+        },
+    ),
 ];
 
 fn seconds(call: &Call, size: f64) -> Outcome {

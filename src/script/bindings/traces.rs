@@ -24,6 +24,7 @@ const SELECTION: &[&[OptionDoc]] = &[&[
     ),
 ]];
 const AFTER: &[&[OptionDoc]] = &[&[("after", "Only where the interval before it lasted from [low, high] seconds")]];
+pub const HOST_NAME: OptionDoc = ("name", "What the hosts' names start with; default \"host\"");
 const BY: OptionDoc = ("by", "An attribute, \"host\" or \"cause\", for a row per value");
 
 pub const FUNCTIONS: &[Function] = &[
@@ -117,7 +118,7 @@ pub const FUNCTIONS: &[Function] = &[
         ("cycles", "In place of `span`: how many uptimes and outages each host has, as a number or a law. Hosts then start as an uptime begins"),
         ("pattern", "With `cycles`: factors for each host's uptimes in turn, repeated, to plant a trend or a rhythm"),
         ("persistence", "With `cycles`: the correlation of successive uptimes on the normal scale; default 0"),
-        ("name", "What the hosts' names start with; default \"host\""),
+        HOST_NAME,
         ("from", "When it starts, in seconds or as a date; default 0"),
         SEED,
     ]]),

@@ -22,6 +22,10 @@ pub fn register(module: &mut Module) {
             Ok(if index.value.is_string() { field(operands[0], &index.text()?)? } else { items(operands[0], index)? })
         });
     }
+    register_raw(module, "+", &[TypeId::of::<Record>(), TypeId::of::<rhai::Map>()], |_, operands| {
+        let [result, changes] = [0, 1].map(|side| Arg { name: "each side", value: operands[side] });
+        Ok(Dynamic::from(changed(result.native("a result")?, changes)?))
+    });
     for sequence in [TypeId::of::<Vector>(), TypeId::of::<Mask>(), TypeId::of::<Table>(), TypeId::of::<HostSamples>()] {
         module.set_iter(sequence, |sequence| {
             convert::to_value(&sequence)
@@ -31,6 +35,18 @@ pub fn register(module: &mut Module) {
                 .unwrap_or(Box::new(std::iter::empty()))
         });
     }
+}
+
+/// A number keeps the unit of the one that it replaces.
+fn changed(mut result: Record, changes: Arg) -> Result<Record> {
+    for (name, value) in changes.entries()? {
+        let value = match (convert::to_value(&value)?, result.get(&name)) {
+            (Value::Number(x, _), Some(Value::Number(_, unit))) if !unit.is_whole() => Value::Number(x, *unit),
+            (value, _) => value,
+        };
+        result = result.with(&name, value);
+    }
+    Ok(result)
 }
 
 /// A field's name and how to get it, which may take time.

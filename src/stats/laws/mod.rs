@@ -4,6 +4,7 @@
 mod battery;
 mod conditioned;
 mod constant;
+mod count;
 mod empirical;
 mod equilibrium;
 mod exponential;
