@@ -35,15 +35,6 @@ fn rank_laws(lengths) {
     rank_laws(lengths, #{})
 }
 
-private fn with_defaults(options, defaults) {
-    for key in options.keys() {
-        if key !in defaults {
-            throw `rank_laws has no option "${key}"; choose from ${defaults.keys()}`;
-        }
-    }
-    defaults + options
-}
-
 // Most families give a length of zero no density, so zeros are either rounded values or left out.
 private fn without_zeros(lengths, noun, resolution) {
     let zeros = sum(lengths.values == 0);

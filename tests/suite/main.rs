@@ -2,6 +2,7 @@
 
 mod clusters;
 mod commands;
+mod failures;
 mod files;
 mod language;
 mod manual;

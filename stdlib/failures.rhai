@@ -1,0 +1,123 @@
+//! The structure of a system's failures, and models fitted to it. A `source` is a trace or a vector of failure times.
+
+/// The times between failures, all hosts together. Those of at most `within` seconds become 0.
+fn gaps(source, within) {
+    let gaps = diff(if type_of(source) == "trace" { source.failure_times() } else { sorted(source) });
+    in_seconds(gaps * (gaps > within))
+}
+
+fn gaps(source) {
+    gaps(source, 0)
+}
+
+private fn in_seconds(values) {
+    table(#{ values: values }, #{ units: #{ values: "seconds" } }).values
+}
+
+/// What a failure model is fitted to: the lengths of `zero_runs` and `positive_runs` among the gaps, and the
+/// positive gaps as `multiples` of the `basic_value`. These are Minh and Pierre's Z, P, V and B.
+///
+/// Options: `within`, as for `gaps` (0); `basic_value`, to set it instead of finding it.
+fn sets(source, options) {
+    let options = with_defaults(options, #{ within: 0, basic_value: () });
+    let gaps = gaps(source, options.within);
+    let positive = gaps[gaps > 0];
+    if positive.len() == 0 {
+        throw if gaps.len() == 0 { "a failure model takes at least two failures" } else { "all the failures are simultaneous, so there is no time between failures to model" };
+    }
+    let step = options.basic_value ?? basic_value(gaps).value ?? finest_step(positive, options.within);
+    if !(step > 0) { throw `basic_value must be above 0, not ${step}` }
+    let multiples = round(positive / step);
+    result([["basic_value", step], ["zero_runs", run_lengths(gaps == 0)], ["positive_runs", run_lengths(gaps > 0)], ["multiples", multiples + (multiples == 0)]])
+}
+
+fn sets(source) {
+    sets(source, #{})
+}
+
+private fn finest_step(positive, within) {
+    let step = if within > 0 { within } else { min(1.0, 10.0 ** floor(log10(quantile(positive, 0.05)))) };
+    warn(`the gaps have no basic value, so the model counts them in steps of ${format_duration(step)}`);
+    step
+}
+
+/// A `count_law` for whole numbers from 1. The tail is fitted by the likelihood of rounded values. Where it has
+/// too few values or no fit, it draws from the values seen, with a warning.
+///
+/// Options: `family` of the tail, or "empirical" ("gen_pareto"); `least`, the fewest values in the tail worth
+/// fitting (10); `name`, for warnings; `zeros_as`, for compatibility with the published fits only: the values
+/// count as exact, with this tiny number in place of 0, which can make the fit degenerate.
+fn fit_counts(counts, options) {
+    let options = with_defaults(options, #{ family: "gen_pareto", least: 10, name: "the counts", zeros_as: () });
+    let counts = vector(counts);
+    if counts.len() == 0 || any((counts < 1) | (counts != round(counts))) { throw "fit_counts takes one or more whole numbers of at least 1" }
+    let tail = counts[counts >= 3] - 3;
+    count_law(mean(counts == 1), mean(counts == 2), if tail.len() == 0 { constant(0) } else { fit_tail(tail, options) })
+}
+
+fn fit_counts(counts) {
+    fit_counts(counts, #{})
+}
+
+private fn fit_tail(tail, options) {
+    if options.family == "empirical" { return empirical(tail) }
+    let why = `there ${if tail.len() == 1 { "is" } else { "are" }} only ${tail.len()}`;
+    try {
+        let law = quietly(|| if options.zeros_as == () {
+            fit(tail, options.family, #{ resolution: 1 }).dist
+        } else {
+            fit(tail + (tail == 0) * options.zeros_as, options.family).dist
+        });
+        // A normal law would reach below 3.
+        if tail.len() >= options.least { return if law.cdf(0) > 0 { truncated(law, 0, infinity()) } else { law } }
+    } catch (fault) {
+        if !`${fault}`.starts_with("no ") { throw fault }
+        if tail.len() >= options.least { why = `${fault}` }
+    }
+    warn(`${options.name}: values above 2 are drawn from those seen (${why})`);
+    empirical(tail)
+}
+
+/// The `failure_model` of a source, or of its `sets`. It takes the options of `sets`, and `family`, `least` and
+/// `zeros_as` from `fit_counts`.
+fn fit_model(source, options) {
+    let options = with_defaults(options, #{ within: 0, basic_value: (), family: (), least: (), zeros_as: () });
+    let sets = if type_of(source) == "result" { source } else { sets(source, #{ within: options.within, basic_value: options.basic_value }) };
+    let fitting = #{ family: options.family, least: options.least, zeros_as: options.zeros_as };
+    let model = #{ basic_value: sets.basic_value, zero_runs: 0, positive_runs: 1, multiples: fit_counts(sets.multiples, fitting + #{ name: "multiples" }) };
+    if sets.zero_runs.len() == 0 {
+        warn("no failures are simultaneous, so the model draws independent positive gaps");
+    } else {
+        for name in ["zero_runs", "positive_runs"] { model[name] = fit_counts(sets[name], fitting + #{ name: name }) }
+    }
+    failure_model(model)
+}
+
+fn fit_model(source) {
+    fit_model(source, #{})
+}
+
+/// A trace as long as `t` whose failures come from `model`. It has as many hosts as `t` watched on average, repair
+/// times drawn from those of `t`, and its share of joint recoveries.
+///
+/// Options: `within`, as for `simultaneity` (0); `jitter` and `seed`, as for `generate_failures`.
+fn twin(t, model, options) {
+    let options = with_defaults(options, #{ within: 0, jitter: 0, seed: () });
+    let seeds = replicate(2, |seed| seed, #{ seed: options.seed });
+    let span = t.to - t.from;
+    let s = t.summary();
+    let repairs = t.downtimes().values;
+    // Starting early lets the trace open with as many hosts down as at any other time.
+    let start = t.from - max(repairs);
+    let times = generate_failures(model, #{ span: t.to - start, jitter: options.jitter, seed: seeds[0] }) + start;
+    assign_failures(times[(times >= start) & (times < t.to)], #{
+        hosts: max(1, round((s.up + s.down) / span)),
+        down: empirical(repairs),
+        joint_share: simultaneity(t, #{ within: options.within }).joint_share,
+        from: start, to: t.to, seed: seeds[1],
+    }).window(t.from, t.to)
+}
+
+fn twin(t, model) {
+    twin(t, model, #{})
+}
