@@ -22,9 +22,10 @@ let lags = param("lags", 100, "The longest lag of the autocorrelations");
 let jitter = param("jitter", 0, "Generated groups of failures move back by up to this many seconds");
 let save = param("save", "", "A file to save the fitted model in, for read_failure_model");
 
-for limit in [["runs", runs, 2], ["shuffles", shuffles, 1], ["resamples", resamples, 1], ["lags", lags, 2], ["within", within, 0]] {
+for limit in [["runs", runs, 2], ["shuffles", shuffles, 1], ["resamples", resamples, 1], ["lags", lags, 2], ["within", within, 0], ["jitter", jitter, 0], ["tolerances", min(concat([tolerances, [0]])), 0]] {
     if limit[1] < limit[2] { throw `${limit[0]} must be at least ${limit[2]}, not ${limit[1]}` }
 }
+if save != "" && (input == "" || save == input || !save.to_lower().ends_with(".json")) { throw "save takes a new .json file for the model of an input" }
 let settings = #{ runs: runs, jitter: jitter, within: within };
 let families = ["gen_pareto", "weibull", "lognormal", "gamma", "exponential"];
 let sets_named = [["Z", "zero_runs"], ["P", "positive_runs"], ["V", "multiples"]];
@@ -136,7 +137,7 @@ let lattice = basic_value(gaps);
 section("Do failures come together"); // Tables 2 and 3
 
 // Independent failures also meet when a log has few instants to put them on.
-let tick = step ?? lattice.value ?? if all(gaps == round(gaps)) { 1 } else { 0 };
+let tick = basic_value(failures::gaps(t)).value ?? if all(gaps == round(gaps)) { 1 } else { 0 };
 let together = table(map(sorted(tolerances), |w| {
     let s = simultaneity(t, #{ within: w });
     let reach = if tick > 0 { (2 * floor(w / tick) + 1) * tick } else { 2 * w };
@@ -157,6 +158,7 @@ if together.len() > 0 {
 }
 if positive.len() == 0 {
     finding("All the failures are simultaneous, so there is no time between failures to study.");
+    if save != "" { warn("there is no model to save") }
     return;
 }
 
@@ -214,7 +216,7 @@ if positive.len() >= least && min(positive) < max(positive) {
 
 section("The sets Z, P and V"); // Figure 3, Tables 7 to 10
 
-let sets = quietly(|| failures::sets(t, #{ within: within, basic_value: step }));
+let sets = failures::sets(t, #{ within: within, basic_value: step });
 note(`Z holds the length of each run of zero gaps, P that of each run of positive gaps, and V each positive gap in steps of ${format_duration(sets.basic_value)}. `
     + "The shares of 1 and 2 are counted, and a law is fitted to the other values less 3.");
 show(table(map(sets_named, |set| {
@@ -253,12 +255,12 @@ section("The model"); // Algorithm 1, Tables 11 and 12
 
 let model = failures::fit_model(sets, #{ family: family, least: least, zeros_as: zeros_as });
 let resampled = quietly(|| failures::fit_model(sets, #{ family: "empirical" }));
-if zeros_as != () {
+if zeros_as != () && family != "empirical" {
     warn(`compatibility mode: the tails were fitted as exact values with ${zeros_as} for 0, which can make a fit degenerate`);
 }
 let laws = laws_of(model, sets_named);
 let distances = map(sets_named, |set| if model[set[1]].family == "count_law" { quietly(|| ks_test(sets[set[1]], model[set[1]])).statistic } else { 0 });
-show(laws.add_column("KS distance", round(vector(distances), 3)), #{ title: `The fitted model, with a basic value of ${format_duration(model.basic_value)}` });
+show(laws.add_column("KS distance", round(vector(distances), 3)), #{ title: `The fitted model, in steps of ${format_duration(model.basic_value)}` });
 record("model", model);
 if save != "" { write_failure_model(model, save) }
 for (set, i) in sets_named {
@@ -288,7 +290,7 @@ for candidate in candidates {
     try {
         outcomes.push([candidate[0], run_model(candidate[1], count, settings)]);
     } catch (fault) {
-        note(`The ${candidate[0]} cannot generate ${format_count(count, "failure")}: ${fault}.`);
+        warn(`no runs of the ${candidate[0]}: ${fault}`);
     }
 }
 let checked = ["zero_share", "failure_share", "hurst", "hurst_shuffled", "acf_1", "mean_gap", "gap_99"].filter(|measure| own[measure] != ());
@@ -320,7 +322,7 @@ for candidate in candidates {
         twins.push(failures::twin(t, candidate[1], #{ within: within, jitter: jitter }));
         names.push(candidate[0]);
     } catch (fault) {
-        note(`The ${candidate[0]} gives no trace: ${fault}.`);
+        warn(`no trace from the ${candidate[0]}: ${fault}`);
     }
 }
 if !twins.is_empty() {

@@ -4,6 +4,7 @@
 //! that command's entry point.
 
 mod cli;
+mod collect;
 mod context;
 mod data;
 mod formats;

@@ -1,17 +1,13 @@
 //! The structure of a system's failures, and models fitted to it. A `source` is a trace or a vector of failure times.
 
-/// The times between failures, all hosts together. Those of at most `within` seconds become 0.
+/// The times between failures, all hosts together. A failure at most `within` seconds after another moves to the
+/// first of its group, so the gaps still add up to the time from the first failure to the last group.
 fn gaps(source, within) {
-    let gaps = diff(if type_of(source) == "trace" { source.failure_times() } else { sorted(source) });
-    in_seconds(gaps * (gaps > within))
+    diff(group_times(if type_of(source) == "trace" { source.failure_times() } else { source }, within))
 }
 
 fn gaps(source) {
     gaps(source, 0)
-}
-
-private fn in_seconds(values) {
-    table(#{ values: values }, #{ units: #{ values: "seconds" } }).values
 }
 
 /// What a failure model is fitted to: the lengths of `zero_runs` and `positive_runs` among the gaps, and the
@@ -26,17 +22,26 @@ fn sets(source, options) {
         throw if gaps.len() == 0 { "a failure model takes at least two failures" } else { "all the failures are simultaneous, so there is no time between failures to model" };
     }
     let step = options.basic_value ?? basic_value(gaps).value ?? finest_step(positive, options.within);
-    if !(step > 0) { throw `basic_value must be above 0, not ${step}` }
-    let multiples = round(positive / step);
-    result([["basic_value", step], ["zero_runs", run_lengths(gaps == 0)], ["positive_runs", run_lengths(gaps > 0)], ["multiples", multiples + (multiples == 0)]])
+    if type_of(step) !in ["i64", "f64"] || !(step > 0) { throw `basic_value must be seconds above 0, not ${step}` }
+    let multiples = clamp(round(positive / step), least_multiple(step, options.within), infinity());
+    if abs(step * mean(multiples) / mean(positive) - 1) > 0.1 {
+        warn(`steps of ${format_duration(step)} are too coarse: they turn a mean positive gap of ${format_duration(mean(positive))} into ${format_duration(step * mean(multiples))}`);
+    }
+    result([["basic_value", step], ["zero_runs", run_lengths(gaps == 0)], ["positive_runs", run_lengths(gaps > 0)], ["multiples", multiples], ["within", options.within]])
 }
 
 fn sets(source) {
     sets(source, #{})
 }
 
+// A shorter gap would count as simultaneous.
+private fn least_multiple(step, within) {
+    floor(within / step + 1e-9) + 1
+}
+
 private fn finest_step(positive, within) {
-    let step = if within > 0 { within } else { min(1.0, 10.0 ** floor(log10(quantile(positive, 0.05)))) };
+    // Gaps above `within` then round to 3 steps or more, which is where a tail starts.
+    let step = if within > 0 { within / 2.5 } else { min(1.0, 10.0 ** floor(log10(quantile(positive, 0.05)))) };
     warn(`the gaps have no basic value, so the model counts them in steps of ${format_duration(step)}`);
     step
 }
@@ -49,6 +54,9 @@ private fn finest_step(positive, within) {
 /// count as exact, with this tiny number in place of 0, which can make the fit degenerate.
 fn fit_counts(counts, options) {
     let options = with_defaults(options, #{ family: "gen_pareto", least: 10, name: "the counts", zeros_as: () });
+    if options.zeros_as != () && (type_of(options.zeros_as) != "f64" || !(0 < options.zeros_as && options.zeros_as < 1)) {
+        throw `zeros_as must be a number between 0 and 1, not ${options.zeros_as}`;
+    }
     let counts = vector(counts);
     if counts.len() == 0 || any((counts < 1) | (counts != round(counts))) { throw "fit_counts takes one or more whole numbers of at least 1" }
     let tail = counts[counts >= 3] - 3;
@@ -66,7 +74,7 @@ private fn fit_tail(tail, options) {
         let law = quietly(|| if options.zeros_as == () {
             fit(tail, options.family, #{ resolution: 1 }).dist
         } else {
-            fit(tail + (tail == 0) * options.zeros_as, options.family).dist
+            fit(if_else(tail == 0, options.zeros_as, tail), options.family).dist
         });
         // A normal law would reach below 3.
         if tail.len() >= options.least { return if law.cdf(0) > 0 { truncated(law, 0, infinity()) } else { law } }
@@ -85,6 +93,9 @@ fn fit_model(source, options) {
     let sets = if type_of(source) == "result" { source } else { sets(source, #{ within: options.within, basic_value: options.basic_value }) };
     let fitting = #{ family: options.family, least: options.least, zeros_as: options.zeros_as };
     let model = #{ basic_value: sets.basic_value, zero_runs: 0, positive_runs: 1, multiples: fit_counts(sets.multiples, fitting + #{ name: "multiples" }) };
+    let fitted = model.multiples.params;
+    let least = least_multiple(sets.basic_value, sets.within) - 3;
+    if least > 0 { model.multiples = count_law(fitted.p1, fitted.p2, truncated(fitted.tail, least - 0.499, infinity())) }
     if sets.zero_runs.len() == 0 {
         warn("no failures are simultaneous, so the model draws independent positive gaps");
     } else {
@@ -110,12 +121,13 @@ fn twin(t, model, options) {
     // Starting early lets the trace open with as many hosts down as at any other time.
     let start = t.from - max(repairs);
     let times = generate_failures(model, #{ span: t.to - start, jitter: options.jitter, seed: seeds[0] }) + start;
-    assign_failures(times[(times >= start) & (times < t.to)], #{
-        hosts: max(1, round((s.up + s.down) / span)),
-        down: empirical(repairs),
-        joint_share: simultaneity(t, #{ within: options.within }).joint_share,
-        from: start, to: t.to, seed: seeds[1],
-    }).window(t.from, t.to)
+    let times = times[(times >= start) & (times < t.to)];
+    let assignment = #{ hosts: max(1, round((s.up + s.down) / span)), down: empirical(repairs), from: start, to: t.to, seed: seeds[1] };
+    let joint_share = |t| if t.summary().failures > 0 { simultaneity(t, #{ within: options.within }).joint_share ?? 0 } else { 0 };
+    // Some recoveries coincide by chance, and only the rest need to be arranged.
+    let by_chance = joint_share.call(quietly(|| assign_failures(times, assignment)));
+    let arranged = if by_chance < 1 { clamp((joint_share.call(t) - by_chance) / (1 - by_chance), 0, 1) } else { 0 };
+    assign_failures(times, assignment + #{ joint_share: arranged }).window(t.from, t.to)
 }
 
 fn twin(t, model) {

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use super::analyze::ReaderFlags;
+use super::collect::MonitorArguments;
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
 #[derive(Debug, Parser)]
@@ -60,6 +61,8 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Record the free CPU, free memory and network use that Prometheus node exporters report
+    Monitor(MonitorArguments),
     /// Copy a built-in study for editing
     New {
         study: String,

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod arguments;
+mod collect;
 mod console;
 mod progress;
 mod repl;
@@ -105,6 +106,7 @@ fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
             Err(Stop::WrongUsage("analyze takes one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()))
         }
         Some(Command::Analyze { file, reader, .. }) => analyze::run(&file, &reader, &common),
+        Some(Command::Monitor(arguments)) => Ok(collect::monitor(arguments, common.quiet)?),
         Some(Command::New { study, file }) => {
             new_study(&study, &file.unwrap_or_else(|| format!("{study}.rhai").into()))
         }

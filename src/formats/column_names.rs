@@ -1,6 +1,7 @@
 //! The names that people give the columns of a log.
 
-use super::{ColumnRef, TraceOptions};
+use super::{ColumnRef, TimeOptions, TraceOptions};
+use crate::context::{Result, bail, words};
 
 /// Columns whose names start so describe the host; `write_trace` names attributes this way.
 pub const ATTRIBUTE_PREFIX: &str = "host.";
@@ -134,9 +135,24 @@ pub fn is_affirmative(name: &str) -> bool {
     NAMES.contains(&key.as_str()) || key.strip_prefix("column").is_some_and(|index| index.parse::<usize>().is_ok())
 }
 
-/// The unit other than seconds that a column's name mentions.
-pub fn unit_in_name(name: &str) -> Option<&'static str> {
-    key(name).1.filter(|unit| *unit != "s")
+/// For a column of numeric times: refuses a name that mentions a unit, unless the user has given one.
+pub fn check_unit_in_name(name: &str, options: &TimeOptions) -> Result<()> {
+    match key(name).1.filter(|unit| *unit != "s" && options.unit.is_none()) {
+        Some(unit) => bail!(
+            "the name of column `{}` suggests that times are not in seconds; give `unit: \"{unit}\"`, or `unit: \"s\"` if they are",
+            words::shorten(name)
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Beside named columns, one without a name is a row index or comes from a trailing separator.
+pub fn is_unnamed(header: &[String], column: usize) -> bool {
+    [format!("column{column}"), format!("Unnamed: {column}")].contains(&header[column])
+}
+
+pub fn names_host_or_time(name: &str) -> bool {
+    [HOST, TIME].iter().any(|role| role.contains(&key(name).0.as_str()))
 }
 
 /// Whether a cell could be the name of a column that the reader wants.

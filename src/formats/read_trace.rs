@@ -78,7 +78,7 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
 }
 
 /// Warns where numeric times, read as seconds, are far more likely something else.
-fn question_unit(window: Window) {
+pub(super) fn question_unit(window: Window) {
     const UNIX_SECONDS: std::ops::Range<f64> = 3e8..5e9;
     const SPREADSHEET_DAYS: std::ops::Range<f64> = 32_874.0..55_000.0;
     let unix_unit = [("ms", 1e3), ("us", 1e6), ("ns", 1e9)]

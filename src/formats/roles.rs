@@ -23,12 +23,26 @@ pub struct Columns {
     pub end_seen: Option<usize>,
 }
 
-struct Finder<'a> {
+pub struct Finder<'a> {
     rows: &'a dyn Rows,
     keys: Vec<String>,
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    pub fn new(rows: &'a dyn Rows) -> Self {
+        Self { rows, keys: rows.header().iter().map(|name| key(name).0).collect() }
+    }
+
+    /// Reading only the date of a time split over two columns would misplace every row.
+    pub fn check_whole_time(&self) -> Result<()> {
+        if ["date", "time"].iter().all(|name| self.keys.iter().any(|key| key == name)) {
+            bail!(
+                "there are both a date and a time column; give both in the `time` option, date first, or else the one that holds the whole instant"
+            );
+        }
+        Ok(())
+    }
+
     fn candidates(&self, role: Role) -> Vec<usize> {
         let is_attribute = |column: usize| self.rows.header()[column].starts_with(ATTRIBUTE_PREFIX);
         let named = |names: &[&str]| -> Vec<usize> {
@@ -43,7 +57,7 @@ impl Finder<'_> {
         given.is_some() || !self.candidates(role).is_empty()
     }
 
-    fn find(&self, role: Role, given: Option<&ColumnRef>) -> Result<Option<usize>> {
+    pub fn find(&self, role: Role, given: Option<&ColumnRef>) -> Result<Option<usize>> {
         if let Some(given) = given {
             return self.rows.position(given).map(Some);
         }
@@ -70,7 +84,7 @@ impl Finder<'_> {
         self.find(role, given.as_ref())?.ok_or_else(missing).map(Some)
     }
 
-    fn all(&self, given: &[ColumnRef]) -> Result<Vec<usize>> {
+    pub fn all(&self, given: &[ColumnRef]) -> Result<Vec<usize>> {
         given.iter().map(|column| self.rows.position(column)).collect()
     }
 
@@ -105,7 +119,7 @@ impl Finder<'_> {
 
 impl Columns {
     pub fn of(rows: &dyn Rows, options: &TraceOptions) -> Result<(FileLayout, Self)> {
-        let finder = Finder { rows, keys: rows.header().iter().map(|name| key(name).0).collect() };
+        let finder = Finder::new(rows);
         let layout = options.layout.map_or_else(|| finder.layout(options), Ok)?;
         options.check_against(layout)?;
         let [start_clock, end_clock] =
@@ -139,7 +153,9 @@ impl Columns {
             FileLayout::Rows(_) => {
                 columns.start = finder.require(TIME, &options.time)?;
                 columns.state = finder.require(STATE, &options.state)?;
-                columns.check_whole_time(&finder, options)?;
+                if options.time.is_none() {
+                    finder.check_whole_time()?;
+                }
             }
             FileLayout::Fta | FileLayout::Avt => bail!("the layout \"{}\" is for files only", layout.name()),
         }
@@ -171,16 +187,6 @@ impl Columns {
             ),
             None => Ok(()),
         }
-    }
-
-    /// Reading only the date of a time split over two columns would misplace every row.
-    fn check_whole_time(&self, finder: &Finder, options: &TraceOptions) -> Result<()> {
-        if options.time.is_none() && ["date", "time"].iter().all(|name| finder.keys.iter().any(|key| key == name)) {
-            bail!(
-                "there are both a date and a time column; give both in the `time` option, date first, or else the one that holds the whole instant"
-            );
-        }
-        Ok(())
     }
 
     /// The parts of a compound host name, but for the last, describe the host too.

@@ -1,5 +1,7 @@
 //! Rows of text cells under a header, wherever they come from.
 
+use std::collections::HashMap;
+
 use csv::StringRecord;
 
 use super::ColumnRef;
@@ -47,6 +49,21 @@ pub trait Rows {
     }
 }
 
+/// Each file's host, for files that are about one: its name, or its path where names repeat.
+pub fn own_hosts(sources: &[&dyn Rows]) -> Vec<String> {
+    let mut holders: HashMap<String, usize> = HashMap::new();
+    sources.iter().for_each(|rows| *holders.entry(rows.host_name()).or_default() += 1);
+    sources
+        .iter()
+        .map(|rows| Some(rows.host_name()).filter(|name| holders[name] == 1).unwrap_or_else(|| rows.name()))
+        .collect()
+}
+
+/// Narrower than for numbers, since `nat` and `none` are fair names.
+pub fn is_blank(name: &str) -> bool {
+    matches!(name, "" | "NA" | "N/A" | "#N/A" | "NULL" | "null" | "NaN")
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Row<'a> {
     /// The line of a file, or the index of a table's row.
@@ -71,6 +88,24 @@ impl<'a> Row<'a> {
             )
         };
         self.get(column).ok_or_else(short)
+    }
+
+    /// The host that these columns name. Several are joined in `name`, and with none it is `name` as it stands.
+    pub fn host<'name>(&self, columns: &[usize], header: &[String], name: &'name mut String) -> Result<&'name str>
+    where
+        'a: 'name,
+    {
+        for (index, &column) in columns.iter().enumerate() {
+            let part = self.cell(column, header)?;
+            ensure!(!is_blank(part), "column `{}`: the host is missing", words::shorten(&header[column]));
+            match (columns.len(), index) {
+                (1, _) => return Ok(part),
+                (_, 0) => name.clear(),
+                _ => name.push('/'),
+            }
+            name.push_str(&part.replace('/', "\\/"));
+        }
+        Ok(name)
     }
 
     /// Extra cells mean that a separator inside a value has shifted the ones after it.

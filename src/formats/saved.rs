@@ -5,11 +5,12 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use super::source::Source;
-use super::write_bytes;
+use super::{extension, write_bytes};
 use crate::context::{Result, ensure, error};
 use crate::data::{Record, Value};
 
 pub fn write(fields: &Record, format: u64, path: &Path) -> Result<()> {
+    ensure!(extension(path) == "json", "{} would be JSON, so its name must end in .json", path.display());
     let version = [("format", Value::count(format as usize))];
     let file: Record = version.into_iter().chain(fields.iter().map(|(name, value)| (name, value.clone()))).collect();
     let text = serde_json::to_string_pretty(&Value::Record(file)).map_err(|cause| error!("{cause}"))?;

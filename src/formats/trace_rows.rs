@@ -1,15 +1,13 @@
 //! Rows with named columns, in any layout, into a log.
 
-use std::collections::HashMap;
-
-use super::column_names::unit_in_name;
+use super::column_names::{check_unit_in_name, is_unnamed};
 use super::read_trace::Reading;
 use super::roles::Columns;
-use super::rows::{Row, Rows, Tally};
+use super::rows::{Row, Rows, Tally, is_blank, own_hosts};
 use super::states::{self, StateReader};
 use super::times::{Conventions, Evidence, TimeReader};
 use super::{FileLayout, TraceOptions, dates};
-use crate::context::{Result, bail, ensure, error, warn, words};
+use crate::context::{Result, ensure, error, warn, words};
 use crate::trace::{Entry, Layout, Log, State};
 
 struct Part<'a> {
@@ -23,9 +21,7 @@ struct Part<'a> {
 pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
     let mut layout = None;
     let mut parts = Vec::new();
-    let mut holders: HashMap<String, usize> = HashMap::new();
-    sources.iter().for_each(|rows| *holders.entry(rows.host_name()).or_default() += 1);
-    for &rows in sources {
+    for (&rows, own_host) in sources.iter().zip(own_hosts(sources)) {
         let (own, columns) = Columns::of(rows, options).map_err(|fault| fault.at(rows.name()))?;
         let first = *layout.get_or_insert(own);
         ensure!(
@@ -36,7 +32,6 @@ pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
             sources[0].name(),
             first.name()
         );
-        let own_host = Some(rows.host_name()).filter(|name| holders[name] == 1).unwrap_or_else(|| rows.name());
         parts.push(Part { rows, columns, own_host });
     }
     let layout = layout.ok_or_else(|| error!("there is no file to read"))?;
@@ -106,11 +101,6 @@ fn read_with(
     let Part { rows, columns, .. } = &parts[0];
     let times = times.finish().map_err(|fault| fault.at(rows.name()))?;
     Ok(Some(Reading { log, layout, tally, times, columns: columns.described(rows.header()) }))
-}
-
-/// Narrower than for numbers, since `nat` and `none` are fair names.
-fn is_blank(name: &str) -> bool {
-    matches!(name, "" | "NA" | "N/A" | "#N/A" | "NULL" | "null" | "NaN")
 }
 
 struct RowReader<'a, 'options> {
@@ -193,7 +183,7 @@ impl RowReader<'_, '_> {
         }
         let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
         let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !is_blank(text));
-        let host = self.host(row)?;
+        let host = self.log.host(row.host(&columns.host, self.header, &mut self.name)?)?;
         let entry = Entry {
             start_seen: flag(columns.start_seen).unwrap_or(true),
             end_seen: flag(columns.end_seen).unwrap_or(false),
@@ -209,29 +199,12 @@ impl RowReader<'_, '_> {
         Ok(())
     }
 
-    fn host(&mut self, row: Row) -> Result<usize> {
-        let parts = &self.columns.host;
-        for (index, &column) in parts.iter().enumerate() {
-            let part = row.cell(column, self.header)?;
-            ensure!(!is_blank(part), "column `{}`: the host is missing", words::shorten(&self.header[column]));
-            match (parts.len(), index) {
-                (1, _) => return self.log.host(part),
-                (_, 0) => self.name.clear(),
-                _ => self.name.push('/'),
-            }
-            self.name.push_str(&part.replace('/', "\\/"));
-        }
-        self.log.host(&self.name)
-    }
-
     fn add_round(&mut self, row: Row, time: f64) -> Result<()> {
-        // Beside named columns, one without a name is a row index or comes from a trailing separator.
-        let is_unnamed = |column: usize| self.header[column] == format!("column{column}");
-        let has_names = !(0..self.header.len()).all(is_unnamed);
+        let has_names = !(0..self.header.len()).all(|column| is_unnamed(self.header, column));
         let is_host = |&column: &usize| {
             Some(column) != self.columns.start
                 && Some(column) != self.columns.clocks[0]
-                && !(has_names && is_unnamed(column))
+                && !(has_names && is_unnamed(self.header, column))
         };
         let hosts: Vec<usize> = (0..self.header.len()).filter(is_host).collect();
         let states = hosts
@@ -253,15 +226,7 @@ impl RowReader<'_, '_> {
                 self.layout.name()
             ));
         }
-        let named_unit =
-            self.columns.start.and_then(|column| Some((&self.header[column], unit_in_name(&self.header[column])?)));
-        if let Some((name, unit)) = named_unit.filter(|_| self.options.times.unit.is_none() && self.times.saw_numbers())
-        {
-            bail!(
-                "the name of column `{}` suggests that times are not in seconds; give `unit: \"{unit}\"`, or `unit: \"s\"` if they are",
-                words::shorten(name)
-            );
-        }
-        Ok(())
+        let numeric = self.columns.start.filter(|_| self.times.saw_numbers());
+        numeric.map_or(Ok(()), |column| check_unit_in_name(&self.header[column], &self.options.times))
     }
 }

@@ -3,12 +3,14 @@
 pub mod agreement;
 pub mod basic_value;
 pub mod clustering;
+pub mod eligibility;
 pub mod failure_model;
 pub mod hierarchy;
 mod kleinrock;
 pub mod kmeans;
 pub mod mixture;
 mod mixture_hosts;
+pub mod prediction;
 pub mod routing;
 pub mod screening;
 pub mod simultaneity;

@@ -20,6 +20,14 @@ pub fn of_times(times: &[f64], within: f64) -> Result<Record> {
     measure(times.iter().map(|&time| (time, None)).collect(), within)
 }
 
+/// The times in order, each moved to the first of its group.
+pub fn grouped(times: &[f64], within: f64) -> Result<Vec<f64>> {
+    describe::require_finite(times, 0)?;
+    let mut times = describe::sorted(times);
+    times.chunk_by_mut(|&a, &b| are_close(a, b, within)).for_each(|group| group.fill(group[0]));
+    Ok(times)
+}
+
 fn measure(mut failures: Vec<Failure>, within: f64) -> Result<Record> {
     ensure!(!failures.is_empty(), "there are no failures, so none can be simultaneous");
     failures.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -7,6 +7,7 @@ use crate::context::{Error, Result, ensure, error, warn, words};
 use crate::data::{Column, Durations, Mask, Record, Table, Unit, Value, Vector};
 use crate::stats::Law;
 use crate::trace::Trace;
+use crate::trace::usage::Usage;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Arg<'a> {
@@ -118,6 +119,10 @@ impl Arg<'_> {
         self.native("a trace")
     }
 
+    pub fn usage(self) -> Result<Usage> {
+        self.native("usage, from `read_usage` or `usage`")
+    }
+
     /// A fit serves for its law.
     pub fn law(self) -> Result<Law> {
         let fitted = || native::<Record>(self.value)?.get("dist")?.as_object::<Law>().cloned();
@@ -153,6 +158,16 @@ impl Arg<'_> {
             value.ok_or_else(|| error!("`{}` must hold numbers, but item {index} is {}", self.name, describe(item)))
         };
         items.iter().enumerate().map(read).collect()
+    }
+
+    /// A vector of this length, or of one value that stands for all: `()` for a missing one.
+    pub fn numbers_for(self, length: usize) -> Result<Vector> {
+        if let Some(x) = number(self.value).or(self.value.is_unit().then_some(f64::NAN)) {
+            return Ok(vec![x].into());
+        }
+        let values = self.vector()?;
+        ensure!(values.len() == length, "`{}` has {}, not {length}", self.name, words::count(values.len(), "value"));
+        Ok(values)
     }
 
     /// For summaries, which take censored lengths at face value and say so.
@@ -301,8 +316,8 @@ impl Fields {
         }
     }
 
-    pub fn get(&self, name: &'static str) -> Option<Arg<'_>> {
-        self.0.iter().find(|(key, value)| key == name && !value.is_unit()).map(|(_, value)| Arg { name, value })
+    pub fn get(&self, name: &str) -> Option<Arg<'_>> {
+        self.0.iter().find(|(key, value)| key == name && !value.is_unit()).map(|(name, value)| Arg { name, value })
     }
 
     pub fn required(&self, name: &'static str) -> Result<Arg<'_>> {

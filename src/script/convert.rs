@@ -11,6 +11,7 @@ use crate::report::plot::Figure;
 use crate::sim::View;
 use crate::stats::{KaplanMeier, Law};
 use crate::trace::Trace;
+use crate::trace::usage::Usage;
 
 /// Rhai's arrays take 16 bytes an item and are copied whole, so they have a lower limit than vectors.
 pub const MOST_ITEMS: usize = 50_000_000;
@@ -64,6 +65,7 @@ pub static NATIVE_TYPES: &[NativeType] = &[
     object::<Law>("law"),
     object::<KaplanMeier>("survival_curve"),
     object::<Trace>("trace"),
+    object::<Usage>("usage"),
     object::<Figure>("figure"),
     object::<Distances>("distances"),
     object::<View>("broker_view"),
@@ -179,7 +181,7 @@ impl ToDynamic for usize {
 /// Names a value in a message.
 pub fn describe(value: &Dynamic) -> String {
     if let Some(native) = NATIVE_TYPES.iter().find(|native| native.id == value.type_id()) {
-        let article = if native.name.ends_with('s') { "" } else { "a " };
+        let article = if native.name.ends_with('s') || native.name == "usage" { "" } else { "a " };
         return format!("{article}{}", native.name.replace('_', " "));
     }
     match value {

@@ -6,11 +6,51 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::timeline::TimelineBuilder;
-use super::{Host, Interval, State, Trace, Window};
+use super::{CauseId, Host, Interval, State, Trace, Window};
 use crate::context::{Result, ensure, error, warn, words};
 use crate::data::{MOST_VALUES, check_size};
 
+/// An uptime is trusted once it has lasted `wait`, or at once if the one before it was longer than `previous`.
+#[derive(Debug, Clone, Copy)]
+pub struct Profile {
+    pub wait: f64,
+    pub previous: f64,
+}
+
+impl Profile {
+    pub fn delay(self, previous_uptime: Option<f64>) -> f64 {
+        if previous_uptime.is_some_and(|length| length > self.previous) { 0.0 } else { self.wait }
+    }
+}
+
 impl Trace {
+    /// Uptimes count as down until they are trusted.
+    pub fn profiled(&self, profile: Profile) -> Self {
+        let profiled = |host: &Host| {
+            let (mut builder, mut previous) = (TimelineBuilder::default(), None);
+            // Whether the last interval was a trusted uptime, so that its end is a failure of the new trace.
+            let mut was_trusted = false;
+            for interval in host.intervals() {
+                if interval.state == State::Down {
+                    let cause = if was_trusted { interval.cause } else { CauseId::NONE };
+                    builder.down(Interval { start_seen: interval.start_seen && was_trusted, cause, ..interval });
+                    continue;
+                }
+                let trusted = interval.end.min(interval.start + profile.delay(previous.replace(interval.length())));
+                was_trusted = trusted < interval.end;
+                if trusted > interval.start {
+                    builder
+                        .down(Interval { start_seen: false, ..Interval::span(interval.start, trusted, State::Down) });
+                }
+                if was_trusted {
+                    builder.up(trusted, interval.end);
+                }
+            }
+            Host { timeline: Arc::new(builder.finish()), ..host.clone() }
+        };
+        Self { hosts: self.hosts.par_iter().map(profiled).collect::<Vec<_>>().into(), ..self.clone() }
+    }
+
     /// Time outside the present window is unknown.
     pub fn cut(&self, from: f64, to: f64) -> Result<Self> {
         let window = Window::new(from, to)?;
@@ -88,7 +128,5 @@ fn bridged(host: &Host, state: State, longest: f64, after: &RangeInclusive<f64>)
         intervals[bridge] =
             Interval { start: intervals[bridge].start, end: intervals[bridge].end, ..intervals[bridge - 1] };
     }
-    let mut builder = TimelineBuilder::default();
-    intervals.into_iter().for_each(|interval| builder.add(interval));
-    Host { timeline: Arc::new(builder.finish()), ..host.clone() }
+    Host { timeline: Arc::new(TimelineBuilder::of(intervals)), ..host.clone() }
 }

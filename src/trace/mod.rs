@@ -12,23 +12,25 @@ mod log;
 mod over_time;
 mod summary;
 mod timeline;
+pub mod usage;
 mod window;
 
 use std::sync::Arc;
 
 pub use assign::{Assignment, assign_failures};
+pub use derive::Profile;
 pub use fleet::{Fleet, FleetGroup};
 pub use generate::{Lifetime, Population, generate};
 pub use layouts::{Entry, Layout};
 pub use lengths::Selection;
 pub use log::{Assembly, Log};
 pub use over_time::Activity;
-use timeline::Timeline;
 pub use timeline::{CauseId, Interval, State};
+use timeline::{Timeline, TimelineBuilder};
 pub use window::Window;
 
 use crate::context::words;
-use crate::data::{Object, Record, Table, Text, Unit, Value, readable};
+use crate::data::{Object, Record, Table, Text, Unit, Value};
 
 pub const MOST_HOSTS: usize = 20_000_000;
 
@@ -61,6 +63,22 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Hosts and causes are sorted by name, and each host's intervals by time.
+    pub fn of_intervals(hosts: Vec<(Text, Vec<Interval>)>, causes: Arc<[Text]>, window: Window) -> Self {
+        let host = |(name, intervals): (Text, Vec<Interval>)| Host {
+            name,
+            timeline: Arc::new(TimelineBuilder::of(intervals)),
+            watched: window,
+        };
+        Self {
+            hosts: hosts.into_iter().map(host).collect(),
+            attributes: Table::default(),
+            causes,
+            window,
+            reading: None,
+        }
+    }
+
     /// For generated hosts, whose names are a prefix and a number.
     fn of_numbered_hosts(prefix: &str, timelines: impl ExactSizeIterator<Item = Timeline>, window: Window) -> Self {
         let name = numbered_names(prefix, timelines.len());
@@ -98,11 +116,7 @@ impl Trace {
     }
 
     pub fn time_unit(&self) -> Unit {
-        if [self.window.from, self.window.to].into_iter().all(readable::is_calendar_time) {
-            Unit::Date
-        } else {
-            Unit::Seconds
-        }
+        self.window.time_unit()
     }
 }
 
@@ -114,14 +128,7 @@ fn numbered_names(prefix: &str, count: usize) -> impl Fn(usize) -> Text {
 
 impl Object for Trace {
     fn describe(&self) -> String {
-        let Window { from, to, .. } = self.window;
-        let (hosts, span) = (words::count(self.hosts.len(), "host"), readable::duration(to - from));
-        match self.time_unit() {
-            Unit::Date => {
-                format!("trace of {hosts} over {span}, from {} to {} UTC", readable::date(from), readable::date(to))
-            }
-            _ => format!("trace of {hosts} over {span}"),
-        }
+        format!("trace of {} {}", words::count(self.hosts.len(), "host"), self.window.describe())
     }
 
     fn contents(&self) -> Value {

@@ -27,7 +27,7 @@ pub struct CauseId(u32);
 impl CauseId {
     pub const NONE: Self = Self(u32::MAX);
 
-    pub(super) fn at(index: usize) -> Self {
+    pub fn at(index: usize) -> Self {
         Self(index as u32)
     }
 
@@ -138,6 +138,12 @@ pub(super) struct TimelineBuilder {
 }
 
 impl TimelineBuilder {
+    pub fn of(intervals: impl IntoIterator<Item = Interval>) -> Timeline {
+        let mut builder = Self::default();
+        intervals.into_iter().for_each(|interval| builder.add(interval));
+        builder.finish()
+    }
+
     pub fn up(&mut self, start: f64, end: f64) {
         self.append(start, end, Change::Up, CauseId::NONE);
         self.repaired = false;

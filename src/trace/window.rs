@@ -1,5 +1,5 @@
 use crate::context::{Result, ensure};
-use crate::data::readable;
+use crate::data::{Unit, readable};
 
 /// The half-open stretch of time that was watched.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,6 +23,19 @@ impl Window {
 
     pub fn length(self) -> f64 {
         self.to - self.from
+    }
+
+    pub fn time_unit(self) -> Unit {
+        if [self.from, self.to].into_iter().all(readable::is_calendar_time) { Unit::Date } else { Unit::Seconds }
+    }
+
+    /// "over 3 days", and between which dates if it has any.
+    pub fn describe(self) -> String {
+        let span = readable::duration(self.length());
+        match self.time_unit() {
+            Unit::Date => format!("over {span}, from {} to {} UTC", readable::date(self.from), readable::date(self.to)),
+            _ => format!("over {span}"),
+        }
     }
 
     /// The part of this window that lies in `outer`. It may be empty.

@@ -39,6 +39,29 @@ fn a_tolerance_chains_neighbours_whatever_their_binary_digits() {
 }
 
 #[test]
+fn a_tolerance_changes_neither_the_rate_nor_the_groups_of_a_model() {
+    gives!(&with_modules("failures::gaps([0.1, 0.4, 0.7, 1.0, 5.1], 0.3)"), [0, 0, 0, 5]);
+    // Of Poisson gaps, 1 − exp(−1/2) are within half their mean.
+    for step in ["()", "1"] {
+        let code = format!(
+            "let model = failures::fit_model(cumsum(exponential(600).sample(50000)), #{{ within: 300, basic_value: {step}, family: \"gamma\" }});
+             let gaps = failures::gaps(generate_failures(model, #{{ failures: 50000 }}), 300);
+             [mean(gaps == 0), mean(gaps)]"
+        );
+        gives!(&with_modules(&code), within 0.08, [1.0 - (-0.5_f64).exp(), 600]);
+    }
+}
+
+#[test]
+fn a_twin_counts_recoveries_that_coincide_by_chance_once() {
+    let code = r#"
+        let model = failure_model(#{ basic_value: 3600, zero_runs: 1, positive_runs: 1, multiples: 1 });
+        let source = assign_failures(generate_failures(model, #{ failures: 20000 }), #{ hosts: 9, down: empirical([60, 120]), joint_share: 0.2 });
+        simultaneity(failures::twin(source, model)).joint_share"#;
+    gives!(&with_modules(code), within 0.04, 0.6);
+}
+
+#[test]
 fn outages_cut_by_the_window_do_not_recover_together() {
     let code = r#"simultaneity(trace(#{ host: 0..4, start: [1, 1, 5, 5], end: [2, 3, 20, 30] }, #{ layout: "outages", to: 10 }))"#;
     gives!(code, {"failure_share": 1, "recovery_share": 0, "joint_share": 0});

@@ -13,6 +13,7 @@ mod samples;
 mod scale;
 mod ticks;
 mod timeline;
+mod usage;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub use dendrogram::plot_dendrogram;
 pub use from_table::{TablePlot, plot_table};
 pub use samples::{Overlay, plot_cdf, plot_mass_count, plot_survival};
 pub use timeline::plot_timeline;
+pub use usage::plot_usage;
 
 use crate::context::{warn, words};
 use crate::data::{Column, Object, Record, Table, Unit, Value};

@@ -2,6 +2,7 @@ use super::give;
 use super::reading::{instant, path};
 use super::traces::{HOST_NAME, on_sample};
 use crate::context::{Result, bail};
+use crate::data::Vector;
 use crate::formats::{self, TimeOptions};
 use crate::model::basic_value::{Rule, basic_value};
 use crate::model::failure_model::{Extent, FailureModel};
@@ -34,6 +35,10 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[("within", "Times at most this many seconds apart count as the same, and chain into one group; default 0")]]),
+    Function::new("group_times(times, within)", "The times in order, each moved to the first of its group, where a group is as for `simultaneity`.", "group_times([0, 4, 8, 60], 5)", |call| {
+        let times = call.arg(0).vector()?;
+        give(Vector::new(simultaneity::grouped(&times, call.arg(1).not_negative()?)?, times.unit))
+    }),
     Function::new(
         "basic_value(gaps, options?)",
         "The largest whole number of seconds, at least 2, of which nearly all positive gaps are multiples: its `value` and its `coverage`, the share that are. Both are `()` if there is none.",
@@ -53,8 +58,8 @@ pub const FUNCTIONS: &[Function] = &[
     ]]),
     Function::new(
         "failure_model(fields)",
-        "A model of the times between a system's failures, in which runs of zeros alternate with runs of multiples of a basic value. `model + #{ ... }` changes a field, and `std/failures` fits one to a trace.",
-        on_model!("model + #{ basic_value: 300 }"),
+        "A model of the times between a system's failures, in which runs of zeros alternate with runs of multiples of a basic value. `failure_model(model + #{ ... })` changes a field, and `std/failures` fits one to a trace.",
+        on_model!("failure_model(model + #{ basic_value: 300 })"),
         |call| give(model(call.arg(0))?.record()),
     )
     .with_options(&[&[

@@ -10,6 +10,7 @@ mod numbers;
 mod parallel;
 mod plots;
 mod reading;
+mod selection;
 mod series;
 mod simulation;
 mod studies;
@@ -17,6 +18,7 @@ mod summaries;
 mod tables;
 mod times;
 mod traces;
+mod usage;
 mod vectors;
 
 use std::any::TypeId;
@@ -34,6 +36,8 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Tables", tables::FUNCTIONS),
     ("Reading and writing", reading::FUNCTIONS),
     ("Traces", traces::FUNCTIONS),
+    ("Usage", usage::FUNCTIONS),
+    ("Selecting nodes", selection::FUNCTIONS),
     ("Laws", laws::FUNCTIONS),
     ("Fits and survival curves", fits::FUNCTIONS),
     ("Tests", hypotheses::FUNCTIONS),

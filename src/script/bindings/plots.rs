@@ -2,6 +2,7 @@ use super::clusters::on_hosts;
 use super::give;
 use super::reading::path;
 use super::traces::on_sample;
+use super::usage::on_usage;
 use crate::context::{Result, bail};
 use crate::data::{Durations, Object, Table};
 use crate::model::hierarchy::Tree;
@@ -133,6 +134,22 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[
         &[("hosts", "The most hosts to draw, evenly spaced in order of name; default 60, at most 400")],
+        LABELS,
+    ]),
+    Function::new(
+        "plot_usage(usage, resource, options?)",
+        "A resource over time, with a line for each host. Where samples are too many to draw, a band holds their range.",
+        on_usage!(r#"plot_usage("cpu", #{ level: 2 })"#),
+        |call| {
+            let (usage, options) = (call.arg(0).usage()?, call.options()?);
+            let resource = usage.measured_resource(&call.arg(1).text()?)?;
+            let hosts = options.read("hosts", Arg::positive_count)?.unwrap_or(6).min(100);
+            give(plot::plot_usage(&usage, resource, hosts, options.read("level", Arg::finite)?, &styling(&options)?))
+        },
+    )
+    .with_options(&[
+        &[("hosts", "The most hosts to draw, evenly spaced in order of name; default 6, at most 100"), ("level", "A value to draw a line at")],
+        LOG_AXES,
         LABELS,
     ]),
     Function::new(

@@ -19,6 +19,10 @@ pub const TIME_FORMAT: OptionDoc = (
 pub const TIMEZONE: OptionDoc =
     ("timezone", "The zone of dates that carry no offset, as in \"Europe/Paris\"; default UTC");
 
+pub const UNIT: OptionDoc =
+    ("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\"");
+pub const BAD_ROWS: OptionDoc = ("bad_rows", "\"error\" (default), or \"skip\", which warns with their count");
+
 const ROW_OPTIONS: &[OptionDoc] = &[
     (
         "layout",
@@ -33,7 +37,7 @@ const ROW_OPTIONS: &[OptionDoc] = &[
     ("down", "The value, or values, that mean down"),
     ("cause", "The column of a failure's cause, or the first filled one of several"),
     ("attributes", "Columns that describe the host"),
-    ("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\""),
+    UNIT,
     TIME_FORMAT,
     TIMEZONE,
     ("step", "Seconds between probes; default the median gap"),
@@ -43,10 +47,10 @@ const ROW_OPTIONS: &[OptionDoc] = &[
         "fleet",
         "For logs that omit hosts that never failed: their total, their names, or a table of hosts or groups with `count`, `from` and `to`",
     ),
-    ("bad_rows", "\"error\" (default), or \"skip\", which warns with their count"),
+    BAD_ROWS,
 ];
 
-const TEXT_OPTIONS: &[OptionDoc] = &[
+pub const TEXT_OPTIONS: &[OptionDoc] = &[
     ("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says"),
     ("separator", "The character between cells, or \"tab\"; default the one that the file uses"),
     ("decimal", "The decimal mark, \".\" or \",\"; default the one that the column shows"),
@@ -98,15 +102,15 @@ pub fn path(path: Arg) -> Result<PathBuf> {
         .ok_or_else(|| path.expected("the name of a file"))
 }
 
-fn column(column: Arg) -> Result<ColumnRef> {
+pub fn column(column: Arg) -> Result<ColumnRef> {
     if column.is_number() { column.count().map(ColumnRef::Index) } else { column.text().map(ColumnRef::Name) }
 }
 
-fn columns(columns: Arg) -> Result<Vec<ColumnRef>> {
+pub fn columns(columns: Arg) -> Result<Vec<ColumnRef>> {
     columns.one_or_many(column)
 }
 
-fn date_and_clock(given: Arg) -> Result<(Option<ColumnRef>, Option<ColumnRef>)> {
+pub fn date_and_clock(given: Arg) -> Result<(Option<ColumnRef>, Option<ColumnRef>)> {
     match &columns(given)?[..] {
         [whole] => Ok((Some(whole.clone()), None)),
         [date, clock] => Ok((Some(date.clone()), Some(clock.clone()))),
@@ -117,6 +121,14 @@ fn date_and_clock(given: Arg) -> Result<(Option<ColumnRef>, Option<ColumnRef>)> 
 pub fn time_options(options: &Options) -> Result<TimeOptions> {
     let zone = options.read("timezone", |zone| TimeOptions::zone_named(&zone.text()?))?;
     Ok(TimeOptions { unit: None, format: options.read("time_format", Arg::text)?, zone })
+}
+
+pub fn numeric_time_options(options: &Options) -> Result<TimeOptions> {
+    Ok(TimeOptions { unit: options.read("unit", |unit| unit.choice(&TIME_UNITS))?, ..time_options(options)? })
+}
+
+pub fn skips_bad_rows(options: &Options) -> Result<bool> {
+    Ok(options.read("bad_rows", |choice| choice.choice(&[("error", false), ("skip", true)]))?.unwrap_or(false))
 }
 
 /// Seconds, or a date in a usual spelling or else in that of the file.
@@ -132,7 +144,7 @@ pub fn instant(instant: Arg, times: &TimeOptions) -> Result<f64> {
     Some(parsed[0]).filter(|seconds| seconds.is_finite()).ok_or_else(|| instant.expected("seconds or a date"))
 }
 
-fn text_options(options: &Options) -> Result<TextOptions> {
+pub fn text_options(options: &Options) -> Result<TextOptions> {
     Ok(TextOptions {
         encoding: options.read("encoding", |name| TextOptions::encoding_named(&name.text()?))?,
         separator: options.read("separator", |name| TextOptions::separator_named(&name.text()?))?,
@@ -143,7 +155,7 @@ fn text_options(options: &Options) -> Result<TextOptions> {
 }
 
 fn row_options(options: &Options) -> Result<TraceOptions> {
-    let times = TimeOptions { unit: options.read("unit", |unit| unit.choice(&TIME_UNITS))?, ..time_options(options)? };
+    let times = numeric_time_options(options)?;
     let words = |key| options.read(key, |words| words.one_or_many(|word| word.word())).map(Option::unwrap_or_default);
     let fleet = |fleet: Arg| {
         let value = if fleet.value.is_map() { Value::Table(fleet.table()?) } else { fleet.plain()? };
@@ -170,9 +182,7 @@ fn row_options(options: &Options) -> Result<TraceOptions> {
         attributes: options.read("attributes", columns)?,
         up: words("up")?,
         down: words("down")?,
-        skip_bad_rows: options
-            .read("bad_rows", |choice| choice.choice(&[("error", false), ("skip", true)]))?
-            .unwrap_or(false),
+        skip_bad_rows: skips_bad_rows(options)?,
         text: TextOptions::default(),
         times,
         assembly,

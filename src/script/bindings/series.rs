@@ -1,6 +1,6 @@
 use super::give;
 use crate::data::{Unit, Vector};
-use crate::script::argument::Arg;
+use crate::script::argument::{Arg, probability};
 use crate::script::call::SEED;
 use crate::script::function::Function;
 use crate::stats::series;
@@ -39,4 +39,37 @@ pub const FUNCTIONS: &[Function] = &[
         give(Vector::from(series::fractional_noise(call.arg(0).count()?, call.arg(1).level()?, call.options()?.stream()?)?))
     })
     .with_options(&[&[SEED]]),
+    Function::new(
+        "regime_series(n, options)",
+        "n values that hold a level for a while, and then draw another.",
+        "regime_series(12, #{ lengths: exponential(4), levels: uniform(0, 1) })",
+        |call| {
+            let options = call.options()?;
+            let [lengths, levels] = ["lengths", "levels"].map(|key| options.required(key)?.one_or_many(|law| law.law_or_number()));
+            give(Vector::from(series::regime_series(call.arg(0).count()?, &lengths?, &levels?, options.stream()?)?))
+        },
+    )
+    .with_options(&[&[
+        ("lengths", "The law of a regime's number of values, rounded and at least 1; or an array of laws to take in turn"),
+        ("levels", "The law of its level, or a number; or an array of those to take in turn"),
+        SEED,
+    ]]),
+    Function::new(
+        "two_state_chain(n, options)",
+        "A mask of n flags, each of which depends on the one before; the first follows a clear one.",
+        "two_state_chain(12, #{ enter: 0.15, stay: 0.55 })",
+        |call| {
+            let (n, options) = (call.arg(0).count()?, call.options()?);
+            let enter = options.required("enter")?;
+            let [enter, stay] = [enter, options.get("stay").unwrap_or(enter)].map(|chances| chances.numbers_for(n));
+            let chances = [enter?, stay?];
+            chances.iter().flat_map(|chances| chances.iter()).try_for_each(|&chance| probability(chance).map(drop))?;
+            give(series::two_state_chain(n, |index| chances.each_ref().map(|chances| chances[index % chances.len()]), options.stream()?)?)
+        },
+    )
+    .with_options(&[&[
+        ("enter", "The chance of a set flag after a clear one: a number, or one for each flag"),
+        ("stay", "The same after a set one; default `enter`, which makes the flags independent"),
+        SEED,
+    ]]),
 ];

@@ -138,16 +138,21 @@ fn round_period(window: Window) -> f64 {
     ROUND.into_iter().find(|&period| period >= shortest).unwrap_or(shortest)
 }
 
-fn select(call: &Call) -> Outcome {
-    let (trace, hosts) = (call.arg(0).trace()?, call.arg(1));
+/// Hosts given by their names, by a mask over all of them, or by a table with a `host` column.
+pub fn host_positions(hosts: Arg, count: usize, position: impl Fn(&str) -> Result<usize>) -> Result<Vec<usize>> {
     let is_flags = hosts.is::<Mask>() || hosts.mask().is_ok_and(|mask| !mask.is_empty());
     let names: Vec<String> = match hosts {
-        _ if is_flags => return give(trace.select(hosts.mask()?.indices_into(trace.hosts().len())?)?),
+        _ if is_flags => return hosts.mask()?.indices_into(count),
         _ if hosts.is::<Table>() => hosts.table()?.column("host")?.cells().map(|name| name.plain_text()).collect(),
         _ if hosts.value.is_fnptr() => bail!("`hosts` cannot be a closure; select with `t.per_host().filter(...)`"),
         _ => hosts.one_or_many(|name| name.word())?,
     };
-    give(trace.select(names.iter().map(|name| trace.host_position(name)).collect::<Result<_>>()?)?)
+    names.iter().map(|name| position(name)).collect()
+}
+
+fn select(call: &Call) -> Outcome {
+    let trace = call.arg(0).trace()?;
+    give(trace.select(host_positions(call.arg(1), trace.hosts().len(), |name| trace.host_position(name))?)?)
 }
 
 fn bridge(call: &Call, state: State) -> Outcome {

@@ -112,6 +112,35 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("all(mask)", "Whether every flag is set.", "all(vector([1, 5]) > 3)", |call| {
         give(call.arg(0).mask()?.iter().all(|&flag| flag))
     }),
+    Function::new(
+        "if_else(mask, yes, no)",
+        "A vector that is `yes` where the mask is set and `no` elsewhere. Each is a vector, a number, or `()` for missing.",
+        "let v = vector([1, 5]); if_else(v > 3, (), v)",
+        |call| {
+            let mask = call.arg(0).mask()?;
+            let sides = [call.arg(2).numbers_for(mask.len())?, call.arg(1).numbers_for(mask.len())?];
+            let pick = |(index, &flag): (usize, &bool)| {
+                sides[usize::from(flag)][index.min(sides[usize::from(flag)].len() - 1)]
+            };
+            let mut units =
+                [1, 2].into_iter().filter_map(|side| native::<Vector>(call.arg(side).value)).map(|side| side.unit);
+            let unit = units
+                .next()
+                .filter(|&first| !first.is_whole() && units.all(|other| other == first))
+                .unwrap_or_default();
+            give(Vector::new(mask.iter().enumerate().map(pick).collect(), unit))
+        },
+    ),
+    Function::new(
+        "clamp(x, low, high)",
+        "A number, or each number of a vector, moved into the range from `low` to `high`.",
+        "clamp([-1, 0.5, 3], 0, 1)",
+        |call| {
+            let (low, high) = (call.arg(1).number()?, call.arg(2).number()?);
+            ensure!(low <= high, "`low` must not be above `high`");
+            Ok(call.arg(0).each(Unit::Plain, |x| Ok(x.clamp(low, high)))?)
+        },
+    ),
 ];
 
 fn spaced(from: f64, to: f64, n: Arg) -> Result<Vec<f64>> {

@@ -14,6 +14,7 @@ use crate::script::function::register_raw;
 use crate::sim::View;
 use crate::stats::Law;
 use crate::trace::Trace;
+use crate::trace::usage::Usage;
 
 pub fn register(module: &mut Module) {
     for native in NATIVE_TYPES {
@@ -85,6 +86,16 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("attributes", move || names(Column::texts(trace.attributes().names()))),
             field("causes", move || names(Column::texts(trace.causes().iter().cloned()))),
             field("reading", || trace.reading().cloned().map(Value::Record)),
+        ]
+    } else if let Some(usage) = value.as_object::<Usage>() {
+        vec![
+            field("hosts", move || names(usage.host_names())),
+            field("resources", move || names(Column::texts(usage.resources().iter().cloned()))),
+            field("step", || usage.step()),
+            field("from", || usage.window().from),
+            field("to", || usage.window().to),
+            field("has_calendar", || usage.time_unit() == crate::data::Unit::Date),
+            field("reading", || usage.reading().cloned().map(Value::Record)),
         ]
     } else {
         Vec::new()

@@ -2,6 +2,7 @@
 
 mod fractional_noise;
 mod hurst;
+mod regimes;
 mod spectrum;
 mod wavelet;
 mod whittle;
@@ -9,6 +10,7 @@ mod whittle;
 pub use fractional_noise::fractional_noise;
 pub use hurst::{hurst, hurst_of_shuffles};
 use rand::seq::SliceRandom;
+pub use regimes::{regime_series, two_state_chain};
 
 use super::{Stream, describe};
 use crate::context::{Result, ensure};

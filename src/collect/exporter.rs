@@ -1,0 +1,165 @@
+//! One Prometheus node exporter: fetching its counters, and what two fetches say is free.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use prometheus_parse::{Scrape, Value};
+use ureq::Agent;
+use ureq::http::Uri;
+
+#[derive(Debug, Clone)]
+pub struct Target {
+    /// The host and port, with the path if it is not the usual one, and never a password.
+    pub name: String,
+    url: String,
+}
+
+impl std::str::FromStr for Target {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let has_scheme = text.contains("://");
+        let uri: Uri = if has_scheme { text.parse() } else { format!("http://{text}").parse() }
+            .map_err(|cause| format!("it is not a URL: {cause}"))?;
+        let (Some(scheme @ ("http" | "https")), Some(authority)) = (uri.scheme_str(), uri.authority()) else {
+            return Err("the URL must start with http:// or https://".into());
+        };
+        let address = authority.as_str().rsplit('@').next().unwrap_or_default();
+        if authority.host().is_empty() || (authority.port().is_none() && address != authority.host()) {
+            return Err("the URL needs a host, and a port from 0 to 65535 if it has one".into());
+        }
+        let port = if has_scheme || authority.port().is_some() { "" } else { ":9100" };
+        let path = if uri.path() == "/" { "/metrics" } else { uri.path() };
+        let query = uri.query().map_or(String::new(), |query| format!("?{query}"));
+        Ok(Self {
+            name: format!("{address}{port}{}", if path == "/metrics" { "" } else { path }),
+            url: format!("{scheme}://{authority}{port}{path}{query}"),
+        })
+    }
+}
+
+/// It goes to the URLs given and nowhere else: through no proxy, and after no redirect.
+pub fn agent(timeout: Duration) -> Agent {
+    let config =
+        Agent::config_builder().timeout_global(Some(timeout)).proxy(None).max_redirects(0).max_idle_connections(0);
+    config.http_status_as_error(false).user_agent(concat!("availab/", env!("CARGO_PKG_VERSION"))).build().into()
+}
+
+/// Why a probe was lost: a word for the file, and a sentence for the user.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Loss {
+    pub status: String,
+    pub detail: String,
+}
+
+impl From<ureq::Error> for Loss {
+    fn from(cause: ureq::Error) -> Self {
+        match cause {
+            ureq::Error::Timeout(_) => Self { status: "timeout".into(), detail: "it did not answer in time".into() },
+            ureq::Error::Io(cause) => {
+                let detail = cause.to_string().split(" (os error").next().unwrap_or_default().to_owned();
+                Self { status: "unreachable".into(), detail }
+            }
+            other => Self { status: "unreachable".into(), detail: other.to_string() },
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Counters {
+    pub taken: Instant,
+    /// For each CPU, its seconds idle and in all modes.
+    cpus: BTreeMap<String, [f64; 2]>,
+    /// Bytes received and sent, by device.
+    traffic: BTreeMap<String, f64>,
+    pub free_memory: Option<f64>,
+}
+
+impl Target {
+    pub fn fetch(&self, agent: &Agent) -> Result<Counters, Loss> {
+        const LONGEST_REPLY: u64 = 32 << 20;
+        let mut reply = agent.get(&self.url).header("Accept", "text/plain;version=0.0.4").call()?;
+        if reply.status() != 200 {
+            return Err(Loss {
+                status: format!("http {}", reply.status().as_u16()),
+                detail: format!("it answered {}", reply.status()),
+            });
+        }
+        let taken = Instant::now();
+        let text = reply.body_mut().with_config().limit(LONGEST_REPLY).lossy_utf8(true).read_to_string()?;
+        Counters::parse(&text, taken).ok_or_else(|| Loss {
+            status: "no metrics".into(),
+            detail: "its reply has no node_cpu_seconds_total, so it is not a node exporter's".into(),
+        })
+    }
+}
+
+/// Their traffic never leaves the node, or is counted again on a real device.
+fn is_virtual(device: &str) -> bool {
+    const PREFIXES: [&str; 14] =
+        ["veth", "docker", "br", "virbr", "bond", "team", "cni", "flannel", "cali", "ifb", "tun", "tap", "wg", "vxlan"];
+    ["lo", "lo0"].contains(&device) || device.contains('.') || PREFIXES.iter().any(|prefix| device.starts_with(prefix))
+}
+
+impl Counters {
+    fn parse(text: &str, taken: Instant) -> Option<Self> {
+        let is_wanted = |line: &&str| {
+            ["node_cpu_seconds_total", "node_memory_MemAv", "node_network_"].iter().any(|name| line.starts_with(name))
+        };
+        let scrape = Scrape::parse(text.lines().filter(is_wanted).map(|line| Ok(line.to_owned()))).ok()?;
+        let mut counters = Self { taken, cpus: BTreeMap::new(), traffic: BTreeMap::new(), free_memory: None };
+        for sample in &scrape.samples {
+            let Value::Untyped(value @ 0.0..f64::INFINITY) = sample.value else { continue };
+            let label = |name| sample.labels.get(name).unwrap_or_default();
+            match sample.metric.as_str() {
+                "node_cpu_seconds_total" => {
+                    let [idle, all] = counters.cpus.entry(label("cpu").into()).or_default();
+                    *idle += if ["idle", "iowait"].contains(&label("mode")) { value } else { 0.0 };
+                    *all += value;
+                }
+                "node_memory_MemAvailable_bytes" => counters.free_memory = Some(value),
+                "node_network_receive_bytes_total" | "node_network_transmit_bytes_total"
+                    if !is_virtual(label("device")) =>
+                {
+                    *counters.traffic.entry(label("device").into()).or_default() += value;
+                }
+                _ => {}
+            }
+        }
+        (!counters.cpus.is_empty()).then_some(counters)
+    }
+
+    /// The cores that were idle since `earlier`; none if the node has restarted, which resets its counters.
+    pub fn free_cores(&self, earlier: &Self) -> Option<f64> {
+        let change =
+            |(cpu, now): (&String, &[f64; 2])| earlier.cpus.get(cpu).map(|then| [now[0] - then[0], now[1] - then[1]]);
+        let [idle, all] =
+            self.cpus.iter().filter_map(change).fold([0.0; 2], |sum, one| [sum[0] + one[0], sum[1] + one[1]]);
+        (all > 0.0).then(|| self.cpus.len() as f64 * (idle / all).clamp(0.0, 1.0))
+    }
+
+    /// Bytes a second since `earlier`, in both directions.
+    pub fn network_use(&self, earlier: &Self) -> Option<f64> {
+        let change = |(device, now): (&String, &f64)| earlier.traffic.get(device).map(|then| now - then);
+        let changes: Vec<f64> = self.traffic.iter().filter_map(change).collect();
+        let is_known = !changes.is_empty() && changes.iter().all(|&bytes| bytes >= 0.0);
+        is_known.then(|| changes.iter().sum::<f64>() / (self.taken - earlier.taken).as_secs_f64())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_addresses_are_completed_and_passwords_stay_out_of_names() {
+        let read = |text: &str| text.parse::<Target>().map(|target| [target.name, target.url]);
+        assert_eq!(read("n1").unwrap(), ["n1:9100", "http://n1:9100/metrics"]);
+        assert_eq!(read("[::1]:91").unwrap(), ["[::1]:91", "http://[::1]:91/metrics"]);
+        assert_eq!(
+            read("https://me:secret@n1/a/metrics?x=1").unwrap(),
+            ["n1/a/metrics", "https://me:secret@n1/a/metrics?x=1"]
+        );
+        assert!(["ftp://n1", "n1:99999", "two words", ""].iter().all(|text| read(text).is_err()));
+    }
+}

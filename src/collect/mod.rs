@@ -1,0 +1,8 @@
+//! Live measurement, appended to files that the readers take as they are.
+
+mod exporter;
+mod log_file;
+mod monitor;
+
+pub use exporter::Target;
+pub use monitor::{Monitor, News};

@@ -1,0 +1,187 @@
+//! Chooses the reader for a path of samples, and turns what it read into usage.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::column_names::{is_unnamed, names_host_or_time};
+use super::delimited::Delimited;
+use super::prometheus::Labels;
+use super::read_trace::question_unit;
+use super::rows::{Rows, TableRows, Tally};
+use super::source::{Source, files_at, lowercase_name};
+use super::usage_columns::{UNNAMED_RESOURCE, UsageColumns, names_a_resource, resource_of_file, with_preset};
+use super::usage_options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};
+use super::usage_rows::{self, SampleReading, resource_of_column};
+use super::{ColumnRef, prometheus};
+use crate::context::{Result, bail, ensure, error, warn, words};
+use crate::data::{Record, Table, Value};
+use crate::trace::usage::{Capacity, Formula, ProbeLog, Usage};
+
+pub fn read_usage(path: &Path, options: &UsageOptions) -> Result<Usage> {
+    let files = files_at(path)?;
+    let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
+    let is_json = files.iter().all(|file| lowercase_name(file).ends_with(".json"));
+    if options.layout.map_or(is_json, |layout| layout == UsageLayout::Prometheus) {
+        let formulas = options.resources.as_deref().map(|resources| formulas(resources, None)).transpose()?;
+        return assemble(replies(&files, options)?, formulas, origin, options)
+            .map_err(|fault| fault.at(path.display()));
+    }
+    let is_wanted = |cell: &str| names_host_or_time(cell) || names_a_resource(cell);
+    let opened =
+        files.iter().map(|file| Delimited::open(file, &options.text, &is_wanted)).collect::<Result<Vec<_>>>()?;
+    from_rows(&opened.iter().map(|file| file as &dyn Rows).collect::<Vec<_>>(), origin, options)
+}
+
+pub fn usage_from_table(table: &Table, options: &UsageOptions) -> Result<Usage> {
+    ensure!(table.len() > 0, "there are no rows of data");
+    from_rows(
+        &[&TableRows::new(table)],
+        Record::new().with("source", Value::Missing).with("files", Value::count(0)),
+        options,
+    )
+}
+
+fn from_rows(sources: &[&dyn Rows], origin: Record, options: &UsageOptions) -> Result<Usage> {
+    let (first, options) = (sources[0], &with_preset(sources[0].header(), options));
+    let in_first = |fault: crate::context::Error| fault.at(first.name());
+    let columns = UsageColumns::of(first, options).map_err(in_first)?;
+    let long = (columns.layout == UsageLayout::Long).then_some((first, &columns));
+    let formulas =
+        options.resources.as_deref().map(|resources| formulas(resources, long)).transpose().map_err(in_first)?;
+    let wanted = formulas.as_ref().map(|formulas| {
+        let capacity = |formula: &Formula| match &formula.capacity {
+            Some(Capacity::Resource(name)) => Some(name.clone()),
+            _ => None,
+        };
+        let mut names: Vec<String> =
+            formulas.iter().flat_map(|formula| formula.terms.iter().cloned().chain(capacity(formula))).collect();
+        names.sort();
+        names.dedup();
+        names
+    });
+    let reading = usage_rows::read(sources, wanted.as_deref(), options)?;
+    let place = origin
+        .get("source")
+        .filter(|source| !matches!(source, Value::Missing))
+        .map_or_else(|| first.name(), Value::brief);
+    assemble(reading, formulas, origin, options).map_err(|fault| fault.at(place))
+}
+
+/// In the long layout a column is found in the first file; in the others it is a resource's name.
+fn formulas(resources: &[ResourceSource], long: Option<(&dyn Rows, &UsageColumns)>) -> Result<Vec<Formula>> {
+    let name_of = |column: &ColumnRef| match (long, column) {
+        (Some((rows, _)), ColumnRef::Name(name))
+            if name == UNNAMED_RESOURCE && rows.header().len() == 1 && is_unnamed(rows.header(), 0) =>
+        {
+            Ok(name.clone())
+        }
+        (Some((rows, _)), _) => rows.position(column).map(|column| resource_of_column(rows.header(), column)),
+        (None, ColumnRef::Name(name)) => Ok(name.clone()),
+        (None, ColumnRef::Index(_)) => Err(error!("in this layout, `resources` takes names and not indices")),
+    };
+    let formula = |ResourceSource { name, columns, capacity }: &ResourceSource| {
+        let terms: Vec<String> = columns.iter().map(name_of).collect::<Result<_>>()?;
+        let capacity = match capacity {
+            None => None,
+            Some(CapacitySource::Fixed(capacity)) => Some(Capacity::Fixed(*capacity)),
+            Some(CapacitySource::Column(column)) => Some(Capacity::Resource(name_of(column)?)),
+            Some(CapacitySource::Whole(whole)) => {
+                let column = long.filter(|(_, columns)| columns.values.contains(whole));
+                let column = column
+                    .map(|(rows, _)| resource_of_column(rows.header(), *whole))
+                    .filter(|name| !terms.contains(name));
+                if let Some(column) = &column {
+                    warn(format!(
+                        "`capacity: {whole}` was read as the column `{}`; give its name to confirm that, or {whole}.0 for a fixed capacity",
+                        words::shorten(column)
+                    ));
+                }
+                Some(column.map_or(Capacity::Fixed(*whole as f64), Capacity::Resource))
+            }
+        };
+        Ok(Formula { name: name.as_str().into(), terms, capacity })
+    };
+    ensure!(!resources.is_empty(), "`resources` names none");
+    resources.iter().map(formula).collect()
+}
+
+fn replies(files: &[PathBuf], options: &UsageOptions) -> Result<SampleReading> {
+    ensure!(
+        options.time.is_none() && options.times.unit.is_none_or(|unit| unit == 1.0) && options.times.format.is_none(),
+        "a Prometheus reply has its own times, in seconds; leave out `time`, `unit` and `time_format`"
+    );
+    let label = |column: &ColumnRef| match column {
+        ColumnRef::Name(name) => Ok(name.clone()),
+        ColumnRef::Index(_) => Err(error!("for a Prometheus reply, `host` takes the names of labels")),
+    };
+    let host_labels: Vec<String> =
+        options.host.as_ref().map_or(Ok(vec!["instance".into()]), |given| given.iter().map(label).collect())?;
+    let (mut log, mut tally) = (ProbeLog::default(), Tally::default());
+    for file in files {
+        let name = lowercase_name(file);
+        let stem = name.strip_suffix(".json").unwrap_or(&name);
+        let mut seen = BTreeMap::new();
+        for series in prometheus::read(&Source::new(file, options.text.encoding))? {
+            let labels = || series.labels.keys().map(String::as_str);
+            let value = |label: &String| {
+                let missing = || {
+                    error!(
+                        "{}: {}; `host` names the labels of a host",
+                        file.display(),
+                        words::unknown("label", label, labels())
+                    )
+                };
+                series.labels.get(label).map(String::as_str).ok_or_else(missing)
+            };
+            let parts = host_labels.iter().map(value).collect::<Result<Vec<_>>>()?;
+            let host = log.host(&if parts.is_empty() { stem.into() } else { parts.join("/") })?;
+            let resource =
+                log.resource(&series.labels.get("__name__").cloned().unwrap_or_else(|| resource_of_file(stem)))?;
+            let span =
+                series.values.first().zip(series.values.last()).map_or((0.0, -1.0), |(first, last)| (first.0, last.0));
+            // A label that changes, such as a version, starts a new series of the same host.
+            let earlier: &mut Vec<(Labels, (f64, f64))> = seen.entry((host, resource)).or_default();
+            let overlapping = earlier.iter().find(|(_, other)| other.0 <= span.1 && span.0 <= other.1);
+            if let Some((other, _)) = overlapping.filter(|_| options.sampling.duplicates.is_none()) {
+                bail!(
+                    "{}: `{}` has several series at once, which differ in {}; sum them in the query, add those labels to `host`, or give `duplicates`",
+                    file.display(),
+                    words::shorten(&parts.join("/")),
+                    words::list(labels().filter(|&label| other.get(label) != series.labels.get(label)))
+                );
+            }
+            tally.rows += series.values.len();
+            series.values.iter().for_each(|&(time, value)| log.push(host, resource, time, value));
+            if options.sampling.duplicates.is_none() {
+                earlier.push((series.labels, span));
+            }
+        }
+    }
+    Ok(SampleReading { log, layout: UsageLayout::Prometheus, tally, times: "Unix seconds".into() })
+}
+
+fn assemble(
+    reading: SampleReading,
+    formulas: Option<Vec<Formula>>,
+    origin: Record,
+    options: &UsageOptions,
+) -> Result<Usage> {
+    let SampleReading { log, layout, tally, times } = reading;
+    tally.finish()?;
+    let (raw, merged) = log.assemble(&options.sampling)?;
+    let usage = formulas.map_or(Ok(raw.clone()), |formulas| raw.derived(&formulas))?;
+    let has_sample =
+        usage.hosts().iter().flat_map(|probes| &probes.values).any(|values| values.iter().any(|x| !x.is_nan()));
+    ensure!(has_sample, "the series are all gaps: every probe was lost");
+    if options.times.unit.is_none() && times.starts_with("numbers") {
+        question_unit(usage.window());
+    }
+    let record = origin
+        .with("layout", layout.name())
+        .with("times", times)
+        .with("step", Value::seconds(usage.step()))
+        .with("rows", Value::count(tally.rows))
+        .with("skipped", Value::count(tally.skipped))
+        .with("merged", Value::count(merged));
+    Ok(usage.with_reading(record))
+}

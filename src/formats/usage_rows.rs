@@ -1,0 +1,242 @@
+//! Rows of samples into a log. One pass finds the columns of numbers and their spelling, and a second reads them.
+
+use super::ColumnRef;
+use super::column_names::{check_unit_in_name, is_unnamed};
+use super::numbers::{self, Decimal, DecimalEvidence};
+use super::rows::{Row, Rows, Tally, own_hosts};
+use super::times::{Evidence, TimeReader};
+use super::usage_columns::{UNNAMED_RESOURCE, UsageColumns, resource_of_file};
+use super::usage_options::{UsageLayout, UsageOptions};
+use crate::context::{Result, ensure, error, warn, words};
+use crate::trace::usage::ProbeLog;
+
+/// What a reader of samples found.
+#[derive(Debug)]
+pub struct SampleReading {
+    pub log: ProbeLog,
+    pub layout: UsageLayout,
+    pub tally: Tally,
+    /// How the times were spelt.
+    pub times: String,
+}
+
+/// The resource that a column holds in the long layout.
+pub fn resource_of_column(header: &[String], column: usize) -> String {
+    if header.len() == 1 && is_unnamed(header, 0) { UNNAMED_RESOURCE.into() } else { header[column].to_lowercase() }
+}
+
+/// In the long layout only the `wanted` columns are read, if any are named.
+pub fn read(sources: &[&dyn Rows], wanted: Option<&[String]>, options: &UsageOptions) -> Result<SampleReading> {
+    let (mut time_evidence, mut decimal_evidence) = (Evidence::default(), DecimalEvidence::default());
+    let mut parts: Vec<(UsageColumns, usize)> = Vec::new();
+    for &rows in sources {
+        let mut columns = UsageColumns::of(rows, options).map_err(|fault| fault.at(rows.name()))?;
+        let first = parts.first().map_or(columns.layout, |(first, _)| first.layout);
+        ensure!(
+            first == columns.layout,
+            "{} has the layout \"{}\", but {} has \"{}\"",
+            rows.name(),
+            columns.layout.name(),
+            sources[0].name(),
+            first.name()
+        );
+        let named = wanted.filter(|_| columns.layout == UsageLayout::Long);
+        if let Some(names) = named {
+            let is_bare = rows.header().len() == 1 && is_unnamed(rows.header(), 0);
+            let find = |name: &String| if is_bare { Ok(0) } else { rows.position(&ColumnRef::Name(name.clone())) };
+            columns.values = names.iter().map(find).collect::<Result<_>>().map_err(|fault| fault.at(rows.name()))?;
+        }
+        let survey = survey(rows, &columns, options, &mut time_evidence, &mut decimal_evidence)?;
+        if named.is_none() {
+            columns.values = survey.numeric(rows, &columns)?;
+        }
+        parts.push((columns, survey.last_row));
+    }
+
+    let decimal = options.text.decimal.map_or_else(|| decimal_evidence.decide(None), Ok)?;
+    let conventions = time_evidence
+        .decide(options.text.decimal.or(decimal_evidence.proven().filter(|&mark| mark == Decimal::Comma)))?;
+    let (mut log, mut tally) = (ProbeLog::default(), Tally::new(options.skip_bad_rows));
+    let mut times = TimeReader::new(&options.times, Some(conventions));
+    for ((&rows, (columns, last_row)), own_host) in sources.iter().zip(&parts).zip(own_hosts(sources)) {
+        let mut reader = RowReader::new(rows, columns, options, own_host, decimal, &mut log, &mut times)?;
+        rows.scan(&mut |row| {
+            // A recorder that was killed in mid-row may have cut a number short.
+            if row.number == *last_row && row.cells.len() < rows.header().len() && tally.rows > 0 {
+                warn(format!("{}: the last row is cut short, and was left out", rows.place(row.number)));
+                return Ok(false);
+            }
+            tally.count(reader.add(row), || rows.place(row.number)).map(|()| true)
+        })?;
+        if let Some(time) = columns.time.filter(|_| times.saw_numbers()) {
+            check_unit_in_name(&rows.header()[time], &options.times).map_err(|fault| fault.at(rows.name()))?;
+        }
+    }
+    let spelling = if parts[0].0.time.is_some() { times.finish()? } else { "none; a row for each step".into() };
+    Ok(SampleReading { log, layout: parts[0].0.layout, tally, times: spelling })
+}
+
+struct Survey {
+    /// For each column of values: its numbers, its texts, and one of those that starts like a number.
+    cells: Vec<(usize, usize, Option<String>)>,
+    last_row: usize,
+}
+
+fn survey(
+    rows: &dyn Rows,
+    columns: &UsageColumns,
+    options: &UsageOptions,
+    times: &mut Evidence,
+    decimal: &mut DecimalEvidence,
+) -> Result<Survey> {
+    let mut survey = Survey { cells: vec![(0, 0, None); columns.values.len()], last_row: 0 };
+    rows.scan(&mut |row| {
+        let place = || rows.place(row.number);
+        survey.last_row = row.number;
+        if let Some(text) = columns.time.and_then(|column| row.get(column)).filter(|_| options.times.format.is_none()) {
+            times.observe(text, rows.has_semicolons(), place);
+        }
+        for (&column, (numbers, texts, nearly)) in columns.values.iter().zip(&mut survey.cells) {
+            let Some(text) = row.get(column).filter(|text| !is_lost(text)) else { continue };
+            if numbers::is_number(text) {
+                *numbers += 1;
+                decimal.observe(text, rows.has_semicolons(), place);
+            } else {
+                *texts += 1;
+                if nearly.is_none() && text.starts_with(|c: char| c.is_ascii_digit()) {
+                    *nearly = Some(words::shorten(text));
+                }
+            }
+        }
+        Ok(true)
+    })?;
+    Ok(survey)
+}
+
+fn is_lost(text: &str) -> bool {
+    numbers::is_missing(text) || text == "undefined"
+}
+
+impl Survey {
+    /// Columns of text describe the probe, and are no resource.
+    fn numeric(&self, rows: &dyn Rows, columns: &UsageColumns) -> Result<Vec<usize>> {
+        let mut numeric = Vec::new();
+        for (&column, (numbers, texts, nearly)) in columns.values.iter().zip(&self.cells) {
+            if numbers >= texts || columns.layout == UsageLayout::Tidy {
+                numeric.push(column);
+            } else if let Some(text) = nearly {
+                let name = words::shorten(&rows.header()[column]);
+                warn(format!(
+                    "{}: column `{name}` was left out, since cells such as `{text}` are not plain numbers",
+                    rows.name()
+                ));
+            }
+        }
+        ensure!(
+            !numeric.is_empty(),
+            "{}: no column holds samples, which must be plain numbers without a unit",
+            rows.name()
+        );
+        Ok(numeric)
+    }
+}
+
+struct RowReader<'a, 'options> {
+    rows: &'a dyn Rows,
+    columns: &'a UsageColumns,
+    step: f64,
+    decimal: Decimal,
+    log: &'a mut ProbeLog,
+    times: &'a mut TimeReader<'options>,
+    /// The file's host, or else the host of the present row.
+    name: String,
+    /// For each column of values, its host or else its resource.
+    targets: Vec<usize>,
+    wide_resource: usize,
+    /// Where rows have no times: how many each host and resource has had.
+    counts: rustc_hash::FxHashMap<(usize, usize), f64>,
+    values: Vec<f64>,
+}
+
+impl<'a, 'options> RowReader<'a, 'options> {
+    fn new(
+        rows: &'a dyn Rows,
+        columns: &'a UsageColumns,
+        options: &UsageOptions,
+        name: String,
+        decimal: Decimal,
+        log: &'a mut ProbeLog,
+        times: &'a mut TimeReader<'options>,
+    ) -> Result<Self> {
+        let (header, is_wide) = (rows.header(), columns.layout == UsageLayout::Wide);
+        let target = |&column: &usize| match columns.layout {
+            UsageLayout::Wide => log.host(&header[column]),
+            UsageLayout::Long => log.resource(&resource_of_column(header, column)),
+            UsageLayout::Tidy | UsageLayout::Prometheus => Ok(0),
+        };
+        let targets: Vec<usize> = columns.values.iter().map(target).collect::<Result<_>>()?;
+        let mut seen = rustc_hash::FxHashSet::default();
+        if let Some(twice) = targets.iter().position(|target| !seen.insert(target)) {
+            let name = words::shorten(&header[columns.values[twice]]);
+            return Err(error!("{}: two columns are named `{name}`", rows.name()));
+        }
+        let wide_resource = if is_wide { log.resource(&resource_of_file(&rows.host_name()))? } else { 0 };
+        let step = options.sampling.step.unwrap_or_default();
+        Ok(Self {
+            rows,
+            columns,
+            step,
+            decimal,
+            log,
+            times,
+            name,
+            targets,
+            wide_resource,
+            counts: Default::default(),
+            values: Vec::new(),
+        })
+    }
+
+    /// A bad row leaves no sample in the log.
+    fn add(&mut self, row: Row) -> Result<()> {
+        let (header, columns) = (self.rows.header(), self.columns);
+        let host = match columns.layout {
+            UsageLayout::Wide => 0,
+            _ => self.log.host(row.host(&columns.host, header, &mut self.name)?)?,
+        };
+        let metric =
+            columns.metric.map(|column| self.log.resource(&row.cell(column, header)?.to_lowercase())).transpose()?;
+        let time = self.time(row, (host, metric.unwrap_or(0)))?;
+        row.check_width(header)?;
+        self.values.clear();
+        for &column in &columns.values {
+            let text = row.cell(column, header)?;
+            let value = if is_lost(text) { Some(f64::NAN) } else { self.decimal.parse(text) };
+            let fault =
+                || error!("column `{}`: `{}` is not a number", words::shorten(&header[column]), words::shorten(text));
+            self.values.push(value.ok_or_else(fault)?);
+        }
+        for (&target, &value) in self.targets.iter().zip(&self.values) {
+            match columns.layout {
+                UsageLayout::Wide => self.log.push(target, self.wide_resource, time, value),
+                _ => self.log.push(host, metric.unwrap_or(target), time, value),
+            }
+        }
+        Ok(())
+    }
+
+    fn time(&mut self, row: Row, series: (usize, usize)) -> Result<f64> {
+        let header = self.rows.header();
+        let Some(column) = self.columns.time else {
+            let count = self.counts.entry(series).or_default();
+            *count += 1.0;
+            return Ok((*count - 1.0) * self.step);
+        };
+        let (date, semicolons) = (row.cell(column, header)?, self.rows.has_semicolons());
+        let time = match self.columns.clock {
+            Some(clock) => self.times.read(format!("{date} {}", row.cell(clock, header)?).trim(), semicolons),
+            None => self.times.read(date, semicolons),
+        };
+        time.map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&header[column]))))
+    }
+}

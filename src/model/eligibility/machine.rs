@@ -1,0 +1,127 @@
+//! One host, probe by probe: it enters on the evidence of a whole window, and leaves on one bad sample.
+
+use super::rolling::{Moments, Rolling};
+use super::{LostProbe, Rule};
+use crate::trace::State;
+use crate::trace::usage::Probes;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Blamed {
+    Bound(usize),
+    Several,
+    LostProbe,
+}
+
+/// A state from one probe on. Up is eligible, and an outage that ends a period has something to blame.
+#[derive(Debug, Clone, Copy)]
+pub struct Spell {
+    pub start: usize,
+    pub state: State,
+    pub blamed: Option<Blamed>,
+}
+
+/// One bound at one probe, measured from its level.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    /// NaN if the probe was lost.
+    pub slack: f64,
+    pub window: Moments,
+}
+
+impl Reading {
+    pub fn has_enough(self, rule: &Rule) -> bool {
+        self.window.count >= 2.0 && 2.0 * self.window.count >= rule.history as f64
+    }
+
+    /// The slack that is left of the window's mean after its margin.
+    pub fn safe_slack(self, rule: &Rule) -> f64 {
+        self.window.mean() - rule.margin * self.window.sd()
+    }
+
+    pub fn allows_entry(self, rule: &Rule) -> bool {
+        // A window of one sample is no test of its own.
+        self.slack >= 0.0 && (rule.history == 1 || (self.has_enough(rule) && self.safe_slack(rule) > 0.0))
+    }
+
+    fn allows_staying(self, rule: &Rule) -> bool {
+        if rule.leaves_by_mean { !self.slack.is_nan() && self.window.mean() >= 0.0 } else { self.slack >= 0.0 }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Course {
+    pub spells: Vec<Spell>,
+    /// The probes within periods, and those of them that met the requirement.
+    pub inside: usize,
+    pub met: usize,
+    /// For each bound, the probes at which it alone kept the host out.
+    pub sole_failures: Vec<usize>,
+    /// Each bound at the last probe.
+    pub latest: Vec<Reading>,
+}
+
+/// Failing probes in a row within a period.
+struct Lapse {
+    start: usize,
+    probes: usize,
+    blamed: Blamed,
+    /// The course's counts before it.
+    counts: (usize, usize),
+}
+
+pub fn follow(probes: &Probes, rule: &Rule) -> Course {
+    let mut windows: Vec<Rolling> = rule.bounds.iter().map(|_| Rolling::new(rule.history)).collect();
+    let mut readings = vec![Reading { slack: f64::NAN, window: Moments::default() }; rule.bounds.len()];
+    let mut course = Course { sole_failures: vec![0; rule.bounds.len()], ..Course::default() };
+    let (mut is_eligible, mut lapse) = (false, None::<Lapse>);
+    for probe in 0..probes.times.len() {
+        for ((reading, window), bound) in readings.iter_mut().zip(&mut windows).zip(&rule.bounds) {
+            let slack = bound.slack(probes.values[bound.resource][probe]);
+            let slack = if slack.is_nan() && rule.lost == LostProbe::CarriesLastValue { reading.slack } else { slack };
+            *reading = Reading { slack, window: window.push(slack) };
+        }
+        let is_lost = readings.iter().any(|reading| reading.slack.is_nan());
+        if probe + 1 < rule.history || (is_lost && rule.lost == LostProbe::IsUnknown) {
+            course.change(probe, State::Unknown, None);
+            lapse = None;
+            continue;
+        }
+        let passes = if is_eligible { Reading::allows_staying } else { Reading::allows_entry };
+        let mut failing = (0..readings.len()).filter(|&bound| !passes(readings[bound], rule));
+        let (first, is_alone) = (failing.next(), failing.next().is_none());
+        if let Some(bound) = first.filter(|_| is_eligible) {
+            let blamed = match (is_lost, is_alone) {
+                (true, _) => Blamed::LostProbe,
+                (false, true) => Blamed::Bound(bound),
+                (false, false) => Blamed::Several,
+            };
+            let open =
+                lapse.get_or_insert(Lapse { start: probe, probes: 0, blamed, counts: (course.inside, course.met) });
+            open.probes += 1;
+            if let Some(ended) = lapse.take_if(|open| open.probes > rule.tolerated) {
+                // The period is dated back to the first probe that failed.
+                course.spells.truncate(course.spells.partition_point(|spell| spell.start < ended.start));
+                course.change(ended.start, State::Down, Some(ended.blamed));
+                ((course.inside, course.met), is_eligible) = (ended.counts, false);
+            }
+        } else {
+            (is_eligible, lapse) = (first.is_none(), None);
+        }
+        course.change(probe, if is_eligible { State::Up } else { State::Down }, None);
+        if is_eligible {
+            course.inside += 1;
+            course.met += usize::from(readings.iter().all(|reading| reading.slack >= 0.0));
+        } else if let Some(bound) = first.filter(|_| is_alone) {
+            course.sole_failures[bound] += 1;
+        }
+    }
+    Course { latest: readings, ..course }
+}
+
+impl Course {
+    fn change(&mut self, start: usize, state: State, blamed: Option<Blamed>) {
+        if self.spells.last().is_none_or(|last| last.state != state) {
+            self.spells.push(Spell { start, state, blamed });
+        }
+    }
+}

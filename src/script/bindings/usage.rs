@@ -1,0 +1,189 @@
+use rhai::Dynamic;
+
+use super::give;
+use super::reading::{
+    BAD_ROWS, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, column, columns, date_and_clock, instant,
+    numeric_time_options, path, skips_bad_rows, text_options,
+};
+use super::traces::host_positions;
+use crate::context::{Result, ensure};
+use crate::data::{Table, Vector};
+use crate::formats::{self, CapacitySource, ColumnRef, ResourceSource, TimeOptions, UsageLayout, UsageOptions};
+use crate::script::argument::{Arg, Fields};
+use crate::script::call::{Call, Options};
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::trace::usage::{Duplicates, Sampling, Usage, mean_of_present};
+
+/// Most examples need usage; this is the start of each.
+macro_rules! on_usage {
+    ($code:literal) => {
+        concat!(r#"read_usage("examples/usage.csv")."#, $code)
+    };
+}
+pub(super) use on_usage;
+
+const ROW_OPTIONS: &[OptionDoc] = &[
+    (
+        "layout",
+        "\"long\" (a column for each resource), \"wide\" (a column for each host), \"tidy\" (columns `resource` and `value`) or \"prometheus\"",
+    ),
+    ("host", "The column, or columns, that name the host; without one, each file is a host"),
+    ("time", "The column of the time, or two for the date and the time of day"),
+    (
+        "resources",
+        "A map from each resource's name to a column, to several that are summed, or to #{ capacity, used } for what is free; default every column of numbers",
+    ),
+    ("step", "Seconds between probes; default the median gap. Rows without times need it"),
+    (
+        "duplicates",
+        "What becomes of different values for one host and step: \"mean\", \"first\", \"last\", \"min\", \"max\" or \"error\". By default a few give their mean and a warning",
+    ),
+    UNIT,
+    TIME_FORMAT,
+    TIMEZONE,
+    ("from", "Leaves out earlier samples; in seconds or as a date"),
+    ("to", "Leaves out samples from this time on"),
+    BAD_ROWS,
+];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "read_usage(path, options?)",
+        "Sampled series of resources from a file, a folder or a pattern. Its fields are `hosts`, `resources`, `step`, `from`, `to`, `has_calendar` and `reading`.",
+        r#"read_usage("examples/usage.csv", #{ resources: #{ cpu: "cpu", spare_network: #{ capacity: 125e6, used: "network" } } })"#,
+        |call| {
+            let options = call.options()?;
+            give(formats::read_usage(&path(call.arg(0))?, &UsageOptions { text: text_options(&options)?, ..row_options(&options)? })?)
+        },
+    )
+    .with_options(&[ROW_OPTIONS, TEXT_OPTIONS]),
+    Function::new(
+        "usage(series, options?)",
+        "Usage of one host from a map of each resource's values, where `()` is a lost probe; `host` is then its name, and `from` its start, default 0. A table, or a map with `host` or `time`, is read by the rules of `read_usage`.",
+        "usage(#{ cpu: [3.1, 2.9, (), 3.0] }, #{ step: 15 })",
+        usage,
+    )
+    .with_options(&[ROW_OPTIONS, &[("capacity", "For one host: a map from resources to their capacity, which `per_host` reports")]]),
+    Function::new("join_usage(parts)", "The hosts of an array of usage values, which must agree in their step and resources.", r#"join_usage(["a", "b"].map(|host| usage(#{ cpu: [1, 2] }, #{ step: 15, host: host })))"#, |call| {
+        give(Usage::joined(&call.arg(0).one_or_many(|part| part.usage())?)?)
+    }),
+    Function::new("summary(usage)", "A row for each resource: its `samples`, the share of probes `lost`, and its `mean`, `min` and `max`.", on_usage!("summary()"), |call| give(call.arg(0).usage()?.summary()))
+        .on::<Usage>(),
+    Function::new("per_host(usage)", "A row for each host: `start`, `end`, `probes`, the share `lost`, and for each resource `mean_NAME` and, if it is known, `capacity_NAME`.", on_usage!("per_host()"), |call| {
+        give(call.arg(0).usage()?.per_host()?)
+    })
+    .on::<Usage>(),
+    Function::new("samples(usage)", "A row for each probe: `host`, `time` and each resource. `write_table` saves it in a form that `read_usage` reads.", on_usage!("samples().head(3)"), |call| {
+        give(call.arg(0).usage()?.samples()?)
+    }),
+    Function::new("series(usage, resource, host?)", "One host's values, or else all hosts' in turn. Lost probes are missing.", on_usage!(r#"series("cpu", "alder")"#), |call| {
+        let usage = call.arg(0).usage()?;
+        let resource = usage.resource_position(&call.arg(1).text()?)?;
+        give(match call.optional(2) {
+            Some(host) => usage.hosts()[usage.host_position(&host.word()?)?].values[resource].clone(),
+            None => usage.hosts().iter().flat_map(|probes| probes.values[resource].iter().copied()).collect::<Vector>(),
+        })
+    }),
+    Function::new("window(usage, from, to)", "The probes from one time until another, each in seconds or as a date in UTC.", on_usage!(r#"window("2025-03-01 09:10", "2025-03-01 09:30")"#), |call| {
+        let [from, to] = [1, 2].map(|index| instant(call.arg(index), &TimeOptions::default()));
+        give(call.arg(0).usage()?.cut(from?, to?)?)
+    })
+    .on::<Usage>(),
+    Function::new("select(usage, hosts)", "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.", on_usage!(r#"select(["alder"])"#), |call| {
+        let usage = call.arg(0).usage()?;
+        give(usage.select(host_positions(call.arg(1), usage.hosts().len(), |name| usage.host_position(name))?)?)
+    })
+    .on::<Usage>(),
+    Function::new("resample(usage, step, options?)", "One value for each period of `step` seconds, from the samples present in it.", on_usage!("resample(minutes(5))"), |call| {
+        type Summary = fn(&[f64]) -> f64;
+        let summaries: [(&str, Summary); 3] = [
+            ("mean", mean_of_present),
+            ("min", |values| values.iter().copied().fold(f64::NAN, f64::min)),
+            ("max", |values| values.iter().copied().fold(f64::NAN, f64::max)),
+        ];
+        let summary = call.options()?.read("summary", |name| name.choice(&summaries))?.unwrap_or(mean_of_present);
+        give(call.arg(0).usage()?.resampled(call.arg(1).positive()?, summary)?)
+    })
+    .with_options(&[&[("summary", "\"mean\" (default), \"min\" or \"max\"")]]),
+];
+
+fn resources(given: Arg) -> Result<Vec<ResourceSource>> {
+    if !given.value.is_map() {
+        let named =
+            |name: String| ResourceSource { columns: vec![ColumnRef::Name(name.clone())], name, capacity: None };
+        return Ok(given
+            .texts()
+            .map_err(|_| given.expected("a map such as #{ cpu: \"free\" }"))?
+            .into_iter()
+            .map(named)
+            .collect());
+    }
+    let capacity = |capacity: Arg| match capacity.value {
+        whole if whole.is_int() => capacity.count().map(CapacitySource::Whole),
+        _ if capacity.is_number() => capacity.finite().and(capacity.not_negative()).map(CapacitySource::Fixed),
+        _ => column(capacity).map(CapacitySource::Column),
+    };
+    let resource = |(name, value): (String, Dynamic)| {
+        let source = Arg { name: &name, value: &value };
+        if !value.is_map() {
+            return Ok(ResourceSource { columns: columns(source)?, name, capacity: None });
+        }
+        let fields = Fields::among(source, &["capacity", "used"])?;
+        Ok(ResourceSource {
+            columns: columns(fields.required("used")?)?,
+            capacity: Some(capacity(fields.required("capacity")?)?),
+            name,
+        })
+    };
+    given.entries()?.into_iter().map(resource).collect::<Result<_>>().map_err(|fault| fault.at("`resources`"))
+}
+
+fn row_options(options: &Options) -> Result<UsageOptions> {
+    let times = numeric_time_options(options)?;
+    let (time, clock) = options.read("time", date_and_clock)?.unwrap_or_default();
+    Ok(UsageOptions {
+        layout: options.read("layout", |layout| layout.choice(&UsageLayout::NAMES))?,
+        host: options.read("host", columns)?,
+        time,
+        clock,
+        resources: options.read("resources", resources)?,
+        skip_bad_rows: skips_bad_rows(options)?,
+        sampling: Sampling {
+            step: options.read("step", Arg::positive)?,
+            from: options.read("from", |from| instant(from, &times))?,
+            to: options.read("to", |to| instant(to, &times))?,
+            duplicates: options.read("duplicates", |rule| rule.choice(&Duplicates::NAMES))?,
+        },
+        times,
+        ..UsageOptions::default()
+    })
+}
+
+fn usage(call: &Call) -> Outcome {
+    const FOR_ONE_HOST: [&str; 4] = ["step", "host", "from", "capacity"];
+    let (given, options) = (call.arg(0), call.options()?);
+    let series = if given.is::<Table>() || given.value.is_array() { Vec::new() } else { given.entries()? };
+    let is_rows = series.is_empty()
+        || series.iter().any(|(name, _)| formats::names_host_or_time(name))
+        || options.entries().iter().any(|(key, value)| !FOR_ONE_HOST.contains(&key.as_str()) && !value.is_unit());
+    if is_rows {
+        ensure!(
+            options.get("capacity").is_none(),
+            "for rows, give a capacity in `resources`, as #{{ capacity, used }}"
+        );
+        return give(formats::usage_from_table(&given.table()?, &row_options(&options)?)?);
+    }
+    let names: Vec<&str> = series.iter().map(|(name, _)| name.as_str()).collect();
+    let capacities = options.read("capacity", |capacity| Fields::among(capacity, &names))?;
+    let resource = |(name, value): &(String, Dynamic)| {
+        let capacity =
+            capacities.as_ref().and_then(|capacities| capacities.get(name)).map_or(Ok(f64::NAN), Arg::finite)?;
+        Ok((name.as_str().into(), Arg { name, value }.vector()?, capacity))
+    };
+    give(Usage::of_one_host(
+        &options.read("host", Arg::word)?.unwrap_or_else(|| "host".into()),
+        series.iter().map(resource).collect::<Result<_>>()?,
+        options.read("from", |from| instant(from, &TimeOptions::default()))?.unwrap_or(0.0),
+        options.required("step")?.positive()?,
+    )?)
+}

@@ -1,0 +1,37 @@
+//! Series that hold a level for a while: the parts that synthetic usage is made of.
+
+use rand::RngExt;
+
+use crate::context::{Result, ensure, interrupt};
+use crate::data::{MOST_VALUES, Mask, Object, check_size};
+use crate::stats::{Law, Stream};
+
+/// Regime i lasts a draw from `lengths[i]` samples, at a draw from `levels[i]`; both lists repeat.
+pub fn regime_series(n: usize, lengths: &[Law], levels: &[Law], stream: Stream) -> Result<Vec<f64>> {
+    check_size(n as f64, MOST_VALUES, "values")?;
+    ensure!(!lengths.is_empty() && !levels.is_empty(), "`lengths` and `levels` must each hold a law");
+    for law in lengths {
+        ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+    }
+    let (rng, mut series) = (&mut stream.rng(0), Vec::with_capacity(n));
+    for (length, level) in lengths.iter().cycle().zip(levels.iter().cycle()) {
+        if series.len() == n {
+            break;
+        }
+        interrupt::check()?;
+        let length = (length.draw(rng).round() as usize).clamp(1, n - series.len());
+        series.resize(series.len() + length, level.draw(rng));
+    }
+    Ok(series)
+}
+
+/// `chances` gives, at each position, the chance of a set flag after a clear one and after a set one.
+pub fn two_state_chain(n: usize, chances: impl Fn(usize) -> [f64; 2], stream: Stream) -> Result<Mask> {
+    check_size(n as f64, MOST_VALUES, "values")?;
+    let (rng, mut is_set) = (&mut stream.rng(0), false);
+    let next = |position| {
+        is_set = rng.random::<f64>() < chances(position)[usize::from(is_set)];
+        is_set
+    };
+    Ok((0..n).map(next).collect())
+}

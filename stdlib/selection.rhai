@@ -1,0 +1,78 @@
+//! Recipes for eligibility periods, and for what each way of selecting nodes costs.
+
+/// The gaps between two uptimes, as a vector.
+fn gaps(t) {
+    t.downtimes(#{ unseen_starts: "drop" }).complete
+}
+
+/// A row for each host that has an uptime: its `periods`, their `median` and `mean` with censored ones as they
+/// stand, and its `mean_gap` between them.
+fn per_host(t) {
+    let periods = t.uptimes_by_host();
+    let gaps = t.downtimes_by_host(#{ unseen_starts: "drop" });
+    let rows = [];
+    for (host, i) in t.hosts {
+        let own = periods[i].values;
+        let between = gaps[i].complete;
+        if own.len() > 0 {
+            rows.push(#{ host: host, periods: own.len(), median: median(own), mean: mean(own), mean_gap: if between.len() > 0 { mean(between) } });
+        }
+    }
+    table(rows, #{ columns: ["host", "periods", "median", "mean", "mean_gap"], units: #{ periods: "count", median: "seconds", mean: "seconds", mean_gap: "seconds" } })
+}
+
+/// How many hosts are up in each `step` seconds, from when the first is known.
+fn set_sizes(t, step) {
+    let counts = t.down_count(#{ every: step });
+    counts.up[counts.up + counts.down > 0]
+}
+
+/// The mean time left of the periods that outlast `age`, or `()` if none does.
+fn residual_period(periods, age) {
+    if any(periods > age) { mean(periods[periods > age]) - age }
+}
+
+/// Of the periods that follow one longer than `threshold`, the share that are too; `()` if there are none.
+fn persistence(t, threshold) {
+    let long = 0;
+    let long_again = 0;
+    for periods in t.uptimes_by_host() {
+        if periods.len() < 2 { continue }
+        let is_long = periods.values > threshold;
+        long += sum(is_long[..is_long.len() - 1]);
+        long_again += sum(is_long[..is_long.len() - 1] & is_long[1..]);
+    }
+    if long > 0 { long_again / long }
+}
+
+/// What a service would have met under each way of selecting its node, as a table: `migrations` over the replay with
+/// their `low` and `high` ends, the same `per_day`, and the shares of time `served` and `waiting` for a node.
+///
+/// Options: `history`, `margin`, `lost` and `leave`, as for `eligibility`; `tolerate` (two steps); `wait` and `previous`,
+/// as for `select_nodes`; `runs` and `seed`, as for `replay_placement`.
+fn migrations(u, requirement, options) {
+    let o = with_defaults(options, #{ history: 20 * u.step, margin: (), lost: (), leave: (), tolerate: 2 * u.step, wait: (), previous: (), runs: (), seed: () });
+    let rule = #{ history: o.history, margin: o.margin, lost: o.lost, leave: o.leave };
+    let wait = o.wait ?? o.history;
+    let basic = eligibility(u, requirement, rule);
+    let trusted = basic.profiled(#{ wait: wait, previous: o.previous });
+    // A tolerant service learns that a lapse is no short one only when it has gone on.
+    let patient = #{ stay_while: eligibility(u, requirement, rule + #{ tolerate: o.tolerate }), delay: floor(o.tolerate / u.step + 0.02) * u.step };
+    // Every way starts when a host can first be profiled, and ends before hosts' last probes differ.
+    let common = #{ served_while: meeting(u, requirement, #{ lost: o.lost }), from: u.from + o.history + wait, to: u.to - u.step, runs: o.runs, seed: o.seed };
+    if common.from >= common.to { throw `a replay takes more than the ${format_duration(o.history + wait)} in which a host is first profiled` }
+
+    let rows = [];
+    for way in [["basic", basic, #{}], ["profiled", trusted, #{}], ["tolerant", basic, patient], ["profiled and tolerant", trusted, patient]] {
+        let run = replay_placement(way[1], common + way[2]);
+        rows.push(result([
+            ["selection", way[0]], ["migrations", run.migrations], ["low", run.ci[0]], ["high", run.ci[1]],
+            ["per_day", run.migrations / to_days(run.span)], ["served", run.served], ["waiting", run.waiting],
+        ]));
+    }
+    table(rows, #{ units: #{ served: "share", waiting: "share" } })
+}
+
+fn migrations(u, requirement) {
+    migrations(u, requirement, #{})
+}
