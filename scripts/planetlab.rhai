@@ -206,10 +206,11 @@ if resources.len() > 1 {
     let together = table(map(["low", "medium", "high"], |name| {
         let t = eligibility(u, joint[name], rule);
         let nodes = selection::per_host(t);
-        result([["requirement", described(joint[name])], ["ever eligible", nodes.len()], ["median period", of(nodes.median, |xs| median(xs))], ["set size", of(selection::set_sizes(t, step), |xs| round(mean(xs), 1))]]
+        result([["requirement", name], ["ever eligible", nodes.len()], ["median period", of(nodes.median, |xs| median(xs))], ["set size", of(selection::set_sizes(t, step), |xs| round(mean(xs), 1))]]
             + map(quietly(|| blame(u, joint[name], rule)), |row| [`blame ${row.resource}`, row.share]))
     }), #{ units: #{ "median period": "seconds" } + in_unit(map(resources, |name| `blame ${name}`), "share") });
-    show(together, #{ title: "Joint requirements", caption: "A resource is blamed at each probe where it alone keeps a node out." });
+    show(together, #{ title: "Joint requirements", caption: "A resource is blamed at each probe where it alone keeps a node out."
+        + ["low", "medium", "high"].reduce(|all, name| all + ` The ${name} one is ${described(joint[name])}.`, "") });
     record("joint", together);
 }
 
@@ -260,12 +261,12 @@ if lost == "fail" && !examples.is_empty() && max(overview.lost) > 0 {
     let c = examples[0];
     let ends = c.trace.summary(#{ by: "cause" });
     let by_loss = sum(ends.failures[vector(map(ends, |row| row.cause == "lost probe")) == 1]);
-    if by_loss > 0.25 * sum(ends.failures) {
+    if by_loss > max(10, 0.25 * sum(ends.failures)) {
         let carried = eligibility(u, c.requirement, rule + #{ lost: "carry" });
         let typical = |t| of(selection::per_host(t).median, |xs| median(xs)) ?? 0;
         let gain = |t| format_number(typical.call(t.profiled(profile)) / typical.call(t), 3);
-        finding(`Lost probes end ${format_share(by_loss / sum(ends.failures))} of the periods with ${c.name}. Profiling lengthens the median period ${gain.call(c.trace)} times, `
-            + `and ${gain.call(carried)} times if a lost probe keeps the last value.`);
+        finding(`Lost probes end ${format_share(by_loss / sum(ends.failures))} of the periods with ${c.name}. Profiling multiplies the median period by ${gain.call(c.trace)}, `
+            + `and by ${gain.call(carried)} if a lost probe keeps the last value.`);
     }
 }
 
@@ -276,26 +277,38 @@ let period = period ?? max(step, min(4 * step, 60));
 let periods_held = floor(max(nodes.probes) / max(1, round(period / step))).to_int() - 1;
 // A short series is split between the history and the predictions to check.
 let ratios = min(ratios, max(2, div(2 * periods_held, 3)));
-let predict = |name, options| quietly(|| predict_capacity(u, name, #{
+let predict = |series, name, options| quietly(|| predict_capacity(series, name, #{
     period: period, history: ratios * round(period / step) * step, bound: if name in uses { ladder[name][0] },
 } + options));
 let scores = [];
 if periods_held > ratios {
     note(`Each prediction is the last ${format_duration(period)}'s mean times a low one of the last ${ratios} ratios between such means. A miss is a period with less than was predicted. `
-        + "The published rule takes a rank that misses more often than its confidence allows; the calibrated one does not. Predictions of 0, which follow a period that was lost or had nothing free, cannot miss and are counted apart."
+        + "The published rule takes a rank that can miss more often than its confidence allows; the calibrated one does not. Predictions of 0, which follow a period that was lost or had nothing free, cannot miss and are counted apart."
         + if uses.is_empty() { "" } else { " For a use, what is free is the loosest level less the use." });
-    for name in resources {
-        for confidence in confidences {
-            let p = predict.call(name, #{ confidence: confidence });
-            let phi = known(p.predictions.observed / p.predictions.published);
-            scores.push(result([
-                ["resource", name], ["confidence", confidence], ["published", p.published.miss_rate], ["by rank", p.published.expected],
-                ["calibrated", p.calibrated.miss_rate], ["by its rank", p.calibrated.expected], ["zeros", p.published.zeros / p.predictions.len()],
-                ["5% short", of(phi, |xs| mean(xs <= 0.95))], ["50% over", of(phi, |xs| mean(xs > 1.5))],
-            ]));
+    if usable.len() > 0 {
+        let best = usable.head(count);
+        let outlook = best.select(["host"]);
+        for name in resources {
+            let own = u.select(best);
+            let next = if max(own.per_host().probes) * step >= (ratios + 1) * period && own.summary().filter(|row| row.resource == name)[0].samples > 0 {
+                predict.call(own, name, #{ confidence: 0.9 }).next
+            };
+            if next != () { outlook = outlook.add_column(`spare ${name}`, best.join(next, "host").calibrated) }
         }
+        show(outlook, #{ title: `What the best nodes will have over the next ${format_duration(period)}`, caption: "At least this much, with 90% confidence, by the calibrated rule." });
     }
-    scores = table(scores, #{ units: in_unit(scores[0].keys().extract(1), "share") });
+    for name in resources {
+        scores += par_map(confidences, |confidence| {
+            let p = predict.call(u, name, #{ confidence: confidence });
+            let phi = known(p.predictions.observed / p.predictions.published);
+            result([
+                ["resource", name], ["confidence", confidence], ["published", p.published.miss_rate], ["by rank", p.published.expected],
+                ["calibrated", p.calibrated.miss_rate], ["by its rank", p.calibrated.expected], ["zeros", p.published.zeros / p.predictions.len()], ["judged", p.published.judged],
+                ["5% short", of(phi, |xs| mean(xs <= 0.95))], ["50% over", of(phi, |xs| mean(xs > 1.5))],
+            ])
+        });
+    }
+    scores = table(scores, #{ units: in_unit(scores[0].keys().extract(1), "share") + #{ judged: "count" } });
     show(scores, #{
         title: "Miss rates", rows: scores.len(),
         caption: "Beside each rule is the rate that its rank gives if ratios are exchangeable and never tied; ties lower it. "
@@ -304,8 +317,11 @@ if periods_held > ratios {
     record("prediction", scores);
     for name in resources {
         let own = scores[(scores.resource == name) & is_finite(scores.calibrated)];
+        // Four confidences are as many as a sentence can hold.
+        if own.len() > 4 { own = own[(round(100 * own.confidence) % 10 == 0) | (own.confidence > 0.9)] }
         if own.len() == 0 { continue }
-        finding(`For ${name}, calibrated predictions at ${format_list(map(own.confidence, |x| format_share(x)))} confidence miss ${format_list(map(own.calibrated, |x| format_share(x)))} of the time.`);
+        finding(`For ${name}, calibrated predictions at ${format_list(map(own.confidence, |x| format_share(x)))} confidence miss ${format_list(map(own.calibrated, |x| format_share(x)))} of the time.`
+            + if own.judged[0] < 1000 { ` That rests on only ${format_count(own.judged[0], "prediction")}.` } else { "" });
     }
     let first = scores[(scores.resource == resources[0]) & is_finite(scores.calibrated)];
     if first.len() > 1 {
@@ -313,6 +329,8 @@ if periods_held > ratios {
             #{ title: `Miss rates for ${resources[0]}` });
     }
 
+    // A million probes settle these rates to a tenth of a percentage point.
+    let some = u.select(vector(0..nodes.len()) % ceiling(sum(nodes.probes) / 1e6) == 0);
     let trials = [];
     for n in [10, 20, 30, 40, 50, 60] { trials.push(#{ history: n * period, observation: period, period: period }) }
     for observation in [1, 3, 5] {
@@ -321,15 +339,16 @@ if periods_held > ratios {
             trials.push(#{ history: floor(ratios * period / whole) * whole, observation: observation * period, period: whole });
         }
     }
-    let windows = map(trials.filter(|w| w.history >= 2 * w.period && w.history + w.observation + w.period < max(nodes.probes) * step), |w| {
-        let p = predict.call(resources[0], w + #{ confidence: 0.9 });
+    let longest = max(some.per_host().probes) * step;
+    let windows = par_map(trials.filter(|w| w.history >= 2 * w.period && w.history + w.observation + w.period < longest), |w| {
+        let p = predict.call(some, resources[0], w + #{ confidence: 0.9 });
         let phi = known(p.predictions.observed / p.predictions.published);
         result([["history", w.history], ["observed for", w.observation], ["predicted for", w.period], ["published", p.published.miss_rate], ["calibrated", p.calibrated.miss_rate],
             ["within 10%", of(phi, |xs| mean(abs(xs - 1) <= 0.1))]])
     });
     if !windows.is_empty() {
         show(table(windows, #{ units: in_unit(["history", "observed for", "predicted for"], "seconds") + in_unit(["published", "calibrated", "within 10%"], "share") }), #{
-            title: `Miss rates for ${resources[0]} at 90% confidence, by window`, caption: "The last column is the share of the published rule's predictions that were within a tenth.",
+            title: `Miss rates for ${resources[0]} at 90% confidence, by window`, caption: `Over ${format_count(some.hosts.len(), "host")}. The last column is the share of the published rule's predictions that were within a tenth.`,
         });
     }
 } else {
@@ -339,6 +358,7 @@ if periods_held > ratios {
 
 // The paper's figures are for its own settings.
 if generated && levels.len() == 0 && rule == #{ history: 300, margin: 2, lost: "fail", leave: "sample" } && profile == #{ wait: 300, previous: 1800 } && period == 60 && ratios == 30 {
+    note("Among the claims, a range in the paper stands as its middle, with half its width as the tolerance; a single figure has a fifth of itself.");
     let between = |name, ends, computed, basis, unit| claim(name, #{ published: mean(ends), computed: computed, tolerance: (ends[1] - ends[0]) / 2, basis: basis, unit: unit });
     // Table XIV's ranges over seven datasets, widened by a percentage point.
     let printed = #{ "70": [0.273, 0.324], "75": [0.249, 0.259], "80": [0.191, 0.227], "85": [0.139, 0.165], "90": [0.110, 0.134], "95": [0.067, 0.071] };
@@ -346,12 +366,12 @@ if generated && levels.len() == 0 && rule == #{ history: 300, margin: 2, lost: "
         let ends = printed.get(`${round(100 * row.confidence).to_int()}`);
         if ends == () { continue }
         between.call(`Miss rate at ${format_share(row.confidence)}`, vector(ends) + [-0.01, 0.01], row.published, "parameters", "share");
-        if row.confidence == 0.7 { between.call("The same as the paper words it, 5% short", vector(ends) + [-0.01, 0.01], row["5% short"], "calibrated", "share") }
+        if row.confidence == 0.7 { between.call("Periods 5% short at 70%, as the paper words it", vector(ends) + [-0.01, 0.01], row["5% short"], "calibrated", "share") }
         if row.confidence == 0.9 { between.call("Periods with 150% of the CPU predicted", [0.11, 0.34], row["50% over"], "calibrated", "share") }
     }
     let at_2 = |all| all[all.requirement == "cpu ≥ 2"];
     between.call("Median period at 2 GHz", minutes([1, 4]), at_2.call(pooled)[0]["50th"], "calibrated", "seconds");
-    between.call("Periods that end within 5 min", [0.8, 0.9], at_2.call(residuals)[0][ended[0]], "calibrated", "share");
+    between.call("Periods that end within 5 min", [0.85 * 0.8, 0.85 * 1.2], at_2.call(residuals)[0][ended[0]], "calibrated", "share");
     between.call("Time left after 5 min", minutes([57.2 * 0.8, 57.2 * 1.2]), at_2.call(residuals)[0][left[0]], "calibrated", "seconds");
     if lapses == [1, 2, 4] {
         for (ends, i) in [[0.35, 0.52], [0.5, 0.7], [0.71, 0.84]] { between.call(`Share of ${lapse_names[i]}`, ends, at_2.call(pooled)[0][lapse_names[i]], "calibrated", "share") }

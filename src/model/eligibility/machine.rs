@@ -73,21 +73,28 @@ pub fn follow(probes: &Probes, rule: &Rule) -> Course {
     let mut windows: Vec<Rolling> = rule.bounds.iter().map(|_| Rolling::new(rule.history)).collect();
     let mut readings = vec![Reading { slack: f64::NAN, window: Moments::default() }; rule.bounds.len()];
     let mut course = Course { sole_failures: vec![0; rule.bounds.len()], ..Course::default() };
-    let (mut is_eligible, mut lapse) = (false, None::<Lapse>);
+    let (mut is_eligible, mut is_settled, mut lapse) = (false, false, None::<Lapse>);
     for probe in 0..probes.times.len() {
         for ((reading, window), bound) in readings.iter_mut().zip(&mut windows).zip(&rule.bounds) {
             let slack = bound.slack(probes.values[bound.resource][probe]);
             let slack = if slack.is_nan() && rule.lost == LostProbe::CarriesLastValue { reading.slack } else { slack };
             *reading = Reading { slack, window: window.push(slack) };
         }
+        // Nearly every probe finds an eligible host still fine.
+        if is_settled && readings.iter().all(|reading| reading.slack >= 0.0) {
+            (course.inside, course.met) = (course.inside + 1, course.met + 1);
+            continue;
+        }
+        is_settled = false;
         let is_lost = readings.iter().any(|reading| reading.slack.is_nan());
         if probe + 1 < rule.history || (is_lost && rule.lost == LostProbe::IsUnknown) {
             course.change(probe, State::Unknown, None);
             lapse = None;
             continue;
         }
-        let passes = if is_eligible { Reading::allows_staying } else { Reading::allows_entry };
-        let mut failing = (0..readings.len()).filter(|&bound| !passes(readings[bound], rule));
+        let passes =
+            |reading: Reading| if is_eligible { reading.allows_staying(rule) } else { reading.allows_entry(rule) };
+        let mut failing = (0..readings.len()).filter(|&bound| !passes(readings[bound]));
         let (first, is_alone) = (failing.next(), failing.next().is_none());
         if let Some(bound) = first.filter(|_| is_eligible) {
             let blamed = match (is_lost, is_alone) {
@@ -109,6 +116,7 @@ pub fn follow(probes: &Probes, rule: &Rule) -> Course {
         }
         course.change(probe, if is_eligible { State::Up } else { State::Down }, None);
         if is_eligible {
+            is_settled = lapse.is_none() && !rule.leaves_by_mean;
             course.inside += 1;
             course.met += usize::from(readings.iter().all(|reading| reading.slack >= 0.0));
         } else if let Some(bound) = first.filter(|_| is_alone) {

@@ -42,6 +42,7 @@ impl Rolling {
     }
 
     /// Adds a sample, which may be missing, and gives the window that it ends.
+    #[inline]
     pub fn push(&mut self, x: f64) -> Moments {
         self.slots[self.filled] = Moments::of(x);
         self.present = self.present.plus(Moments::of(x));
