@@ -25,6 +25,7 @@ let ratios = param("ratios", 30, "Periods of history behind a prediction");
 let confidences = param("confidences", [0.7, 0.75, 0.8, 0.85, 0.9, 0.95], "The confidences to predict with");
 
 if lapses.len() == 0 || confidences.len() == 0 { throw "lapses and confidences must each hold at least one value" }
+if ratios < 2 { throw `ratios must be at least 2, not ${ratios}` }
 for setting in [["history", history], ["wait", wait], ["previous", previous], ["period", period]] {
     if type_of(setting[1]) !in ["()", "i64", "f64"] { throw `${setting[0]} must be seconds, such as 300 or minutes(5), not ${setting[1]}` }
 }
@@ -52,7 +53,10 @@ let profile = #{ wait: wait, previous: previous ?? 6 * wait };
 let rule = #{ history: history, margin: margin, lost: lost, leave: leave };
 let tolerate = lapses[div(lapses.len() - 1, 2)] * step;
 
-let uses = if uses == () { filter(u.resources, |name| is_use(name, need)) } else { map([] + if type_of(uses) == "string" { uses.split(",") } else { uses }, |name| resource_named(u, name)) };
+let named_uses = if uses != () { map([] + if type_of(uses) == "string" { uses.split(",") } else { uses }, |name| resource_named(u, name)) };
+let needed = #{};
+for name in need.keys() { needed[resource_named(u, name)] = need[name] }
+let uses = filter(u.resources, |name| if type_of(needed.get(name)) == "map" { "at_least" !in needed[name] } else if named_uses != () { name in named_uses } else { sounds_like(name) == "use" });
 let ladder = #{};
 if levels.len() > 0 {
     for name in levels.keys() { ladder[resource_named(u, name)] = vector(if type_of(levels[name]) in ["i64", "f64"] { [levels[name]] } else { levels[name] }) }
@@ -71,10 +75,14 @@ let requirement = |name, level| {
 let middle = |name| ladder[name][div(ladder[name].len() - 1, 2)];
 note(format_list(map(resources, |name| "`" + name + "` is taken as " + if name in uses { "a use" } else { "free capacity" })) + "; the parameter `uses` changes that."
     + if generated || levels.len() > 0 { "" } else { " The levels studied are rounded quantiles of the samples; the parameter `levels` sets others." });
-if "value" in resources && "value" !in uses && "value" !in need {
-    warn("the file does not name its resource, which was taken as free capacity. If it is a use, give `--set uses=value`, or its capacity in `read`");
-}
 let nodes = u.per_host();
+// These three are what the monitor writes.
+let doubtful = if named_uses != () || u.resources == ["cpu", "memory", "network"] { [] } else {
+    filter(resources, |name| sounds_like(name) == () && name !in needed && `capacity_${name}` !in nodes.columns())
+};
+if !doubtful.is_empty() {
+    warn(`more of ${format_list(doubtful)} was taken to be better, as of something free. If it is a use, list it in the parameter uses, or give its capacity in read`);
+}
 for name in resources {
     show(plot_usage(u, name, #{ hosts: 4, level: middle.call(name) }), #{ title: `${name} over time`, caption: "The grey line is the middle level studied. A band is the range of the samples behind each point." });
     let capacities = if `capacity_${name}` in nodes.columns() { known(nodes[`capacity_${name}`]) } else { vector([]) };
@@ -222,18 +230,18 @@ let profiling = by_case.call(|c| {
     let t = c.trace.profiled(profile);
     let nodes = selection::per_host(t);
     let same = if nodes.len() > 0 { nodes.join(c.nodes.select(["host", "median"]).rename(#{ median: "basic" }), "host") };
-    let size = of(c.sizes, |xs| median(xs)) ?? 0;
+    let size = of(c.sizes, |xs| mean(xs)) ?? 0;
     map(0..2, |i| [longer[i], selection::persistence(c.trace, (i + 1) * profile.previous)]) + [
         ["nodes", nodes.len()], ["median period", of(nodes.median, |xs| median(xs))],
         ["gain", if same != () { round(median(nodes.median) / median(c.nodes.median), 2) }],
         ["gain, same nodes", if same != () { round(median(nodes.median) / median(same.basic), 2) }],
-        ["smaller set", if size > 0 { 1 - median(selection::set_sizes(t, step)) / size }],
+        ["smaller set", if size > 0 { 1 - mean(selection::set_sizes(t, step)) / size }],
     ]
 }, in_unit(longer + ["smaller set"], "share") + #{ "median period": "seconds" });
 show(profiling, #{
     title: "The profiled set",
     caption: "The first two shares are the chance of a long period after one. The gain is the paper's factor: the median of nodes' median periods, over that without profiling. "
-        + "The two cover different nodes, so the next column compares only those that were ever profiled.",
+        + "The two cover different nodes, so the next column compares only those that were ever profiled. The last compares mean set sizes.",
 });
 record("profiling", profiling);
 
@@ -413,11 +421,12 @@ fn resource_named(u, name) {
     found[0]
 }
 
-fn is_use(name, need) {
-    if type_of(need.get(name)) == "map" { return "at_least" !in need[name] }
+// "free", "use", or `()` if the name does not say.
+fn sounds_like(name) {
     let name = name.to_lower();
     let has = |words| words.some(|word| name.contains(word));
-    !has.call(["free", "avail", "idle", "spare"]) && has.call(["net", "bandwidth", "traffic", "throughput", "usage", "used", "util", "load", "busy"])
+    if has.call(["free", "avail", "idle", "spare"]) { return "free" }
+    if has.call(["net", "bandwidth", "traffic", "throughput", "usage", "used", "util", "load", "busy", "percent", "pct", "%"]) { "use" }
 }
 
 // Levels that most, half and few of the samples meet; a use is skewed, so its levels lie higher.

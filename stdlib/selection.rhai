@@ -56,8 +56,9 @@ fn migrations(u, requirement, options) {
     let wait = o.wait ?? o.history;
     let basic = eligibility(u, requirement, rule);
     let trusted = basic.profiled(#{ wait: wait, previous: o.previous });
+    let steps = o.tolerate / u.step;
     // A tolerant service learns that a lapse is no short one only when it has gone on.
-    let patient = #{ stay_while: eligibility(u, requirement, rule + #{ tolerate: o.tolerate }), delay: floor(o.tolerate / u.step + 0.02) * u.step };
+    let patient = #{ stay_while: eligibility(u, requirement, rule + #{ tolerate: o.tolerate }), delay: min(round(steps), floor(1.05 * steps)) * u.step };
     // Every way starts when a host can first be profiled, and ends before hosts' last probes differ.
     let common = #{ served_while: meeting(u, requirement, #{ lost: o.lost }), from: u.from + o.history + wait, to: u.to - u.step, runs: o.runs, seed: o.seed };
     if common.from >= common.to { throw `a replay takes more than the ${format_duration(o.history + wait)} in which a host is first profiled` }

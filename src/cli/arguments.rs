@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use super::analyze::ReaderFlags;
-use super::collect::MonitorArguments;
+use super::collect::{MeasureArguments, MonitorArguments};
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
 #[derive(Debug, Parser)]
@@ -63,6 +63,8 @@ pub enum Command {
     },
     /// Record the free CPU, free memory and network use that Prometheus node exporters report
     Monitor(MonitorArguments),
+    /// Record the CPU that a background task really gets on this host
+    Measure(MeasureArguments),
     /// Copy a built-in study for editing
     New {
         study: String,

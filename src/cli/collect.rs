@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::console::{self, Console};
-use crate::collect::{Monitor, News, Target};
+use crate::collect::{Measure, Monitor, News, Target};
 use crate::context::{Error, Result, words};
 use crate::data::readable;
 use crate::report::Event;
@@ -14,6 +14,7 @@ use crate::report::Event;
 #[derive(Debug, Args)]
 pub struct MonitorArguments {
     /// The CSV file to append to
+    #[arg(value_parser = log_path)]
     file: PathBuf,
     /// Each node exporter: http://HOST:9100/metrics, HOST:PORT, or HOST for port 9100
     #[arg(required = true, value_name = "URL")]
@@ -26,6 +27,21 @@ pub struct MonitorArguments {
     length: Length,
 }
 
+#[derive(Debug, Args)]
+pub struct MeasureArguments {
+    /// The CSV file to append to
+    file: PathBuf,
+    /// The time that each sample covers
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = period)]
+    every: Duration,
+    /// How long to go on, or "ever"
+    #[arg(long = "for", value_name = "TIME", default_value = "1h", value_parser = length)]
+    length: Length,
+    /// What to call this machine [default: its host name]
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    host: Option<String>,
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Length(Option<Duration>);
 
@@ -33,6 +49,16 @@ impl Length {
     fn phrase(self) -> String {
         self.0
             .map_or("until it is stopped".into(), |length| format!("for {}", readable::duration(length.as_secs_f64())))
+    }
+}
+
+/// A forgotten file name would take the first node's place.
+fn log_path(text: &str) -> std::result::Result<PathBuf, String> {
+    let is_address = text.contains("://") || text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    if is_address {
+        Err("the file to append to comes first, with a name such as nodes.csv".into())
+    } else {
+        Ok(text.into())
     }
 }
 
@@ -57,10 +83,37 @@ fn length(text: &str) -> std::result::Result<Length, String> {
     }
 }
 
+fn remark(text: String, quiet: bool) {
+    if quiet { Console::Warnings } else { Console::Aside }.event(&Event::Print(text));
+}
+
+pub fn measure(MeasureArguments { file, every, length, host }: MeasureArguments, quiet: bool) -> Result<()> {
+    let measure = Measure { file, host: host.unwrap_or_else(Measure::this_host), every, length: length.0 };
+    let started = || {
+        let length = length.phrase();
+        remark(
+            format!(
+                "Keeping one core busy at the lowest priority {length}; Ctrl-C stops, and keeps what was recorded."
+            ),
+            quiet,
+        );
+    };
+    let (mut samples, mut total) = (0, 0);
+    let outcome = measure.run(started, |operations| (samples, total) = (samples + 1, total + operations));
+    if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
+        let (samples, millions) = (words::count(samples, "sample"), readable::number((total as f64 / 1e6).round()));
+        console::line(&format!(
+            "Appended {samples} to {}, of {millions} million operations in all.",
+            measure.file.display()
+        ))?;
+    }
+    outcome
+}
+
 pub fn monitor(MonitorArguments { file, targets, every, length }: MonitorArguments, quiet: bool) -> Result<()> {
     let monitor = Monitor { file, targets, every, length: length.0 };
     let (nodes, file) = (monitor.targets.len(), monitor.file.display());
-    let remark = |text: String| if quiet { Console::Warnings } else { Console::Aside }.event(&Event::Print(text));
+    let remark = |text| remark(text, quiet);
     let (mut rounds, mut lost_probes) = (0, 0);
     let outcome = monitor.run(&mut |news| match news {
         News::Started => remark(format!(

@@ -107,6 +107,7 @@ fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
         }
         Some(Command::Analyze { file, reader, .. }) => analyze::run(&file, &reader, &common),
         Some(Command::Monitor(arguments)) => Ok(collect::monitor(arguments, common.quiet)?),
+        Some(Command::Measure(arguments)) => Ok(collect::measure(arguments, common.quiet)?),
         Some(Command::New { study, file }) => {
             new_study(&study, &file.unwrap_or_else(|| format!("{study}.rhai").into()))
         }

@@ -129,6 +129,10 @@ impl Counters {
         (!counters.cpus.is_empty()).then_some(counters)
     }
 
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        self.cpus == earlier.cpus
+    }
+
     /// The cores that were idle since `earlier`; none if the node has restarted, which resets its counters.
     pub fn free_cores(&self, earlier: &Self) -> Option<f64> {
         let change =

@@ -2,7 +2,9 @@
 
 mod exporter;
 mod log_file;
+mod measure;
 mod monitor;
 
 pub use exporter::Target;
+pub use measure::Measure;
 pub use monitor::{Monitor, News};

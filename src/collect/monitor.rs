@@ -102,13 +102,17 @@ impl Monitor {
                     // A mean over a long silence would say little of the present.
                     let earlier = node.last.as_ref().filter(|last| counters.taken - last.taken < 5 * self.every);
                     let free_cores = earlier.and_then(|earlier| counters.free_cores(earlier));
-                    let network = earlier.and_then(|earlier| counters.network_use(earlier));
+                    // A cache that repeats a reply says nothing of the time since.
+                    let is_repeat = earlier.is_some_and(|earlier| counters.repeats(earlier));
+                    let network = earlier.filter(|_| !is_repeat).and_then(|earlier| counters.network_use(earlier));
                     values = [
                         free_cores.map(|cores| (cores * 1e4).round() / 1e4),
                         counters.free_memory,
                         network.map(f64::round),
                     ];
-                    node.last = Some(counters);
+                    if !is_repeat {
+                        node.last = Some(counters);
+                    }
                     if node.status.take().is_some() {
                         tell(News::Back { host });
                     }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Column, Record, Text, Unit, Value, Vector};
+use super::{Column, MOST_VALUES, Record, Text, Unit, Value, Vector, check_size};
 use crate::context::{Result, bail, ensure, error, words};
 
 /// Named columns of equal length, in a fixed order.
@@ -42,6 +42,25 @@ impl Table {
             let cells = rows.iter().map(|row| row.get(name).cloned().unwrap_or(Value::Missing));
             (name, Column::from_values(cells.collect()))
         }))
+    }
+
+    /// The rows of several tables in turn. A table that lacks a column has missing cells in it.
+    pub fn stacked(tables: &[Self]) -> Result<Self> {
+        let mut seen = HashSet::new();
+        let names: Vec<&str> = tables.iter().flat_map(Self::names).filter(|name| seen.insert(*name)).collect();
+        check_size(
+            tables.iter().map(|table| table.len() as f64).sum::<f64>() * names.len() as f64,
+            MOST_VALUES,
+            "cells",
+        )?;
+        let stack = |name: &str| {
+            let cells = tables.iter().flat_map(|table| {
+                let column = table.find(name);
+                (0..table.len()).map(move |row| column.map_or(Value::Missing, |column| column.get(row)))
+            });
+            Column::from_values(cells.collect())
+        };
+        Ok(Self::of(names.iter().map(|&name| (name, stack(name)))))
     }
 
     pub fn len(&self) -> usize {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 
 use super::rows::cleaned;
-use super::{TextOptions, dates, numbers};
+use super::{Decimal, TextOptions, dates, numbers};
 use crate::context::{Result, bail, ensure};
 
 /// Stands for the separator of a file with one column; no text holds it.
@@ -87,7 +87,8 @@ pub fn sniff(lines: &[String], options: &TextOptions, known: &dyn Fn(&str) -> bo
     let separator = best(b",|\t;").or_else(|| best(b" ")).map_or(NO_SEPARATOR, |(_, separator)| separator);
     let (dialect, titled) = read(separator)?;
     // One name over `1,5` or `2024-03-13 10:00` is a single column, not a title over two.
-    let one_column = titled
+    let splits_numbers = options.decimal == Some(Decimal::Comma) && !lines.iter().any(|line| line.contains('"'));
+    let one_column = (titled || (splits_numbers && separator == b','))
         && !dialect.has_header
         && options.header.is_none()
         && (separator == b' ' || (separator == b',' && dialect.header.len() == 2));

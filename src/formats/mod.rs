@@ -16,6 +16,7 @@ mod prometheus;
 mod read_table;
 mod read_trace;
 mod read_usage;
+mod read_work;
 mod roles;
 mod rows;
 mod saved;
@@ -40,6 +41,7 @@ pub use options::{ColumnRef, FileLayout, TIME_UNITS, TextOptions, TimeOptions, T
 pub use read_table::read_table;
 pub use read_trace::{read_trace, trace_from_table};
 pub use read_usage::{read_usage, usage_from_table};
+pub use read_work::{WorkOptions, read_work, work_from_table};
 pub use spreadsheet::guarded;
 pub use times::parse_instants;
 pub use usage_options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};

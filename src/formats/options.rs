@@ -48,6 +48,10 @@ pub struct TimeOptions {
 }
 
 impl TimeOptions {
+    pub fn zone_name(&self) -> &str {
+        self.zone.as_ref().and_then(|zone| zone.iana_name()).unwrap_or("UTC")
+    }
+
     pub fn zone_named(name: &str) -> Result<TimeZone> {
         TimeZone::get(name)
             .map_err(|_| error!("`{name}` is not a time zone; use an IANA name such as \"Europe/Paris\""))

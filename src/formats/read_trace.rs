@@ -69,7 +69,7 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
         .with("layout", layout.name())
         .with("columns", columns)
         .with("times", times)
-        .with("timezone", options.times.zone.as_ref().and_then(|zone| zone.iana_name()).unwrap_or("UTC"))
+        .with("timezone", options.times.zone_name())
         .with("step", assembled.step.map(Value::seconds))
         .with("rows", Value::count(tally.rows))
         .with("skipped", Value::count(tally.skipped))

@@ -116,7 +116,7 @@ fn replies(files: &[PathBuf], options: &UsageOptions) -> Result<SampleReading> {
     };
     let host_labels: Vec<String> =
         options.host.as_ref().map_or(Ok(vec!["instance".into()]), |given| given.iter().map(label).collect())?;
-    let (mut log, mut tally) = (ProbeLog::default(), Tally::default());
+    let (mut log, mut tally, mut counter) = (ProbeLog::default(), Tally::default(), None);
     for file in files {
         let name = lowercase_name(file);
         let stem = name.strip_suffix(".json").unwrap_or(&name);
@@ -150,12 +150,17 @@ fn replies(files: &[PathBuf], options: &UsageOptions) -> Result<SampleReading> {
                     words::list(labels().filter(|&label| other.get(label) != series.labels.get(label)))
                 );
             }
+            counter =
+                counter.or_else(|| series.labels.get("__name__").filter(|name| name.ends_with("_total")).cloned());
             tally.rows += series.values.len();
             series.values.iter().for_each(|&(time, value)| log.push(host, resource, time, value));
             if options.sampling.duplicates.is_none() {
                 earlier.push((series.labels, span));
             }
         }
+    }
+    if let Some(name) = counter {
+        warn(format!("`{}` is a counter, which only ever rises; query its `rate()` instead", words::shorten(&name)));
     }
     Ok(SampleReading { log, layout: UsageLayout::Prometheus, tally, times: "Unix seconds".into() })
 }
@@ -179,6 +184,7 @@ fn assemble(
     let record = origin
         .with("layout", layout.name())
         .with("times", times)
+        .with("timezone", options.times.zone_name())
         .with("step", Value::seconds(usage.step()))
         .with("rows", Value::count(tally.rows))
         .with("skipped", Value::count(tally.skipped))

@@ -73,7 +73,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn require(&self, role: Role, given: &Option<ColumnRef>) -> Result<Option<usize>> {
+    pub fn require(&self, role: Role, given: &Option<ColumnRef>) -> Result<Option<usize>> {
         let missing = || {
             error!(
                 "no column is named like `{0}`; choose one of {1} with the `{0}` option",

@@ -157,6 +157,17 @@ impl Tally {
         }
     }
 
+    /// Reads the rows of a log whose recorder may have been killed in the last one, and cut a number short.
+    pub fn scan_log(&mut self, rows: &dyn Rows, last_row: usize, mut add: impl FnMut(Row) -> Result<()>) -> Result<()> {
+        rows.scan(&mut |row| {
+            if row.number == last_row && row.cells.len() < rows.header().len() && self.rows > 0 {
+                warn(format!("{}: the last row is cut short, and was left out", rows.place(row.number)));
+                return Ok(false);
+            }
+            self.count(add(row), || rows.place(row.number)).map(|()| true)
+        })
+    }
+
     pub fn finish(&self) -> Result<()> {
         if let Some(first) = &self.first_fault {
             ensure!(self.skipped < self.rows, "no row could be read; the first fault: {first}");

@@ -5,6 +5,7 @@ use jiff::tz::{AmbiguousOffset, Offset};
 
 use super::dates::{self, DateOrder, OrderEvidence, Stamp};
 use super::numbers::{self, Decimal, DecimalEvidence};
+use super::rows::{Row, Rows};
 use super::{TIME_UNITS, TimeOptions};
 use crate::context::{Error, Result, bail, ensure, error, warn, words};
 use crate::data::{DAY, Value, readable};
@@ -26,6 +27,25 @@ impl Evidence {
     pub fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> String) {
         self.order.observe(text, &place);
         self.decimal.observe(text, semicolons, &place);
+    }
+
+    pub fn observe_cell(&mut self, rows: &dyn Rows, row: Row, column: Option<usize>, options: &TimeOptions) {
+        if let Some(text) = column.and_then(|column| row.get(column)).filter(|_| options.format.is_none()) {
+            self.observe(text, rows.has_semicolons(), || rows.place(row.number));
+        }
+    }
+
+    /// Also decides the decimal mark of the values beside the times. Each settles what the other leaves open.
+    pub fn decide_with_values(
+        &self,
+        values: &DecimalEvidence,
+        given: Option<Decimal>,
+    ) -> Result<(Conventions, Decimal)> {
+        let of_times = self.decimal.proven().or(values.proven());
+        Ok((
+            self.decide(given.or(of_times.filter(|_| self.decimal.decide(of_times).is_ok())))?,
+            given.map_or_else(|| values.decide(self.decimal.proven()), Ok)?,
+        ))
     }
 
     pub fn decide(&self, decimal: Option<Decimal>) -> Result<Conventions> {
@@ -88,6 +108,17 @@ impl<'a> TimeReader<'a> {
                 self.date(dates::parse(text, order).ok_or_else(|| not_a_time(text))?, text)
             }
         }
+    }
+
+    /// Reads a row's time, joined with its time of day if that has a column of its own.
+    pub fn read_cell(&mut self, rows: &dyn Rows, row: Row, column: usize, clock: Option<usize>) -> Result<f64> {
+        let (header, semicolons) = (rows.header(), rows.has_semicolons());
+        let date = row.cell(column, header)?;
+        let time = match clock {
+            Some(clock) => self.read(format!("{date} {}", row.cell(clock, header)?).trim(), semicolons),
+            None => self.read(date, semicolons),
+        };
+        time.map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&header[column]))))
     }
 
     /// Reads the end of an interval; none means that it has not ended.
@@ -195,7 +226,7 @@ impl<'a> TimeReader<'a> {
             .conventions
             .filter(|_| self.ordered_dates)
             .map(|conventions| format!(", {}", conventions.order.name()));
-        let zone = self.options.zone.as_ref().and_then(|zone| zone.iana_name()).unwrap_or("UTC");
+        let zone = self.options.zone_name();
         let zone = if self.local_dates { format!("taken as {zone}") } else { "with their own offsets".into() };
         Ok(format!("dates{}, {zone}", order.unwrap_or_default()))
     }

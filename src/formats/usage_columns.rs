@@ -77,7 +77,7 @@ impl UsageColumns {
         let is_settled = options.host.is_some() || options.resources.is_some() || !self.host.is_empty();
         ensure!(
             is_settled || self.values.len() < 2 || names().any(|name| names_a_resource(name)),
-            "no column is named like `host`; give `layout: \"wide\"` if {} are hosts, `layout: \"long\"` if they are one host's resources, or `host` if one of them names hosts",
+            "no column is named like `host`; give `host` if one of {} names hosts, `layout: \"wide\"` if each is a host, or `layout: \"long\"` if they are one host's resources",
             words::list(names())
         );
         Ok(())
@@ -104,6 +104,13 @@ pub fn names_a_resource(name: &str) -> bool {
     let name = name.to_lowercase();
     let words = || name.split(|c: char| !c.is_alphanumeric());
     !name.contains(|c: char| c.is_ascii_digit() || c == '.') && words().any(|word| WORDS.contains(&word))
+}
+
+/// `node_no` and `Worker ID` do, though their cells are numbers.
+pub fn numbers_hosts(name: &str) -> bool {
+    let (name, _) = key(name);
+    let ending = ["host", "node", "machine", "server", "worker", "vm"].iter().find_map(|word| name.strip_prefix(word));
+    name == "id" || ending.is_some_and(|ending| ["", "id", "no", "nr", "num", "number", "index"].contains(&ending))
 }
 
 /// The resource of a file that holds one for many hosts: `cpu.csv` holds `cpu`, but `monday.csv` does not say.

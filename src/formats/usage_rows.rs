@@ -5,7 +5,7 @@ use super::column_names::{check_unit_in_name, is_unnamed};
 use super::numbers::{self, Decimal, DecimalEvidence};
 use super::rows::{Row, Rows, Tally, own_hosts};
 use super::times::{Evidence, TimeReader};
-use super::usage_columns::{UNNAMED_RESOURCE, UsageColumns, resource_of_file};
+use super::usage_columns::{UNNAMED_RESOURCE, UsageColumns, numbers_hosts, resource_of_file};
 use super::usage_options::{UsageLayout, UsageOptions};
 use crate::context::{Result, ensure, error, warn, words};
 use crate::trace::usage::ProbeLog;
@@ -40,6 +40,7 @@ pub fn read(sources: &[&dyn Rows], wanted: Option<&[String]>, options: &UsageOpt
             sources[0].name(),
             first.name()
         );
+        check_for_hidden_host(rows, &columns, options).map_err(|fault| fault.at(rows.name()))?;
         let named = wanted.filter(|_| columns.layout == UsageLayout::Long);
         if let Some(names) = named {
             let is_bare = rows.header().len() == 1 && is_unnamed(rows.header(), 0);
@@ -53,27 +54,45 @@ pub fn read(sources: &[&dyn Rows], wanted: Option<&[String]>, options: &UsageOpt
         parts.push((columns, survey.last_row));
     }
 
-    let decimal = options.text.decimal.map_or_else(|| decimal_evidence.decide(None), Ok)?;
-    let conventions = time_evidence
-        .decide(options.text.decimal.or(decimal_evidence.proven().filter(|&mark| mark == Decimal::Comma)))?;
+    let (conventions, decimal) = time_evidence.decide_with_values(&decimal_evidence, options.text.decimal)?;
     let (mut log, mut tally) = (ProbeLog::default(), Tally::new(options.skip_bad_rows));
     let mut times = TimeReader::new(&options.times, Some(conventions));
     for ((&rows, (columns, last_row)), own_host) in sources.iter().zip(&parts).zip(own_hosts(sources)) {
         let mut reader = RowReader::new(rows, columns, options, own_host, decimal, &mut log, &mut times)?;
-        rows.scan(&mut |row| {
-            // A recorder that was killed in mid-row may have cut a number short.
-            if row.number == *last_row && row.cells.len() < rows.header().len() && tally.rows > 0 {
-                warn(format!("{}: the last row is cut short, and was left out", rows.place(row.number)));
-                return Ok(false);
-            }
-            tally.count(reader.add(row), || rows.place(row.number)).map(|()| true)
-        })?;
+        tally.scan_log(rows, *last_row, |row| reader.add(row))?;
         if let Some(time) = columns.time.filter(|_| times.saw_numbers()) {
             check_unit_in_name(&rows.header()[time], &options.times).map_err(|fault| fault.at(rows.name()))?;
         }
     }
     let spelling = if parts[0].0.time.is_some() { times.finish()? } else { "none; a row for each step".into() };
     Ok(SampleReading { log, layout: parts[0].0.layout, tally, times: spelling })
+}
+
+/// Hosts that are probed in turn would pass for one host with a shorter step.
+fn check_for_hidden_host(rows: &dyn Rows, columns: &UsageColumns, options: &UsageOptions) -> Result<()> {
+    const ENOUGH_ROWS: usize = 1000;
+    if options.host.is_some() || !columns.host.is_empty() || columns.layout == UsageLayout::Wide {
+        return Ok(());
+    }
+    let others: Vec<usize> = (0..rows.header().len())
+        .filter(|&column| ![columns.time, columns.clock, columns.metric].contains(&Some(column)))
+        .collect();
+    let (mut firsts, mut seen) = (vec![None::<String>; others.len()], 0);
+    rows.scan(&mut |row| {
+        for (&column, first) in others.iter().zip(&mut firsts) {
+            let name = &rows.header()[column];
+            let is_name = |text: &&str| !is_lost(text) && (numbers_hosts(name) || looks_like_name(text));
+            if let Some(text) = row.get(column).filter(is_name) {
+                ensure!(
+                    first.get_or_insert_with(|| text.into()) == text,
+                    "no column is named like `host`; give `host: \"{}\"` if that column names hosts, or `host: []` if the file is one host",
+                    words::shorten(name)
+                );
+            }
+        }
+        seen += 1;
+        Ok(seen < ENOUGH_ROWS)
+    })
 }
 
 struct Survey {
@@ -93,9 +112,7 @@ fn survey(
     rows.scan(&mut |row| {
         let place = || rows.place(row.number);
         survey.last_row = row.number;
-        if let Some(text) = columns.time.and_then(|column| row.get(column)).filter(|_| options.times.format.is_none()) {
-            times.observe(text, rows.has_semicolons(), place);
-        }
+        times.observe_cell(rows, row, columns.time, &options.times);
         for (&column, (numbers, texts, nearly)) in columns.values.iter().zip(&mut survey.cells) {
             let Some(text) = row.get(column).filter(|text| !is_lost(text)) else { continue };
             if numbers::is_number(text) {
@@ -111,6 +128,11 @@ fn survey(
         Ok(true)
     })?;
     Ok(survey)
+}
+
+/// A word or an IP address, and not a number with a unit or a spreadsheet's error.
+fn looks_like_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) || (text.matches('.').count() == 3 && !numbers::is_number(text))
 }
 
 fn is_lost(text: &str) -> bool {
@@ -212,8 +234,9 @@ impl<'a, 'options> RowReader<'a, 'options> {
         for &column in &columns.values {
             let text = row.cell(column, header)?;
             let value = if is_lost(text) { Some(f64::NAN) } else { self.decimal.parse(text) };
-            let fault =
-                || error!("column `{}`: `{}` is not a number", words::shorten(&header[column]), words::shorten(text));
+            let fault = || {
+                error!("column `{}`: `{}` is not a plain number", words::shorten(&header[column]), words::shorten(text))
+            };
             self.values.push(value.ok_or_else(fault)?);
         }
         for (&target, &value) in self.targets.iter().zip(&self.values) {
@@ -226,17 +249,11 @@ impl<'a, 'options> RowReader<'a, 'options> {
     }
 
     fn time(&mut self, row: Row, series: (usize, usize)) -> Result<f64> {
-        let header = self.rows.header();
         let Some(column) = self.columns.time else {
             let count = self.counts.entry(series).or_default();
             *count += 1.0;
             return Ok((*count - 1.0) * self.step);
         };
-        let (date, semicolons) = (row.cell(column, header)?, self.rows.has_semicolons());
-        let time = match self.columns.clock {
-            Some(clock) => self.times.read(format!("{date} {}", row.cell(clock, header)?).trim(), semicolons),
-            None => self.times.read(date, semicolons),
-        };
-        time.map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&header[column]))))
+        self.times.read_cell(self.rows, row, column, self.columns.clock)
     }
 }

@@ -15,5 +15,6 @@ pub mod routing;
 pub mod screening;
 pub mod simultaneity;
 pub mod subsample;
+pub mod task_failure;
 
 pub use kleinrock::kleinrock;

@@ -91,10 +91,11 @@ impl Predictor {
         let mut past = self.from(usage, probes, 0);
         // The last full period need not end with the data, but the next one must start there.
         let next = length.checked_sub(needed).and_then(|start| self.from(usage, probes, start).pop());
-        let is_stale = usage.window().to - usage.edge(probes, length) > 1.5 * usage.step();
+
         let none = Prediction { time: usage.window().to, current: f64::NAN, observed: f64::NAN, factors: [0.0; 2] };
         past.pop();
-        (past, next.filter(|_| !is_stale).unwrap_or(none))
+        past.retain(|prediction| usage.is_watched(prediction.time));
+        (past, next.filter(|_| usage.silence(probes).is_none()).unwrap_or(none))
     }
 
     /// A prediction for each period that starts within the data or at its end.

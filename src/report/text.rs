@@ -7,6 +7,7 @@ use super::{Event, Shown};
 use crate::context::words;
 use crate::data::{Durations, Record, Table, Unit, Value, readable};
 use crate::trace::Trace;
+use crate::trace::work::WorkTrace;
 
 /// Keeps line breaks, and nothing else that could steer a terminal.
 pub fn safe(text: &str) -> String {
@@ -63,7 +64,10 @@ pub fn fields(value: &Value) -> Option<(Option<String>, Record)> {
     let durations = value
         .as_object::<Durations>()
         .map(|all| Record::new().with("values", all.values().clone()).with("censored", all.censored().clone()));
-    durations.or_else(|| value.as_object::<Trace>().map(Trace::summary)).map(|record| (Some(value.brief()), record))
+    durations
+        .or_else(|| value.as_object::<Trace>().map(Trace::summary))
+        .or_else(|| value.as_object::<WorkTrace>().map(WorkTrace::summary))
+        .map(|record| (Some(value.brief()), record))
 }
 
 fn value(shown: &Value, rows: usize, width: usize) -> String {

@@ -12,6 +12,7 @@ use crate::sim::View;
 use crate::stats::{KaplanMeier, Law};
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
+use crate::trace::work::WorkTrace;
 
 /// Rhai's arrays take 16 bytes an item and are copied whole, so they have a lower limit than vectors.
 pub const MOST_ITEMS: usize = 50_000_000;
@@ -66,6 +67,7 @@ pub static NATIVE_TYPES: &[NativeType] = &[
     object::<KaplanMeier>("survival_curve"),
     object::<Trace>("trace"),
     object::<Usage>("usage"),
+    object::<WorkTrace>("work_trace"),
     object::<Figure>("figure"),
     object::<Distances>("distances"),
     object::<View>("broker_view"),

@@ -9,6 +9,7 @@ mod placement;
 mod policy;
 mod replay;
 mod scheduler;
+mod task_replay;
 mod workload;
 
 pub use behaviour::Behaviour;
@@ -17,6 +18,7 @@ pub use divisible_job::{DivisibleJob, Split};
 pub use placement::Placement;
 pub use policy::{NativePolicy, Policy, View};
 pub use scheduler::{AfterOutage, Service};
+pub use task_replay::{OnFailure, Tasks};
 pub use workload::Workload;
 
 /// Each takes about 100 bytes.

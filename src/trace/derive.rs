@@ -61,6 +61,20 @@ impl Trace {
         Ok(Self { hosts: hosts.collect(), window, ..self.clone() })
     }
 
+    /// Time outside the periods, which are in order and apart, is unknown.
+    pub fn during(&self, periods: &[Window]) -> Self {
+        let within = |host: &Host| {
+            let parts = periods.iter().map(|&period| host.watched.within(period));
+            let intervals = parts.filter(|part| part.length() > 0.0).flat_map(|part| host.timeline.intervals(part));
+            Host { timeline: Arc::new(TimelineBuilder::of(intervals)), ..host.clone() }
+        };
+        Self { hosts: self.hosts.par_iter().map(within).collect::<Vec<_>>().into(), ..self.clone() }
+    }
+
+    pub fn has_host(&self, name: &str) -> bool {
+        self.hosts.binary_search_by(|host| host.name.as_ref().cmp(name)).is_ok()
+    }
+
     pub fn host_position(&self, name: &str) -> Result<usize> {
         let names = self.hosts.iter().map(|host| host.name.as_ref());
         self.hosts

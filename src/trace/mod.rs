@@ -2,6 +2,7 @@
 
 mod assign;
 mod attributes;
+pub mod calendar;
 mod combine;
 mod derive;
 mod fleet;
@@ -10,10 +11,12 @@ mod layouts;
 mod lengths;
 mod log;
 mod over_time;
+mod regimes;
 mod summary;
 mod timeline;
 pub mod usage;
 mod window;
+pub mod work;
 
 use std::sync::Arc;
 
@@ -25,6 +28,7 @@ pub use layouts::{Entry, Layout};
 pub use lengths::Selection;
 pub use log::{Assembly, Log};
 pub use over_time::Activity;
+pub use regimes::Regimes;
 pub use timeline::{CauseId, Interval, State};
 use timeline::{Timeline, TimelineBuilder};
 pub use window::Window;

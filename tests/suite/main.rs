@@ -17,3 +17,4 @@ mod tables;
 mod trace_properties;
 mod traces;
 mod usage;
+mod work;

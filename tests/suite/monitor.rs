@@ -106,6 +106,7 @@ fn other_files_and_wrong_arguments_are_refused() {
     assert_eq!(folder.read("mine.csv"), "host,start\na,1");
     folder.run(&["monitor", "m.csv", &node, &format!("http://{node}/metrics")]).failed_with(1, &["named twice"]);
     folder.run(&["monitor", "m.csv", &node, "--every", "soon"]).failed_with(2, &["such as 15s"]);
+    folder.run(&["monitor", &node, &node]).failed_with(2, &["comes first"]);
     folder.run(&["monitor", "m.csv"]).failed_with(2, &["URL"]);
 }
 

@@ -76,7 +76,13 @@ fn two_readings_are_an_error_that_names_the_option() {
     refused("time,gpu-01,gpu-02\n0,1,2\n15,1,2\n", &["layout: \"wide\"", "`gpu-01`"]);
     refused("1\n2\n3\n", &["`step`"]);
     refused("0,1\n15,2\n", &["no header", "time: 0"]);
-    refused("time,rack,cpu\n0,a,1\n0,b,2\n15,a,1\n15,b,2\n", &["several hosts", "`duplicates`"]);
+    refused("time,cpu\n0,1\n0,2\n15,1\n15,2\n", &["several hosts", "`duplicates`"]);
+    for [column, a, b] in [["rack", "a", "b"], ["target", "10.0.0.1", "10.0.0.2"], ["Node No", "1", "2"]] {
+        refused(
+            &format!("time,{column},cpu\n0,{a},1\n7,{b},2\n15,{a},1\n22,{b},2\n"),
+            &[&format!("host: \"{column}\"")],
+        );
+    }
     refused("time_ms,cpu\n0,1\n15000,2\n", &["unit: \"ms\""]);
     refused("time;cpu\n0;1.200\n15;3\n", &["decimal"]);
     refused("time,cpu\n0,1\n15,oops\n30,2\n", &["line 3", "`oops`"]);
@@ -119,6 +125,23 @@ fn repeats_are_joined_as_asked() {
     let folder = Folder::new();
     folder.write("a.csv", text).warns(r#"read_usage("a.csv")"#, "in 1 step of 15 s");
     folder.fails(r#"read_usage("a.csv", #{ duplicates: "error" })"#, &["different values"]);
+}
+
+#[test]
+fn series_that_would_mislead_draw_a_warning() {
+    let tidy: String = (0..12)
+        .map(|i| format!("{i},a,cpu,1\n{}", if i % 4 == 0 { format!("{i},a,memory,1\n") } else { String::new() }))
+        .collect();
+    Folder::new()
+        .write("a.csv", format!("time,host,metric,value\n{tidy}"))
+        .warns(r#"read_usage("a.csv")"#, "`memory` has far fewer");
+    let counter = reply(&[(r#""__name__": "seconds_total", "instance": "a""#, r#"[0, "1"], [9, "2"]"#)]);
+    Folder::new().write("a.json", counter).warns(r#"read_usage("a.json")"#, "rate()");
+}
+
+#[test]
+fn a_bare_column_may_have_decimal_commas() {
+    assert_like(&series("1,5\n2,25\n3\n", r#"step: 15, decimal: ",", resources: #{ cpu: 0 }"#), &json!([1.5, 2.25, 3]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::rolling::{Moments, Rolling};
 use super::{LostProbe, Rule};
 use crate::trace::State;
-use crate::trace::usage::Probes;
+use crate::trace::usage::{Probes, Usage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blamed {
@@ -69,12 +69,19 @@ struct Lapse {
     counts: (usize, usize),
 }
 
-pub fn follow(probes: &Probes, rule: &Rule) -> Course {
+pub fn follow(usage: &Usage, probes: &Probes, rule: &Rule) -> Course {
     let mut windows: Vec<Rolling> = rule.bounds.iter().map(|_| Rolling::new(rule.history)).collect();
     let mut readings = vec![Reading { slack: f64::NAN, window: Moments::default() }; rule.bounds.len()];
     let mut course = Course { sole_failures: vec![0; rule.bounds.len()], ..Course::default() };
     let (mut is_eligible, mut is_settled, mut lapse) = (false, false, None::<Lapse>);
+    let mut first_judged = rule.history - 1;
     for probe in 0..probes.times.len() {
+        if !usage.is_watched(probes.times[probe]) {
+            // Nothing is known of this time, so the host must earn its place again.
+            course.change(probe, State::Unknown, None);
+            (is_eligible, is_settled, lapse, first_judged) = (false, false, None, probe + rule.history);
+            continue;
+        }
         for ((reading, window), bound) in readings.iter_mut().zip(&mut windows).zip(&rule.bounds) {
             let slack = bound.slack(probes.values[bound.resource][probe]);
             let slack = if slack.is_nan() && rule.lost == LostProbe::CarriesLastValue { reading.slack } else { slack };
@@ -87,7 +94,7 @@ pub fn follow(probes: &Probes, rule: &Rule) -> Course {
         }
         is_settled = false;
         let is_lost = readings.iter().any(|reading| reading.slack.is_nan());
-        if probe + 1 < rule.history || (is_lost && rule.lost == LostProbe::IsUnknown) {
+        if probe < first_judged || (is_lost && rule.lost == LostProbe::IsUnknown) {
             course.change(probe, State::Unknown, None);
             lapse = None;
             continue;

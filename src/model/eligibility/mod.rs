@@ -75,7 +75,11 @@ impl Rule {
             self.history
         );
         let progress = Progress::start("judging hosts", usage.hosts().len() as u64);
-        usage.hosts().par_iter().map(|probes| progress.advance(1).map(|()| machine::follow(probes, self))).collect()
+        usage
+            .hosts()
+            .par_iter()
+            .map(|probes| progress.advance(1).map(|()| machine::follow(usage, probes, self)))
+            .collect()
     }
 
     fn names<'a>(&'a self, usage: &'a Usage) -> impl Iterator<Item = Text> + 'a {

@@ -2,7 +2,7 @@
 
 use super::machine::{Course, Reading};
 use super::{Bound, Rule};
-use crate::context::Result;
+use crate::context::{Result, warn, words};
 use crate::data::{Record, Table, Unit, Value, readable};
 use crate::trace::usage::{Probes, Usage};
 use crate::trace::{Profile, State};
@@ -27,6 +27,14 @@ pub fn select_nodes(usage: &Usage, rule: &Rule, profile: Profile) -> Result<Tabl
         .zip(&courses)
         .map(|(probes, course)| (probes, judge(usage, rule, profile, probes, course)))
         .collect();
+    let (silent, latest): (Vec<&Probes>, Vec<&Probes>) =
+        usage.hosts().iter().partition(|probes| usage.silence(probes).is_some());
+    if let Some(latest) = latest.first().filter(|_| silent.len() > latest.len()) {
+        warn(format!(
+            "the probes of most hosts stop before those of `{}`, so they are not eligible; if its clock is ahead, cut the usage with `window`",
+            words::shorten(&latest.host)
+        ));
+    }
     let merit = |verdict: &Verdict| {
         // Jitter must not decide between hosts that entered in the same round.
         let steps = verdict.eligible_for.map_or(-1.0, |seconds| usage.steps_in(seconds) as f64);
@@ -50,7 +58,9 @@ fn judge(usage: &Usage, rule: &Rule, profile: Profile, probes: &Probes, course: 
     let lengths: Vec<(State, f64)> = (course.spells.iter().zip(ends))
         .map(|(spell, end)| (spell.state, usage.edge(probes, end) - usage.edge(probes, spell.start)))
         .collect();
-    let time_in = |state| lengths.iter().filter(|spell| spell.0 == state).map(|spell| spell.1).sum::<f64>();
+    let time_in = |state| {
+        lengths.iter().filter(|spell| spell.0 == state).map(|spell| spell.1).fold(0.0, |sum, length| sum + length)
+    };
     let readings = || rule.bounds.iter().zip(&course.latest);
     let relative = |(bound, reading): (&Bound, &Reading)| {
         reading.safe_slack(rule) / if bound.level == 0.0 { 1.0 } else { bound.level.abs() }
@@ -64,8 +74,7 @@ fn judge(usage: &Usage, rule: &Rule, profile: Profile, probes: &Probes, course: 
     };
     let name = |bound: &Bound| &usage.resources()[bound.resource];
 
-    let silence = usage.window().to - usage.edge(probes, probes.times.len());
-    if silence > 1.5 * usage.step() {
+    if let Some(silence) = usage.silence(probes) {
         return rejected(format!("no probe in the last {}", readable::duration(silence)));
     }
     if probes.times.len() < rule.history {
@@ -100,7 +109,12 @@ fn judge(usage: &Usage, rule: &Rule, profile: Profile, probes: &Probes, course: 
         }
         None => tightest.map(|(bound, reading)| format!("{} {}", name(bound), recent(*bound, *reading))),
     };
-    let reason = format!("eligible for {}{standing}; {}", readable::duration(length), state.unwrap_or_default());
+    let is_sampled = |&probe: &usize| rule.bounds.iter().all(|bound| !probes.values[bound.resource][probe].is_nan());
+    let sampled_until = (0..probes.times.len()).rfind(is_sampled).map_or(0, |probe| probe + 1);
+    let unheard = usage.edge(probes, probes.times.len()) - usage.edge(probes, sampled_until);
+    let age =
+        if unheard > 0.0 { format!("; no sample in the last {}", readable::duration(unheard)) } else { String::new() };
+    let reason = format!("eligible for {}{standing}; {}{age}", readable::duration(length), state.unwrap_or_default());
     Verdict { eligible_for: Some(length), is_profiled, ..rejected(reason) }
 }
 
@@ -120,12 +134,15 @@ fn recent(bound: Bound, reading: Reading) -> String {
 fn objection(name: &str, bound: Bound, reading: Reading, rule: &Rule) -> Option<String> {
     Some(match reading.slack {
         _ if reading.allows_entry(rule) => return None,
-        slack if slack.is_nan() => "the last probe was lost".into(),
+        slack if slack.is_nan() => "the last probe was lost, or lacks a value".into(),
         slack if slack < 0.0 => {
             let side = if bound.is_ceiling { "above" } else { "below" };
             format!("{name} is {}, {side} {}", value(bound, slack), readable::number(bound.level))
         }
         _ if !reading.has_enough(rule) => "most recent probes were lost".into(),
+        0.0 if reading.window.mean() == 0.0 => {
+            format!("{name} stays exactly at its level, and entering takes some room")
+        }
         _ => format!("{name} is too unsteady or too close: it {}", recent(bound, reading)),
     })
 }

@@ -1,5 +1,6 @@
 //! The functions that scripts call, a file per topic.
 
+mod calendar;
 mod clusters;
 mod failures;
 mod fits;
@@ -20,6 +21,7 @@ mod times;
 mod traces;
 mod usage;
 mod vectors;
+mod work;
 
 use std::any::TypeId;
 
@@ -38,6 +40,8 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Traces", traces::FUNCTIONS),
     ("Usage", usage::FUNCTIONS),
     ("Selecting nodes", selection::FUNCTIONS),
+    ("Work and task sizes", work::FUNCTIONS),
+    ("The calendar", calendar::FUNCTIONS),
     ("Laws", laws::FUNCTIONS),
     ("Fits and survival curves", fits::FUNCTIONS),
     ("Tests", hypotheses::FUNCTIONS),

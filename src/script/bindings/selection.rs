@@ -135,7 +135,8 @@ fn lost_probe(options: &Options) -> Result<LostProbe> {
 fn rule(usage: &Usage, requirement: Arg, options: &Options) -> Result<Rule> {
     let tolerate = options.read("tolerate", Arg::not_negative)?.unwrap_or(0.0);
     // A step that was measured can exceed the one meant by a little.
-    let tolerated = (tolerate / usage.step() + 0.02).floor() as usize;
+    let steps = tolerate / usage.step();
+    let tolerated = steps.round().min((1.05 * steps).floor()) as usize;
     if tolerate > 0.0 && tolerated == 0 {
         warn(format!(
             "`tolerate` is shorter than the step, {}, so it tolerates nothing",

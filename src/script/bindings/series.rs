@@ -1,9 +1,12 @@
 use super::give;
+use crate::context::Result;
 use crate::data::{Unit, Vector};
 use crate::script::argument::{Arg, probability};
 use crate::script::call::SEED;
-use crate::script::function::Function;
-use crate::stats::series;
+use crate::script::function::{Function, OptionDoc};
+use crate::stats::series::{self, RegimeLaws};
+
+pub const LEVELS: OptionDoc = ("levels", "The law of its level, or a number; or an array of those to take in turn");
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("acf(xs, lags)", "The autocorrelation at lags 0 to `lags`, with divisor n.", "acf([1, 3, 2, 5, 4, 6], 2)", |call| {
@@ -45,13 +48,13 @@ pub const FUNCTIONS: &[Function] = &[
         "regime_series(12, #{ lengths: exponential(4), levels: uniform(0, 1) })",
         |call| {
             let options = call.options()?;
-            let [lengths, levels] = ["lengths", "levels"].map(|key| options.required(key)?.one_or_many(|law| law.law_or_number()));
-            give(Vector::from(series::regime_series(call.arg(0).count()?, &lengths?, &levels?, options.stream()?)?))
+            let laws = regime_laws(options.required("lengths")?, options.required("levels")?)?;
+            give(Vector::from(series::regime_series(call.arg(0).count()?, &laws, options.stream()?)?))
         },
     )
     .with_options(&[&[
         ("lengths", "The law of a regime's number of values, rounded and at least 1; or an array of laws to take in turn"),
-        ("levels", "The law of its level, or a number; or an array of those to take in turn"),
+        LEVELS,
         SEED,
     ]]),
     Function::new(
@@ -73,3 +76,7 @@ pub const FUNCTIONS: &[Function] = &[
         SEED,
     ]]),
 ];
+
+pub fn regime_laws(lengths: Arg, levels: Arg) -> Result<RegimeLaws> {
+    RegimeLaws::new(lengths.one_or_many(|law| law.law_or_number())?, levels.one_or_many(|law| law.law_or_number())?)
+}

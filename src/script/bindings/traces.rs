@@ -1,7 +1,7 @@
 use super::give;
 use super::reading::instant;
 use crate::context::{Result, bail, ensure};
-use crate::data::{DAY, HOUR, MINUTE, Mask, Table, YEAR};
+use crate::data::{DAY, HOUR, MINUTE, Mask, Record, Table, YEAR};
 use crate::formats::TimeOptions;
 use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, Options, SEED};
@@ -78,10 +78,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     Function::new("per_host(trace)", "A table with each host's summary and attributes.", on_sample!("per_host().head(3)"), |call| give(call.arg(0).trace()?.per_host()?)),
     Function::new("window(trace, from, to)", "The trace from one time until another, each in seconds or as a date in the zone that the trace was read in.", on_sample!(r#"window("2025-03-01", "2025-04-01")"#), |call| {
-        let trace = call.arg(0).trace()?;
-        let zone = trace.reading().and_then(|reading| reading.get("timezone")).map(|zone| TimeOptions::zone_named(&zone.brief())).transpose()?;
-        let [from, to] = [1, 2].map(|index| instant(call.arg(index), &TimeOptions { zone: zone.clone(), ..TimeOptions::default() }));
-        give(trace.cut(from?, to?)?)
+        give(cut(call, &call.arg(0).trace()?)?)
     }),
     Function::new(
         "select(trace, hosts)",
@@ -129,6 +126,17 @@ fn selection(call: &Call, state: State) -> Result<Selection> {
     let drop_unseen_starts =
         options.read("unseen_starts", |choice| choice.choice(&[("keep", false), ("drop", true)]))?.unwrap_or(false);
     Ok(Selection { state, cause: options.read("cause", Arg::word)?, drop_unseen_starts })
+}
+
+/// A call's second and third arguments, with dates in the zone of a reading.
+pub fn window_ends(call: &Call, reading: Option<&Record>) -> Result<[f64; 2]> {
+    let times = TimeOptions { zone: super::calendar::zone_of(reading)?, ..TimeOptions::default() };
+    Ok([instant(call.arg(1), &times)?, instant(call.arg(2), &times)?])
+}
+
+pub fn cut(call: &Call, trace: &Trace) -> Result<Trace> {
+    let [from, to] = window_ends(call, trace.reading())?;
+    trace.cut(from, to)
 }
 
 fn round_period(window: Window) -> f64 {

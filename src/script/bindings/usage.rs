@@ -5,9 +5,9 @@ use super::reading::{
     BAD_ROWS, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, column, columns, date_and_clock, instant,
     numeric_time_options, path, skips_bad_rows, text_options,
 };
-use super::traces::host_positions;
+use super::traces::{host_positions, window_ends};
 use crate::context::{Result, ensure};
-use crate::data::{Table, Vector};
+use crate::data::Table;
 use crate::formats::{self, CapacitySource, ColumnRef, ResourceSource, TimeOptions, UsageLayout, UsageOptions};
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, Options};
@@ -79,14 +79,13 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("series(usage, resource, host?)", "One host's values, or else all hosts' in turn. Lost probes are missing.", on_usage!(r#"series("cpu", "alder")"#), |call| {
         let usage = call.arg(0).usage()?;
         let resource = usage.resource_position(&call.arg(1).text()?)?;
-        give(match call.optional(2) {
-            Some(host) => usage.hosts()[usage.host_position(&host.word()?)?].values[resource].clone(),
-            None => usage.hosts().iter().flat_map(|probes| probes.values[resource].iter().copied()).collect::<Vector>(),
-        })
+        let host = call.optional(2).map(|host| usage.host_position(&host.word()?)).transpose()?;
+        give(usage.series(host.map_or(usage.hosts(), |host| &usage.hosts()[host..=host]), resource))
     }),
-    Function::new("window(usage, from, to)", "The probes from one time until another, each in seconds or as a date in UTC.", on_usage!(r#"window("2025-03-01 09:10", "2025-03-01 09:30")"#), |call| {
-        let [from, to] = [1, 2].map(|index| instant(call.arg(index), &TimeOptions::default()));
-        give(call.arg(0).usage()?.cut(from?, to?)?)
+    Function::new("window(usage, from, to)", "The probes from one time until another, each in seconds or as a date in the zone that they were read in.", on_usage!(r#"window("2025-03-01 09:10", "2025-03-01 09:30")"#), |call| {
+        let usage = call.arg(0).usage()?;
+        let [from, to] = window_ends(call, usage.reading())?;
+        give(usage.cut(from, to)?)
     })
     .on::<Usage>(),
     Function::new("select(usage, hosts)", "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.", on_usage!(r#"select(["alder"])"#), |call| {

@@ -181,9 +181,7 @@ fn concat(call: &Call) -> Outcome {
     };
     if parts().any(Arg::is::<data::Table>) {
         let tables = parts().map(Arg::table).collect::<Result<Vec<_>>>()?;
-        return give(data::Table::from_rows(
-            &tables.iter().flat_map(|table| (0..table.len()).map(|row| table.row(row))).collect::<Vec<_>>(),
-        ));
+        return give(data::Table::stacked(&tables)?);
     }
     if parts().any(Arg::is::<Durations>) {
         let parts = parts().map(Arg::durations).collect::<Result<Vec<_>>>()?;

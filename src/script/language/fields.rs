@@ -15,6 +15,7 @@ use crate::sim::View;
 use crate::stats::Law;
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
+use crate::trace::work::WorkTrace;
 
 pub fn register(module: &mut Module) {
     for native in NATIVE_TYPES {
@@ -87,6 +88,8 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("causes", move || names(Column::texts(trace.causes().iter().cloned()))),
             field("reading", || trace.reading().cloned().map(Value::Record)),
         ]
+    } else if let Some(work) = value.as_object::<WorkTrace>() {
+        vec![field("trace", || Value::object(work.trace().clone())), field("gaps", || work.gaps().clone())]
     } else if let Some(usage) = value.as_object::<Usage>() {
         vec![
             field("hosts", move || names(usage.host_names())),

@@ -6,13 +6,26 @@ use crate::context::{Result, ensure, interrupt};
 use crate::data::{MOST_VALUES, Mask, Object, check_size};
 use crate::stats::{Law, Stream};
 
-/// Regime i lasts a draw from `lengths[i]` samples, at a draw from `levels[i]`; both lists repeat.
-pub fn regime_series(n: usize, lengths: &[Law], levels: &[Law], stream: Stream) -> Result<Vec<f64>> {
-    check_size(n as f64, MOST_VALUES, "values")?;
-    ensure!(!lengths.is_empty() && !levels.is_empty(), "`lengths` and `levels` must each hold a law");
-    for law in lengths {
-        ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+/// Regime i has a length from `lengths[i]` and a level from `levels[i]`; both lists repeat.
+#[derive(Debug, Clone)]
+pub struct RegimeLaws {
+    pub lengths: Vec<Law>,
+    pub levels: Vec<Law>,
+}
+
+impl RegimeLaws {
+    pub fn new(lengths: Vec<Law>, levels: Vec<Law>) -> Result<Self> {
+        ensure!(!lengths.is_empty() && !levels.is_empty(), "`lengths` and `levels` must each hold a law");
+        for law in &lengths {
+            ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+        }
+        Ok(Self { lengths, levels })
     }
+}
+
+/// Lengths are in samples.
+pub fn regime_series(n: usize, RegimeLaws { lengths, levels }: &RegimeLaws, stream: Stream) -> Result<Vec<f64>> {
+    check_size(n as f64, MOST_VALUES, "values")?;
     let (rng, mut series) = (&mut stream.rng(0), Vec::with_capacity(n));
     for (length, level) in lengths.iter().cycle().zip(levels.iter().cycle()) {
         if series.len() == n {

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 use super::{Probes, Usage, mean_of_present};
 use crate::context::{Result, bail, ensure, words};
 use crate::data::{Text, Vector, readable};
+use crate::trace::Window;
+use crate::trace::calendar::covers;
 
 /// A resource as the sum of others, taken from a capacity if there is one.
 #[derive(Debug, Clone)]
@@ -51,6 +53,38 @@ impl Usage {
         Self::new(hosts, formulas.iter().map(|formula| formula.name.clone()).collect(), self.step)
     }
 
+    fn with_hosts(&self, hosts: Vec<Probes>, step: f64) -> Result<Self> {
+        Ok(Self {
+            watched: self.watched.clone(),
+            reading: self.reading.clone(),
+            ..Self::new(hosts, self.resources.clone(), step)?
+        })
+    }
+
+    /// Only the probes within the periods, which are in order and apart.
+    pub fn during(&self, periods: &[Window]) -> Self {
+        let overlaps = |earlier: &[Window]| {
+            let near = |period: &Window| {
+                let first = earlier.partition_point(|other| other.to <= period.from);
+                earlier[first..]
+                    .iter()
+                    .take_while(|other| other.from < period.to)
+                    .map(|other| other.within(*period))
+                    .collect::<Vec<_>>()
+            };
+            periods.iter().flat_map(near).collect()
+        };
+        let watched: Arc<[Window]> = self.watched.as_deref().map_or_else(|| periods.into(), overlaps);
+        let within = |probes: &Probes| {
+            let kept: Vec<bool> = probes.times.iter().map(|&time| covers(&watched, time)).collect();
+            let blanked =
+                |values: &Vector| values.iter().zip(&kept).map(|(&x, &kept)| if kept { x } else { f64::NAN }).collect();
+            Probes { values: probes.values.iter().map(blanked).collect(), ..probes.clone() }
+        };
+        let hosts: Vec<Probes> = self.hosts.par_iter().map(within).collect();
+        Self { hosts: hosts.into(), watched: Some(watched), ..self.clone() }
+    }
+
     pub fn joined(parts: &[Self]) -> Result<Self> {
         let Some(first) = parts.first() else { bail!("there is nothing to join") };
         let mut hosts = Vec::new();
@@ -74,7 +108,11 @@ impl Usage {
                 ..probes.clone()
             }));
         }
-        Self::new(hosts, first.resources.clone(), first.step)
+        ensure!(
+            parts.iter().all(|part| part.watched == first.watched),
+            "they cover different parts of the calendar; join them before `during`"
+        );
+        first.with_hosts(hosts, first.step)
     }
 
     pub fn select(&self, mut positions: Vec<usize>) -> Result<Self> {
@@ -101,7 +139,7 @@ impl Usage {
             readable::instant(self.window.from),
             readable::instant(self.window.to)
         );
-        Self::new(hosts, self.resources.clone(), self.step)
+        self.with_hosts(hosts, self.step)
     }
 
     /// Summarises the samples in each period of `step` from the start. A period with none is a lost probe.
@@ -130,6 +168,6 @@ impl Usage {
                 ..probes.clone()
             }
         };
-        Self::new(self.hosts.par_iter().map(resample).collect(), self.resources.clone(), step)
+        self.with_hosts(self.hosts.par_iter().map(resample).collect(), step)
     }
 }

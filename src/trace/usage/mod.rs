@@ -32,6 +32,8 @@ pub struct Usage {
     resources: Arc<[Text]>,
     step: f64,
     window: Window,
+    /// The only periods that count, if not all do. Probes outside them have no values, but are not lost.
+    watched: Option<Arc<[Window]>>,
     /// How the file was read, for series that came from one.
     reading: Option<Record>,
 }
@@ -47,7 +49,14 @@ impl Usage {
         }
         let from = hosts.iter().map(|probes| probes.times[0]).fold(f64::INFINITY, f64::min);
         let last = hosts.iter().map(|probes| probes.times[probes.times.len() - 1]).fold(from, f64::max);
-        Ok(Self { hosts: hosts.into(), resources, step, window: Window::new(from, last + step)?, reading: None })
+        Ok(Self {
+            hosts: hosts.into(),
+            resources,
+            step,
+            window: Window::new(from, last + step)?,
+            watched: None,
+            reading: None,
+        })
     }
 
     /// Each resource has its name, its values and its capacity, which may be NaN.
@@ -114,8 +123,17 @@ impl Usage {
         probes.times.get(index).copied().unwrap_or_else(|| probes.times[probes.times.len() - 1] + self.step)
     }
 
+    /// How long before the end a host's probes stopped, if that is more than jitter.
+    pub fn silence(&self, probes: &Probes) -> Option<f64> {
+        Some(self.window.to - self.edge(probes, probes.times.len())).filter(|&silence| silence > 1.5 * self.step)
+    }
+
     pub fn window(&self) -> Window {
         self.window
+    }
+
+    pub fn is_watched(&self, time: f64) -> bool {
+        self.watched.as_ref().is_none_or(|periods| super::calendar::covers(periods, time))
     }
 
     pub fn time_unit(&self) -> Unit {

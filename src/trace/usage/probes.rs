@@ -127,7 +127,16 @@ impl ProbeLog {
         let step = sampling.step.map_or_else(|| self.usual_step(), Ok)?;
         self.check_room(step)?;
 
+        let mut rows = vec![0; self.resources.0.len()];
+        self.samples.iter().flatten().for_each(|sample| rows[sample.resource] += 1);
         let (hosts, resources) = (self.hosts.in_order(), self.resources.in_order());
+        let most_rows = rows.iter().copied().max().unwrap_or(0);
+        if let Some((rare, _)) = resources.iter().zip(rows).find(|(_, rows)| 5 * rows < 3 * most_rows) {
+            warn(format!(
+                "`{}` has far fewer samples than another resource, and counts as lost in between; if it was sampled less often, `resample` to its step",
+                words::shorten(rare)
+            ));
+        }
         let rule = sampling.duplicates.unwrap_or(Duplicates::Mean);
         let place = |(host, samples): (Text, Vec<Sample>)| place(host, &samples, resources.len(), step, rule);
         let (hosts, found): (Vec<Probes>, Vec<Irregularities>) =
@@ -231,7 +240,7 @@ fn report_conflicts(hosts: &[Probes], found: &[Irregularities], step: f64, rule:
     );
     if rule.is_some() || 2 * conflicts > filled {
         return Err(error!(
-            "{what}; if the rows are of several hosts, name their column with `host`, or else give `duplicates`: \"mean\", \"first\", \"last\", \"min\" or \"max\""
+            "{what}; if the rows are of several hosts, name their column with `host`; if their times were rounded or repeat, give `duplicates`: \"mean\", \"first\", \"last\", \"min\" or \"max\""
         ));
     }
     warn(format!("{what}; each step has their mean, and the option `duplicates` chooses otherwise"));

@@ -2,7 +2,7 @@
 
 use super::{Probes, Usage, mean_of_present};
 use crate::context::Result;
-use crate::data::{Column, MOST_VALUES, Record, Table, Text, Unit, Value, check_size};
+use crate::data::{Column, MOST_VALUES, Record, Table, Text, Unit, Value, Vector, check_size};
 use crate::stats::describe;
 
 impl Usage {
@@ -10,9 +10,22 @@ impl Usage {
         Column::texts(self.hosts.iter().map(|probes| probes.host.clone()))
     }
 
+    /// The positions of a host's probes that count.
+    fn watched_probes<'a>(&'a self, probes: &'a Probes) -> impl Iterator<Item = usize> + 'a {
+        (0..probes.times.len()).filter(|&index| self.is_watched(probes.times[index]))
+    }
+
+    /// A resource's values for these hosts in turn.
+    pub fn series(&self, hosts: &[Probes], resource: usize) -> Vector {
+        hosts
+            .iter()
+            .flat_map(|probes| self.watched_probes(probes).map(|index| probes.values[resource][index]))
+            .collect()
+    }
+
     /// A row for each resource.
     pub fn summary(&self) -> Table {
-        let probes: usize = self.hosts.iter().map(|probes| probes.times.len()).sum();
+        let probes: usize = self.hosts.iter().map(|probes| self.watched_probes(probes).count()).sum();
         let row = |(resource, name): (usize, &Text)| {
             let series = || self.hosts.iter().map(|probes| &probes.values[resource]);
             let present = |values: &[f64]| values.iter().filter(|x| !x.is_nan()).count();
@@ -35,13 +48,13 @@ impl Usage {
         let each = |unit, read: &dyn Fn(&Probes) -> f64| Column::numbers(self.hosts.iter().map(read), unit);
         let lost = |probes: &Probes| {
             let is_lost = |&index: &usize| probes.values.iter().all(|values| values[index].is_nan());
-            (0..probes.times.len()).filter(is_lost).count() as f64 / probes.times.len() as f64
+            self.watched_probes(probes).filter(is_lost).count() as f64 / self.watched_probes(probes).count() as f64
         };
         let mut columns: Vec<(Text, Column)> = vec![
             ("host".into(), self.host_names()),
             ("start".into(), each(self.time_unit(), &|probes| probes.times[0])),
             ("end".into(), each(self.time_unit(), &|probes| self.edge(probes, probes.times.len()))),
-            ("probes".into(), each(Unit::Count, &|probes| probes.times.len() as f64)),
+            ("probes".into(), each(Unit::Count, &|probes| self.watched_probes(probes).count() as f64)),
             ("lost".into(), each(Unit::Share, &lost)),
         ];
         for (resource, name) in self.resources.iter().enumerate() {
@@ -61,12 +74,11 @@ impl Usage {
     pub fn samples(&self) -> Result<Table> {
         let rows: usize = self.hosts.iter().map(|probes| probes.times.len()).sum();
         check_size(rows as f64 * (self.resources.len() + 2) as f64, MOST_VALUES, "cells")?;
-        let hosts = self.hosts.iter().flat_map(|probes| std::iter::repeat_n(probes.host.clone(), probes.times.len()));
-        let times = self.hosts.iter().flat_map(|probes| probes.times.iter().copied());
-        let values = self.resources.iter().enumerate().map(|(resource, name)| {
-            let values = self.hosts.iter().flat_map(|probes| probes.values[resource].iter().copied());
-            (name.clone(), Column::numbers(values, Unit::Plain))
-        });
+        let hosts = self.hosts.iter().flat_map(|probes| self.watched_probes(probes).map(|_| probes.host.clone()));
+        let times = self.hosts.iter().flat_map(|probes| self.watched_probes(probes).map(|index| probes.times[index]));
+        let column =
+            |(resource, name): (usize, &Text)| (name.clone(), Column::Numbers(self.series(&self.hosts, resource)));
+        let values = self.resources.iter().enumerate().map(column);
         let keys = [("host".into(), Column::texts(hosts)), ("time".into(), Column::numbers(times, self.time_unit()))];
         Table::new(keys.into_iter().chain(values).collect())
     }

@@ -1,0 +1,208 @@
+use jiff::tz::TimeZone;
+use rhai::Dynamic;
+
+use super::give;
+use super::reading::instant;
+use super::series::{LEVELS, regime_laws};
+use super::traces::{HOST_NAME, on_sample};
+use crate::context::{Result, bail, error, words};
+use crate::data::{Record, Table, Unit, Value};
+use crate::formats::TimeOptions;
+use crate::script::argument::{Arg, Fields};
+use crate::script::call::{Call, Options, SEED};
+use crate::script::convert::native;
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::trace::calendar::{CalendarPart, DAY_NAMES, Split};
+use crate::trace::usage::Usage;
+use crate::trace::work::WorkTrace;
+use crate::trace::{Regimes, Trace, Window};
+
+const ZONE: OptionDoc = (
+    "timezone",
+    "The zone whose clocks count, as in \"Europe/Paris\"; default the one that the data were read in, or UTC",
+);
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "during(data, options)",
+        "A trace, work trace or usage in some days and hours only. All other time becomes unknown, so intervals are cut and censored at the edges.",
+        on_sample!(r#"during(#{ days: "weekday", hours: [9, 17], timezone: "Europe/Paris" }).summary()"#),
+        |call| {
+            let (data, options) = (Dated::of(call.arg(0))?, call.options()?);
+            let part = CalendarPart {
+                days: options.read("days", days)?.unwrap_or([true; 7]),
+                hours: options.read("hours", hours)?.unwrap_or(CalendarPart::ALL_DAY),
+                zone: zone(&options, data.reading())?,
+            };
+            Ok(data.during(&part)?.into_dynamic())
+        },
+    )
+    .with_options(&[&[
+        ("days", "\"weekday\", \"weekend\", a day's name, or an array of those; default all"),
+        ("hours", "[from, to] in hours of the day; [22, 6] is the night"),
+        ZONE,
+    ]]),
+    Function::new(
+        "calendar_summary(data, by, options?)",
+        "The `summary` of a trace, work trace or usage for each \"day_type\" (weekday or weekend), \"day\" of the week or \"hour\" of the day.",
+        on_sample!(r#"calendar_summary("day")"#),
+        calendar_summary,
+    )
+    .with_options(&[&[ZONE]]),
+    Function::new(
+        "generate_regimes(options)",
+        "For each host, levels that hold for a while, as a table of `host`, `start`, `end` and `level`. With levels 1 and 0 it is a trace's intervals, and with shares it drives `work_trace`.",
+        r#"generate_regimes(#{ hosts: 2, from: "2025-03-07", to: "2025-03-09", lengths: [hours(9), hours(3)], levels: [1, 0], weekend: #{ lengths: [days(1), 60] } })"#,
+        generate_regimes,
+    )
+    .with_options(&[&[
+        ("hosts", "How many hosts; default 1"),
+        ("from", "When it starts, in seconds or as a date; default 0"),
+        ("to", "When it ends"),
+        ("lengths", "The law of a regime's seconds, or an array of laws to take in turn"),
+        LEVELS,
+        ("weekend", "#{ lengths, levels } for regimes that start on a Saturday or Sunday"),
+        ("timezone", "The zone of the dates and the weekend; default UTC"),
+        HOST_NAME,
+        SEED,
+    ]]),
+];
+
+enum Dated {
+    Trace(Trace),
+    Work(WorkTrace),
+    Usage(Usage),
+}
+
+impl Dated {
+    fn of(data: Arg) -> Result<Self> {
+        let found = native(data.value)
+            .map(Self::Trace)
+            .or_else(|| native(data.value).map(Self::Work))
+            .or_else(|| native(data.value).map(Self::Usage));
+        found.ok_or_else(|| data.expected("a trace, a work trace or usage"))
+    }
+
+    fn reading(&self) -> Option<&Record> {
+        match self {
+            Self::Trace(trace) => trace.reading(),
+            Self::Work(work) => work.trace().reading(),
+            Self::Usage(usage) => usage.reading(),
+        }
+    }
+
+    fn during(&self, part: &CalendarPart) -> Result<Self> {
+        Ok(match self {
+            Self::Trace(trace) => Self::Trace(trace.during(&part.periods(trace.window())?)),
+            Self::Work(work) => {
+                let periods = part.periods(work.trace().window())?;
+                Self::Work(work.under(work.trace().during(&periods), &periods)?)
+            }
+            Self::Usage(usage) => Self::Usage(usage.during(&part.periods(usage.window())?)),
+        })
+    }
+
+    /// A trace's unknown time would be mostly the other parts.
+    fn summary_rows(&self) -> Vec<Record> {
+        match self {
+            Self::Trace(trace) => vec![
+                trace
+                    .summary()
+                    .iter()
+                    .filter(|(name, _)| !["hosts", "unknown"].contains(name))
+                    .map(|(name, value)| (name, value.clone()))
+                    .collect(),
+            ],
+            Self::Work(work) => vec![work.summary()],
+            Self::Usage(usage) => {
+                let summary = usage.summary();
+                (0..summary.len()).map(|row| summary.row(row)).collect()
+            }
+        }
+    }
+
+    fn into_dynamic(self) -> Dynamic {
+        match self {
+            Self::Trace(trace) => Dynamic::from(trace),
+            Self::Work(work) => Dynamic::from(work),
+            Self::Usage(usage) => Dynamic::from(usage),
+        }
+    }
+}
+
+/// The zone that data were read in.
+pub fn zone_of(reading: Option<&Record>) -> Result<Option<TimeZone>> {
+    reading.and_then(|reading| reading.get("timezone")).map(|zone| TimeOptions::zone_named(&zone.brief())).transpose()
+}
+
+fn zone(options: &Options, reading: Option<&Record>) -> Result<TimeZone> {
+    let given = options.read("timezone", |zone| TimeOptions::zone_named(&zone.text()?))?;
+    Ok(given.or(zone_of(reading)?).unwrap_or(TimeZone::UTC))
+}
+
+fn days(given: Arg) -> Result<[bool; 7]> {
+    let mut chosen = [false; 7];
+    for name in given.texts()? {
+        let days = match name.to_lowercase().as_str() {
+            "weekday" | "weekdays" => CalendarPart::WEEKDAYS,
+            "weekend" | "weekends" => CalendarPart::WEEKEND,
+            day => Some(DAY_NAMES.map(|full| day.len() >= 3 && full.starts_with(day)))
+                .filter(|days| days.contains(&true))
+                .ok_or_else(|| {
+                    error!("{}", words::unknown("day", day, ["weekday", "weekend"].into_iter().chain(DAY_NAMES)))
+                })?,
+        };
+        chosen = std::array::from_fn(|day| chosen[day] || days[day]);
+    }
+    Ok(chosen)
+}
+
+fn hours(given: Arg) -> Result<[f64; 2]> {
+    match given.vector().as_deref() {
+        Ok(&[from, to]) if from != to && [from, to].iter().all(|hour| (0.0..=24.0).contains(hour)) => Ok([from, to]),
+        _ => bail!("`hours` must be [from, to], two different hours from 0 to 24"),
+    }
+}
+
+fn calendar_summary(call: &Call) -> Outcome {
+    let (data, split) = (Dated::of(call.arg(0))?, call.arg(1).choice(&Split::NAMES)?);
+    let mut rows = Vec::new();
+    for (index, part) in CalendarPart::parts(split, &zone(&call.options()?, data.reading())?).iter().enumerate() {
+        crate::context::interrupt::check()?;
+        let key: (&str, Value) = match split {
+            Split::DayType => ("day_type", ["weekday", "weekend"][index].into()),
+            Split::Day => ("day", DAY_NAMES[index].into()),
+            Split::Hour => ("hour", Value::Number(index as f64, Unit::Integer)),
+        };
+        let keyed = |row: Record| {
+            [key.clone()].into_iter().chain(row.iter().map(|(name, value)| (name, value.clone()))).collect()
+        };
+        rows.extend(data.during(part)?.summary_rows().into_iter().map(keyed));
+    }
+    give(Table::from_rows(&rows))
+}
+
+fn generate_regimes(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let zone = zone(&options, None)?;
+    let times = TimeOptions { zone: Some(zone.clone()), ..TimeOptions::default() };
+    let window = Window::new(
+        options.read("from", |from| instant(from, &times))?.unwrap_or(0.0),
+        instant(options.required("to")?, &times)?,
+    )?;
+    let (lengths, levels) = (options.required("lengths")?, options.required("levels")?);
+    let weekend = |weekend: Arg| {
+        let fields = Fields::among(weekend, &["lengths", "levels"])?;
+        let periods =
+            CalendarPart { days: CalendarPart::WEEKEND, hours: CalendarPart::ALL_DAY, zone }.periods(window)?;
+        Ok((periods, regime_laws(fields.get("lengths").unwrap_or(lengths), fields.get("levels").unwrap_or(levels))?))
+    };
+    let regimes = Regimes {
+        name: options.read("name", Arg::text)?.unwrap_or_else(|| "host".into()),
+        hosts: options.read("hosts", Arg::positive_count)?.unwrap_or(1),
+        window,
+        usual: regime_laws(lengths, levels)?,
+        special: options.read("weekend", weekend)?,
+    };
+    give(regimes.generate(options.stream()?)?)
+}

@@ -1,0 +1,173 @@
+use super::give;
+use super::reading::{
+    BAD_ROWS, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, column, columns, date_and_clock, instant,
+    numeric_time_options, path, skips_bad_rows, text_options,
+};
+use super::traces::{cut, host_positions};
+use crate::context::{Result, bail, ensure};
+use crate::data::{Durations, Unit};
+use crate::formats::{self, TextOptions, TimeOptions, WorkOptions};
+use crate::model::task_failure::TaskFailure;
+use crate::script::argument::Arg;
+use crate::script::call::{Call, Options};
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::sim::{OnFailure, Tasks};
+use crate::trace::work::{Cleaning, WorkTrace};
+use crate::trace::{Trace, Window};
+
+macro_rules! on_work {
+    ($code:literal) => {
+        concat!(r#"read_work("examples/work.csv")."#, $code)
+    };
+}
+
+const SAMPLE_OPTIONS: &[OptionDoc] = &[
+    ("host", "The column, or columns, that name the host; without one, each file is a host"),
+    ("task", "The column that says which task took a sample"),
+    ("time", "The column of the time at which a sample ends, or two for the date and the time of day"),
+    ("operations", "The column of the operations done in it"),
+    ("speed", "Operations a second at full speed, as a number or a column; default each host's 99th percentile"),
+    ("step", "The seconds that a sample covers; default the usual time between two of one task"),
+    ("dispatch", "A gap between tasks that is shorter than this is filled in; default 120 s"),
+    ("campaigns", "An array of [from, to] in which the hosts were measured; other time is unknown"),
+    UNIT,
+    TIME_FORMAT,
+    TIMEZONE,
+    BAD_ROWS,
+];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "read_work(path, options?)",
+        "A work trace from the samples of measuring tasks, such as files from `availab measure`. Its fields are its up-and-down `trace`, and the table `gaps`, whose `kind` is \"dispatch\", \"cpu\" or \"host\".",
+        on_work!("gaps"),
+        |call| {
+            let options = call.options()?;
+            give(formats::read_work(&path(call.arg(0))?, &WorkOptions { text: text_options(&options)?, ..sample_options(&options)? })?)
+        },
+    )
+    .with_options(&[SAMPLE_OPTIONS, TEXT_OPTIONS]),
+    Function::new(
+        "work_trace(source, options?)",
+        "A work trace from rows of samples, by the rules of `read_work`, or from a trace, whose hosts work at full speed while they are up. For a trace, `speed` is a number, one for each host, or an attribute; by default it is 1, so that operations are seconds.",
+        "work_trace(#{ task: [1, 1, 2], time: [10, 20, 60], operations: [100, 100, 40] }).operations()",
+        work_trace,
+    )
+    .with_options(&[SAMPLE_OPTIONS, &[("shares", "For a trace: a table of `host`, `start` and `level`, the share of its speed that a host has from then on")]]),
+    Function::new("operations(work)", "The lengths of the uptimes in operations, as durations, by host and then by time.", on_work!("operations()"), |call| give(work(call)?.operations())),
+    Function::new(
+        "summary(work)",
+        "`hosts`, `failures`, `availability`, `operations`, the mean over hosts of the `rate` delivered (with time down) and of the full `speed`, and the share of full speed `delivered`.",
+        on_work!("summary()"),
+        |call| give(work(call)?.summary()),
+    )
+    .on::<WorkTrace>(),
+    Function::new("per_host(work)", "A row for each host: its `speed`, its seconds `known`, its `operations` and their `rate`.", on_work!("per_host()"), |call| give(work(call)?.per_host())).on::<WorkTrace>(),
+    Function::new("select(work, hosts)", "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.", on_work!(r#"select(["alder"])"#), |call| {
+        let work = work(call)?;
+        let trace = work.trace();
+        let hosts = host_positions(call.arg(1), trace.hosts().len(), |name| trace.host_position(name))?;
+        give(work.under(trace.select(hosts)?, &[trace.window()])?)
+    })
+    .on::<WorkTrace>(),
+    Function::new("window(work, from, to)", "The work from one time until another, each in seconds or as a date.", on_work!(r#"window("2025-03-01 09:00", "2025-03-01 09:10")"#), |call| {
+        let work = work(call)?;
+        let trace = cut(call, work.trace())?;
+        give(work.under(trace.clone(), &[trace.window()])?)
+    })
+    .on::<WorkTrace>(),
+    Function::new("time_above(work, threshold)", "The share of known time in which hosts worked at over this share of their speed; for a number or a vector.", on_work!("time_above([0.01, 0.9])"), |call| {
+        let (work, threshold) = (work(call)?, call.arg(1));
+        if threshold.is_number() {
+            return give(work.time_above(&[threshold.number()?])?[0]);
+        }
+        give(crate::data::Vector::new(work.time_above(&threshold.vector()?)?, Unit::Share))
+    }),
+    Function::new(
+        "task_failure_rate(lengths, size)",
+        "The chance that a task of this size, a number or a vector, is cut short if it starts at a random point of all the intervals together. Both are in one unit, such as seconds or operations.",
+        "task_failure_rate([100, 200, 700], 150)",
+        |call| {
+            let lengths = if call.arg(0).is::<Durations>() { call.arg(0).values()? } else { call.arg(0).vector()? };
+            let failure = TaskFailure::new(&lengths)?;
+            Ok(call.arg(1).each(Unit::Share, |size| failure.rate(size))?)
+        },
+    ),
+    Function::new(
+        "replay_tasks(work, size, options?)",
+        "Runs tasks of this many operations on each host, one after another; a task is lost when its uptime ends. It gives the useful operations a second of all hosts (`work_rate`), the tasks `completed` and `failed`, the `failure_rate`, and the `useful` share of the operations. A trace serves, with sizes in seconds.",
+        on_work!("replay_tasks(1e10, #{ overhead: 5 })"),
+        |call| {
+            let (source, options) = (call.arg(0), call.options()?);
+            let work = if source.is::<Trace>() { WorkTrace::of_trace(&source.trace()?, &[1.0], None)? } else { work(call)? };
+            let on_failure = options.read("on_failure", |choice| choice.choice(&[("restart", OnFailure::Restart), ("timeout", OnFailure::Timeout)]))?;
+            let overhead = options.read("overhead", |overhead| overhead.finite().and(overhead.not_negative()))?.unwrap_or(0.0);
+            give(Tasks { size: call.arg(1).positive()?, overhead, on_failure: on_failure.unwrap_or(OnFailure::Restart) }.replay(&work)?)
+        },
+    )
+    .with_options(&[&[
+        ("overhead", "Seconds before each task starts; default 0"),
+        ("on_failure", "\"restart\" (default) starts a new task when the host is back; with \"timeout\", the lost one keeps its place until it would have ended"),
+    ]]),
+];
+
+fn work(call: &Call) -> Result<WorkTrace> {
+    call.arg(0).native("a work trace, from `read_work` or `work_trace`")
+}
+
+fn campaigns(given: Arg, times: &TimeOptions) -> Result<Vec<Window>> {
+    let campaign = |ends: Arg| match ends.one_or_many(|end| instant(end, times))?[..] {
+        [from, to] => Window::new(from, to),
+        _ => bail!("`campaigns` must be an array of [from, to]"),
+    };
+    let mut campaigns = given.one_or_many(campaign)?;
+    campaigns.sort_by(|a, b| a.from.total_cmp(&b.from));
+    ensure!(campaigns.windows(2).all(|pair| pair[0].to <= pair[1].from), "two of the `campaigns` overlap");
+    Ok(campaigns)
+}
+
+fn sample_options(options: &Options) -> Result<WorkOptions> {
+    let times = numeric_time_options(options)?;
+    let (time, clock) = options.read("time", date_and_clock)?.unwrap_or_default();
+    let (speed, speed_column) = match options.get("speed") {
+        Some(speed) if speed.is_number() => (Some(speed.positive()?), None),
+        speed => (None, speed.map(column).transpose()?),
+    };
+    Ok(WorkOptions {
+        host: options.read("host", columns)?,
+        task: options.read("task", column)?,
+        time,
+        clock,
+        operations: options.read("operations", column)?,
+        speed,
+        speed_column,
+        skip_bad_rows: skips_bad_rows(options)?,
+        text: TextOptions::default(),
+        cleaning: Cleaning {
+            step: options.read("step", Arg::positive)?,
+            dispatch: options.read("dispatch", Arg::not_negative)?.unwrap_or(120.0),
+            campaigns: options.read("campaigns", |given| campaigns(given, &times))?,
+        },
+        times,
+    })
+}
+
+fn work_trace(call: &Call) -> Outcome {
+    let (source, options) = (call.arg(0), call.options()?);
+    if !source.is::<Trace>() {
+        ensure!(options.get("shares").is_none(), "`shares` goes with a trace");
+        return give(formats::work_from_table(&source.table()?, &sample_options(&options)?)?);
+    }
+    let trace = source.trace()?;
+    if let Some((key, _)) =
+        options.entries().iter().find(|(key, value)| !["speed", "shares"].contains(&key.as_str()) && !value.is_unit())
+    {
+        bail!("the option `{key}` goes with rows of samples, not with a trace");
+    }
+    let speeds = match options.get("speed") {
+        Some(attribute) if attribute.value.is_string() => trace.attributes().numbers(&attribute.text()?)?,
+        Some(speeds) => speeds.numbers_for(trace.hosts().len())?,
+        None => vec![1.0].into(),
+    };
+    give(WorkTrace::of_trace(&trace, &speeds, options.read("shares", Arg::table)?.as_ref())?)
+}

@@ -1,0 +1,67 @@
+//! A made-up desktop grid in the style of the Entropia deployment of Kondo, Taufer, Brooks, Casanova and Chien, whose
+//! data are not public. Its mean intervals and CPU levels were tuned to their figures, and its task sizes were not.
+
+/// Operations a second of a dedicated host with this clock in MHz, a number or a vector.
+fn speed_at(mhz) {
+    mhz * 37.5e6 / 1500
+}
+
+/// The clocks of the 220 hosts in MHz, evenly spaced within the groups that the paper describes.
+fn clocks() {
+    concat([linspace(179, 400, 10), linspace(400, 796, 56), linspace(797, 863, 67), linspace(864, 1000, 20), linspace(1450, 3000, 67)])
+}
+
+fn timezone() {
+    "America/Los_Angeles"
+}
+
+/// The four periods of measurement, as [from, to].
+fn campaigns() {
+    [["2003-08-18", "2003-08-23"], ["2003-09-03", "2003-09-18"], ["2003-09-23", "2003-09-27"], ["2003-10-03", "2003-10-07"]]
+}
+
+/// A work trace of those hosts over the campaigns. Options: the Weibull `shape` of uptimes (0.6), which keeps their means, and `seed`.
+fn grid(options) {
+    let options = with_defaults(options, #{ shape: 0.6, seed: () });
+    let up = |scale| weibull(options.shape, 1) * (weibull(0.6, scale).mean() / weibull(options.shape, 1).mean());
+    let down = |mean| truncated(exponential(mean - 120), 120, infinity());
+    let levels = |weights| mixture(weights, [constant(0), uniform(0.01, 0.8), uniform(0.8, 0.9), uniform(0.9, 1)]);
+
+    let parts = par_map(campaigns(), |campaign| {
+        let frame = #{ hosts: clocks().len(), from: campaign[0], to: campaign[1], timezone: timezone() };
+        #{
+            states: generate_regimes(frame + #{
+                lengths: [up.call(hours(1.9)), down.call(1700)], levels: [1, 0], weekend: #{ lengths: [up.call(hours(5.4)), down.call(540)] },
+            }),
+            shares: generate_regimes(frame + #{
+                lengths: truncated(exponential(300), 300, infinity()),
+                levels: levels.call([0.06, 0.03, 0.27, 0.64]), weekend: #{ levels: levels.call([0.01, 0.02, 0.255, 0.715]) },
+            }),
+        }
+    }, #{ seed: options.seed });
+    let t = trace(concat(map(parts, |part| part.states)), #{ layout: "intervals", state: "level", up: 1, down: 0, timezone: timezone() });
+    work_trace(t, #{ speed: speed_at(clocks()), shares: concat(map(parts, |part| part.shares)) })
+}
+
+fn grid() {
+    grid(#{})
+}
+
+/// Raw samples for `work_trace`, 10 s apart in tasks of ten minutes, with all three kinds of gap. The column `planted`
+/// is the kind of gap before a sample: 0 none, 1 dispatch, 2 CPU and 3 host. Options: `hosts` (10), `samples` for each (8,640), `seed`.
+fn raw_samples(options) {
+    let options = with_defaults(options, #{ hosts: 10, samples: 8640, seed: () });
+    let n = options.samples;
+    concat(par_map(0..options.hosts, |host| {
+        let index = vector(0..n);
+        let starts_task = (index % 60 == 0) & (index > 0);
+        let planted = if_else(starts_task, if_else(two_state_chain(n, #{ enter: 0.05 }), 3, 1), 2 * two_state_chain(n, #{ enter: if_else(index > 0, 0.0002, 0) }));
+        let gaps = (planted == 1) * truncated(gamma(4, 9), 5, 119).sample(n) + (planted >= 2) * truncated(exponential(1500), 300, infinity()).sample(n);
+        table(#{ task: floor(index / 60), time: cumsum(10 + gaps), operations: round(10 * speed_at(1500) * uniform(0.8, 1).sample(n)), planted: planted })
+            .add_column("host", `host-${host}`)
+    }, #{ seed: options.seed }))
+}
+
+fn raw_samples() {
+    raw_samples(#{})
+}
