@@ -159,14 +159,21 @@ let best = table(map(parts, |part| {
 }), #{ units: #{ "best size": "seconds", "within 1% from": "seconds", to: "seconds", "best in replay": "seconds", "per host": "share" } });
 show(best, #{
     title: "The best size, and what the hosts are then worth",
-    caption: "The formula charges a failed task in full. In the replay it costs only what it had done, so the best size is larger, and the worth a little higher.",
+    caption: "The formula charges a failed task in full. In the replay it costs only what it had done, so the best size tends to be larger.",
 });
 record("best", best);
-for row in best {
+let overall = work.summary();
+if !generated && !is_plain {
+    finding(`The tasks got ${format_share(overall.delivered)} of full speed, over ${format_duration(sum(hosts.known))} of watching on ${format_count(hosts.len(), "host")}.`);
+}
+if overall.failures == 0 {
+    finding("No host failed, so the best task size is not known: the sizes in this report only reflect how long the hosts were watched. Measure for longer, through some failures.");
+}
+for row in best.head(if overall.failures > 0 { best.len() } else { 0 }) {
     finding(`${if row.part == "all the time" { "Tasks" } else { `On ${row.part}, tasks` }} of ${format_duration(row["best size"])} are best (${format_duration(row["within 1% from"])} to ${format_duration(row.to)} lose under 1%), `
         + `and make ${format_count(hosts.len(), "host")} worth ${format_number(row.nodes, 3)} dedicated nodes.`);
 }
-if cut_share > 0.5 {
+if cut_share > 0.5 && overall.failures > 0 {
     finding(`${format_share(cut_share)} of the intervals ended only because watching did, so those sizes say more about the length of the measurement than about the hosts. Measure for longer, through some failures.`);
 }
 

@@ -9,6 +9,7 @@ use crate::data::{self, Column, Durations, HostSamples, Mask, Record, Table, Uni
 use crate::model::hierarchy::Distances;
 use crate::report::plot::Figure;
 use crate::sim::View;
+use crate::sim::market::MarketView;
 use crate::stats::{KaplanMeier, Law};
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
@@ -71,6 +72,7 @@ pub static NATIVE_TYPES: &[NativeType] = &[
     object::<Figure>("figure"),
     object::<Distances>("distances"),
     object::<View>("broker_view"),
+    object::<MarketView>("market_view"),
 ];
 
 pub fn to_value(value: &Dynamic) -> Result<Value> {

@@ -107,7 +107,9 @@ pub fn explain(error: &EvalAltResult, script: &str, sources: &Sources, engine: &
     }
     places.truncate(MOST_PLACES);
     let (message, help) = Explainer { sources, engine, scope, in_function }.words_for(error);
-    Failure { interrupted: false, message: message + circumstance.as_str(), help, places }
+    // A question ends the message, so what was going on comes before it.
+    let (fault, question) = message.split_at(message.find("; did you mean").unwrap_or(message.len()));
+    Failure { interrupted: false, message: format!("{fault}{circumstance}{question}"), help, places }
 }
 
 struct Explainer<'a> {

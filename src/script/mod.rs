@@ -3,6 +3,7 @@
 mod argument;
 mod bindings;
 mod call;
+mod callback;
 mod convert;
 mod diagnostics;
 pub mod embedded;

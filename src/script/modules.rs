@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::{
-    Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, GlobalRuntimeState, Module, ModuleResolver, NativeCallContext,
-    Position, Scope, Shared,
+    AST, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, GlobalRuntimeState, Module, ModuleResolver,
+    NativeCallContext, Position, Scope, Shared,
 };
 
 use super::embedded::STDLIB;
@@ -53,6 +53,19 @@ impl Modules {
         self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn keep_closures(&self, ast: &AST, module: &Shared<Module>) {
+        let closures = ast.iter_functions().filter(|function| function.name.starts_with("anon$"));
+        self.loaded().closures.extend(closures.map(|closure| (closure.name.into(), module.clone())));
+    }
+
+    /// The value of an expression, whose closures can still be called afterwards.
+    pub fn evaluate(&self, engine: &Engine, name: &str, text: &str) -> RhaiResult {
+        let source = Source { name: name.into(), text: text.into(), folder: PathBuf::new(), built_in: false };
+        let ast = self.sources.compile(engine, source)?;
+        self.keep_closures(&ast, ast.shared_lib());
+        engine.eval_ast(&ast)
+    }
+
     /// Makes the next import of each file read it again.
     pub fn forget_files(&self) {
         self.loaded().modules.retain(|identity, _| identity.is_relative());
@@ -77,9 +90,15 @@ impl Modules {
     }
 
     /// The caller's state with the closure's module lent to it. A call with `this` needs that beforehand.
-    pub fn runtime_for(&self, closure: &FnPtr, caller: &NativeCallContext) -> GlobalRuntimeState {
+    pub fn runtime_for<'a>(
+        &self,
+        closures: impl IntoIterator<Item = &'a FnPtr>,
+        caller: &NativeCallContext,
+    ) -> GlobalRuntimeState {
         let mut runtime = caller.global_runtime_state().clone();
-        runtime.lib.extend(self.loaded().closures.get(closure.fn_name()).cloned());
+        runtime
+            .lib
+            .extend(closures.into_iter().filter_map(|closure| self.loaded().closures.get(closure.fn_name()).cloned()));
         runtime
     }
 
@@ -132,13 +151,8 @@ impl ModuleResolver for Modules {
             Ok((Shared::new(Module::eval_ast_as_new(Scope::new(), &ast, engine)?), ast))
         });
         let (module, ast) = evaluated.map_err(|cause| EvalAltResult::ErrorInModule(name, cause, position))?;
-        let mut loaded = self.loaded();
-        loaded.closures.extend(
-            ast.iter_functions()
-                .filter(|function| function.name.starts_with("anon$"))
-                .map(|closure| (closure.name.into(), module.clone())),
-        );
-        loaded.modules.insert(identity, module.clone());
+        self.keep_closures(&ast, &module);
+        self.loaded().modules.insert(identity, module.clone());
         Ok(module)
     }
 }

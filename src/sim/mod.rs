@@ -5,6 +5,7 @@ mod behaviour;
 mod broker;
 mod divisible_job;
 mod loser_tree;
+pub mod market;
 mod placement;
 mod policy;
 mod replay;

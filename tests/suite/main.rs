@@ -6,6 +6,7 @@ mod failures;
 mod files;
 mod language;
 mod manual;
+mod market;
 mod monitor;
 mod plots;
 mod reports;

@@ -171,7 +171,7 @@ fn measured_files_of_several_hosts_are_an_input() {
     assert!(folder.read("probe/a.csv").contains(",\"'=a,1\","));
     let code = r#"let w = read_work("probe"); [w.trace.hosts, all(w.per_host().operations > 0)]"#;
     assert_like(&folder.eval(code), &json!([["=a,1", "b"], true]));
-    assert!(folder.run(&["run", "entropia", "--set", "input=probe"]).ok().stdout.contains("Measure for"));
+    assert!(folder.run(&["run", "entropia", "--set", "input=probe"]).ok().stdout.contains("of full speed, over"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod fits;
 mod hypotheses;
 mod intervals;
 mod laws;
+mod market;
 mod numbers;
 mod parallel;
 mod plots;
@@ -50,6 +51,7 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Correlated failures", failures::FUNCTIONS),
     ("Screening and clustering hosts", clusters::FUNCTIONS),
     ("Jobs and brokers", simulation::FUNCTIONS),
+    ("Markets", market::FUNCTIONS),
     ("Plots", plots::FUNCTIONS),
     ("Studies", studies::FUNCTIONS),
     ("Parallel work", parallel::FUNCTIONS),

@@ -1,16 +1,15 @@
-use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext};
+use rhai::{Dynamic, FnPtr};
 
 use super::clusters::as_vector;
 use super::give;
-use crate::context::{Error, Result, bail, ensure, error};
+use crate::context::{Result, bail, ensure, error};
 use crate::data::{self, Unit, Vector};
 use crate::model::{self, routing};
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, LEVEL, Options, SEED};
+use crate::script::callback::Callbacks;
 use crate::script::convert::describe;
-use crate::script::diagnostics::during;
-use crate::script::function::{Fault, Function, OptionDoc, Outcome};
-use crate::script::task;
+use crate::script::function::{Function, OptionDoc, Outcome};
 use crate::sim::{
     AfterOutage, Behaviour, Broker, Cluster, DivisibleJob, MOST_NODES, NativePolicy, Policy, Routing, Service, Split,
     View, Workload,
@@ -196,17 +195,9 @@ fn simulate_broker(call: &Call) -> Outcome {
     }
 
     let (choose, state) = script_policy(options.required("policy")?)?;
-    let runtime = task::run().modules.runtime_for(&choose, call.context);
-    let context = NativeCallContext::new_with_all_fields(
-        call.context.engine(),
-        call.context.fn_name(),
-        None,
-        &runtime,
-        call.context.call_position(),
-    );
-    let mut policy = ScriptPolicy { context: &context, choose, state, thrown: None };
+    let mut policy = ScriptPolicy { callbacks: Callbacks::new(call.context, [&choose]), choose, state };
     let result = broker.simulate(Routing::Custom(&mut policy), level);
-    policy.thrown.map_or_else(|| give(result?), |thrown| Err(Fault::Script(thrown)))
+    give(policy.callbacks.finish(result)?)
 }
 
 fn script_policy(policy: Arg) -> Result<(FnPtr, Option<Dynamic>)> {
@@ -233,32 +224,21 @@ fn writable(value: &Dynamic) -> Dynamic {
 }
 
 struct ScriptPolicy<'a> {
-    context: &'a NativeCallContext<'a>,
+    callbacks: Callbacks<'a>,
     choose: FnPtr,
     state: Option<Dynamic>,
-    /// The simulator knows only its own errors, so the script's waits here.
-    thrown: Option<Box<EvalAltResult>>,
 }
 
 impl Policy for ScriptPolicy<'_> {
     fn choose(&mut self, view: View) -> Result<usize> {
         let (job, clusters) = (view.job, view.capacity.len());
-        let answer =
-            self.choose.call_raw(self.context, self.state.as_mut(), [Dynamic::from(view)]).map_err(|error| {
-                self.thrown = Some(during(
-                    &format!("the policy was choosing a cluster for job {job}"),
-                    error,
-                    self.context.call_position(),
-                ));
-                Error::Interrupted
-            })?;
-        let index = Arg { name: "", value: &answer }.count().ok().filter(|&index| index < clusters);
-        index.ok_or_else(|| {
-            error!(
-                "for job {job} the policy returned {}, not a cluster's index from 0 to {}",
-                describe(&answer),
-                clusters - 1
-            )
-        })
+        let read = |answer: &Dynamic| {
+            let index = Arg { name: "", value: answer }.count().ok().filter(|&index| index < clusters);
+            index.ok_or_else(|| {
+                error!("the policy returned {}, not a cluster's index from 0 to {}", describe(answer), clusters - 1)
+            })
+        };
+        let activity = || format!("the policy was choosing a cluster for job {job}");
+        self.callbacks.ask(&self.choose, self.state.as_mut(), Dynamic::from(view), activity, read)
     }
 }

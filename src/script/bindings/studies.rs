@@ -7,8 +7,8 @@ use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, describe, number};
 use crate::script::function::{Function, Outcome};
+use crate::script::help;
 use crate::script::task::{self, Setting};
-use crate::script::{help, lint};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -62,11 +62,16 @@ fn param(call: &Call) -> Outcome {
         None => default.clone(),
         Some(Setting::Value(value)) => value.clone(),
         Some(Setting::Typed(text)) => {
-            typed(call, text, default).map_err(|fault| fault.at(format!("--set {name}={text}")))?
+            typed(call, &name, text, default).map_err(|fault| fault.at(format!("--set {name}={text}")))?
         }
     };
     let is_default = !run.settings.contains_key(&name);
     let (plain, literal) = (convert::to_value(&value)?, convert::literal(&value));
+    // A closure cannot be written back, but what was typed for it can.
+    let (plain, literal) = match run.settings.get(&name) {
+        Some(Setting::Typed(text)) if value.is_fnptr() => (text.as_str().into(), text.clone()),
+        _ => (plain, literal),
+    };
     task::emit(Event::Parameter(Parameter {
         name,
         value: plain,
@@ -78,13 +83,13 @@ fn param(call: &Call) -> Outcome {
 }
 
 /// Reads a setting as the kind of value that its default is.
-fn typed(call: &Call, text: &str, default: &Dynamic) -> Result<Dynamic> {
+fn typed(call: &Call, name: &str, text: &str, default: &Dynamic) -> Result<Dynamic> {
     if default.is_string() {
         return Ok(text.into());
     }
-    let (evaluated, negated_base) = lint::negated_base(|| call.context.engine().eval::<Dynamic>(text));
+    let evaluated = task::run().modules.evaluate(call.context.engine(), &format!("--set {name}"), text);
     let value = match evaluated {
-        Err(_) if default.is_unit() => return Ok(text.into()),
+        Err(_) if default.is_unit() && !text.trim_start().starts_with('|') => return Ok(text.into()),
         Err(cause) => {
             return Err(error!(
                 "the value must be a Rhai expression like the default, {} ({cause})",
@@ -93,7 +98,7 @@ fn typed(call: &Call, text: &str, default: &Dynamic) -> Result<Dynamic> {
         }
         Ok(value) => value,
     };
-    ensure!(negated_base.is_none(), "a minus sign before the base of `**` is ambiguous; add parentheses");
+
     let is_sequence = |value: &Dynamic| {
         value.is_array() || value.is::<Vector>() || value.is::<Table>() || convert::range_of(value).is_some()
     };

@@ -12,6 +12,7 @@ use crate::script::bindings;
 use crate::script::convert::{self, NATIVE_TYPES, ToDynamic, describe};
 use crate::script::function::register_raw;
 use crate::sim::View;
+use crate::sim::market::MarketView;
 use crate::stats::Law;
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
@@ -88,6 +89,8 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("causes", move || names(Column::texts(trace.causes().iter().cloned()))),
             field("reading", || trace.reading().cloned().map(Value::Record)),
         ]
+    } else if let Some(view) = value.as_object::<MarketView>() {
+        view.names().map(|name| field(name, move || view.field(name))).collect()
     } else if let Some(work) = value.as_object::<WorkTrace>() {
         vec![field("trace", || Value::object(work.trace().clone())), field("gaps", || work.gaps().clone())]
     } else if let Some(usage) = value.as_object::<Usage>() {

@@ -1,0 +1,171 @@
+//! The steps of a market. In each: due jobs complete, providers leave and fail theirs, budgets are replenished,
+//! auctions are held, and the books are read.
+
+use std::sync::Arc;
+
+use super::auction::{Auctioneer, Sale, Script};
+use super::bank::{Bank, Cents, cents};
+use super::churn::Presence;
+use super::floor::{Floor, Offer, User};
+use super::ledger::{GroupRow, Ledger, StepRow};
+use super::{Departure, MOST_JOBS, Market};
+use crate::context::Result;
+use crate::context::progress::Progress;
+use crate::data::{Record, check_size};
+use crate::stats::Stream;
+
+#[derive(Debug, Clone, Copy)]
+struct Job {
+    length: u32,
+    failures: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Contract {
+    user: usize,
+    job: Job,
+    due: usize,
+    cost: Cents,
+}
+
+struct Provider {
+    presence: Presence,
+    contract: Option<Contract>,
+}
+
+struct Trading<'a> {
+    market: &'a Market,
+    floor: Arc<Floor>,
+    /// For each user, with the next job last.
+    queues: Vec<Vec<Job>>,
+    providers: Vec<Provider>,
+    ledger: Ledger,
+}
+
+pub fn run(market: &Market, script: &mut dyn Script, stream: Stream) -> Result<Record> {
+    let mut trading = Trading::open(market, stream)?;
+    let mut auctioneer = Auctioneer::new(market.rules, script, stream.child(2));
+    let progress = Progress::start("trading", market.steps as u64);
+    for step in 0..market.steps {
+        progress.advance(1)?;
+        let mut row = trading.settle(step);
+        trading.replenish(step);
+        for sale in auctioneer.sell(&mut trading.floor)? {
+            (row.sales, row.prices) = (row.sales + 1, row.prices + sale.price);
+            trading.start(sale);
+        }
+        trading.read_books(row);
+    }
+    Ok(trading.ledger.into_record(market))
+}
+
+impl<'a> Trading<'a> {
+    fn open(market: &'a Market, stream: Stream) -> Result<Self> {
+        let (rng, mut jobs) = (&mut stream.child(0).rng(0), 0.0);
+        let mut queues = Vec::with_capacity(market.users);
+        for _ in 0..market.users {
+            let count = market.jobs.draw(rng).round();
+            jobs += count;
+            check_size(jobs, MOST_JOBS, "jobs")?;
+            let job = |_| Job { length: (market.length.draw(rng).round() as u32).max(1), failures: 0 };
+            queues.push((0..count as usize).map(job).collect::<Vec<_>>());
+        }
+        let user = |(user, queue): (usize, &Vec<Job>)| User {
+            group: (user * market.factors.len() / market.users) as u32,
+            queued: queue.len() as u32,
+            work: queue.iter().map(|job| u64::from(job.length)).sum(),
+            next_length: queue.last().map_or(0, |job| job.length),
+        };
+        let floor = Floor {
+            period: market.period,
+            factors: market.factors.clone(),
+            bank: Bank { balances: vec![0; market.users], ..Bank::default() },
+            users: queues.iter().enumerate().map(user).collect(),
+            ..Floor::default()
+        };
+        let churn = stream.child(1);
+        let provider =
+            |provider| Provider { presence: Presence::first(&market.churn, provider, churn), contract: None };
+        let providers = (0..market.speeds.len()).map(provider).collect();
+        Ok(Self { market, floor: Arc::new(floor), queues, providers, ledger: Ledger::new(jobs as usize) })
+    }
+
+    /// Ends jobs, moves providers, and lists those that have their CPU on offer.
+    fn settle(&mut self, step: usize) -> StepRow {
+        let (floor, mut row) = (Arc::make_mut(&mut self.floor), StepRow::default());
+        floor.step = step;
+        floor.offers.clear();
+        for (index, Provider { presence, contract }) in self.providers.iter_mut().enumerate() {
+            if let Some(done) = contract.take_if(|contract| contract.due <= step) {
+                floor.bank.pay(done.cost);
+                (row.completed, row.revenue) = (row.completed + 1, row.revenue + done.cost);
+            }
+            if presence.stay.end <= step {
+                presence.advance(&self.market.churn, index);
+                row.departures += 1;
+                if let Some(Contract { user, job, cost, .. }) =
+                    contract.take_if(|_| self.market.departure == Departure::Abrupt)
+                {
+                    floor.bank.refund(user, cost);
+                    self.queues[user].push(Job { failures: job.failures + 1, ..job });
+                    let state = &mut floor.users[user];
+                    (state.queued, state.work, state.next_length) =
+                        (state.queued + 1, state.work + u64::from(job.length), job.length);
+                    self.ledger.count_resubmission(job.failures as usize + 1);
+                    row.failures += 1;
+                }
+            }
+            let is_present = presence.stay.contains(&step);
+            row.participating += usize::from(is_present || contract.is_some());
+            if is_present && contract.is_none() {
+                floor.offers.push(Offer {
+                    provider: index,
+                    speed: self.market.speeds[index],
+                    age: step - presence.stay.start,
+                    bidders: 0,
+                });
+            }
+        }
+        row
+    }
+
+    fn replenish(&mut self, step: usize) {
+        if step.is_multiple_of(self.market.period) {
+            let Floor { users, bank, factors, .. } = Arc::make_mut(&mut self.floor);
+            let sum = if step == 0 { self.market.budget } else { self.market.replenishment };
+            users
+                .iter()
+                .enumerate()
+                .for_each(|(user, state)| bank.issue(user, cents(sum * factors[state.group as usize])));
+        }
+    }
+
+    fn start(&mut self, Sale { bidder, price }: Sale) {
+        let (floor, user) = (Arc::make_mut(&mut self.floor), bidder.user as usize);
+        let Some(job) = self.queues[user].pop() else { return };
+        let state = &mut floor.users[user];
+        (state.queued, state.work) = (state.queued - 1, state.work - u64::from(job.length));
+        state.next_length = self.queues[user].last().map_or(0, |job| job.length);
+        let cost = price * Cents::from(bidder.duration);
+        floor.bank.hold(user, cost);
+        let due = floor.step + bidder.duration as usize;
+        self.providers[floor.offer(bidder).provider].contract = Some(Contract { user, job, due, cost });
+    }
+
+    fn read_books(&mut self, row: StepRow) {
+        let Floor { users, bank, factors, .. } = &*self.floor;
+        // Groups are blocks of users.
+        let first_of = |group: usize| (group * users.len()).div_ceil(factors.len());
+        let group = |group: usize| {
+            let members = first_of(group)..first_of(group + 1);
+            let queued = users[members.clone()].iter().map(|user| user.queued as usize).sum();
+            GroupRow { queued, balance: bank.balances[members].iter().sum(), running: 0 }
+        };
+        let mut groups: Vec<GroupRow> = (0..factors.len()).map(group).collect();
+        for contract in self.providers.iter().filter_map(|provider| provider.contract) {
+            groups[users[contract.user].group as usize].running += 1;
+        }
+        let least_balance = bank.balances.iter().copied().min().unwrap_or(0);
+        self.ledger.add(StepRow { escrow: bank.escrow, issued: bank.issued, least_balance, ..row }, groups);
+    }
+}
