@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::attributes::Attributes;
 use super::layouts::{self, Entry, Layout};
+use super::lookalikes::warn_of_lookalikes;
 use super::{CauseId, Fleet, Host, MOST_HOSTS, State, Trace, Window};
 use crate::context::{Result, bail, ensure, error, interrupt, warn, words};
 use crate::data::{self, Text, readable};
@@ -35,21 +36,6 @@ impl Names {
         self.positions.insert(name.clone(), self.names.len());
         self.names.push(name);
         self.names.len() - 1
-    }
-
-    /// Letter case tells names apart, which in a typed log is more often a slip than a meaning.
-    fn warn_of_case_twins(&self, kind: &str) {
-        let mut spellings = FxHashMap::default();
-        for name in self.names.iter().filter(|name| name.chars().any(char::is_uppercase)) {
-            let lower = name.to_lowercase();
-            let twin = self.positions.get_key_value(lower.as_str()).map(|(twin, _)| twin).filter(|twin| *twin != name);
-            if let Some(twin) = twin.or_else(|| spellings.insert(lower, name)) {
-                return warn(format!(
-                    "{} differ only in letter case, and count as two {kind}",
-                    words::list([twin, name])
-                ));
-            }
-        }
     }
 
     /// Positions in order of name.
@@ -132,8 +118,8 @@ impl Log {
     }
 
     pub fn assemble(mut self, layout: Layout, assembly: &Assembly) -> Result<Assembled> {
-        self.hosts.warn_of_case_twins("hosts");
-        self.causes.warn_of_case_twins("causes");
+        warn_of_lookalikes(self.hosts.names.iter(), "hosts");
+        warn_of_lookalikes(self.causes.names.iter(), "causes");
         self.warn_of_false_hosts();
         let causes = self.sort_entries();
         let step = match (layout, assembly.step) {

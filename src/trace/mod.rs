@@ -10,6 +10,7 @@ mod generate;
 mod layouts;
 mod lengths;
 mod log;
+mod lookalikes;
 mod over_time;
 mod regimes;
 mod summary;

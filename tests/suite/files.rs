@@ -172,7 +172,23 @@ fn a_likely_slip_draws_a_warning() {
     warns("host,start,end\n1,1,2\n1.0,3,4\n", "two hosts");
     warns("box,start,end\na,1,2\n", "`box`");
     warns("host,start,end,state\na,1,2,up\na,2,3,down\n", "intervals");
-    warns("host,start,end\nweb,1,2\nWeb,3,4\n", "letter case");
+}
+
+#[test]
+fn every_reader_warns_of_one_host_spelt_in_two_ways() {
+    let readers = [
+        (r#"read_trace("a.csv", #{ layout: "events" })"#, "host,time,state", "up"),
+        (r#"read_usage("a.csv")"#, "host,time,cpu", "1"),
+        (r#"read_work("a.csv")"#, "host,time,operations", "1"),
+    ];
+    let spellings = [("web", "Web"), ("WEB", "Web"), ("web", "web."), ("web", "ｗｅｂ"), ("caf\u{e9}", "cafe\u{301}")];
+    for (reader, header, value) in readers {
+        for (one, other) in spellings {
+            let text =
+                format!("{header}\n{one},10,{value}\n{one},20,{value}\n{other},30,{value}\n{other},40,{value}\n");
+            Folder::new().write("a.csv", &text).warns(reader, "count as two hosts");
+        }
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{MOST_VALUES, Text, check_size, readable};
 use crate::stats::describe;
 use crate::trace::MOST_HOSTS;
+use crate::trace::lookalikes::warn_of_lookalikes;
 
 /// What becomes of different values for one host and step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -130,6 +131,8 @@ impl ProbeLog {
         let mut rows = vec![0; self.resources.0.len()];
         self.samples.iter().flatten().for_each(|sample| rows[sample.resource] += 1);
         let (hosts, resources) = (self.hosts.in_order(), self.resources.in_order());
+        warn_of_lookalikes(hosts.iter(), "hosts");
+        warn_of_lookalikes(resources.iter(), "resources");
         let most_rows = rows.iter().copied().max().unwrap_or(0);
         if let Some((rare, _)) = resources.iter().zip(rows).find(|(_, rows)| 5 * rows < 3 * most_rows) {
             warn(format!(

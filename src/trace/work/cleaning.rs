@@ -11,6 +11,7 @@ use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{Column, HOUR, Table, Text, Unit, check_size, readable};
 use crate::stats::describe;
 use crate::trace::calendar::covers;
+use crate::trace::lookalikes::warn_of_lookalikes;
 use crate::trace::{Entry, Interval, MOST_HOSTS, State, Trace, Window};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -87,6 +88,7 @@ impl WorkLog {
         });
         self.hosts.retain(|_, (samples, _)| !samples.is_empty());
         ensure!(!self.hosts.is_empty(), "no sample lies within the `campaigns`");
+        warn_of_lookalikes(self.hosts.keys(), "hosts");
         let step = self.step(cleaning.step)?;
         let clean = |(host, (samples, speed)): (&Text, &(Vec<WorkSample>, Option<f64>))| {
             clean(host, samples, *speed, step, cleaning)
