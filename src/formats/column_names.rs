@@ -151,6 +151,11 @@ pub fn is_unnamed(header: &[String], column: usize) -> bool {
     [format!("column{column}"), format!("Unnamed: {column}")].contains(&header[column])
 }
 
+/// Whether a file is one column with no header.
+pub fn is_bare(header: &[String]) -> bool {
+    header.len() == 1 && is_unnamed(header, 0)
+}
+
 pub fn names_host_or_time(name: &str) -> bool {
     [HOST, TIME].iter().any(|role| role.contains(&key(name).0.as_str()))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::column_names::{is_unnamed, names_host_or_time};
+use super::column_names::{is_bare, names_host_or_time};
 use super::delimited::Delimited;
 use super::prometheus::Labels;
 use super::read_trace::question_unit;
@@ -70,9 +70,7 @@ fn from_rows(sources: &[&dyn Rows], origin: Record, options: &UsageOptions) -> R
 /// In the long layout a column is found in the first file; in the others it is a resource's name.
 fn formulas(resources: &[ResourceSource], long: Option<(&dyn Rows, &UsageColumns)>) -> Result<Vec<Formula>> {
     let name_of = |column: &ColumnRef| match (long, column) {
-        (Some((rows, _)), ColumnRef::Name(name))
-            if name == UNNAMED_RESOURCE && rows.header().len() == 1 && is_unnamed(rows.header(), 0) =>
-        {
+        (Some((rows, _)), ColumnRef::Name(name)) if name == UNNAMED_RESOURCE && is_bare(rows.header()) => {
             Ok(name.clone())
         }
         (Some((rows, _)), _) => rows.position(column).map(|column| resource_of_column(rows.header(), column)),

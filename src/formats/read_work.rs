@@ -65,9 +65,7 @@ impl Columns {
     fn of(rows: &dyn Rows, options: &WorkOptions) -> Result<Self> {
         let finder = Finder::new(rows);
         let operations = finder.require(OPERATIONS, &options.operations)?;
-        if options.time.is_none() {
-            finder.check_whole_time()?;
-        }
+        finder.check_whole_time(&options.time)?;
         let time_names = if finder.find(TIME, None).is_ok_and(|found| found.is_none()) { END_TIME } else { TIME };
         Ok(Self {
             host: options

@@ -34,8 +34,8 @@ impl<'a> Finder<'a> {
     }
 
     /// Reading only the date of a time split over two columns would misplace every row.
-    pub fn check_whole_time(&self) -> Result<()> {
-        if ["date", "time"].iter().all(|name| self.keys.iter().any(|key| key == name)) {
+    pub fn check_whole_time(&self, given: &Option<ColumnRef>) -> Result<()> {
+        if given.is_none() && ["date", "time"].iter().all(|name| self.keys.iter().any(|key| key == name)) {
             bail!(
                 "there are both a date and a time column; give both in the `time` option, date first, or else the one that holds the whole instant"
             );
@@ -153,9 +153,7 @@ impl Columns {
             FileLayout::Rows(_) => {
                 columns.start = finder.require(TIME, &options.time)?;
                 columns.state = finder.require(STATE, &options.state)?;
-                if options.time.is_none() {
-                    finder.check_whole_time()?;
-                }
+                finder.check_whole_time(&options.time)?;
             }
             FileLayout::Fta | FileLayout::Avt => bail!("the layout \"{}\" is for files only", layout.name()),
         }

@@ -28,9 +28,7 @@ impl UsageColumns {
     pub fn of(rows: &dyn Rows, options: &UsageOptions) -> Result<Self> {
         let (finder, header) = (Finder::new(rows), rows.header());
         let time = finder.find(TIME, options.time.as_ref())?;
-        if options.time.is_none() {
-            finder.check_whole_time()?;
-        }
+        finder.check_whole_time(&options.time)?;
         let clock = options.clock.as_ref().map(|clock| rows.position(clock)).transpose()?;
         let host = match (&options.host, options.layout) {
             (Some(_), Some(UsageLayout::Wide)) => bail!("the option `host` has no meaning in the layout \"wide\""),

@@ -1,7 +1,7 @@
 //! Rows of samples into a log. One pass finds the columns of numbers and their spelling, and a second reads them.
 
 use super::ColumnRef;
-use super::column_names::{check_unit_in_name, is_unnamed};
+use super::column_names::{check_unit_in_name, is_bare};
 use super::numbers::{self, Decimal, DecimalEvidence};
 use super::rows::{Row, Rows, Tally, own_hosts};
 use super::times::{Evidence, TimeReader};
@@ -22,7 +22,7 @@ pub struct SampleReading {
 
 /// The resource that a column holds in the long layout.
 pub fn resource_of_column(header: &[String], column: usize) -> String {
-    if header.len() == 1 && is_unnamed(header, 0) { UNNAMED_RESOURCE.into() } else { header[column].to_lowercase() }
+    if is_bare(header) { UNNAMED_RESOURCE.into() } else { header[column].to_lowercase() }
 }
 
 /// In the long layout only the `wanted` columns are read, if any are named.
@@ -43,8 +43,9 @@ pub fn read(sources: &[&dyn Rows], wanted: Option<&[String]>, options: &UsageOpt
         check_for_hidden_host(rows, &columns, options).map_err(|fault| fault.at(rows.name()))?;
         let named = wanted.filter(|_| columns.layout == UsageLayout::Long);
         if let Some(names) = named {
-            let is_bare = rows.header().len() == 1 && is_unnamed(rows.header(), 0);
-            let find = |name: &String| if is_bare { Ok(0) } else { rows.position(&ColumnRef::Name(name.clone())) };
+            let find = |name: &String| {
+                if is_bare(rows.header()) { Ok(0) } else { rows.position(&ColumnRef::Name(name.clone())) }
+            };
             columns.values = names.iter().map(find).collect::<Result<_>>().map_err(|fault| fault.at(rows.name()))?;
         }
         let survey = survey(rows, &columns, options, &mut time_evidence, &mut decimal_evidence)?;

@@ -48,6 +48,10 @@ impl Arg<'_> {
         self.number_where(|x| x > 0.0 && x < 1.0, "a number between 0 and 1")
     }
 
+    pub fn finite_not_negative(self) -> Result<f64> {
+        self.finite().and(self.not_negative())
+    }
+
     pub fn share(self) -> Result<f64> {
         self.number_where(|x| (0.0..=1.0).contains(&x), "a share from 0 to 1")
     }

@@ -5,7 +5,6 @@ use rand::{RngExt, SeedableRng};
 use super::aligned::Aligned;
 use super::replay::{Cursor, Replay};
 use crate::context::{Result, ensure, interrupt};
-use crate::data::Object;
 use crate::stats::laws::Equilibrium;
 use crate::stats::{Law, Rng};
 use crate::trace::Trace;
@@ -30,7 +29,7 @@ pub struct Alternation {
 
 impl Behaviour {
     pub fn of_laws(up: Law, down: Law) -> Result<Self> {
-        ensure!(down.support().0 >= 0.0, "down: {} can be negative, which a length cannot", down.describe());
+        down.require_lengths().map_err(|fault| fault.at("down"))?;
         let first_up = Equilibrium::of(&up).map_err(|fault| fault.at("up"))?;
         let first_down =
             (down.mean() > 0.0).then(|| Equilibrium::of(&down)).transpose().map_err(|fault| fault.at("down"))?;

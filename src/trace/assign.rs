@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::timeline::TimelineBuilder;
 use super::{Entry, MOST_HOSTS, State, Trace, Window};
 use crate::context::{Result, ensure, interrupt, warn, words};
-use crate::data::{Object, check_size, readable};
+use crate::data::{check_size, readable};
 use crate::stats::{Law, Stream, describe};
 
 #[derive(Debug)]
@@ -26,7 +26,7 @@ pub struct Assignment {
 pub fn assign_failures(times: &[f64], assignment: &Assignment, stream: Stream) -> Result<Trace> {
     let Assignment { name, hosts, down, joint_share, from, to } = assignment;
     check_size(*hosts as f64, MOST_HOSTS, "hosts")?;
-    ensure!(down.support().0 >= 0.0, "{} can be negative, which a length cannot", down.describe());
+    down.require_lengths()?;
     describe::require_finite(times, usize::from(from.is_none() || to.is_none()))?;
     let times = describe::sorted(times);
     let (from, end) = (from.unwrap_or_else(|| times[0]), to.unwrap_or_else(|| times[times.len() - 1]));

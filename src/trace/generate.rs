@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::timeline::TimelineBuilder;
 use super::{Entry, MOST_HOSTS, State, Trace, Window};
 use crate::context::progress::Progress;
-use crate::context::{Result, ensure, interrupt};
-use crate::data::{self, Object, Vector};
+use crate::context::{Result, interrupt};
+use crate::data::{self, Vector};
 use crate::stats::laws::Equilibrium;
 use crate::stats::special::normal_ln_sf;
 use crate::stats::{Law, Rng, Stream};
@@ -46,7 +46,7 @@ pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
     let Population { name, hosts, up, down, from, lifetime } = population;
     data::check_size(*hosts as f64, MOST_HOSTS, "hosts")?;
     for law in [up, down] {
-        ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+        law.require_lengths()?;
     }
     let (cycles, first_lengths) = match lifetime {
         Lifetime::Span(span) => {

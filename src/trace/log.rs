@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::attributes::Attributes;
 use super::layouts::{self, Entry, Layout};
-use super::lookalikes::warn_of_lookalikes;
+use super::names::{Names, warn_of_lookalikes};
 use super::{CauseId, Fleet, Host, MOST_HOSTS, State, Trace, Window};
 use crate::context::{Result, bail, ensure, error, interrupt, warn, words};
 use crate::data::{self, Text, readable};
@@ -19,31 +18,6 @@ pub struct Assembly {
     pub to: Option<f64>,
     pub step: Option<f64>,
     pub fleet: Option<Fleet>,
-}
-
-#[derive(Debug, Default)]
-struct Names {
-    positions: FxHashMap<Text, usize>,
-    names: Vec<Text>,
-}
-
-impl Names {
-    fn position(&mut self, name: &str) -> usize {
-        if let Some(&position) = self.positions.get(name) {
-            return position;
-        }
-        let name = Text::from(name);
-        self.positions.insert(name.clone(), self.names.len());
-        self.names.push(name);
-        self.names.len() - 1
-    }
-
-    /// Positions in order of name.
-    fn order(&self) -> Vec<usize> {
-        let mut order = Vec::from_iter(0..self.names.len());
-        order.par_sort_unstable_by_key(|&position| &self.names[position]);
-        order
-    }
 }
 
 #[derive(Debug, Default)]

@@ -10,7 +10,7 @@ mod generate;
 mod layouts;
 mod lengths;
 mod log;
-mod lookalikes;
+mod names;
 mod over_time;
 mod regimes;
 mod summary;

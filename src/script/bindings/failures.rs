@@ -119,7 +119,7 @@ fn generate(call: &Call) -> Outcome {
         (None, Some(span)) => Extent::Span(span),
         _ => bail!("give either `failures` or `span`"),
     };
-    let jitter = options.read("jitter", |jitter| jitter.finite().and(jitter.not_negative()))?.unwrap_or(0.0);
+    let jitter = options.read("jitter", Arg::finite_not_negative)?.unwrap_or(0.0);
     give(model(call.arg(0))?.generate(extent, jitter, options.stream()?)?)
 }
 

@@ -49,10 +49,6 @@ pub const FUNCTIONS: &[Function] = &[
     .on::<MarketView>(),
 ];
 
-fn money(amount: Arg) -> Result<f64> {
-    amount.finite().and(amount.not_negative())
-}
-
 fn churn(options: &Options, steps: usize) -> Result<(Churn, usize)> {
     let providers = || Market::check_traders(options.required("providers")?.positive_count()?, "providers");
     ensure!(
@@ -96,7 +92,7 @@ fn simulate_market(call: &Call) -> Outcome {
     let (stream, steps) = (options.stream()?, options.read("steps", Arg::positive_count)?.unwrap_or(1000));
     let (churn, providers) = churn(&options, steps)?;
     let (budget, period) = (
-        options.read("budget", money)?.unwrap_or(50_000.0),
+        options.read("budget", Arg::finite_not_negative)?.unwrap_or(50_000.0),
         options.read("period", Arg::positive_count)?.unwrap_or(100),
     );
     let valuations = [
@@ -125,7 +121,7 @@ fn simulate_market(call: &Call) -> Outcome {
         users: options.required("users")?.positive_count()?,
         factors: options.read("groups", Arg::vector)?.map_or(vec![1.0, 1.3, 1.6, 1.9], |factors| factors.to_vec()),
         budget,
-        replenishment: options.read("replenishment", money)?.unwrap_or(budget),
+        replenishment: options.read("replenishment", Arg::finite_not_negative)?.unwrap_or(budget),
         period,
         jobs: alike("jobs", 1, 150)?,
         length: alike("length", 2, 8)?,
@@ -136,7 +132,7 @@ fn simulate_market(call: &Call) -> Outcome {
             price: options
                 .read("price", |price| price.choice(&[("first", Price::First), ("second", Price::Second)]))?
                 .unwrap_or(Price::First),
-            reserve: options.read("reserve", money)?.unwrap_or(0.0),
+            reserve: options.read("reserve", Arg::finite_not_negative)?.unwrap_or(0.0),
         },
         steps,
     };

@@ -146,7 +146,7 @@ fn rule(usage: &Usage, requirement: Arg, options: &Options) -> Result<Rule> {
     Ok(Rule {
         bounds: bounds(usage, requirement)?,
         history: options.read("history", |history| Rule::history_of(usage, history.finite()?))?.unwrap_or(20),
-        margin: options.read("margin", |margin| margin.finite().and(margin.not_negative()))?.unwrap_or(2.0),
+        margin: options.read("margin", Arg::finite_not_negative)?.unwrap_or(2.0),
         tolerated,
         lost: lost_probe(options)?,
         leaves_by_mean: options.read("leave", |by| by.choice(&[("sample", false), ("mean", true)]))?.unwrap_or(false),

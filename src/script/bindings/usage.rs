@@ -119,7 +119,7 @@ fn resources(given: Arg) -> Result<Vec<ResourceSource>> {
     }
     let capacity = |capacity: Arg| match capacity.value {
         whole if whole.is_int() => capacity.count().map(CapacitySource::Whole),
-        _ if capacity.is_number() => capacity.finite().and(capacity.not_negative()).map(CapacitySource::Fixed),
+        _ if capacity.is_number() => capacity.finite_not_negative().map(CapacitySource::Fixed),
         _ => column(capacity).map(CapacitySource::Column),
     };
     let resource = |(name, value): (String, Dynamic)| {

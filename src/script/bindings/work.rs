@@ -101,7 +101,7 @@ pub const FUNCTIONS: &[Function] = &[
             let (source, options) = (call.arg(0), call.options()?);
             let work = if source.is::<Trace>() { WorkTrace::of_trace(&source.trace()?, &[1.0], None)? } else { work(call)? };
             let on_failure = options.read("on_failure", |choice| choice.choice(&[("restart", OnFailure::Restart), ("timeout", OnFailure::Timeout)]))?;
-            let overhead = options.read("overhead", |overhead| overhead.finite().and(overhead.not_negative()))?.unwrap_or(0.0);
+            let overhead = options.read("overhead", Arg::finite_not_negative)?.unwrap_or(0.0);
             give(Tasks { size: call.arg(1).positive()?, overhead, on_failure: on_failure.unwrap_or(OnFailure::Restart) }.replay(&work)?)
         },
     )

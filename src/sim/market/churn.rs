@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::context::{Result, ensure, warn, words};
-use crate::data::{Object, readable};
+use crate::data::readable;
 use crate::stats::{Law, Rng, Stream};
 use crate::trace::{Host, State, Trace};
 
@@ -24,7 +24,7 @@ pub enum Churn {
 impl Churn {
     pub fn of_laws(up: Law, down: Law) -> Result<Self> {
         for law in [&up, &down] {
-            ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+            law.require_lengths()?;
         }
         Ok(Self::Laws { up, down })
     }

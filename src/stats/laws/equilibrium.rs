@@ -26,10 +26,17 @@ pub struct Slices {
 
 const SLICE_WIDTH: f64 = 0.125;
 
+impl Law {
+    pub fn require_lengths(&self) -> Result<()> {
+        ensure!(self.support().0 >= 0.0, "{} can be negative, which a length cannot", self.describe());
+        Ok(())
+    }
+}
+
 impl Equilibrium {
     pub fn of(law: &Law) -> Result<Self> {
         let mean = law.mean();
-        ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+        law.require_lengths()?;
         ensure!(
             mean > 0.0 && mean.is_finite(),
             "{} has a mean of {}; a process in equilibrium needs a positive, finite mean",

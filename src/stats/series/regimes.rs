@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::context::{Result, ensure, interrupt};
-use crate::data::{MOST_VALUES, Mask, Object, check_size};
+use crate::data::{MOST_VALUES, Mask, check_size};
 use crate::stats::{Law, Stream};
 
 /// Regime i has a length from `lengths[i]` and a level from `levels[i]`; both lists repeat.
@@ -17,7 +17,7 @@ impl RegimeLaws {
     pub fn new(lengths: Vec<Law>, levels: Vec<Law>) -> Result<Self> {
         ensure!(!lengths.is_empty() && !levels.is_empty(), "`lengths` and `levels` must each hold a law");
         for law in &lengths {
-            ensure!(law.support().0 >= 0.0, "{} can be negative, which a length cannot", law.describe());
+            law.require_lengths()?;
         }
         Ok(Self { lengths, levels })
     }

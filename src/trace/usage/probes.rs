@@ -1,14 +1,13 @@
 //! From samples at any times, in any order, to a probe for each step.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::{Probes, Usage, mean_of_present};
 use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{MOST_VALUES, Text, check_size, readable};
 use crate::stats::describe;
 use crate::trace::MOST_HOSTS;
-use crate::trace::lookalikes::warn_of_lookalikes;
+use crate::trace::names::{Names, warn_of_lookalikes};
 
 /// What becomes of different values for one host and step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,23 +58,6 @@ struct Sample {
     resource: usize,
 }
 
-/// Numbers names in order of first mention.
-#[derive(Debug, Default)]
-struct Names(FxHashMap<Text, usize>);
-
-impl Names {
-    fn number(&mut self, name: &str) -> usize {
-        let next = self.0.len();
-        self.0.get(name).copied().unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
-    }
-
-    fn in_order(self) -> Vec<Text> {
-        let mut names: Vec<(Text, usize)> = self.0.into_iter().collect();
-        names.sort_by_key(|(_, number)| *number);
-        names.into_iter().map(|(name, _)| name).collect()
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct ProbeLog {
     hosts: Names,
@@ -98,7 +80,7 @@ struct Irregularities {
 
 impl ProbeLog {
     pub fn host(&mut self, name: &str) -> Result<usize> {
-        let host = self.hosts.number(name);
+        let host = self.hosts.position(name);
         if host == self.samples.len() {
             check_size((host + 1) as f64, MOST_HOSTS, "hosts")?;
             self.samples.push(Vec::new());
@@ -108,7 +90,7 @@ impl ProbeLog {
 
     pub fn resource(&mut self, name: &str) -> Result<usize> {
         const MOST_RESOURCES: usize = 1000;
-        let resource = self.resources.number(name);
+        let resource = self.resources.position(name);
         check_size((resource + 1) as f64, MOST_RESOURCES, "resources").map(|()| resource)
     }
 
@@ -128,9 +110,9 @@ impl ProbeLog {
         let step = sampling.step.map_or_else(|| self.usual_step(), Ok)?;
         self.check_room(step)?;
 
-        let mut rows = vec![0; self.resources.0.len()];
+        let mut rows = vec![0; self.resources.names.len()];
         self.samples.iter().flatten().for_each(|sample| rows[sample.resource] += 1);
-        let (hosts, resources) = (self.hosts.in_order(), self.resources.in_order());
+        let (hosts, resources) = (self.hosts.names, self.resources.names);
         warn_of_lookalikes(hosts.iter(), "hosts");
         warn_of_lookalikes(resources.iter(), "resources");
         let most_rows = rows.iter().copied().max().unwrap_or(0);
@@ -152,7 +134,7 @@ impl ProbeLog {
     /// The median time between a resource's samples on one host.
     fn usual_step(&self) -> Result<f64> {
         let mut gaps = Vec::new();
-        let mut latest = vec![f64::NAN; self.resources.0.len()];
+        let mut latest = vec![f64::NAN; self.resources.names.len()];
         for samples in &self.samples {
             latest.fill(f64::NAN);
             let since_last =
@@ -171,7 +153,7 @@ impl ProbeLog {
         const ALWAYS_ROOM: f64 = 2e7;
         let ends = |samples: &Vec<Sample>| Some((samples.first()?.time, samples.last()?.time));
         let steps: f64 = self.samples.iter().filter_map(ends).map(|(first, last)| (last - first) / step + 1.0).sum();
-        let (values, samples) = (steps * self.resources.0.len() as f64, self.samples.iter().map(Vec::len).sum());
+        let (values, samples) = (steps * self.resources.names.len() as f64, self.samples.iter().map(Vec::len).sum());
         let widest = self.samples.iter().filter_map(ends).max_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0)));
         if let Some((first, last)) = widest.filter(|_| values > ALWAYS_ROOM.max(100.0 * samples as f64)) {
             bail!(

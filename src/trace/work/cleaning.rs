@@ -11,7 +11,7 @@ use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{Column, HOUR, Table, Text, Unit, check_size, readable};
 use crate::stats::describe;
 use crate::trace::calendar::covers;
-use crate::trace::lookalikes::warn_of_lookalikes;
+use crate::trace::names::warn_of_lookalikes;
 use crate::trace::{Entry, Interval, MOST_HOSTS, State, Trace, Window};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -141,7 +141,8 @@ impl WorkTrace {
             watched().map(|(delivery, rates)| read(delivery, rates.speed)).sum::<f64>()
         };
         let (hosts, operations) = (watched().count(), total(&|delivery, _| delivery.operations));
-        let of_trace = |name| self.trace.summary().get(name).cloned().unwrap_or(Value::Missing);
+        let summary = self.trace.summary();
+        let of_trace = |name| summary.get(name).cloned().unwrap_or(Value::Missing);
         Record::new()
             .with("hosts", Value::count(hosts))
             .with("failures", of_trace("failures"))

@@ -1,10 +1,37 @@
-//! Names are compared exactly, so one that a log spells in two ways counts twice.
+//! The names in a log. They are compared exactly, so one that is spelt in two ways counts twice.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::context::{warn, words};
 use crate::data::Text;
+
+/// Numbers names in order of first mention.
+#[derive(Debug, Default)]
+pub(super) struct Names {
+    pub positions: FxHashMap<Text, usize>,
+    pub names: Vec<Text>,
+}
+
+impl Names {
+    pub fn position(&mut self, name: &str) -> usize {
+        if let Some(&position) = self.positions.get(name) {
+            return position;
+        }
+        let name = Text::from(name);
+        self.positions.insert(name.clone(), self.names.len());
+        self.names.push(name);
+        self.names.len() - 1
+    }
+
+    /// Positions in order of name.
+    pub fn order(&self) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..self.names.len());
+        order.par_sort_unstable_by_key(|&position| &self.names[position]);
+        order
+    }
+}
 
 /// Warns of two of the distinct `names` that a reader would take for one.
 pub(super) fn warn_of_lookalikes<'a>(mut names: impl Iterator<Item = &'a Text> + Clone, kind: &str) {
