@@ -4,6 +4,7 @@ import "std/failures" as failures;
 
 /// The mean of the five Hurst estimates (`hurst`) beside the same for shuffled copies (`shuffled`, and its `range`).
 /// All are `()` for a series that is too short or too regular to have them, and `note` says why.
+/// Example: comparing::dependence(fractional_noise(500, 0.8), 5)
 fn dependence(series, shuffles) {
     try {
         let control = hurst_shuffled(series, #{ shuffles: shuffles });
@@ -17,6 +18,7 @@ fn dependence(series, shuffles) {
 /// The measures by which traces are compared, as a result. Those that the source cannot give are `()`.
 ///
 /// Options: `within`, the seconds within which failures are simultaneous (0); `shuffles` for the control (10).
+/// Example: comparing::measures(read_trace("examples/outages.csv", #{ layout: "outages" }))
 fn measures(source, options) {
     let options = with_defaults(options, #{ within: 0, shuffles: 10 });
     let is_trace = type_of(source) == "trace";
@@ -51,6 +53,7 @@ fn measures(source) {
 }
 
 /// What each of the `measures` is called in a report, and its unit.
+/// Example: comparing::labels().mean_gap
 fn labels() {
     #{
         failures: ["failures", "count"], availability: ["availability", "share"],
@@ -64,6 +67,7 @@ fn labels() {
 }
 
 /// One of the `measures` as text.
+/// Example: comparing::formatted("mean_gap", 5400)
 fn formatted(measure, x) {
     if x == () { return "–" }
     switch labels()[measure][1] {
@@ -78,6 +82,7 @@ fn formatted(measure, x) {
 /// the tails of their gaps. Returns a table with a row for each trace. Vectors of failure times serve for traces.
 ///
 /// Options: those of `measures`; `names`, one for each trace; `lags`, the longest lag drawn (100).
+/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" }); comparing::compare_traces(t, t.bridge_uptimes(hours(6)), #{ names: ["raw", "bridged"] })
 fn compare_traces(a, b, options) {
     let sources = [a] + if type_of(b) == "array" && b.len() > 0 && type_of(b[0]) in ["trace", "vector", "array"] { b } else { [b] };
     let options = with_defaults(options, #{ within: 0, shuffles: (), lags: 100, names: map(1..=sources.len(), |i| `trace ${i}`) });
@@ -113,6 +118,7 @@ fn compare_traces(a, b) {
 }
 
 /// Draws the autocorrelation up to `lags`, and the tail, of each of several series of gaps.
+/// Example: comparing::show_gaps([exponential(60).sample(200)], ["Poisson"], 20)
 fn show_gaps(series, names, lags) {
     let correlations = [];
     let tails = [];

@@ -2,25 +2,31 @@
 //! data are not public. Its mean intervals and CPU levels were tuned to their figures, and its task sizes were not.
 
 /// Operations a second of a dedicated host with this clock in MHz, a number or a vector.
+/// Example: entropia::speed_at(1500)
 fn speed_at(mhz) {
     mhz * 37.5e6 / 1500
 }
 
 /// The clocks of the 220 hosts in MHz, evenly spaced within the groups that the paper describes.
+/// Example: median(entropia::clocks())
 fn clocks() {
     concat([linspace(179, 400, 10), linspace(400, 796, 56), linspace(797, 863, 67), linspace(864, 1000, 20), linspace(1450, 3000, 67)])
 }
 
+/// The zone of its working days.
+/// Example: entropia::timezone()
 fn timezone() {
     "America/Los_Angeles"
 }
 
 /// The four periods of measurement, as [from, to].
+/// Example: format_date(entropia::campaigns()[0][0])
 fn campaigns() {
     [["2003-08-18", "2003-08-23"], ["2003-09-03", "2003-09-18"], ["2003-09-23", "2003-09-27"], ["2003-10-03", "2003-10-07"]]
 }
 
 /// A work trace of those hosts over the campaigns. Options: the Weibull `shape` of uptimes (0.6), which keeps their means, and `seed`.
+/// Example: entropia::grid(#{ shape: 1 }).summary()
 fn grid(options) {
     let options = with_defaults(options, #{ shape: 0.6, seed: () });
     let up = |scale| weibull(options.shape, 1) * (weibull(0.6, scale).mean() / weibull(options.shape, 1).mean());
@@ -49,6 +55,7 @@ fn grid() {
 
 /// Raw samples for `work_trace`, 10 s apart in tasks of ten minutes, with all three kinds of gap. The column `planted`
 /// is the kind of gap before a sample: 0 none, 1 dispatch, 2 CPU and 3 host. Options: `hosts` (10), `samples` for each (8,640), `seed`.
+/// Example: entropia::raw_samples(#{ hosts: 2, samples: 100 }).head(3)
 fn raw_samples(options) {
     let options = with_defaults(options, #{ hosts: 10, samples: 8640, seed: () });
     let n = options.samples;

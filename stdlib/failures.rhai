@@ -2,6 +2,7 @@
 
 /// The times between failures, all hosts together. A failure at most `within` seconds after another moves to the
 /// first of its group, so the gaps still add up to the time from the first failure to the last group.
+/// Example: failures::gaps([0, 2, 60, 200], 5)
 fn gaps(source, within) {
     diff(group_times(if type_of(source) == "trace" { source.failure_times() } else { source }, within))
 }
@@ -14,6 +15,7 @@ fn gaps(source) {
 /// positive gaps as `multiples` of the `basic_value`. These are Minh and Pierre's Z, P, V and B.
 ///
 /// Options: `within`, as for `gaps` (0); `basic_value`, to set it instead of finding it.
+/// Example: failures::sets([0, 0, 60, 180, 180, 240], #{ basic_value: 60 })
 fn sets(source, options) {
     let options = with_defaults(options, #{ within: 0, basic_value: () });
     let gaps = gaps(source, options.within);
@@ -52,6 +54,7 @@ private fn finest_step(positive, within) {
 /// Options: `family` of the tail, or "empirical" ("gen_pareto"); `least`, the fewest values in the tail worth
 /// fitting (10); `name`, for warnings; `zeros_as`, for compatibility with the published fits only: the values
 /// count as exact, with this tiny number in place of 0, which can make the fit degenerate.
+/// Example: failures::fit_counts([1, 1, 2, 1, 2])
 fn fit_counts(counts, options) {
     let options = with_defaults(options, #{ family: "gen_pareto", least: 10, name: "the counts", zeros_as: () });
     if options.zeros_as != () && (type_of(options.zeros_as) != "f64" || !(0 < options.zeros_as && options.zeros_as < 1)) {
@@ -88,6 +91,7 @@ private fn fit_tail(tail, options) {
 
 /// The `failure_model` of a source, or of its `sets`. It takes the options of `sets`, and `family`, `least` and
 /// `zeros_as` from `fit_counts`.
+/// Example: failures::fit_model(generate_failures(multisite::model("MSI1"), #{ failures: 2000 }), #{ family: "empirical" })
 fn fit_model(source, options) {
     let options = with_defaults(options, #{ within: 0, basic_value: (), family: (), least: (), zeros_as: () });
     let sets = if type_of(source) == "result" { source } else { sets(source, #{ within: options.within, basic_value: options.basic_value }) };
@@ -112,6 +116,7 @@ fn fit_model(source) {
 /// times drawn from those of `t`, and its share of joint recoveries.
 ///
 /// Options: `within`, as for `simultaneity` (0); `jitter` and `seed`, as for `generate_failures`.
+/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" }); failures::twin(t, quietly(|| failures::fit_model(t))).summary().failures
 fn twin(t, model, options) {
     let options = with_defaults(options, #{ within: 0, jitter: 0, seed: () });
     let seeds = replicate(2, |seed| seed, #{ seed: options.seed });

@@ -6,6 +6,7 @@
 /// Options: `noun`, what one length is ("uptime"); `least`, the fewest complete lengths worth
 /// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor (0.05);
 /// `resolution` and `families`, as for `fit_all`.
+/// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300), #{ noun: "uptime", families: ["exponential", "weibull"] })
 fn rank_laws(lengths, options) {
     let options = with_defaults(options, #{ noun: "interval", least: 10, poor: 0.05, resolution: (), families: () });
     let noun = options.noun;

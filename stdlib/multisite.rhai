@@ -7,6 +7,7 @@ private fn counts(p1, p2, shape, scale) {
 }
 
 /// The published model of "MSI1" to "MSI5", for `generate_failures`.
+/// Example: multisite::model("MSI1")
 fn model(name) {
     let published = #{
         MSI1: [1200, counts(0.17, 0.08, 0.33, 20.82), counts(0.60, 0.21, -0.17, 1.82), counts(0.40, 0.11, 0.11, 12.10)],
@@ -22,6 +23,7 @@ fn model(name) {
 
 /// A row for each of the five systems: Tables 1 to 4, 11 and 12. Columns that start with `model_` are of the paper's
 /// own generated failures. `failures` is not printed; it follows roughly from the span, the zeros and the mean gap.
+/// Example: multisite::systems().columns()
 fn systems() {
     let columns = result([
         ["name", ["MSI1", "MSI2", "MSI3", "MSI4", "MSI5"]],
@@ -45,6 +47,7 @@ fn systems() {
 }
 
 /// Table 13: `failure_share`, `hurst` and `basic_value` of fourteen other systems.
+/// Example: multisite::other_systems().head(3)
 fn other_systems() {
     let rows = [
         ["UCB", "desktop grid", 0.05, 0.47, ()], ["Microsoft", "desktop grid", 1, 0.52, 3600],

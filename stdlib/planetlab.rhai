@@ -2,17 +2,20 @@
 //! to their figures, so its agreement with them is no evidence.
 
 /// The paper's eleven levels: free `cpu` in GHz, free `memory` in GB, and `network` use in MB/s, loosest first.
+/// Example: planetlab::levels()
 fn levels() {
     #{ cpu: [1, 2, 3, 4], memory: [0.5, 1, 2], network: [1.4, 1, 0.6, 0.2] }
 }
 
 /// Its three joint requirements: `low`, `medium` and `high`.
+/// Example: planetlab::joint_requirements().low
 fn joint_requirements() {
     let needing = |cpu, memory, network| #{ cpu: #{ at_least: cpu }, memory: #{ at_least: memory }, network: #{ at_most: network } };
     #{ low: needing.call(1, 0.5, 1), medium: needing.call(2, 1, 0.6), high: needing.call(4, 2, 0.2) }
 }
 
 /// Usage of those three resources, probed every 15 s. Options: `hosts` (256), `span` (seven days) and `seed`.
+/// Example: planetlab::nodes(#{ hosts: 8, span: hours(12) })
 fn nodes(options) {
     let options = with_defaults(options, #{ hosts: 256, span: days(7), seed: () });
     if options.hosts < 1 || options.span < 15 { throw "it takes at least one host and a span of 15 s" }

@@ -1,12 +1,14 @@
 //! Recipes for eligibility periods, and for what each way of selecting nodes costs.
 
 /// The gaps between two uptimes, as a vector.
+/// Example: selection::gaps(read_trace("examples/outages.csv", #{ layout: "outages" }))
 fn gaps(t) {
     t.downtimes(#{ unseen_starts: "drop" }).complete
 }
 
 /// A row for each host that has an uptime: its `periods`, their `median` and `mean` with censored ones as they
 /// stand, and its `mean_gap` between them.
+/// Example: selection::per_host(read_trace("examples/outages.csv", #{ layout: "outages" })).head(3)
 fn per_host(t) {
     let periods = t.uptimes_by_host();
     let gaps = t.downtimes_by_host(#{ unseen_starts: "drop" });
@@ -22,17 +24,20 @@ fn per_host(t) {
 }
 
 /// How many hosts are up in each `step` seconds, from when the first is known.
+/// Example: selection::set_sizes(read_trace("examples/outages.csv", #{ layout: "outages" }), days(30))
 fn set_sizes(t, step) {
     let counts = t.down_count(#{ every: step });
     counts.up[counts.up + counts.down > 0]
 }
 
 /// The mean time left of the periods that outlast `age`, or `()` if none does.
+/// Example: selection::residual_period(vector([1, 4, 10]), 2)
 fn residual_period(periods, age) {
     if any(periods > age) { mean(periods[periods > age]) - age }
 }
 
 /// Of the periods that follow one longer than `threshold`, the share that are too; `()` if there are none.
+/// Example: selection::persistence(read_trace("examples/outages.csv", #{ layout: "outages" }), days(7))
 fn persistence(t, threshold) {
     let long = 0;
     let long_again = 0;
@@ -50,6 +55,7 @@ fn persistence(t, threshold) {
 ///
 /// Options: `history`, `margin`, `lost` and `leave`, as for `eligibility`; `tolerate` (two steps); `wait` and `previous`,
 /// as for `select_nodes`; `runs` and `seed`, as for `replay_placement`.
+/// Example: selection::migrations(planetlab::nodes(#{ hosts: 8, span: hours(12) }), #{ cpu: #{ at_least: 1 } }, #{ runs: 20 })
 fn migrations(u, requirement, options) {
     let o = with_defaults(options, #{ history: 20 * u.step, margin: (), lost: (), leave: (), tolerate: 2 * u.step, wait: (), previous: (), runs: (), seed: () });
     let rule = #{ history: o.history, margin: o.margin, lost: o.lost, leave: o.leave };

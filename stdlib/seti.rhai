@@ -6,6 +6,7 @@ private fn phases(weights, rates) {
 }
 
 /// The six clusters as `simulate_broker` takes them: Table 4's laws with Table 5's mean numbers of nodes.
+/// Example: seti::clusters()[0]
 fn clusters() {
     let hour = hours(1);
     [
@@ -19,12 +20,14 @@ fn clusters() {
 }
 
 /// How many of the 35,686 hosts that passed the paper's tests fell into each cluster.
+/// Example: seti::host_counts()
 fn host_counts() {
     vector([1516, 3863, 23494, 137, 3328, 3348])
 }
 
 /// The mean number of cycles in a host's life, by cluster: the lifetime that gives Table 5's nodes
 /// over the trace's 641 days, divided by the length of a cycle.
+/// Example: seti::mean_cycles()
 fn mean_cycles() {
     let counts = host_counts();
     vector(clusters().map(|c, i| days(641) * c.nodes / counts[i] / (c.up.mean() + c.down.mean())))
@@ -32,6 +35,7 @@ fn mean_cycles() {
 
 /// A trace of about `hosts` independent hosts, in the paper's proportions, each with at least 30
 /// cycles. The attribute `planted` is the cluster, from 1.
+/// Example: seti::random_hosts(50).summary().availability
 fn random_hosts(hosts) {
     planted("random", hosts, |cycles| #{})
 }
@@ -39,6 +43,7 @@ fn random_hosts(hosts) {
 /// `random_hosts`, with a share `not_random` of other hosts mixed in. The attribute `kind` says
 /// which: "random", "trend" (tenfold over its life), "persistent" or "periodic". The attributes
 /// `venue`, `time_zone` and `gflops` are drawn independently of everything else.
+/// Example: seti::population(50, 0.2).summary(#{ by: "kind" }).select(["kind", "hosts"])
 fn population(hosts, not_random) {
     let others = hosts * not_random / 3;
     let week = exp(cos(2 * PI() * vector(0..7) / 7));
@@ -75,6 +80,7 @@ private fn draw_names(names, counts, n) {
 
 /// Table 6's jobs, `per_hour` of them an hour, as options for `simulate_broker`. Run times are normal
 /// with this mean and sd in seconds; negative ones are drawn again, and the rest rescaled to keep the mean.
+/// Example: seti::workload(1.65, hours(2.1), hours(1.4))
 fn workload(per_hour, mean, sd) {
     let gaps = weibull(1.5, 1);
     let positive = truncated(normal(mean, sd), 0, infinity());

@@ -3,6 +3,7 @@
 /// What the formulas need of a work trace, or of a trace at full speed: its `hosts`, their mean delivered `rate` and
 /// mean full `speed`, and the `lengths` of its uptimes in operations. One that was cut short counts as it stands.
 /// The other functions take any map with these four.
+/// Example: volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })).rate
 fn pool(source) {
     let work = if type_of(source) == "trace" { work_trace(source) } else { source };
     let s = work.summary();
@@ -12,6 +13,7 @@ fn pool(source) {
 
 /// Useful operations a second of the whole pool, for tasks of `size` operations (a number or a vector) that each
 /// start after `overhead` seconds. A failed task counts as wholly wasted.
+/// Example: volatile::work_rate(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })), hours([1, 24]), 60)
 fn work_rate(pool, size, overhead) {
     if overhead < 0 { throw `the overhead cannot be negative, but is ${overhead}` }
     let size = if type_of(size) == "array" { vector(size) } else { size };
@@ -19,12 +21,14 @@ fn work_rate(pool, size, overhead) {
 }
 
 /// How many dedicated nodes of the pool's mean speed would do as much, if they paid no overhead.
+/// Example: volatile::equivalent_nodes(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })), hours(1), 60)
 fn equivalent_nodes(pool, size, overhead) {
     work_rate(pool, size, overhead) / pool.speed
 }
 
 /// The `size` with the highest work rate, that `work_rate`, the equivalent `nodes`, and the sizes from `low` to
 /// `high` that come within 1% of it.
+/// Example: volatile::best_size(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })), 60)
 fn best_size(pool, overhead) {
     if !(overhead > 0) { throw "without an overhead above 0, the smallest task is always best" }
     let longest = max(pool.lengths);
@@ -36,6 +40,7 @@ fn best_size(pool, overhead) {
 
 /// A row for each share of the `hosts`, from none to all: the share of the delivered rate that the most useful of them
 /// hold (`by_rate`), and that the fastest hold (`by_speed`).
+/// Example: volatile::cumulative_power(entropia::grid())[110]
 fn cumulative_power(work) {
     let hosts = work.per_host();
     let hosts = hosts[hosts.known > 0];

@@ -72,7 +72,7 @@ pub fn run(file: &str, flags: &ReaderFlags, common: &Common) -> std::result::Res
     warnings.into_iter().for_each(|warning| Console::Findings.event(&crate::report::Event::Warning(warning)));
     let settings =
         [("input".into(), Setting::Typed(file.into())), ("read".into(), Setting::Value(Dynamic::from_map(options?)))];
-    match study::run(&Script::study("analyze")?, settings.into(), Console::Findings, common) {
+    match study::attempt(&Script::study("analyze")?, settings.into(), Console::Findings, common).1 {
         Err(Stop::Failed(failure)) => Err(Stop::Failed(failure.clone().with_message(as_flags(failure.message())))),
         other => other.map(drop),
     }

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
 use super::analyze::ReaderFlags;
 use super::collect::{MeasureArguments, MonitorArguments};
+use super::manual::DocArguments;
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
 #[derive(Debug, Parser)]
@@ -37,6 +38,7 @@ pub enum Command {
     /// Write a report on a failure trace
     Analyze {
         /// A file, a folder, or a pattern in quotes
+        #[arg(value_hint = ValueHint::AnyPath)]
         file: String,
         #[arg(hide = true)]
         more_files: Vec<String>,
@@ -44,14 +46,23 @@ pub enum Command {
         reader: ReaderFlags,
     },
     /// Run a built-in study by name, or a .rhai file
+    #[command(disable_help_flag = true)]
     Run {
-        study: String,
+        /// A built-in study's name, or a file
+        #[arg(required_unless_present = "help", value_hint = ValueHint::FilePath)]
+        study: Option<String>,
         /// Change a parameter; may be repeated
         #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
         settings: Vec<(String, String)>,
         /// Stay in the REPL afterwards, with the study's variables
         #[arg(short, long)]
         interactive: bool,
+        /// Run again whenever the script or one of its imports changes
+        #[arg(long, conflicts_with = "interactive")]
+        watch: bool,
+        /// Print help; after a study, its parameters
+        #[arg(short, long)]
+        help: bool,
     },
     /// Print the value of some Rhai code
     Eval {
@@ -65,14 +76,17 @@ pub enum Command {
     Monitor(MonitorArguments),
     /// Record the CPU that a background task really gets on this host
     Measure(MeasureArguments),
-    /// Copy a built-in study for editing
+    /// Copy a built-in study for editing, or the examples
     New {
+        /// A built-in study's name, or `examples`
         study: String,
-        /// [default: STUDY.rhai]
+        /// [default: STUDY.rhai, or the folder examples]
         file: Option<PathBuf>,
     },
     /// List the script functions, or describe one
-    Doc { name: Option<String> },
+    Doc(DocArguments),
+    /// Print the script that completes availab's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

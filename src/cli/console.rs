@@ -1,14 +1,16 @@
 //! Results go to standard output; warnings and errors to standard error.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::analyze::as_flags;
-use crate::context::{Result, error};
-use crate::data::Value;
+use crate::context::{Result, error, words};
+use crate::data::{Unit, Value, readable};
 use crate::report::plot::Figure;
+use crate::report::text::Screen;
 use crate::report::{Claim, Event, Report, Shown, text};
-use crate::script::Failure;
+use crate::script::{Failure, Session, Setting, Setup};
 
 /// How much of what a script says is printed as it happens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,8 +26,18 @@ pub enum Console {
 }
 
 impl Console {
+    pub fn session(self, seed: u64, settings: BTreeMap<String, Setting>) -> Session {
+        Session::new(Setup { seed, settings, observer: Box::new(move |event| self.event(event)) })
+    }
+
     pub fn event(self, event: &Event) {
-        let said = || text::event(event, width());
+        // A study's figures are in its report, so a log of it only names them.
+        let said = || match screen() {
+            screen if self == Self::Aside || (self == Self::Study && screen.height.is_none()) => {
+                text::logged(event, screen)
+            }
+            screen => text::event(event, screen),
+        };
         match (self, event) {
             (Self::Findings, Event::Warning(message)) => warning(&as_flags(message.trim_start_matches("read_trace: "))),
             (_, Event::Warning(message)) => warning(message),
@@ -37,14 +49,28 @@ impl Console {
     }
 }
 
-fn width() -> usize {
+pub fn screen() -> Screen {
     const USUAL: usize = 110;
-    terminal_size::terminal_size_of(io::stdout())
-        .map_or(USUAL, |(columns, _)| usize::from(columns.0).clamp(40, 2 * USUAL))
+    terminal_size::terminal_size_of(io::stdout()).map_or(Screen::plain(USUAL), |(columns, rows)| Screen {
+        width: usize::from(columns.0).clamp(40, 2 * USUAL),
+        height: Some(rows.0.into()),
+        has_colour: allows_colour(),
+    })
+}
+
+fn allows_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 fn has_colour() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    io::stderr().is_terminal() && allows_colour()
+}
+
+/// Cuts text to one line of the screen.
+pub fn within_line(text: &str) -> String {
+    let room = screen().width - 2;
+    text.chars().map(words::printable).take(room).chain(text.chars().nth(room).map(|_| '…')).collect()
 }
 
 /// A reader that has gone, as `head` does, is no fault.
@@ -57,12 +83,12 @@ pub fn line(text: &str) -> Result<()> {
     }
 }
 
-fn aside(text: &str) {
+pub fn aside(text: &str) {
     // There is nowhere left to report that standard error is closed.
     super::progress::suspended(|| writeln!(io::stderr(), "{text}")).ok();
 }
 
-fn warning(message: &str) {
+pub fn warning(message: &str) {
     let label = if has_colour() { "\x1b[1;33mwarning\x1b[0m" } else { "warning" };
     aside(&format!("{label}: {}", text::safe(message)));
 }
@@ -72,10 +98,26 @@ pub fn failure(failure: &Failure) {
 }
 
 pub fn value(value: Value) -> Result<()> {
-    if value.as_object::<Figure>().is_some() {
-        return line(&format!("{}; `write_figure(figure, \"name.svg\")` saves it", text::safe(&value.brief())));
+    const ROWS_AROUND: usize = 8;
+    if matches!(value, Value::Missing) {
+        return Ok(());
     }
-    if matches!(value, Value::Missing) { Ok(()) } else { line(&text::shown(&Shown::bare(value), width())) }
+    let rows = screen()
+        .height
+        .map_or(Shown::USUAL_ROWS, |height| height.saturating_sub(ROWS_AROUND).clamp(5, Shown::USUAL_ROWS));
+    line(&text::shown(&Shown { rows, ..Shown::bare(value) }, screen()))
+}
+
+/// The value of an entry in the REPL. A number keeps its digits, with its readable form beside them.
+pub fn answer(answer: Value) -> Result<()> {
+    match answer {
+        Value::Number(x, unit) if !unit.is_whole() && unit != Unit::Plain && x.is_finite() => {
+            line(&format!("{}  ({})", readable::exact(x), readable::quantity(x, unit)))
+        }
+        _ if answer.as_object::<Figure>().is_some() && screen().height.is_some() => value(answer)
+            .and_then(|()| line(":open shows the full figure, and write_figure(ans, \"name.pdf\") saves it.")),
+        _ => value(answer),
+    }
 }
 
 pub fn json(value: &Value) -> Result<()> {
@@ -84,11 +126,11 @@ pub fn json(value: &Value) -> Result<()> {
 
 pub fn conclusion(report: &Report, page: &Path, after_output: bool) -> Result<()> {
     let findings: Vec<String> =
-        report.findings().into_iter().map(|finding| text::wrapped(finding, "• ", width())).collect();
+        report.findings().into_iter().map(|finding| text::wrapped(finding, "• ", screen().width)).collect();
     let claims = report.claims();
     let mut parts = Vec::new();
     if !claims.is_empty() {
-        parts.push(text::table(&Claim::table(&claims), claims.len(), width()));
+        parts.push(text::table(&Claim::table(&claims), claims.len(), Screen::plain(screen().width)));
     }
     if !findings.is_empty() {
         parts.push(format!("{}\n{}", text::safe(report.title()), findings.join("\n")));

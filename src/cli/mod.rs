@@ -4,25 +4,35 @@ mod analyze;
 mod arguments;
 mod collect;
 mod console;
+mod manual;
 mod progress;
 mod repl;
 mod study;
+mod watch;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 use console::Console;
+use repl::Repl;
 
-use crate::context::{Error, error, interrupt, words};
-use crate::script::embedded::STUDIES;
-use crate::script::{Failure, STACK_SIZE, Script, Session, Setup, help};
+use crate::context::{Error, error, interrupt};
+use crate::script::{Failure, STACK_SIZE, Script};
 
 /// Why a command ended early.
 enum Stop {
     Failed(Failure),
     WrongUsage(String),
+}
+
+impl Stop {
+    fn into_failure(self) -> Failure {
+        match self {
+            Self::Failed(failure) => failure,
+            Self::WrongUsage(message) => Error::Invalid(message).into(),
+        }
+    }
 }
 
 impl<F: Into<Failure>> From<F> for Stop {
@@ -43,13 +53,13 @@ pub fn main() -> ExitCode {
             .join()
             .unwrap_or_else(|_| Err(error!("availab met an internal error, shown above; please report it").into()))
     });
-    let (failure, status) = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Stop::WrongUsage(message)) => (Error::Invalid(message).into(), 2),
-        Err(Stop::Failed(failure)) if failure.interrupted => (failure, 130),
-        Err(Stop::Failed(failure)) => (failure, 1),
+    let Err(stop) = outcome else { return ExitCode::SUCCESS };
+    let status = match &stop {
+        Stop::WrongUsage(_) => 2,
+        Stop::Failed(failure) if failure.interrupted => 130,
+        Stop::Failed(_) => 1,
     };
-    console::failure(&failure);
+    console::failure(&stop.into_failure());
     ExitCode::from(status)
 }
 
@@ -72,15 +82,8 @@ fn prepare(arguments: &Arguments) -> Result<(), Stop> {
 }
 
 fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
-    let session = |console: Console| {
-        Session::new(Setup {
-            seed: common.seed,
-            settings: Default::default(),
-            observer: Box::new(move |event| console.event(event)),
-        })
-    };
     match command {
-        None => repl::run(session(Console::Everything)),
+        None => Repl::new(common.seed).run(),
         Some(Command::Eval { code, json }) => {
             let console = if common.quiet {
                 Console::Warnings
@@ -89,41 +92,31 @@ fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
             } else {
                 Console::Everything
             };
-            let mut session = session(console);
+            let mut session = console.session(common.seed, Default::default());
             let value = session.run(&Script::inline("<eval>", &code))?;
             if let Some(folder) = &common.out {
                 study::store("eval", &session, &common, &crate::report::RunFolder::Chosen(folder.clone()))?;
             }
             Ok(if json { console::json(&value) } else { console::value(value) }?)
         }
-        Some(Command::Run { study, settings, interactive }) => {
-            let settings =
-                settings.into_iter().map(|(name, text)| (name, crate::script::Setting::Typed(text))).collect();
-            let session = study::run(&Script::study(&study)?, settings, Console::Study, &common)?;
-            if interactive { repl::run(session) } else { Ok(()) }
+        Some(Command::Run { study: Some(study), settings, interactive, watch, help: false }) => {
+            let script = Script::study(&study)?;
+            if watch {
+                return watch::run(script, &settings, common);
+            }
+            let (session, outcome) = study::attempt(&script, study::typed(&settings), Console::Study, &common);
+            let page = outcome?;
+            if interactive { Repl::after(&script, session, common.seed, settings, page).run() } else { Ok(()) }
         }
+        Some(Command::Run { study, .. }) => Ok(manual::run_help(study.as_deref())?),
         Some(Command::Analyze { more_files, .. }) if !more_files.is_empty() => {
             Err(Stop::WrongUsage("analyze takes one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()))
         }
         Some(Command::Analyze { file, reader, .. }) => analyze::run(&file, &reader, &common),
         Some(Command::Monitor(arguments)) => Ok(collect::monitor(arguments, common.quiet)?),
         Some(Command::Measure(arguments)) => Ok(collect::measure(arguments, common.quiet)?),
-        Some(Command::New { study, file }) => {
-            new_study(&study, &file.unwrap_or_else(|| format!("{study}.rhai").into()))
-        }
-        Some(Command::Doc { name }) => {
-            Ok(console::line(&name.map_or_else(|| Ok(help::index()), |name| help::about(&name))?)?)
-        }
+        Some(Command::New { study, file }) => manual::new(&study, file),
+        Some(Command::Doc(arguments)) => Ok(manual::doc(&arguments)?),
+        Some(Command::Completions { shell }) => Ok(manual::completions(shell)?),
     }
-}
-
-fn new_study(study: &str, file: &Path) -> Result<(), Stop> {
-    let text = STUDIES
-        .text(study)
-        .ok_or_else(|| Stop::WrongUsage(words::unknown("built-in study", study, STUDIES.names())))?;
-    if file.exists() {
-        return Err(error!("{} exists already; name another file", file.display()).into());
-    }
-    crate::formats::write_bytes(file, text.as_bytes())?;
-    Ok(console::line(&format!("Wrote {0}. Edit it, then run it with `availab run {0}`.", file.display()))?)
 }

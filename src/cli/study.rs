@@ -8,34 +8,50 @@ use super::arguments::Common;
 use super::console::{self, Console};
 use crate::context::words;
 use crate::report::{Report, RunFolder};
-use crate::script::{Script, Session, Setting, Setup};
+use crate::script::{Script, Session, Setting};
 
-pub fn run(
+pub fn typed(settings: &[(String, String)]) -> BTreeMap<String, Setting> {
+    settings.iter().map(|(name, text)| (name.clone(), Setting::Typed(text.clone()))).collect()
+}
+
+/// Returns the session as the study left it, and the path of the report.
+pub fn attempt(
     script: &Script,
     settings: BTreeMap<String, Setting>,
     console: Console,
     common: &Common,
-) -> Result<Session, Stop> {
-    let folder = common.out.clone().map_or(RunFolder::Fresh, RunFolder::Chosen);
-    folder.check()?;
+) -> (Session, Result<PathBuf, Stop>) {
     let set_names: Vec<String> = settings.keys().cloned().collect();
     let console = if common.quiet && console != Console::Findings { Console::Warnings } else { console };
-    let mut session =
-        Session::new(Setup { seed: common.seed, settings, observer: Box::new(move |event| console.event(event)) });
-    if let Some(declared) = session.declared_parameters(script) {
-        check_settings(&set_names, declared.iter().map(String::as_str).collect())?;
+    let mut session = console.session(common.seed, settings);
+    let outcome = run(&mut session, script, &set_names, console, common);
+    (session, outcome)
+}
+
+fn run(
+    session: &mut Session,
+    script: &Script,
+    set_names: &[String],
+    console: Console,
+    common: &Common,
+) -> Result<PathBuf, Stop> {
+    let folder = common.out.clone().map_or(RunFolder::Fresh, RunFolder::Chosen);
+    folder.check()?;
+    let parameters = script.parameters();
+    if parameters.are_all_known {
+        check_settings(set_names, parameters.declared.iter().map(|parameter| parameter.name.as_str()).collect())?;
     }
     session.run(script)?;
 
     let report = Report { study: script.name().into(), seed: common.seed, events: session.take_events() };
-    check_settings(&set_names, report.parameters().map(|parameter| parameter.name.as_str()).collect())?;
+    check_settings(set_names, report.parameters().map(|parameter| parameter.name.as_str()).collect())?;
     let page = folder.write(&report)?;
     if common.quiet {
         console::line(&page.display().to_string())?;
     } else {
         console::conclusion(&report, &page, console == Console::Study)?;
     }
-    Ok(session)
+    Ok(page)
 }
 
 /// Stores what a session has said so far.

@@ -9,6 +9,8 @@ use crate::context::words;
 
 pub type Text = Arc<str>;
 
+const USUAL_ITEMS: usize = 12;
+
 /// A value of a higher layer (a law, a trace) that tables and results can hold.
 pub trait Object: Any + Debug + Send + Sync {
     /// One line for people.
@@ -60,20 +62,30 @@ impl Value {
 
     /// One line, with long sequences cut.
     pub fn brief(&self) -> String {
+        self.cut_to(USUAL_ITEMS)
+    }
+
+    /// The same with as many of a sequence's items as fit, but at least one.
+    pub fn brief_within(&self, width: usize) -> String {
+        let mut ever_shorter = (2..=USUAL_ITEMS).rev().map(|items| self.cut_to(items));
+        ever_shorter.find(|text| text.chars().count() <= width).unwrap_or_else(|| self.cut_to(1))
+    }
+
+    fn cut_to(&self, items_shown: usize) -> String {
         match self {
             Self::Missing => readable::MISSING.into(),
             Self::Flag(flag) => flag.to_string(),
             Self::Number(x, unit) => readable::quantity(*x, *unit),
             Self::Text(text) => text.to_string(),
-            Self::Vector(xs) => sequence(xs.iter().map(|&x| Self::Number(x, xs.unit).as_item())),
-            Self::Mask(flags) => sequence(flags.iter().map(bool::to_string)),
-            Self::List(items) => sequence(items.iter().map(Self::as_item)),
+            Self::Vector(xs) => sequence(items_shown, xs.iter().map(|&x| Self::Number(x, xs.unit).as_item())),
+            Self::Mask(flags) => sequence(items_shown, flags.iter().map(bool::to_string)),
+            Self::List(items) => sequence(items_shown, items.iter().map(Self::as_item)),
             Self::Record(record) => {
                 let fields = record.iter().map(|(name, value)| match value {
                     Self::Record(_) => format!("{name}: ({})", value.brief()),
                     Self::Vector(xs) => format!(
                         "{name}: {}",
-                        sequence(xs.iter().map(|&x| readable::quantity(x, xs.unit).replace(',', "")))
+                        sequence(items_shown, xs.iter().map(|&x| readable::quantity(x, xs.unit).replace(',', "")))
                     ),
                     _ => format!("{name}: {}", value.brief()),
                 });
@@ -110,11 +122,10 @@ impl Value {
     }
 }
 
-fn sequence(items: impl ExactSizeIterator<Item = String>) -> String {
-    const SHOWN: usize = 12;
+fn sequence(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
     let length = items.len();
-    let shown = items.take(SHOWN).collect::<Vec<_>>().join(", ");
-    if length > SHOWN {
+    let shown = items.take(most).collect::<Vec<_>>().join(", ");
+    if length > most {
         format!("[{shown}, … {} in all]", readable::number(length as f64))
     } else {
         format!("[{shown}]")

@@ -5,9 +5,28 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle
 use super::plot::Figure;
 use super::{Event, Shown};
 use crate::context::words;
-use crate::data::{Durations, Record, Table, Unit, Value, readable};
+use crate::data::{Durations, PresentedColumn, Record, Table, Unit, Value, readable};
 use crate::trace::Trace;
 use crate::trace::work::WorkTrace;
+
+/// Where text is going.
+#[derive(Debug, Clone, Copy)]
+pub struct Screen {
+    pub width: usize,
+    /// A terminal's rows. Text for a file or a pipe has none, and loses no column.
+    pub height: Option<usize>,
+    pub has_colour: bool,
+}
+
+impl Screen {
+    pub fn plain(width: usize) -> Self {
+        Self { width, height: None, has_colour: false }
+    }
+
+    fn brief(self, value: &Value, indent: usize) -> String {
+        if self.height.is_some() { value.brief_within(self.width.saturating_sub(indent)) } else { value.brief() }
+    }
+}
 
 /// Keeps line breaks, and nothing else that could steer a terminal.
 pub fn safe(text: &str) -> String {
@@ -27,28 +46,34 @@ pub fn wrapped(text: &str, first_indent: &str, width: usize) -> String {
 }
 
 /// `None` for events that are only stored.
-pub fn event(event: &Event, width: usize) -> Option<String> {
+pub fn event(event: &Event, screen: Screen) -> Option<String> {
+    let width = screen.width;
     Some(match event {
         Event::Section(title) => format!("\n{}\n{}", safe(title), "═".repeat(title.chars().count().min(width))),
         Event::Note(text) => wrapped(text, "", width),
         Event::Finding(text) => wrapped(text, "• ", width),
-        Event::Show(value) => shown(value, width),
+        Event::Show(value) => shown(value, screen),
         Event::Claim(claim) => safe(&Value::Record(claim.record()).brief()),
         Event::Print(text) => safe(text),
         Event::Title(_) | Event::Record(..) | Event::Parameter(_) | Event::Warning(_) => return None,
     })
 }
 
-pub fn shown(shown: &Shown, width: usize) -> String {
-    if shown.value.as_object::<Figure>().is_some() {
-        return safe(&format!(
+/// The same with one line in place of a figure.
+pub fn logged(said: &Event, screen: Screen) -> Option<String> {
+    match said {
+        Event::Show(Shown { value, title, .. }) if value.as_object::<Figure>().is_some() => Some(safe(&format!(
             "[{}]",
-            shown.title.as_ref().map_or_else(|| shown.value.brief(), |title| format!("figure: {title}"))
-        ));
+            title.as_ref().map_or_else(|| value.brief(), |title| format!("figure: {title}"))
+        ))),
+        _ => event(said, screen),
     }
-    let title = shown.title.as_deref().map(safe);
-    let caption = shown.caption.as_deref().map(|caption| wrapped(caption, "", width));
-    [title, Some(value(&shown.value, shown.rows, width)), caption].into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+pub fn shown(shown: &Shown, screen: Screen) -> String {
+    let title = shown.title.as_deref().or(shown.value.as_object::<Figure>().and_then(Figure::title)).map(safe);
+    let caption = shown.caption.as_deref().map(|caption| wrapped(caption, "", screen.width));
+    [title, Some(value(&shown.value, shown.rows, screen)), caption].into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 /// Whether a list is better shown item by item than on one line.
@@ -70,20 +95,24 @@ pub fn fields(value: &Value) -> Option<(Option<String>, Record)> {
         .map(|record| (Some(value.brief()), record))
 }
 
-fn value(shown: &Value, rows: usize, width: usize) -> String {
+fn value(shown: &Value, rows: usize, screen: Screen) -> String {
+    if let Some(figure) = shown.as_object::<Figure>() {
+        return figure.as_text(screen);
+    }
     if let Some((introduction, record)) = fields(shown) {
         let name_width = record.names().map(|name| name.chars().count()).max().unwrap_or(0);
-        let lines = record.iter().map(|(name, value)| format!("{name:name_width$}  {}", value.brief()));
+        let lines =
+            record.iter().map(|(name, value)| format!("{name:name_width$}  {}", screen.brief(value, name_width + 2)));
         return safe(&introduction.into_iter().chain(lines).collect::<Vec<_>>().join("\n"));
     }
     match shown {
-        Value::Table(all) => table(all, rows, width),
+        Value::Table(all) => table(all, rows, screen),
         Value::List(items) if items.iter().any(is_block) => {
-            let blocks = items.iter().take(rows).map(|item| value(item, rows, width));
+            let blocks = items.iter().take(rows).map(|item| value(item, rows, screen));
             blocks.chain(rest(items.len(), rows, "item")).collect::<Vec<_>>().join("\n\n")
         }
         Value::Number(x, Unit::Plain) => readable::exact(*x),
-        _ => safe(&shown.brief()),
+        _ => safe(&screen.brief(shown, 0)),
     }
 }
 
@@ -91,8 +120,27 @@ fn rest(all: usize, shown: usize, noun: &str) -> Option<String> {
     (all > shown).then(|| format!("… the first {shown} of {}", words::count(all, noun)))
 }
 
-pub fn table(table: &Table, rows: usize, width: usize) -> String {
+/// A column may wrap between words, but numbers and words stay whole.
+fn least_width(column: &PresentedColumn) -> usize {
     const LONGEST_WORD: usize = 30;
+    let cells = column.cells.iter().flat_map(|cell| cell.split(|c| c == ' ' && !column.numeric));
+    cells.chain(column.heading.split(' ')).map(|piece| piece.chars().count().min(LONGEST_WORD)).max().unwrap_or(0) + 2
+}
+
+/// How many columns fit without their cells wrapping into a word on each line.
+fn columns_within(columns: &[PresentedColumn], width: usize) -> usize {
+    const FAIR_WIDTH: usize = 20;
+    let mut used = 0;
+    let fits = |column: &&PresentedColumn| {
+        let longest = column.cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        used += least_width(column).max(longest.min(FAIR_WIDTH) + 2) + 1;
+        used <= width + 1
+    };
+    columns.iter().take_while(fits).count().max(1)
+}
+
+pub fn table(table: &Table, rows: usize, screen: Screen) -> String {
+    let width = screen.width;
     let mut columns = table.head(rows).presented();
     if columns.len() > 1 {
         columns.retain(|column| !column.is_blank());
@@ -100,6 +148,12 @@ pub fn table(table: &Table, rows: usize, width: usize) -> String {
     if columns.is_empty() {
         return "an empty table".into();
     }
+    let left_out =
+        columns.split_off(if screen.height.is_some() { columns_within(&columns, width) } else { columns.len() });
+    let left_out = (!left_out.is_empty()).then(|| {
+        let headings = words::list(left_out.iter().map(|column| &column.heading)).replace('`', "");
+        wrapped(&format!("no room for {}: {headings}", words::count(left_out.len(), "column")), "… ", width)
+    });
     let mut grid = comfy_table::Table::new();
     grid.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('─').junction('─')));
     grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.try_into().unwrap_or(u16::MAX));
@@ -109,15 +163,8 @@ pub fn table(table: &Table, rows: usize, width: usize) -> String {
             .map(|row| columns.iter().map(|column| safe(&column.cells[row])).collect::<Vec<_>>()),
     );
     for (drawn, column) in grid.column_iter_mut().zip(&columns) {
-        // A column may wrap between words, but numbers and words stay whole.
-        let pieces = column
-            .cells
-            .iter()
-            .flat_map(|cell| cell.split(|c| c == ' ' && !column.numeric))
-            .chain(column.heading.split(' '));
-        let least = pieces.map(|piece| piece.chars().count().min(LONGEST_WORD)).max().unwrap_or(0) + 2;
-        drawn.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least as u16)));
+        drawn.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least_width(column) as u16)));
         drawn.set_cell_alignment(if column.numeric { CellAlignment::Right } else { CellAlignment::Left });
     }
-    [grid.trim_fmt()].into_iter().chain(rest(table.len(), rows, "row")).collect::<Vec<_>>().join("\n")
+    [grid.trim_fmt()].into_iter().chain(rest(table.len(), rows, "row")).chain(left_out).collect::<Vec<_>>().join("\n")
 }

@@ -294,7 +294,7 @@ impl Arg<'_> {
     /// Applies `f` to a number, or to each number of a vector.
     pub fn each(self, unit: Unit, f: impl Fn(f64) -> Result<f64>) -> Result<Dynamic> {
         if self.is_number() {
-            return Ok(f(self.number()?)?.into());
+            return Ok(convert::quantity(f(self.number()?)?, unit));
         }
         let values = self.vector()?;
         let mut results = Vec::with_capacity(values.len());

@@ -1,5 +1,6 @@
 //! Between Rhai's values and ours.
 
+use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Dynamic, FnPtr, INT, Map};
@@ -141,6 +142,20 @@ pub fn iterate(value: &Value) -> Option<Box<dyn Iterator<Item = Dynamic>>> {
     }
 }
 
+thread_local! {
+    static LAST_QUANTITY: Cell<Option<(f64, Unit)>> = const { Cell::new(None) };
+}
+
+/// A script's numbers have no unit, so the last one handed over is noted for the REPL to show.
+pub fn quantity(x: f64, unit: Unit) -> Dynamic {
+    LAST_QUANTITY.set(Some((x, unit)));
+    x.into()
+}
+
+pub fn take_last_quantity() -> Option<(f64, Unit)> {
+    LAST_QUANTITY.take()
+}
+
 pub trait ToDynamic {
     fn to_dynamic(self) -> Dynamic;
 }
@@ -151,7 +166,7 @@ impl ToDynamic for Value {
             Self::Missing => Dynamic::UNIT,
             Self::Flag(flag) => flag.into(),
             Self::Number(x, unit) if unit.is_whole() && x.fract() == 0.0 && x.abs() < 9e18 => (x as INT).into(),
-            Self::Number(x, _) => x.into(),
+            Self::Number(x, unit) => quantity(x, unit),
             Self::Text(text) => Dynamic::from(text.to_string()),
             Self::Vector(values) => Dynamic::from(values),
             Self::Mask(flags) => Dynamic::from(flags),

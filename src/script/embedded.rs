@@ -1,15 +1,21 @@
-//! The studies and the standard library, built into the binary.
+//! The studies, the standard library and the examples, built into the binary.
 
 use include_dir::{Dir, include_dir};
 
 pub static STUDIES: Folder = Folder(include_dir!("$CARGO_MANIFEST_DIR/scripts"));
 pub static STDLIB: Folder = Folder(include_dir!("$CARGO_MANIFEST_DIR/stdlib"));
 
+pub static EXAMPLES: Folder = Folder(include_dir!("$CARGO_MANIFEST_DIR/examples"));
+
 pub struct Folder(Dir<'static>);
 
 impl Folder {
     pub fn text(&'static self, name: &str) -> Option<&'static str> {
         self.0.get_file(format!("{name}.rhai"))?.contents_utf8()
+    }
+
+    pub fn files(&'static self) -> impl Iterator<Item = (&'static std::path::Path, &'static [u8])> {
+        self.0.files().map(|file| (file.path(), file.contents()))
     }
 
     pub fn names(&'static self) -> impl Iterator<Item = &'static str> {

@@ -1,26 +1,34 @@
 //! The Rhai engine, its bindings, help and diagnostics.
 
 mod argument;
+mod assist;
 mod bindings;
 mod call;
 mod callback;
+mod captured;
 mod convert;
 mod diagnostics;
 pub mod embedded;
 mod engine;
+mod file;
 mod function;
 pub mod help;
 mod language;
 mod lint;
 mod modules;
+mod outline;
 mod session;
 mod sources;
 mod task;
+pub mod tokens;
+mod transcript;
 
 pub use bindings::READ_TRACE_OPTIONS;
 pub use diagnostics::Failure;
-pub use session::{Script, Session, Setup};
+pub use file::Script;
+pub use session::{Session, Setup};
 pub use task::Setting;
+pub use transcript::{Outcome, Transcript};
 
 /// Rhai recurses on the machine's stack, so every thread that runs a script needs a deep one.
 pub const STACK_SIZE: usize = 64 << 20;

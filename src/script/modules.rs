@@ -11,9 +11,11 @@ use rhai::{
 };
 
 use super::embedded::STDLIB;
+use super::file::read_script;
 use super::function::{Fault, RhaiResult};
-use super::session::read_script;
+use super::help::{self, Entry};
 use super::sources::{Source, Sources};
+use super::tokens::Tokens;
 use crate::context::{Error, Result, error, words};
 
 #[derive(Clone, Default)]
@@ -60,8 +62,7 @@ impl Modules {
 
     /// The value of an expression, whose closures can still be called afterwards.
     pub fn evaluate(&self, engine: &Engine, name: &str, text: &str) -> RhaiResult {
-        let source = Source { name: name.into(), text: text.into(), folder: PathBuf::new(), built_in: false };
-        let ast = self.sources.compile(engine, source)?;
+        let ast = self.sources.compile(engine, Source::inline(name, text))?;
         self.keep_closures(&ast, ast.shared_lib());
         engine.eval_ast(&ast)
     }
@@ -102,13 +103,34 @@ impl Modules {
         runtime
     }
 
+    /// Adds the functions that a source defines and imports, in place of those that they hide.
+    pub fn add_functions(&self, source: &Source, functions: &mut Vec<Entry>) {
+        let defined = help::written_in(&source.text, None);
+        let is_hidden = |old: &Entry| {
+            defined.iter().any(|new| new.name == old.name && new.parameters.len() == old.parameters.len())
+        };
+        functions.retain(|old| !is_hidden(old));
+        functions.extend(defined);
+        for statement in Tokens::of(&source.text).code.windows(4) {
+            if let ("import", Some(path), "as") = (statement[0].text, statement[1].literal(), statement[2].text)
+                && let Ok(module) = self.locate(Some(&source.name), &path).and_then(|(_, file)| Self::read(&path, file))
+            {
+                let alias = statement[3].text;
+                functions.retain(|old| old.name.split_once("::").is_none_or(|(module, _)| module != alias));
+                functions.extend(help::written_in(&module.text, Some(alias)));
+            }
+        }
+    }
+
     /// A module's identity, and how to read it.
     fn locate(&self, importer: Option<&str>, path: &str) -> Result<(PathBuf, Option<PathBuf>)> {
         if let Some(name) = path.strip_prefix("std/") {
             return Ok((Path::new("std").join(name.trim_end_matches(".rhai")), None));
         }
-        let folder =
-            importer.and_then(|name| self.sources.get(name)).map(|source| source.folder.clone()).unwrap_or_default();
+        let folder = importer
+            .and_then(|name| self.sources.get(name))
+            .map(|source| source.folder().to_owned())
+            .unwrap_or_default();
         let file = folder.join(if path.ends_with(".rhai") { path.into() } else { format!("{path}.rhai") });
         Ok((file.canonicalize().map_err(|cause| Error::io("import", &file, &cause))?, Some(file)))
     }
@@ -120,7 +142,7 @@ impl Modules {
         let name = path.trim_start_matches("std/").trim_end_matches(".rhai");
         let text =
             STDLIB.text(name).ok_or_else(|| error!("{}", words::unknown("standard module", name, STDLIB.names())))?;
-        Ok(Source { name: format!("std/{name}"), text: text.into(), folder: PathBuf::new(), built_in: true })
+        Ok(Source { built_in: true, ..Source::inline(&format!("std/{name}"), text) })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Every text that a session has compiled, so that an error can show its line.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use rhai::{AST, Engine, EvalAltResult};
@@ -14,9 +14,19 @@ pub struct Source {
     /// What errors call it. No two sources of a session share a name.
     pub name: String,
     pub text: String,
-    /// Where its relative imports start.
-    pub folder: PathBuf,
+    pub file: Option<PathBuf>,
     pub built_in: bool,
+}
+
+impl Source {
+    pub fn inline(name: &str, text: &str) -> Self {
+        Self { name: name.into(), text: text.into(), file: None, built_in: false }
+    }
+
+    /// Where its relative imports start.
+    pub fn folder(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -63,7 +73,7 @@ impl Sources {
         })
     }
 
-    pub fn function_names(&self) -> Vec<String> {
-        self.read(|known| known.definers.keys().cloned().collect())
+    pub fn all(&self) -> Vec<Arc<Source>> {
+        self.read(|known| known.sources.values().cloned().collect())
     }
 }

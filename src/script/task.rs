@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::Dynamic;
 
+use super::help::Entry;
 use super::modules::Modules;
 use crate::report::Event;
 use crate::stats::Stream;
@@ -26,8 +27,9 @@ pub type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 pub struct Run {
     pub settings: BTreeMap<String, Setting>,
     pub modules: Modules,
-    observer: Observer,
+    observer: Mutex<Observer>,
     output: Mutex<Output>,
+    described: Mutex<Vec<Entry>>,
 }
 
 #[derive(Default)]
@@ -38,23 +40,43 @@ pub struct Output {
     records: HashSet<String>,
 }
 
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Run {
     pub fn new(settings: BTreeMap<String, Setting>, modules: Modules, observer: Observer) -> Self {
-        Self { settings, modules, observer, output: Mutex::default() }
+        Self {
+            settings,
+            modules,
+            observer: Mutex::new(observer),
+            output: Mutex::default(),
+            described: Mutex::default(),
+        }
     }
 
-    fn output(&self) -> MutexGuard<'_, Output> {
-        self.output.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn set_observer(&self, observer: Observer) {
+        *locked(&self.observer) = observer;
+    }
+
+    /// The functions that scripts have added, for `help`.
+    pub fn described(&self) -> Vec<Entry> {
+        locked(&self.described).clone()
+    }
+
+    /// Returns those that it replaces.
+    pub fn describe(&self, functions: Vec<Entry>) -> Vec<Entry> {
+        std::mem::replace(&mut locked(&self.described), functions)
     }
 
     pub fn take_events(&self) -> Vec<Event> {
-        std::mem::take(&mut *self.output()).events
+        std::mem::take(&mut *locked(&self.output)).events
     }
 
     /// A loop that warns each time round warns once, and at most fifty different things.
     fn publish(&self, mut event: Event) {
         const MOST_WARNINGS: usize = 50;
-        let mut output = self.output();
+        let mut output = locked(&self.output);
         match &mut event {
             Event::Warning(_) if output.warnings.len() > MOST_WARNINGS => return,
             Event::Warning(text) if !output.warnings.insert(text.clone()) => return,
@@ -65,7 +87,7 @@ impl Run {
             _ => {}
         }
         let repeated = if let Event::Record(name, _) = &event { output.records.replace(name.clone()) } else { None };
-        (self.observer)(&event);
+        locked(&self.observer)(&event);
         if !matches!(event, Event::Print(_)) {
             output.events.push(event);
         }

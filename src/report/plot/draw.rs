@@ -6,12 +6,11 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::geometry;
+use super::layout::{bar_places, label, scales};
 use super::marks::{Drawn, INK, PALETTE, Painter, colour};
-use super::scale::Scale;
 use super::timeline::SHADES;
 use super::{Content, Figure, Mark, Series};
-use crate::context::{Result, error, words};
+use crate::context::{Result, error};
 use crate::report::fonts::SANS;
 
 /// Plotters places things on whole pixels, so it draws this much larger and the SVG scales it back.
@@ -58,49 +57,8 @@ fn text_width(text: &str, canvas: &Canvas) -> Drawn<i32> {
     Ok((f64::from(canvas.estimate_text_size(text, &font(FONT_SIZE))?.0) * 1.164 / 1.24) as i32)
 }
 
-/// Text that XML allows, with the middle of a long name cut, since names often differ at the end.
-fn label(text: &str, most: usize) -> String {
-    let characters: Vec<char> = text.chars().map(words::printable).collect();
-    match characters.len().checked_sub(most) {
-        Some(excess @ 1..) => {
-            characters[..most / 2].iter().chain(&['…']).chain(&characters[most / 2 + excess + 1..]).collect()
-        }
-        _ => characters.into_iter().collect(),
-    }
-}
-
-fn scales(figure: &Content, plot_height: i32) -> (Scale, Scale) {
-    const X_TICKS: usize = 8;
-    const CHARACTERS_ACROSS: usize = 90;
-    let data = || figure.series.iter().filter(|series| series.role.is_data());
-    let points = || data().flat_map(|series| &series.points).filter(|point| figure.x.can_show(point.x));
-    let has = |marks: &[Mark]| data().any(|series| marks.contains(&series.mark));
-
-    // Bars reach half a gap to either side of their x.
-    let half_bar = if has(&[Mark::Bars]) && !figure.x.log {
-        geometry::least_gap(points().map(|point| point.x)).unwrap_or(1.0) / 2.0
-    } else {
-        0.0
-    };
-    let xs = points().flat_map(|point| [point.x - half_bar, point.x + half_bar]);
-    let longest_name = figure.x.categories.iter().map(|name| name.chars().count().min(14) + 1).max();
-    let mut x = Scale::new(
-        &figure.x,
-        xs,
-        longest_name.map_or(X_TICKS, |length| CHARACTERS_ACROSS / length),
-        has(&[Mark::Points]),
-    );
-    let ys = points().flat_map(|point| point.band.into_iter().flatten().chain([point.y]));
-    let y_ticks = if figure.strips.is_empty() { 7 } else { (plot_height / 11).max(1) as usize };
-    let mut y = Scale::new(&figure.y, ys, y_ticks, true);
-
-    let x_characters = longest_name.map_or(30, |_| CHARACTERS_ACROSS / x.ticks.len().max(1) - 1);
-    x.ticks.iter_mut().for_each(|(_, text)| *text = label(text, x_characters));
-    y.ticks.iter_mut().for_each(|(_, text)| *text = label(text, 22));
-    (x, y)
-}
-
 fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
+    const CHARACTERS_ACROSS: usize = 90;
     const X_LABELS: i32 = 48;
     const MARGIN: i32 = 8 * ZOOM;
     canvas.fill(&WHITE)?;
@@ -113,7 +71,13 @@ fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
         )?;
         top += 26 * ZOOM;
     }
-    let (x, y) = scales(figure, canvas.dim_in_pixel().1 as i32 / ZOOM - X_LABELS - 40);
+    let plot_height = canvas.dim_in_pixel().1 as i32 / ZOOM - X_LABELS - 40;
+    let (x, y) = scales(
+        figure,
+        CHARACTERS_ACROSS,
+        8,
+        if figure.strips.is_empty() { 7 } else { (plot_height / 11).max(1) as usize },
+    );
     let widths = y.ticks.iter().map(|(_, text)| text_width(text, &canvas)).collect::<Drawn<Vec<_>>>()?;
     let left = widths.into_iter().max().unwrap_or(0) + 34 * ZOOM;
     top = legend(figure, &canvas, MARGIN + left, top)?;
@@ -147,19 +111,7 @@ fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
             .map(|(from, row)| (x.position(from), y.position(row)));
         painter.area.draw(&Rectangle::new(corners, SHADES[strip.shade].1.filled()))?;
     }
-    let slot = geometry::least_gap(
-        figure
-            .series
-            .iter()
-            .filter(|series| series.mark == Mark::Bars)
-            .flat_map(|series| &series.points)
-            .map(|point| x.position(point.x)),
-    );
-    let bar_series = figure.series.iter().filter(|series| series.mark == Mark::Bars).count();
-    for (index, series) in figure.series.iter().enumerate() {
-        let width = 0.85 * slot.unwrap_or(0.5) / bar_series.max(1) as f64;
-        let offset =
-            if series.mark == Mark::Bars { (index as f64 + 0.5 - bar_series as f64 / 2.0) * width } else { 0.0 };
+    for (series, (offset, width)) in figure.series.iter().zip(bar_places(figure, &x)) {
         painter.series(series, offset, width)?;
         painter.band(series, offset)?;
     }

@@ -45,8 +45,9 @@ pub const FUNCTIONS: &[Function] = &[
         ("basis", "\"parameters\" (follows from what was published), \"trace\" (measured on real data) or \"calibrated\" (a generator was tuned to it)"),
         ("unit", "How to show the figures: \"seconds\", \"share\" and so on, as in `table`"),
     ]]),
-    Function::new("help(name?)", "Prints what a function does, or lists them all.", r#"help("fit")"#, |call| {
-        say(Event::Print(call.optional(0).map_or_else(|| Ok(help::index()), |name| help::about(&name.text()?))?))
+    Function::new("help(name?)", "Describes a function, a topic or a module, finds the functions that mention a word, or lists them all.", r#"help("hours")"#, |call| {
+        let about = |name: Arg| help::about(&name.text()?, &task::run().described());
+        say(Event::Print(call.optional(0).map_or_else(|| Ok(help::index()), about)?))
     }),
 ];
 

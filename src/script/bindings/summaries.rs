@@ -1,9 +1,9 @@
 use super::give;
 use crate::context::{Result, ensure};
-use crate::data::{Mask, Value, Vector};
+use crate::data::{Mask, Unit, Value, Vector};
 use crate::script::argument::probability;
 use crate::script::call::Call;
-use crate::script::convert::ToDynamic;
+use crate::script::convert::{ToDynamic, quantity};
 use crate::script::function::{Function, Outcome};
 use crate::stats::{describe, mass_count};
 
@@ -12,14 +12,16 @@ pub const FUNCTIONS: &[Function] = &[
         if call.arg(0).is::<Mask>() {
             return Ok(call.arg(0).mask()?.count().to_dynamic());
         }
-        summary(call, 0, describe::sum)
+        summary(call, 0, of_length, describe::sum)
     }),
-    Function::new("mean(xs)", "The arithmetic mean.", "mean([1, 2, 6])", |call| summary(call, 1, describe::mean)),
+    Function::new("mean(xs)", "The arithmetic mean.", "mean([1, 2, 6])", |call| {
+        summary(call, 1, Unit::averaged, describe::mean)
+    }),
     Function::new("variance(xs)", "The sample variance, with divisor n − 1.", "variance([1, 2, 6])", |call| {
-        summary(call, 2, describe::variance)
+        summary(call, 2, |_| Unit::Plain, describe::variance)
     }),
     Function::new("sd(xs)", "The sample standard deviation, with divisor n − 1.", "sd([1, 2, 6])", |call| {
-        summary(call, 2, |xs| describe::variance(xs).sqrt())
+        summary(call, 2, of_length, |xs| describe::variance(xs).sqrt())
     }),
     Function::new("min(xs)", "The least value.", "min([3, 1, 2])", |call| extreme(call, describe::min)),
     Function::new("max(xs)", "The greatest value.", "max([3, 1, 2])", |call| extreme(call, describe::max)),
@@ -36,7 +38,7 @@ pub const FUNCTIONS: &[Function] = &[
         |call| position(call, describe::max),
     ),
     Function::new("median(xs)", "The middle value.", "median([1, 2, 6, 7])", |call| {
-        summary(call, 1, |xs| describe::quantile_of_sorted(&describe::sorted(xs), 0.5))
+        summary(call, 1, Unit::averaged, |xs| describe::quantile_of_sorted(&describe::sorted(xs), 0.5))
     }),
     Function::new(
         "quantile(xs, p)",
@@ -68,13 +70,19 @@ fn sample(call: &Call, at_least: usize) -> Result<Vector> {
     Ok(xs)
 }
 
-fn summary(call: &Call, at_least: usize, f: fn(&[f64]) -> f64) -> Outcome {
-    let result = f(&sample(call, at_least)?);
+fn summary(call: &Call, at_least: usize, unit: fn(Unit) -> Unit, f: fn(&[f64]) -> f64) -> Outcome {
+    let xs = sample(call, at_least)?;
+    let result = f(&xs);
     ensure!(
         !result.is_nan(),
         "it is undefined, since some values are infinite or too large; keep the finite ones with xs[is_finite(xs)]"
     );
-    give(result)
+    Ok(quantity(result, unit(xs.unit)))
+}
+
+/// A sum or a spread of dates is no date, nor is a sum of shares a share.
+fn of_length(unit: Unit) -> Unit {
+    if unit == Unit::Seconds { unit } else { Unit::Plain }
 }
 
 fn extreme(call: &Call, f: fn(&[f64]) -> f64) -> Outcome {

@@ -108,9 +108,17 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
     }
 }
 
-fn field(owner: &Dynamic, name: &str) -> Result<Dynamic> {
-    let value =
-        convert::native::<View>(owner).map_or_else(|| convert::to_value(owner), |view| Ok(view.record().into()))?;
+fn with_fields(owner: &Dynamic) -> Result<Value> {
+    convert::native::<View>(owner).map_or_else(|| convert::to_value(owner), |view| Ok(view.record().into()))
+}
+
+pub fn field_names(owner: &Dynamic) -> Vec<String> {
+    with_fields(owner)
+        .map_or_else(|_| Vec::new(), |value| fields_of(&value).iter().map(|(name, _)| (*name).into()).collect())
+}
+
+pub fn field(owner: &Dynamic, name: &str) -> Result<Dynamic> {
+    let value = with_fields(owner)?;
     if let Some(found) = if let Value::Record(record) = &value { Record::get(record, name) } else { None } {
         return Ok(found.clone().to_dynamic());
     }

@@ -6,6 +6,7 @@ mod printing;
 mod scalars;
 mod sorting;
 
+pub use fields::{field, field_names};
 use rhai::{Engine, Module};
 
 pub fn replace_built_ins(engine: &mut Engine) {

@@ -15,7 +15,7 @@ pub fn register(module: &mut Module) {
             register_raw(module, name, &[id], |_, value| as_text(value[0], |value| value.brief()));
         }
         register_raw(module, "print", &[id], |_, value| {
-            as_text(value[0], |value| text::shown(&Shown::bare(value), 100))
+            as_text(value[0], |value| text::shown(&Shown::bare(value), text::Screen::plain(100)))
         });
     }
 }

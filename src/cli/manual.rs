@@ -1,0 +1,137 @@
+//! The commands that teach: `doc`, `new`, `completions` and a study's `--help`.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::arguments::Arguments;
+use super::{Stop, console};
+use crate::context::{Error, Result, ensure, error, words};
+use crate::data::Value;
+use crate::formats::write_bytes;
+use crate::report::text::{self, Screen};
+use crate::report::{Event, Shown};
+use crate::script::embedded::{EXAMPLES, STUDIES};
+use crate::script::{Script, Session, Setup, help};
+
+#[derive(Debug, Args)]
+#[group(multiple = false)]
+pub struct DocArguments {
+    /// A function, a topic, a module such as std/policies, or a word to search for
+    name: Option<String>,
+    /// Print the whole reference as Markdown, with the output of each example
+    #[arg(long)]
+    markdown: bool,
+    /// Print a .d.rhai file for editors
+    #[arg(long)]
+    definitions: bool,
+}
+
+pub fn doc(arguments: &DocArguments) -> Result<()> {
+    console::line(&match &arguments.name {
+        Some(name) => help::about(name, &[])?,
+        None if arguments.markdown => reference()?,
+        None if arguments.definitions => help::definitions(),
+        None => help::index(),
+    })
+}
+
+/// Examples read and write files, so they run in a folder of their own.
+fn reference() -> Result<String> {
+    let cannot_use = |cause| Error::io("work in", &std::env::temp_dir(), &cause);
+    let (start, scratch) = (std::env::current_dir().map_err(cannot_use)?, tempfile::tempdir().map_err(cannot_use)?);
+    write_examples(&scratch.path().join("examples"))?;
+    std::env::set_current_dir(scratch.path()).map_err(cannot_use)?;
+    let page = help::markdown(output_of);
+    std::env::set_current_dir(start).map_err(cannot_use).and(page)
+}
+
+fn output_of(example: &str) -> Result<String> {
+    let (teller, heard) = std::sync::mpsc::channel();
+    let observer = Box::new(move |event: &Event| drop(teller.send(event.clone())));
+    let mut session = Session::new(Setup { seed: 1, settings: Default::default(), observer });
+    let value =
+        session.run(&Script::inline("<example>", example)).map_err(|failure| error!("{}", failure.message()))?;
+    let mut events: Vec<Event> = heard.try_iter().collect();
+    events.extend((!matches!(value, Value::Missing)).then(|| Event::Show(Shown::bare(value))));
+    Ok(events.iter().filter_map(|event| text::logged(event, Screen::plain(100))).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn new(study: &str, place: Option<PathBuf>) -> std::result::Result<(), Stop> {
+    if study == "examples" {
+        let folder = place.unwrap_or_else(|| study.into());
+        write_examples(&folder)?;
+        return Ok(console::line(&format!(
+            "Wrote the example scripts and their made-up data to {}.",
+            folder.display()
+        ))?);
+    }
+    let unknown = || Stop::WrongUsage(words::unknown("built-in study", study, STUDIES.names().chain(["examples"])));
+    let text = STUDIES.text(study).ok_or_else(unknown)?;
+    let file = place.unwrap_or_else(|| format!("{study}.rhai").into());
+    refuse_existing(&file)?;
+    write_bytes(&file, text.as_bytes())?;
+    let name = file.display().to_string();
+    let quoted = shlex::try_quote(&name).unwrap_or_default();
+    Ok(console::line(&format!("Wrote {name}. Edit it, then run it with `availab run {quoted}`."))?)
+}
+
+fn refuse_existing(file: &Path) -> Result<()> {
+    ensure!(!file.exists(), "{} exists already; name another place", file.display());
+    Ok(())
+}
+
+fn write_examples(folder: &Path) -> Result<()> {
+    EXAMPLES.files().try_for_each(|(name, _)| refuse_existing(&folder.join(name)))?;
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("make", folder, &cause))?;
+    EXAMPLES.files().try_for_each(|(name, bytes)| write_bytes(&folder.join(name), bytes))
+}
+
+pub fn completions(shell: Shell) -> Result<()> {
+    let one_of =
+        |names: Vec<&'static str>| move |argument: clap::Arg| argument.value_parser(PossibleValuesParser::new(names));
+    let functions = help::built_in().map(help::Entry::own_name).collect::<std::collections::BTreeSet<_>>();
+    let mut command = Arguments::command()
+        .mut_subcommand("new", |new| new.mut_arg("study", one_of(STUDIES.names().chain(["examples"]).collect())))
+        .mut_subcommand("doc", |doc| doc.mut_arg("name", one_of(functions.into_iter().collect())));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "availab", &mut script);
+    console::line(String::from_utf8_lossy(&script).trim_end())
+}
+
+/// The help of `run`: its flags and the built-in studies, or one study's parameters.
+pub fn run_help(study: Option<&str>) -> Result<()> {
+    let width = console::screen().width.min(110);
+    let Some(study) = study else {
+        let mut command = Arguments::command();
+        command.build();
+        let flags = command.find_subcommand_mut("run").map(|run| run.render_help().to_string()).unwrap_or_default();
+        let introduced = |name| {
+            Ok(text::wrapped(
+                Script::study(name)?.introduction().split_inclusive(". ").next().unwrap_or_default().trim_end(),
+                &format!("  {name:11}"),
+                width,
+            ))
+        };
+        let studies = STUDIES.names().map(introduced).collect::<Result<Vec<_>>>()?;
+        return console::line(&format!("{flags}\nBuilt-in studies:\n{}", studies.join("\n")));
+    };
+    let script = Script::study(study)?;
+    let parameters = script.parameters();
+    let listed = parameters.declared.iter().map(|parameter| {
+        let assignment = text::safe(&format!("  {} = {}", parameter.name, parameter.default));
+        format!("\n{assignment}\n{}", text::wrapped(&parameter.description, "      ", width))
+    });
+    let heading =
+        if parameters.declared.is_empty() { "It declares no parameters." } else { "Parameters, with their defaults:" };
+    let parts = [
+        text::wrapped(&script.introduction(), "", width),
+        format!("Usage: availab run {} [--set NAME=VALUE]...", shlex::try_quote(study).unwrap_or_default()),
+        [heading.to_owned()].into_iter().chain(listed).collect(),
+        if parameters.are_all_known { "" } else { "Its imports or computed names may add more." }.into(),
+        "`availab run --help` lists the flags.".into(),
+    ];
+    console::line(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"))
+}

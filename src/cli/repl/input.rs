@@ -1,0 +1,101 @@
+//! Whole entries, from a line editor with a history or from a pipe.
+
+use std::cell::RefCell;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+
+use super::editing::{Assistant, is_unfinished};
+use crate::cli::console;
+use crate::context::{Error, Result, error, interrupt};
+use crate::script::Session;
+
+pub enum Input {
+    Terminal { editor: Box<Editor<Assistant, FileHistory>>, history: Option<PathBuf> },
+    Pipe(Rc<RefCell<Session>>),
+}
+
+fn cannot_read(cause: impl std::fmt::Display) -> Error {
+    error!("cannot read the input: {cause}")
+}
+
+fn history_file() -> Option<PathBuf> {
+    match std::env::var_os("AVAILAB_HISTORY") {
+        Some(chosen) => (!chosen.is_empty()).then(|| chosen.into()),
+        None => Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("availab").join("history")),
+    }
+}
+
+impl Input {
+    pub fn open(session: Rc<RefCell<Session>>) -> Result<Self> {
+        const ENTRIES_KEPT: usize = 10_000;
+        if !std::io::stdin().is_terminal() {
+            return Ok(Self::Pipe(session));
+        }
+        let config = Config::builder().max_history_size(ENTRIES_KEPT).map_err(cannot_read)?;
+        let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true).build();
+        let mut editor = Editor::with_config(config).map_err(cannot_read)?;
+        editor.set_helper(Some(Assistant(session)));
+        let history = history_file().filter(|file| {
+            let loaded = if file.exists() { editor.load_history(file) } else { Ok(()) };
+            loaded
+                .inspect_err(|cause| {
+                    console::warning(&format!("the history in {} is not used: {cause}", file.display()))
+                })
+                .is_ok()
+        });
+        Ok(Self::Terminal { editor: Box::new(editor), history })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Terminal { .. })
+    }
+
+    /// The next entry that is not blank.
+    pub fn next(&mut self) -> Result<Option<String>> {
+        match self {
+            Self::Terminal { editor, history } => typed(editor, history),
+            Self::Pipe(session) => piped(&session.borrow()),
+        }
+    }
+}
+
+fn typed(editor: &mut Editor<Assistant, FileHistory>, history: &mut Option<PathBuf>) -> Result<Option<String>> {
+    let entry = loop {
+        match editor.readline("» ") {
+            Ok(entry) if !entry.trim().is_empty() => break entry,
+            Ok(_) | Err(ReadlineError::Interrupted) => interrupt::clear(),
+            Err(ReadlineError::Eof) => return Ok(None),
+            Err(cause) => return Err(cannot_read(cause)),
+        }
+    };
+    editor.add_history_entry(entry.trim()).map_err(cannot_read)?;
+    // Stored before the entry runs, which may end in a second Ctrl-C.
+    if let Some(file) = history
+        && let Err(cause) = file
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(Into::into)
+            .and_then(|()| editor.append_history(file))
+    {
+        console::warning(&format!("cannot keep the history in {}: {cause}", file.display()));
+        *history = None;
+    }
+    Ok(Some(entry))
+}
+
+fn piped(session: &Session) -> Result<Option<String>> {
+    let mut entry = String::new();
+    while entry.trim().is_empty() || is_unfinished(session, &entry) {
+        if std::io::stdin().read_line(&mut entry).map_err(cannot_read)? == 0 {
+            break;
+        }
+        interrupt::check()?;
+    }
+    let entry = entry.trim_start_matches('\u{feff}').trim();
+    Ok((!entry.is_empty()).then(|| entry.into()))
+}

@@ -1,0 +1,46 @@
+//! `availab run --watch`: runs a script again whenever it or one of its imports changes.
+
+use std::time::Duration;
+
+use super::arguments::Common;
+use super::console::{self, Console};
+use super::{Stop, study};
+use crate::context::interrupt;
+use crate::script::Script;
+
+/// Every run goes to the first one's folder, so that a browser needs only to reload.
+pub fn run(mut script: Script, settings: &[(String, String)], mut common: Common) -> Result<(), Stop> {
+    if script.is_built_in() {
+        let name = script.name();
+        return Err(Stop::WrongUsage(format!(
+            "a built-in study cannot change; copy it with `availab new {name}`, and watch {name}.rhai"
+        )));
+    }
+    loop {
+        let (session, outcome) = study::attempt(&script, study::typed(settings), Console::Study, &common);
+        match outcome {
+            Ok(page) => common.out = page.parent().map(Into::into),
+            Err(Stop::Failed(failure)) if failure.interrupted => return Err(failure.into()),
+            Err(stop) => console::failure(&stop.into_failure()),
+        }
+        console::aside(&format!("\nWatching {} and its imports; Ctrl-C stops.", script.name()));
+        if !wait_for_change(&[session.scripts(), vec![script.clone()]].concat()) {
+            return Ok(());
+        }
+        script = script.changed().unwrap_or(script);
+    }
+}
+
+/// Compares texts, not times, so it also sees a change made during the run. False after Ctrl-C.
+fn wait_for_change(scripts: &[Script]) -> bool {
+    const PAUSE: Duration = Duration::from_millis(150);
+    while !interrupt::requested() {
+        let changed: Vec<Script> = scripts.iter().filter_map(Script::changed).collect();
+        std::thread::sleep(PAUSE);
+        // An editor may still have been writing.
+        if !changed.is_empty() && changed.iter().all(|script| script.changed().is_none()) {
+            return true;
+        }
+    }
+    false
+}

@@ -1,0 +1,260 @@
+//! What could come next in a line that is being typed: completions, and a hint of the call's signature.
+
+use rhai::{Dynamic, Map};
+
+use super::convert::{self, NATIVE_TYPES};
+use super::embedded::STDLIB;
+use super::help::{self, Entry};
+use super::tokens::{KEYWORDS, Kind, Tokens};
+use super::{Session, language};
+
+#[derive(Debug, Default)]
+pub struct Completion {
+    /// Where the text that a candidate replaces begins.
+    pub start: usize,
+    pub candidates: Vec<String>,
+    /// Whether a file's name would do too.
+    pub takes_path: bool,
+}
+
+/// The text up to the cursor.
+struct Cursor<'a> {
+    session: &'a Session,
+    own: Vec<Entry>,
+    tokens: Tokens<'a>,
+}
+
+impl Session {
+    pub fn complete(&self, typed: &str) -> Completion {
+        let mut completion = Cursor::new(self, typed).complete();
+        let begun = &typed[completion.start..];
+        completion.candidates.retain(|candidate| candidate.starts_with(begun) && !candidate.contains(char::is_control));
+        completion.candidates.sort();
+        completion.candidates.dedup();
+        completion
+    }
+
+    /// The meaning of the option that is being given, or else the signature of the call.
+    pub fn hint(&self, typed: &str) -> Option<String> {
+        let cursor = Cursor::new(self, typed);
+        let signature = || {
+            let entries = cursor.called(cursor.call()?);
+            Some(entries.iter().map(|entry| entry.signature()).collect::<Vec<_>>().join("  or  "))
+        };
+        let meaning = cursor.key().and_then(|key| cursor.meanings(key).into_iter().next());
+        meaning.map(Into::into).or_else(signature).filter(|hint| !hint.is_empty())
+    }
+
+    /// The functions and topics that `help` knows.
+    pub fn help_names(&self) -> Vec<String> {
+        let own = self.own_functions();
+        let functions = own.iter().chain(help::built_in()).map(|entry| entry.name.clone());
+        functions.chain(help::TOPICS.iter().map(|topic| topic.title.clone())).collect()
+    }
+}
+
+impl<'a> Cursor<'a> {
+    fn new(session: &'a Session, typed: &'a str) -> Self {
+        Self { session, own: session.own_functions(), tokens: Tokens::of(typed) }
+    }
+
+    fn complete(&self) -> Completion {
+        let Tokens { source, code, comments, open } = &self.tokens;
+        let nothing = Completion { start: source.len(), ..Completion::default() };
+        let touching = code.last().filter(|last| last.end() == source.len());
+        let (word, start) = match touching {
+            _ if comments.last().is_some_and(|comment| comment.is_unclosed) => return nothing,
+            Some(last) if last.is_unclosed && last.text.starts_with('"') => return self.in_text(code.len() - 1),
+            Some(last) if matches!(last.kind, Kind::Name | Kind::Keyword) => (code.len() - 1, last.start),
+            Some(last) if matches!(last.kind, Kind::Text | Kind::Number | Kind::Close) => return nothing,
+            _ => (code.len(), source.len()),
+        };
+        let is_begun = start < source.len();
+        let candidates = match self.tokens.before(word, 1) {
+            "." | "?." => self.members(word.checked_sub(2), is_begun),
+            "::" => {
+                let prefix = format!("{}::", self.tokens.before(word, 2));
+                self.own.iter().filter_map(|entry| Some(format!("{}(", entry.name.strip_prefix(&prefix)?))).collect()
+            }
+            "#{" | "," if self.tokens.text(*open) == "#{" => self.keys(is_begun),
+            "let" | "const" | "fn" | "as" => Vec::new(),
+            _ => self.names(word, is_begun),
+        };
+        Completion { start, candidates, takes_path: false }
+    }
+
+    /// Functions are too many to list before their first letter.
+    fn names(&self, word: usize, is_begun: bool) -> Vec<String> {
+        let mut names: Vec<String> = self.session.variables().map(|(name, _)| name.into()).collect();
+        let is_declared = |&at: &usize| {
+            ["let", "const", "for"].contains(&self.tokens.before(at, 1))
+                || self.tokens.text(self.tokens.code[at].parent) == "|"
+        };
+        names.extend(
+            (0..word).filter(|&at| self.tokens.is_name(at)).filter(is_declared).map(|at| self.tokens.text(at).into()),
+        );
+        if is_begun {
+            let begun = self.tokens.text(word);
+            let native = help::built_in().filter(|entry| !entry.name.contains("::"));
+            let mut functions: Vec<&Entry> = self.own.iter().chain(native).collect();
+            if !functions.iter().any(|entry| entry.name.starts_with(begun)) {
+                functions.extend(help::stock());
+            }
+            let opening = |entry: &Entry| {
+                entry
+                    .name
+                    .split_once("::")
+                    .map_or_else(|| format!("{}(", entry.name), |(module, _)| format!("{module}::"))
+            };
+            names.extend(functions.into_iter().map(opening).chain(KEYWORDS.map(Into::into)));
+            names.push("print(".into());
+        }
+        names
+    }
+
+    /// The fields of the value that ends at a token, and the functions that take it first.
+    fn members(&self, owner: Option<usize>, is_begun: bool) -> Vec<String> {
+        let value = owner.and_then(|owner| self.value_at(owner));
+        let mut members = value.as_ref().map_or_else(Vec::new, field_names);
+        members.retain(|name| rhai::is_valid_identifier(name));
+        let suits = |entry: &&Entry| {
+            let first = entry.parameters.first().map(String::as_str);
+            first.is_some_and(|first| value.as_ref().map_or(is_begun, |value| names_for(value).contains(&first)))
+        };
+        let functions = help::built_in().chain(help::stock().iter().filter(|_| value.is_some()));
+        members.extend(
+            functions.filter(suits).filter(|entry| !entry.name.contains("::")).map(|entry| format!("{}(", entry.name)),
+        );
+        members.extend(value.filter(Dynamic::is_fnptr).map(|_| "call(".into()));
+        members
+    }
+
+    /// A variable, or a chain of its fields. Nothing is called, since that could take long or write a file.
+    fn value_at(&self, last: usize) -> Option<Dynamic> {
+        let first = (0..=last).rev().step_by(2).find(|&at| !self.tokens.is_member(at) || !self.tokens.is_name(at))?;
+        let (_, variable) = self.session.variables().find(|(name, _)| *name == self.tokens.text(first))?;
+        (first + 2..=last).step_by(2).try_fold(variable.flatten_clone(), |owner, at| match owner.read_lock::<Map>() {
+            Some(map) => map.get(self.tokens.text(at)).cloned(),
+            None => language::field(&owner, self.tokens.text(at)).ok(),
+        })
+    }
+
+    /// A map outside any call may be meant for any function.
+    fn keys(&self, is_begun: bool) -> Vec<String> {
+        let mut entries = self.taking_options();
+        if entries.is_empty() && is_begun {
+            entries.extend(help::built_in());
+        }
+        let items = self.tokens.open.map_or_else(Vec::new, |map| self.tokens.items(map));
+        let is_given = |key: &str| items.iter().any(|item| item.len() > 1 && self.tokens.text(item.start) == key);
+        let keys = entries.into_iter().flat_map(|entry| &entry.options).filter(|(key, _)| !is_given(key));
+        keys.map(|(key, _)| format!("{key}: ")).collect()
+    }
+
+    fn in_text(&self, text: usize) -> Completion {
+        let start = self.tokens.code[text].start + 1;
+        let (mut choices, mut takes_path) = (Vec::new(), true);
+        if self.tokens.before(text, 1) == "import" {
+            choices.extend(STDLIB.names().map(|name| format!("std/{name}")));
+        } else if let Some(key) = self.key() {
+            choices.extend(self.meanings(key).into_iter().flat_map(quoted_words));
+            takes_path = false;
+        } else if let Some(call) = self.call() {
+            let entries = self.called(call);
+            let position = self.tokens.items(call).len() - 1 + usize::from(self.tokens.is_member(call - 1));
+            takes_path = entries.iter().all(|entry| {
+                entry.example.is_none() || entry.parameters.get(position).is_some_and(|name| name == "path")
+            });
+            if self.tokens.callee(call) == Some("help") {
+                choices.extend(self.session.help_names());
+            } else if !takes_path {
+                choices.extend(entries.iter().flat_map(|entry| &entry.paragraphs).flat_map(|text| quoted_words(text)));
+            }
+        }
+        let table = self.call().and_then(|call| self.subject(call)).filter(|value| value.is::<crate::data::Table>());
+        choices.extend(table.iter().filter(|_| !takes_path).flat_map(field_names));
+        let candidates =
+            choices.into_iter().filter(|choice| !choice.contains(['"', '\\'])).map(|choice| choice + "\"").collect();
+        Completion { start, candidates, takes_path }
+    }
+
+    /// The opening parenthesis of the innermost call.
+    fn call(&self) -> Option<usize> {
+        self.tokens.outwards(self.tokens.open).find(|&open| self.tokens.callee(open).is_some())
+    }
+
+    /// A call's first argument, if it can be told.
+    fn subject(&self, call: usize) -> Option<Dynamic> {
+        if self.tokens.is_member(call - 1) {
+            return self.value_at(call.checked_sub(3)?);
+        }
+        self.value_at(self.tokens.items(call).first()?.clone().next_back()?)
+    }
+
+    /// Of several functions with the call's name, those that suit its first argument.
+    fn called(&self, call: usize) -> Vec<&Entry> {
+        let all = help::named(self.tokens.callee(call).unwrap_or_default(), &self.own);
+        let names = self.subject(call).map_or(&[][..], |subject| names_for(&subject));
+        let suits = |entry: &&Entry| entry.parameters.first().is_some_and(|first| names.contains(&first.as_str()));
+        if all.iter().any(suits) { all.into_iter().filter(suits).collect() } else { all }
+    }
+
+    /// The functions that get the open map as an argument of their own.
+    fn taking_options(&self) -> Vec<&Entry> {
+        let map = self.tokens.outwards(self.tokens.open).find(|&open| self.tokens.text(open) == "#{");
+        let call = map.and_then(|map| self.tokens.code[map].parent).filter(|&open| self.tokens.callee(open).is_some());
+        call.map_or_else(Vec::new, |call| self.called(call))
+    }
+
+    /// The key whose value is being typed, unless the cursor is within a call there.
+    fn key(&self) -> Option<&'a str> {
+        let map = self.tokens.outwards(self.tokens.open).find(|&open| self.tokens.text(open) != "[")?;
+        let item = self.tokens.items(map).pop().filter(|item| item.len() > 1 && self.tokens.text(map) == "#{")?;
+        Some(self.tokens.text(item.start))
+    }
+
+    fn meanings(&self, key: &str) -> Vec<&str> {
+        let options = self.taking_options().into_iter().flat_map(|entry| &entry.options);
+        options
+            .filter(|(known, meaning)| known == key && !meaning.is_empty())
+            .map(|(_, meaning)| meaning.as_str())
+            .collect()
+    }
+}
+
+fn quoted_words(text: &str) -> impl Iterator<Item = String> {
+    text.split('"').skip(1).step_by(2).map(Into::into)
+}
+
+fn field_names(value: &Dynamic) -> Vec<String> {
+    match value.read_lock::<Map>() {
+        Some(map) => map.keys().map(ToString::to_string).collect(),
+        None if NATIVE_TYPES.iter().any(|native| native.id == value.type_id()) => language::field_names(value),
+        None => Vec::new(),
+    }
+}
+
+/// What signatures call a first parameter of this type.
+fn names_for(value: &Dynamic) -> &'static [&'static str] {
+    let native = NATIVE_TYPES.iter().find(|native| native.id == value.type_id());
+    match native.map_or_else(|| value.type_name(), |native| native.name) {
+        "vector" => &["xs", "x", "seconds", "times", "gaps", "lengths"],
+        "durations" => &["xs", "lengths"],
+        "mask" => &["mask"],
+        "result" => &["result"],
+        "table" => &["table", "tree"],
+        "host_samples" => &["samples"],
+        "law" => &["law"],
+        "survival_curve" => &["curve"],
+        "trace" => &["trace", "data", "source"],
+        "usage" => &["usage", "data"],
+        "work_trace" => &["work", "data"],
+        "figure" => &["figure"],
+        "distances" => &["distances"],
+        "array" => &["xs", "array", "items"],
+        "map" => &["map"],
+        "string" => &["string"],
+        _ if convert::number(value).is_some() => &["x", "seconds", "share"],
+        _ => &[],
+    }
+}

@@ -1,0 +1,104 @@
+//! Advice for people who bring the habits of Python and R.
+
+use rhai::ParseErrorType;
+
+use crate::script::help::{self, Entry};
+use crate::script::tokens::{Kind, Tokens};
+
+const FUNCTIONS: [(&[&str], &str); 13] = [
+    (&["c", "array", "list"], "vector([1, 2, 3])"),
+    (&["length", "nrow", "size"], "len(xs)"),
+    (&["std", "stdev"], "sd(xs)"),
+    (&["average", "avg"], "mean(xs)"),
+    (&["percentile"], "quantile(xs, p)"),
+    (&["seq", "arange"], "range(from, to, step)"),
+    (&["read_csv"], "read_table(path)` or `read_trace(path)"),
+    (&["write_csv", "to_csv"], "write_table(table, path)"),
+    (&["hist", "histogram"], "plot_histogram(xs)"),
+    (&["savefig", "ggsave"], "write_figure(figure, path)"),
+    (&["groupby"], "group_by(table, column, f)"),
+    (&["str"], "to_string(x)"),
+    (&["library", "source"], "import \"file\" as name;"),
+];
+
+const VALUES: [(&[&str], &str); 5] = [
+    (&["True", "TRUE"], "true"),
+    (&["False", "FALSE"], "false"),
+    (&["None", "NULL", "NA"], "()"),
+    (&["Inf", "inf"], "infinity()"),
+    (&["pi"], "PI()"),
+];
+
+const WORDS: [(&[&str], &str); 9] = [
+    (&["and"], "a && b`, or for masks `a & b"),
+    (&["or"], "a || b`, or for masks `a | b"),
+    (&["not"], "!a"),
+    (&["lambda"], "|x| x + 1"),
+    (&["def", "function"], "fn name(x) { x + 1 }"),
+    (&["elif"], "else if"),
+    (&["null", "nil"], "()"),
+    (&["var"], "let x = 1;`, or for the variance `variance(xs)"),
+    (&["$"], "table.column"),
+];
+
+fn counterpart(habits: &[(&[&str], &str)], word: &str) -> Option<String> {
+    habits.iter().find(|(foreign, _)| foreign.contains(&word)).map(|(_, ours)| format!("here that is written `{ours}`"))
+}
+
+pub fn function(name: &str) -> Option<String> {
+    counterpart(&FUNCTIONS, name)
+}
+
+pub fn in_variable(tokens: &Tokens, at: usize, own: &[Entry]) -> Option<String> {
+    let (name, next) = (tokens.text(at), [tokens.text(at + 1), tokens.text(at + 2)]);
+    if next[0] == "=" || next == ["<", "-"] {
+        return Some(format!("a new variable is made with `let {name} = ...`"));
+    }
+    let member = format!("{name}::{}", next[1]);
+    if next[0] == "." && !help::named(&member, own).is_empty() {
+        return Some(format!("a module's function is written `{member}`"));
+    }
+    counterpart(&VALUES, name)
+}
+
+/// Rhai notices the fault at the foreign word, or just after it.
+pub fn in_syntax(tokens: &Tokens, at: usize, cause: &ParseErrorType) -> Option<String> {
+    let here = tokens.code.get(at);
+    let around = here.map_or(tokens.open, |token| token.parent);
+    let (word, previous) = (tokens.text(at), tokens.before(at, 1));
+    let is_keyword_call = previous == ")" && (0..at).any(|earlier| tokens.text(earlier) == "function");
+    if let Some(advice) =
+        counterpart(&WORDS, word).or_else(|| counterpart(&WORDS, if is_keyword_call { "function" } else { previous }))
+    {
+        return Some(advice);
+    }
+    let starts_line = here
+        .zip(at.checked_sub(1))
+        .is_some_and(|(here, last)| tokens.source[tokens.code[last].end()..here.start].contains('\n'));
+    let is_open_text =
+        here.is_some_and(|token| token.kind == Kind::Text && (token.is_unclosed || word.ends_with('\n')));
+    let advice = match (word, tokens.text(around)) {
+        _ if word.starts_with('#') && word != "#{" => "a comment starts with `//`",
+        _ if word.starts_with('\'') => "text goes between double quotes",
+        _ if is_open_text => "the text has no closing quote",
+        ("=", "(") => "options go in a map, as in `f(x, #{ seed: 1 })`; a comparison is `==`",
+        ("=", "#{") => "a map's entries are written `key: value`",
+        (":", "{") => "a map opens with `#{`",
+        (":", "[" | "(") => "a range is written `0..10`",
+        (":", _) => "a block goes between braces, as in `if x > 1 { ... }`",
+        ("<", _) if tokens.text(at + 1) == "-" => "a new variable is made with `let x = ...`",
+        _ if starts_line && matches!(cause, ParseErrorType::MissingToken(token, _) if token == ";") => {
+            "the line before needs a `;` at its end"
+        }
+        (_, "(" | "[" | "#{" | "{") if here.is_none_or(|token| token.text == ";") && tokens.open.is_some() => {
+            let open = tokens.code[around?];
+            return Some(format!(
+                "the `{}` on line {} is not closed",
+                open.text,
+                tokens.source[..open.start].matches('\n').count() + 1
+            ));
+        }
+        _ => return None,
+    };
+    Some(advice.into())
+}

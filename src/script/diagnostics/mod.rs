@@ -1,0 +1,132 @@
+//! Turns Rhai's errors into messages that show the line and a way out.
+
+mod habits;
+mod wording;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use rhai::{EvalAltResult, Position, Scope};
+use wording::Site;
+
+use super::help::Entry;
+use super::modules::Modules;
+use super::sources::Source;
+use super::tokens::Tokens;
+use crate::context::Error;
+use crate::report::text;
+
+/// Marks a frame of an error whose name is not a function's but says what was going on.
+const CIRCUMSTANCE: &str = "while ";
+
+/// Adds to a closure's error what its native caller was doing.
+pub(super) fn during(activity: &str, error: Box<EvalAltResult>, call: Position) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorInFunctionCall(format!("{CIRCUMSTANCE}{activity}"), String::new(), error, call).into()
+}
+
+/// Why a script stopped.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub interrupted: bool,
+    message: String,
+    help: Vec<String>,
+    /// Where it happened, then the calls that led there.
+    places: Vec<(Arc<Source>, Position)>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self {
+            interrupted: error == Error::Interrupted,
+            message: error.to_string(),
+            help: Vec::new(),
+            places: Vec::new(),
+        }
+    }
+}
+
+impl Failure {
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub fn with_message(self, message: String) -> Self {
+        Self { message, ..self }
+    }
+
+    pub fn render(&self, colour: bool) -> String {
+        let message = text::safe(&self.message);
+        let mut report = annotate_snippets::Group::with_title(Level::ERROR.secondary_title(&message));
+        for (index, (source, position)) in self.places.iter().enumerate() {
+            let mark = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context }
+                .span(span(&source.text, *position));
+            report = report.element(
+                Snippet::source(&source.text)
+                    .path(&source.name)
+                    .annotation(mark.label((index > 0).then_some("called from here"))),
+            );
+        }
+        let report = report.elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[report])
+    }
+}
+
+/// The word or symbol at a position.
+fn span(text: &str, position: Position) -> Range<usize> {
+    let line_start: usize = text.split_inclusive('\n').take(position.line().unwrap_or(1) - 1).map(str::len).sum();
+    let column = text[line_start..].char_indices().nth(position.position().unwrap_or(1) - 1);
+    let Some((offset, first)) = column else { return text.trim_end().len()..text.trim_end().len() };
+    let start = line_start + offset;
+    let word = text[start..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len() - start);
+    start..start + word.max(first.len_utf8())
+}
+
+/// `earlier` are the functions that the session had before this script.
+pub fn explain(error: &EvalAltResult, script: &str, modules: &Modules, earlier: &[Entry], scope: &Scope) -> Failure {
+    const MOST_PLACES: usize = 6;
+    let sources = &modules.sources;
+    let (mut error, mut source) = (error, script.to_owned());
+    let mut places = Vec::new();
+    let (mut in_function, mut circumstance) = (false, String::new());
+    loop {
+        places.extend(
+            sources.get(&source).filter(|_| !error.position().is_none()).map(|source| (source, error.position())),
+        );
+        (error, source) = match error {
+            EvalAltResult::ErrorInFunctionCall(name, _, inner, _) if name.starts_with(CIRCUMSTANCE) => {
+                circumstance = format!(", {name}");
+                (inner, source)
+            }
+            EvalAltResult::ErrorInFunctionCall(name, reported, inner, _) => {
+                in_function |= !name.starts_with("anon$");
+                (inner, sources.definer(name, reported).unwrap_or(source))
+            }
+            EvalAltResult::ErrorInModule(name, inner, _) => (inner, name.clone()),
+            _ => break,
+        };
+    }
+    places.reverse();
+    let mut seen = std::collections::HashSet::new();
+    places.retain(|(source, position)| seen.insert((source.name.clone(), position.line())));
+    // Built-in code that refuses its input is not where the user can mend anything.
+    if matches!(error, EvalAltResult::ErrorRuntime(..)) {
+        places.retain(|(source, _)| !source.built_in);
+    }
+    // The outermost call stays, since it is in what the user ran.
+    let skipped = places.len().saturating_sub(MOST_PLACES);
+    places.drain(places.len().saturating_sub(skipped + 1)..places.len().saturating_sub(1));
+
+    let (text, offset) = places.first().map_or(("", 0), |(source, at)| (&source.text, span(&source.text, *at).start));
+    let tokens = Tokens::of(text);
+    let at = tokens.code.partition_point(|token| token.end() <= offset);
+    let mut own = earlier.to_vec();
+    places.first().inspect(|(source, _)| modules.add_functions(source, &mut own));
+    let (message, mut help) = Site { tokens, at, own, scope, in_function }.words_for(error);
+    help.extend(
+        (skipped > 0).then(|| format!("the chain leaves out {}", crate::context::words::count(skipped, "call"))),
+    );
+    // A question ends the message, so what was going on comes before it.
+    let (fault, question) = message.split_at(message.find("; did you mean").unwrap_or(message.len()));
+    Failure { interrupted: false, message: format!("{fault}{circumstance}{question}"), help, places }
+}

@@ -1,0 +1,86 @@
+//! A script to run: typed, built in, or read from a file.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::embedded::STUDIES;
+use super::outline::{self, Parameters};
+use super::sources::Source;
+use crate::context::{Error, Result, bail, ensure, words};
+
+#[derive(Debug, Clone)]
+pub struct Script(pub(super) Source);
+
+impl Script {
+    /// Code with no file of its own; its imports start from the current folder.
+    pub fn inline(name: &str, text: &str) -> Self {
+        Self(Source::inline(name, text))
+    }
+
+    /// A built-in study by name, or else a file.
+    pub fn study(name: &str) -> Result<Self> {
+        if let Some(text) = STUDIES.text(name) {
+            return Ok(Self(Source { built_in: true, ..Source::inline(name, text) }));
+        }
+        let path = Path::new(name);
+        if !path.exists() && path.extension().is_none() && path.components().count() == 1 {
+            let meant = path.with_extension("rhai");
+            ensure!(!meant.exists(), "there is no built-in study `{name}`; did you mean `{}`?", meant.display());
+            bail!("{}, or name a .rhai file", words::unknown("built-in study", name, STUDIES.names()));
+        }
+        read_script(path).map(Self)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.0.built_in
+    }
+
+    pub fn introduction(&self) -> String {
+        outline::introduction(self.text())
+    }
+
+    pub fn parameters(&self) -> Parameters {
+        outline::parameters(self.text())
+    }
+
+    /// Its file as it is now, if that can be read and differs.
+    pub fn changed(&self) -> Option<Self> {
+        read_script(self.0.file.as_deref()?).ok().filter(|now| now.text != self.0.text).map(Self)
+    }
+
+    pub(super) fn identity(&self) -> PathBuf {
+        self.0.file.as_ref().and_then(|file| file.canonicalize().ok()).unwrap_or_default()
+    }
+}
+
+pub(super) fn read_script(path: &Path) -> Result<Source> {
+    const LONGEST: u64 = 64 << 20;
+    let mut text = String::new();
+    let read = |file| {
+        encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(file)
+            .take(LONGEST + 1)
+            .read_to_string(&mut text)
+    };
+    let length = std::fs::File::open(path).and_then(read).map_err(|cause| Error::io("read", path, &cause))?;
+    ensure!(
+        length as u64 <= LONGEST,
+        "{} is longer than the limit of {} MiB for a script",
+        path.display(),
+        LONGEST >> 20
+    );
+    if text.starts_with("#!") {
+        text.replace_range(..2, "//");
+    }
+    Ok(Source { name: path.display().to_string(), text, file: Some(path.into()), built_in: false })
+}

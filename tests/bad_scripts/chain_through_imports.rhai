@@ -1,0 +1,3 @@
+import "lib/study" as study;
+
+study::describe([])

@@ -1,0 +1,2 @@
+let twice = |x| 2 * x;
+twice(4)

@@ -1,0 +1,1 @@
+let longest = infinity;

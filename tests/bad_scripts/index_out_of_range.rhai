@@ -1,0 +1,2 @@
+let sizes = [60, 20];
+sizes[2]

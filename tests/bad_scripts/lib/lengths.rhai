@@ -1,0 +1,3 @@
+fn typical(xs) {
+    median(xs)
+}

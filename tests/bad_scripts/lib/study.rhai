@@ -1,0 +1,5 @@
+import "lengths" as lengths;
+
+fn describe(xs) {
+    show(lengths::typical(xs));
+}

@@ -1,0 +1,1 @@
+if vector([1, 2]) > 1 { print("some") }

@@ -1,0 +1,2 @@
+let law = exponential(5);
+law.mean

@@ -1,0 +1,2 @@
+let up = 9
+let down = 1;

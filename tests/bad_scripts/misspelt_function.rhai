@@ -1,0 +1,1 @@
+let law = weibul(0.5, hours(10));

@@ -1,0 +1,2 @@
+let lab = #{ nodes: 60 };
+lab.nodse

@@ -1,0 +1,2 @@
+import "std/policies" as policies;
+policies::power_of_too()

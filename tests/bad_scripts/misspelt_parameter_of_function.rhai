@@ -1,0 +1,4 @@
+fn share(up, down) {
+    up / (up + dwon)
+}
+share(9, 1)

@@ -1,0 +1,2 @@
+let uptimes = [3, 8, 24];
+mean(uptime)

@@ -1,0 +1,1 @@
+seti::clusters()

@@ -1,0 +1,2 @@
+let failures = 3;
+if failures { print("some") }

@@ -1,0 +1,3 @@
+fn twice(x) { 2 * x }
+let n = 4;
+n.twice()

@@ -1,0 +1,2 @@
+let fitted = fit([3, 8, 24], "exponential");
+fitted.aic()

@@ -1,0 +1,3 @@
+let system = #{ clusters: [#{ nodes: 4 }, #{ nodes: 2 }], arrivals: 60, tasks: 1, runtime: 30, jobs: 10 };
+let policy = |s| argmin(s.backlgo);
+simulate_broker(system + #{ policy: policy })

@@ -1,0 +1,2 @@
+# the mean
+mean([1, 2])

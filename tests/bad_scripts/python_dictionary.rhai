@@ -1,0 +1,1 @@
+let lab = { nodes: 60 };

@@ -1,0 +1,1 @@
+exponential(5).sample(10, seed = 1)

@@ -1,0 +1,1 @@
+durations([3], [True])

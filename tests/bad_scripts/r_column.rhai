@@ -1,0 +1,2 @@
+let t = table(#{ x: [1] });
+t$x

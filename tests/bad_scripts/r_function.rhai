@@ -1,0 +1,1 @@
+let twice = function(x) 2 * x;

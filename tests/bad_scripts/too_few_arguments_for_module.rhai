@@ -1,0 +1,2 @@
+import "std/seti" as seti;
+seti::workload(1.65)

@@ -1,0 +1,2 @@
+fn share(up, down) { up / (up + down) }
+share(9)

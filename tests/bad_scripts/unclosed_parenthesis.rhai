@@ -1,0 +1,1 @@
+let law = weibull(0.5, hours(10);

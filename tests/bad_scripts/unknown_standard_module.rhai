@@ -1,0 +1,1 @@
+import "std/policy" as policy;

@@ -1,0 +1,2 @@
+let shape = 1 - 1.5;
+weibull(shape, 10)
