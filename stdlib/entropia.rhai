@@ -20,7 +20,7 @@ fn timezone() {
 }
 
 /// The four periods of measurement, as [from, to].
-/// Example: format_date(entropia::campaigns()[0][0])
+/// Example: entropia::campaigns()[0]
 fn campaigns() {
     [["2003-08-18", "2003-08-23"], ["2003-09-03", "2003-09-18"], ["2003-09-23", "2003-09-27"], ["2003-10-03", "2003-10-07"]]
 }

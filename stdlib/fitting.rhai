@@ -3,7 +3,7 @@
 /// Ranks the families on `lengths`, shows the ranking and the survival curves, and says how far the
 /// best can be trusted. Returns the table from `fit_all`, or `()` if the lengths support no fit.
 ///
-/// Options: `noun`, what one length is ("uptime"); `least`, the fewest complete lengths worth
+/// Options: `noun`, what one length is ("interval"); `least`, the fewest complete lengths worth
 /// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor (0.05);
 /// `resolution` and `families`, as for `fit_all`.
 /// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300), #{ noun: "uptime", families: ["exponential", "weibull"] })

@@ -26,9 +26,9 @@ Anything else is Rhai. `ans` is the last value, and help() lists every function.
 Tab completes names, fields, options and paths. Ctrl-R searches the history.
 Ctrl-C stops a computation and keeps the variables.
 
-Try:  let t = generate_trace(#{ hosts: 20, up: weibull(0.6, days(3)), down: exponential(hours(2)), span: days(60) });
-      t.summary()
-      plot_survival(t.uptimes(), #{ fits: fit_all(t.uptimes()).head(2) })";
+Try:  let lengths = weibull(0.6, days(3)).sample(200);
+      fit_all(lengths)
+      plot_survival(lengths, #{ fits: ans.head(2) })";
 
 pub enum Command<'a> {
     Code(&'a str),
@@ -100,12 +100,11 @@ impl Repl {
             Command::Help("") => overview(),
             Command::Help(name) => self.session.borrow().help(name)?,
             Command::Vars => self.inventory(),
-            Command::Open(code) => {
-                if !code.is_empty() && self.enter_code(code)?.as_object::<Figure>().is_none() {
-                    return Err(error!("`{}` is not a figure", words::shorten(code)).into());
-                }
-                self.open()?
-            }
+            Command::Open("") => self.open()?,
+            Command::Open(code) => match self.enter_code(code)? {
+                value if value.as_object::<Figure>().is_some() => self.open()?,
+                value => format!("That is not a figure, but {}.", words::shorten(&value.brief())),
+            },
             Command::Save(path) => self.save(&path)?,
             Command::Reset => {
                 let fresh = Self::new(self.seed);

@@ -88,6 +88,10 @@ impl Repl {
                 Ok(()) => {}
                 Err(failure) if failure.interrupted && !input.is_terminal() => return Err(failure.into()),
                 Err(failure) => {
+                    if failure.interrupted {
+                        // The terminal has echoed ^C.
+                        console::aside("");
+                    }
                     console::failure(&failure);
                     failures += 1;
                 }

@@ -123,7 +123,7 @@ impl Figure {
         let (_, y) = scales(figure, screen.width, 1, if figure.strips.is_empty() { rows / 2 } else { rows });
         let margin = y.ticks.iter().map(|(_, text)| display_width(text)).max().unwrap_or(0);
         let columns = screen.width.min(100).saturating_sub(margin + 3).max(15);
-        let (x, _) = scales(figure, columns, (columns / 10).max(2), 1);
+        let (x, _) = scales(figure, columns, (columns / 8).max(2), 1);
 
         let mut sheet = Sheet { columns, rows, cells: vec![vec![" ".into(); columns]; rows] };
         let legend = if figure.strips.is_empty() {

@@ -139,11 +139,11 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .on::<Law>(),
     Function::new("median(law)", "The quantile at one half.", "lognormal(0, 1).median()", |call| {
-        give(defined(call.arg(0).law()?.quantile(0.5))?)
+        in_its_unit(call, |law| law.quantile(0.5))
     })
     .on::<Law>(),
     Function::new("mean(law)", "The mean, which may be infinite.", "weibull(0.5, 10).mean()", |call| {
-        give(defined(call.arg(0).law()?.mean())?)
+        in_its_unit(call, Law::mean)
     })
     .on::<Law>(),
     Function::new("variance(law)", "The variance, which may be infinite.", "gamma(2, 3).variance()", |call| {
@@ -151,7 +151,7 @@ pub const FUNCTIONS: &[Function] = &[
     })
     .on::<Law>(),
     Function::new("sd(law)", "The standard deviation.", "gamma(4, 3).sd()", |call| {
-        give(defined(call.arg(0).law()?.variance().sqrt())?)
+        in_its_unit(call, |law| law.variance().sqrt())
     })
     .on::<Law>(),
     Function::new(
@@ -170,6 +170,11 @@ fn with_two(call: &Call, law: fn(f64, f64) -> Result<Law>) -> Outcome {
 fn at_each(call: &Call, f: fn(&Law, f64) -> f64) -> Outcome {
     let law = call.arg(0).law()?;
     Ok(call.arg(1).each(Unit::Plain, |x| defined(f(&law, x)))?)
+}
+
+fn in_its_unit(call: &Call, measure: fn(&Law) -> f64) -> Outcome {
+    let law = call.arg(0).law()?;
+    Ok(crate::script::convert::quantity(defined(measure(&law))?, law.unit()))
 }
 
 fn defined(result: f64) -> Result<f64> {

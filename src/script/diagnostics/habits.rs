@@ -33,8 +33,8 @@ const WORDS: [(&[&str], &str); 9] = [
     (&["and"], "a && b`, or for masks `a & b"),
     (&["or"], "a || b`, or for masks `a | b"),
     (&["not"], "!a"),
-    (&["lambda"], "|x| x + 1"),
-    (&["def", "function"], "fn name(x) { x + 1 }"),
+    (&["lambda", "function"], "|x| x + 1"),
+    (&["def"], "fn name(x) { x + 1 }"),
     (&["elif"], "else if"),
     (&["null", "nil"], "()"),
     (&["var"], "let x = 1;`, or for the variance `variance(xs)"),
@@ -51,7 +51,7 @@ pub fn function(name: &str) -> Option<String> {
 
 pub fn in_variable(tokens: &Tokens, at: usize, own: &[Entry]) -> Option<String> {
     let (name, next) = (tokens.text(at), [tokens.text(at + 1), tokens.text(at + 2)]);
-    if next[0] == "=" || next == ["<", "-"] {
+    if next[0] == "=" {
         return Some(format!("a new variable is made with `let {name} = ...`"));
     }
     let member = format!("{name}::{}", next[1]);
@@ -86,7 +86,9 @@ pub fn in_syntax(tokens: &Tokens, at: usize, cause: &ParseErrorType) -> Option<S
         (":", "{") => "a map opens with `#{`",
         (":", "[" | "(") => "a range is written `0..10`",
         (":", _) => "a block goes between braces, as in `if x > 1 { ... }`",
-        ("<", _) if tokens.text(at + 1) == "-" => "a new variable is made with `let x = ...`",
+        ("<", _) if tokens.text(at + 1) == "-" => {
+            "a new variable is made with `let x = ...`, and a comparison is written `x < -1`"
+        }
         _ if starts_line && matches!(cause, ParseErrorType::MissingToken(token, _) if token == ";") => {
             "the line before needs a `;` at its end"
         }

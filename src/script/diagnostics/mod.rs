@@ -72,14 +72,19 @@ impl Failure {
     }
 }
 
-/// The word or symbol at a position.
+/// The token at a position. Rhai points at the dot before a native value's field, where the name is meant.
 fn span(text: &str, position: Position) -> Range<usize> {
     let line_start: usize = text.split_inclusive('\n').take(position.line().unwrap_or(1) - 1).map(str::len).sum();
     let column = text[line_start..].char_indices().nth(position.position().unwrap_or(1) - 1);
-    let Some((offset, first)) = column else { return text.trim_end().len()..text.trim_end().len() };
-    let start = line_start + offset;
-    let word = text[start..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len() - start);
-    start..start + word.max(first.len_utf8())
+    let offset = column.map_or(text.len(), |(offset, _)| line_start + offset);
+    let tokens = Tokens::of(text);
+    let at = tokens.code.partition_point(|token| token.end() <= offset);
+    let at = if tokens.is_member(at + 1) && tokens.is_name(at + 1) { at + 1 } else { at };
+    let end = text.trim_end().len();
+    tokens
+        .code
+        .get(at)
+        .map_or(end..end, |token| token.start..token.start + token.text.lines().next().map_or(0, str::len))
 }
 
 /// `earlier` are the functions that the session had before this script.

@@ -107,6 +107,7 @@ impl Site<'_> {
             ParseErrorType::Reserved(word) if rhai::is_valid_identifier(word) => {
                 format!("`{word}` is a reserved word; choose another name")
             }
+            _ if self.word() == "<" && self.tokens.text(self.at + 1) == "-" => "syntax: there is no `<-`".into(),
             _ => format!("syntax: {}", lowered(&cause.to_string())),
         };
         (message, Vec::from_iter(habits::in_syntax(&self.tokens, self.at, cause)))
