@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
 use super::analyze::ReaderFlags;
@@ -14,6 +15,27 @@ pub struct Arguments {
     pub common: Common,
     #[command(subcommand)]
     pub command: Option<Command>,
+}
+
+impl Arguments {
+    /// Ends the process on wrong usage, or after printing help.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|mut fault| {
+            let word = |kind| fault.get(kind).map(ToString::to_string);
+            let script = word(ContextKind::InvalidSubcommand).filter(|word| word.ends_with(".rhai"));
+            let flag = word(ContextKind::InvalidArg).filter(|_| {
+                fault.kind() == ErrorKind::UnknownArgument && std::env::args_os().any(|word| word == "run")
+            });
+            let tip = script.map(|script| format!("a script is run with `availab run {script}`"));
+            let tip = tip.or_else(|| {
+                Some(format!("a study's parameter is given as `--set {}=VALUE`", flag?.strip_prefix("--")?))
+            });
+            if let Some(tip) = tip {
+                fault.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            fault.exit()
+        })
+    }
 }
 
 #[derive(Debug, Args)]

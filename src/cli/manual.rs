@@ -90,12 +90,21 @@ fn write_examples(folder: &Path) -> Result<()> {
 }
 
 pub fn completions(shell: Shell) -> Result<()> {
-    let one_of =
-        |names: Vec<&'static str>| move |argument: clap::Arg| argument.value_parser(PossibleValuesParser::new(names));
+    let suggesting = |id: &'static str, names: Vec<&'static str>| {
+        move |command: clap::Command| {
+            command.mut_args(|argument| {
+                if argument.get_id() == id {
+                    argument.value_parser(PossibleValuesParser::new(&names))
+                } else {
+                    argument
+                }
+            })
+        }
+    };
     let functions = help::built_in().map(help::Entry::own_name).collect::<std::collections::BTreeSet<_>>();
     let mut command = Arguments::command()
-        .mut_subcommand("new", |new| new.mut_arg("study", one_of(STUDIES.names().chain(["examples"]).collect())))
-        .mut_subcommand("doc", |doc| doc.mut_arg("name", one_of(functions.into_iter().collect())));
+        .mut_subcommand("new", suggesting("study", STUDIES.names().chain(["examples"]).collect()))
+        .mut_subcommand("doc", suggesting("name", functions.into_iter().collect()));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "availab", &mut script);
     console::line(String::from_utf8_lossy(&script).trim_end())

@@ -13,7 +13,7 @@ mod watch;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
+
 use console::Console;
 use repl::Repl;
 
@@ -45,7 +45,7 @@ impl<F: Into<Failure>> From<F> for Stop {
 ///
 /// The exit status is 0, 1 for a fault in a script or its input, 2 for wrong usage, or 130 after Ctrl-C.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::read();
     let outcome = prepare(&arguments).and_then(|()| {
         let worker = std::thread::Builder::new().stack_size(4 * STACK_SIZE).spawn(move || execute(arguments));
         worker

@@ -27,6 +27,10 @@ pub fn run(mut script: Script, settings: &[(String, String)], mut common: Common
         if !wait_for_change(&[session.scripts(), vec![script.clone()]].concat()) {
             return Ok(());
         }
+        console::aside(&format!(
+            "\n──── Changed; running again at {} ────\n",
+            jiff::Timestamp::now().strftime("%H:%M:%S UTC")
+        ));
         script = script.changed().unwrap_or(script);
     }
 }

@@ -42,6 +42,7 @@ pub use read_table::read_table;
 pub use read_trace::{read_trace, trace_from_table};
 pub use read_usage::{read_usage, usage_from_table};
 pub use read_work::{WorkOptions, read_work, work_from_table};
+pub use source::typed_path;
 pub use spreadsheet::guarded;
 pub use times::parse_instants;
 pub use usage_options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};

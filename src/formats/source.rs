@@ -15,6 +15,11 @@ use crate::context::{Error, Result, bail, ensure, error, interrupt, warn};
 pub const LONGEST_LINE: usize = 64 << 20;
 const BUFFER: usize = 1 << 16;
 
+/// A path as people type it, where `~/` is their home.
+pub fn typed_path(text: &str) -> PathBuf {
+    text.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
+}
+
 /// A file, the files of a folder, or those that match a pattern, in order of name.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());

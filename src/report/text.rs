@@ -142,6 +142,7 @@ fn columns_within(columns: &[PresentedColumn], width: usize) -> usize {
 pub fn table(table: &Table, rows: usize, screen: Screen) -> String {
     let width = screen.width;
     let mut columns = table.head(rows).presented();
+    let all_headings: Vec<String> = columns.iter().map(|column| column.heading.clone()).collect();
     if columns.len() > 1 {
         columns.retain(|column| !column.is_blank());
     }
@@ -151,8 +152,10 @@ pub fn table(table: &Table, rows: usize, screen: Screen) -> String {
     let left_out =
         columns.split_off(if screen.height.is_some() { columns_within(&columns, width) } else { columns.len() });
     let left_out = (!left_out.is_empty()).then(|| {
-        let headings = words::list(left_out.iter().map(|column| &column.heading)).replace('`', "");
-        wrapped(&format!("no room for {}: {headings}", words::count(left_out.len(), "column")), "… ", width)
+        let headings: Vec<&String> =
+            all_headings.iter().filter(|heading| columns.iter().all(|drawn| drawn.heading != **heading)).collect();
+        let count = words::count(headings.len(), "column");
+        wrapped(&format!("no room for {count}: {}", words::list(headings).replace('`', "")), "… ", width)
     });
     let mut grid = comfy_table::Table::new();
     grid.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('─').junction('─')));

@@ -71,7 +71,7 @@ impl<'a> Cursor<'a> {
         };
         let is_begun = start < source.len();
         let candidates = match self.tokens.before(word, 1) {
-            "." | "?." => self.members(word.checked_sub(2), is_begun),
+            "." | "?." => self.members(word.checked_sub(2), &source[start..]),
             "::" => {
                 let prefix = format!("{}::", self.tokens.before(word, 2));
                 self.own.iter().filter_map(|entry| Some(format!("{}(", entry.name.strip_prefix(&prefix)?))).collect()
@@ -113,19 +113,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// The fields of the value that ends at a token, and the functions that take it first.
-    fn members(&self, owner: Option<usize>, is_begun: bool) -> Vec<String> {
+    fn members(&self, owner: Option<usize>, begun: &str) -> Vec<String> {
         let value = owner.and_then(|owner| self.value_at(owner));
         let mut members = value.as_ref().map_or_else(Vec::new, field_names);
         members.retain(|name| rhai::is_valid_identifier(name));
-        let suits = |entry: &&Entry| {
-            let first = entry.parameters.first().map(String::as_str);
-            first.is_some_and(|first| value.as_ref().map_or(is_begun, |value| names_for(value).contains(&first)))
+        let as_method = |entry: &Entry| {
+            let first = entry.parameters.first()?.as_str();
+            let suits = value.as_ref().map_or(!begun.is_empty(), |value| names_for(value).contains(&first));
+            (suits && !entry.name.contains("::")).then(|| format!("{}(", entry.name))
         };
-        let functions = help::built_in().chain(help::stock().iter().filter(|_| value.is_some()));
-        members.extend(
-            functions.filter(suits).filter(|entry| !entry.name.contains("::")).map(|entry| format!("{}(", entry.name)),
-        );
-        members.extend(value.filter(Dynamic::is_fnptr).map(|_| "call(".into()));
+        members.extend(help::built_in().filter_map(as_method));
+        members.extend(value.as_ref().filter(|value| value.is_fnptr()).map(|_| "call(".into()));
+        // Rhai's own would crowd out the rest.
+        if !members.iter().any(|member| member.starts_with(begun)) {
+            members.extend(help::stock().iter().filter_map(as_method));
+        }
         members
     }
 

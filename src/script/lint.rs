@@ -1,10 +1,8 @@
-//! Refuses `-x ** 2`, which Rhai reads as `(-x) ** 2` and mathematics as `-(x ** 2)`.
-//!
-//! The syntax tree forgets parentheses, so this watches the tokens as they are parsed.
+//! Finds code that Rhai would run, but not as it reads.
 
 use std::cell::RefCell;
 
-use rhai::{Position, Token};
+use rhai::{AST, Expr, Position, Stmt, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Kind {
@@ -41,7 +39,8 @@ pub fn observe(token: &Token, position: Position) {
     TOKENS.with_borrow_mut(|tokens| tokens.as_mut().map(|tokens| tokens.push((kind, position))));
 }
 
-/// Runs `parse`, and finds the first minus sign that stands before the base of a power.
+/// Runs `parse`, and finds the first minus sign that stands before the base of a power: Rhai reads `-x ** 2` as
+/// `(-x) ** 2`. The syntax tree forgets parentheses, so this watches the tokens as they are parsed.
 pub fn negated_base<T>(parse: impl FnOnce() -> T) -> (T, Option<Position>) {
     TOKENS.set(Some(Vec::new()));
     let parsed = parse();
@@ -59,4 +58,15 @@ pub fn negated_base<T>(parse: impl FnOnce() -> T) -> (T, Option<Position>) {
         }
     }
     (parsed, None)
+}
+
+/// Of two modules under one alias, Rhai goes on calling the first.
+pub fn reused_alias(ast: &AST) -> Option<(String, Position)> {
+    let mut paths = std::collections::HashMap::new();
+    ast.statements().iter().find_map(|statement| {
+        let Stmt::Import(import, _) = statement else { return None };
+        let (Expr::StringConstant(path, _), alias) = &**import else { return None };
+        let is_reused = !alias.name.is_empty() && *paths.entry(&alias.name).or_insert(path) != path;
+        is_reused.then(|| (alias.name.to_string(), alias.pos))
+    })
 }

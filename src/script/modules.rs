@@ -104,18 +104,18 @@ impl Modules {
     }
 
     /// Adds the functions that a source defines and imports, in place of those that they hide.
-    pub fn add_functions(&self, source: &Source, functions: &mut Vec<Entry>) {
+    pub fn add_functions(source: &Source, functions: &mut Vec<Entry>) {
         let defined = help::written_in(&source.text, None);
         let is_hidden = |old: &Entry| {
             defined.iter().any(|new| new.name == old.name && new.parameters.len() == old.parameters.len())
         };
         functions.retain(|old| !is_hidden(old));
         functions.extend(defined);
-        for statement in Tokens::of(&source.text).code.windows(4) {
-            if let ("import", Some(path), "as") = (statement[0].text, statement[1].literal(), statement[2].text)
-                && let Ok(module) = self.locate(Some(&source.name), &path).and_then(|(_, file)| Self::read(&path, file))
+        for import in super::outline::imports(&Tokens::of(&source.text)) {
+            if let Some(path) = import.path.literal()
+                && let Ok(module) = Self::locate(source.folder(), &path).and_then(|(_, file)| Self::read(&path, file))
             {
-                let alias = statement[3].text;
+                let alias = import.alias.text;
                 functions.retain(|old| old.name.split_once("::").is_none_or(|(module, _)| module != alias));
                 functions.extend(help::written_in(&module.text, Some(alias)));
             }
@@ -123,14 +123,11 @@ impl Modules {
     }
 
     /// A module's identity, and how to read it.
-    fn locate(&self, importer: Option<&str>, path: &str) -> Result<(PathBuf, Option<PathBuf>)> {
+    fn locate(folder: &Path, path: &str) -> Result<(PathBuf, Option<PathBuf>)> {
         if let Some(name) = path.strip_prefix("std/") {
             return Ok((Path::new("std").join(name.trim_end_matches(".rhai")), None));
         }
-        let folder = importer
-            .and_then(|name| self.sources.get(name))
-            .map(|source| source.folder().to_owned())
-            .unwrap_or_default();
+
         let file = folder.join(if path.ends_with(".rhai") { path.into() } else { format!("{path}.rhai") });
         Ok((file.canonicalize().map_err(|cause| Error::io("import", &file, &cause))?, Some(file)))
     }
@@ -155,7 +152,9 @@ impl ModuleResolver for Modules {
         position: Position,
     ) -> RhaiResult<Shared<Module>> {
         let at_import = |fault: Error| Fault::Native(fault).into_rhai(position);
-        let (identity, file) = self.locate(importer, path).map_err(at_import)?;
+        let importer = importer.and_then(|name| self.sources.get(name));
+        let (identity, file) =
+            Self::locate(importer.as_ref().map_or(Path::new(""), |source| source.folder()), path).map_err(at_import)?;
         if let Some(module) = self.loaded().modules.get(&identity) {
             return Ok(module.clone());
         }

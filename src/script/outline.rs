@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Tokens};
+use super::tokens::{Kind, Token, Tokens};
 
 #[derive(Debug)]
 pub struct Definition<'a> {
@@ -45,6 +45,17 @@ fn definition<'a>(tokens: &Tokens<'a>, keyword: usize) -> Option<Definition<'a>>
         options: defaults.map_or_else(Vec::new, |map| heads(map).collect()),
         span: above().next().map_or(code.start, |comment| comment.start)..code.end,
     })
+}
+
+/// `import "path" as alias`.
+pub struct Import<'a> {
+    pub path: Token<'a>,
+    pub alias: Token<'a>,
+}
+
+pub fn imports<'a>(tokens: &Tokens<'a>) -> Vec<Import<'a>> {
+    let statements = tokens.code.windows(4).filter(|four| four[0].text == "import" && four[2].text == "as");
+    statements.map(|four| Import { path: four[1], alias: four[3] }).collect()
 }
 
 /// The comment that a script opens with, as one paragraph.

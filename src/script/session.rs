@@ -66,7 +66,7 @@ impl Session {
         let (mut scope, mut task, captured) = (self.scope.clone(), self.task.clone(), Captured::in_scope(&self.scope));
         // `help` may be asked about a function of this very script.
         let mut described = self.own_functions();
-        self.modules.add_functions(&script.0, &mut described);
+        Modules::add_functions(&script.0, &mut described);
         let earlier = self.run.describe(described);
         let evaluate = || {
             task.enter(|| {
@@ -79,7 +79,7 @@ impl Session {
                 return Ok(value);
             }
             _ if interrupt::requested() => Error::Interrupted.into(),
-            Ok(Err(error)) => diagnostics::explain(&error, script.name(), &self.modules, &earlier, &scope),
+            Ok(Err(error)) => diagnostics::explain(&error, script.name(), &self.modules.sources, &earlier, &scope),
             Err(_) => Error::Invalid("availab met an internal error, shown above; please report it".into()).into(),
         };
         captured.restore();
@@ -117,11 +117,18 @@ impl Session {
         self.run.set_observer(observer);
     }
 
+    pub fn parses(&self, text: &str) -> bool {
+        self.engine.compile(text).is_ok()
+    }
+
     /// Whether `text` could become a script with more lines.
     pub fn is_unfinished(&self, text: &str) -> bool {
         let probed = format!("{text}\n\n");
         let tokens = Tokens::of(&probed);
-        tokens.code.last().into_iter().chain(tokens.comments.last()).any(|token| token.is_unclosed)
+        let awaits_function =
+            tokens.comments.last().is_some_and(|last| last.text.starts_with("///") && tokens.code.is_empty());
+        awaits_function
+            || tokens.code.last().into_iter().chain(tokens.comments.last()).any(|token| token.is_unclosed)
             || self
                 .engine
                 .compile(&probed)

@@ -50,6 +50,10 @@ impl Sources {
             let message = "a minus sign before the base of `**` is ambiguous; write -(x ** 2) or (-x) ** 2";
             return Err(EvalAltResult::ErrorRuntime(message.into(), position).into());
         }
+        if let Some((alias, position)) = lint::reused_alias(&ast) {
+            let message = format!("`{alias}` already names another module; choose a new name");
+            return Err(EvalAltResult::ErrorRuntime(message.into(), position).into());
+        }
         for function in ast.iter_functions() {
             known.definers.entry(function.name.into()).or_default().push(source.name.clone());
         }

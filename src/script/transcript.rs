@@ -43,8 +43,16 @@ impl Transcript {
             let repeated = versions.define(tokens);
             parts.extend(repeated.iter().map(|text| versions.renamed(text)));
             let text = versions.renamed(&edited(&source.text, moved_imports(tokens, source.folder(), folder)));
-            if index + 1 < self.len() && may_return(&engine, &text) {
-                warn(format!("{} holds a `return`; where that is reached, the saved script ends too", source.name));
+            let ending = if tokens.calls_of("exit").next().is_some() {
+                Some("an `exit`")
+            } else {
+                may_return(&engine, &text).then_some("a `return`")
+            };
+            if let Some(ending) = ending.filter(|_| index + 1 < self.len()) {
+                warn(format!("{} holds {ending}; where that is reached, the saved script ends too", source.name));
+            }
+            if outline::definitions(tokens).iter().any(|own| own.name == "show" && own.parameters.len() == 1) {
+                warn(format!("{} defines `show`, which the saved script needs for printing values", source.name));
             }
             parts.push(match outcome {
                 Outcome::Answered => answered(&engine, &text, keeps_answers),
@@ -116,12 +124,15 @@ fn answered(engine: &Engine, text: &str, keeps_answer: bool) -> String {
 }
 
 /// A script defines each function once, for all its lines. So a function that is defined again gets a new name
-/// from there on, and so do those that call it.
+/// from there on, and so do those that call it. The same goes for the alias of a module.
 struct Versions<'a> {
     /// Each function's latest text, by its name and number of parameters.
     texts: BTreeMap<(&'a str, usize), &'a str>,
     names: BTreeMap<&'a str, String>,
     called: HashSet<&'a str>,
+    /// Those that a value or an `eval` may still refer to by name.
+    held: HashSet<&'a str>,
+    imports: BTreeMap<&'a str, &'a str>,
     variables: HashSet<&'a str>,
     taken: HashSet<String>,
 }
@@ -134,6 +145,8 @@ impl<'a> Versions<'a> {
             texts: BTreeMap::new(),
             names: BTreeMap::new(),
             called: HashSet::new(),
+            held: HashSet::new(),
+            imports: BTreeMap::new(),
             variables: pairs.filter(|pair| ["let", "const"].contains(&pair[0].text)).map(|pair| pair[1].text).collect(),
             taken: words.map(|token| token.text.into()).collect(),
         }
@@ -151,6 +164,12 @@ impl<'a> Versions<'a> {
             }
             defined.push(key);
         }
+        for import in outline::imports(tokens) {
+            if self.imports.insert(import.alias.text, import.path.text).is_some_and(|before| before != import.path.text)
+            {
+                changed.push(import.alias.text);
+            }
+        }
         self.called.extend((0..tokens.code.len()).filter_map(|open| tokens.callee(open)));
         let calls_any =
             |text, names: &[&str]| self.mentions(&Tokens::of(text)).iter().any(|(_, name)| names.contains(name));
@@ -160,9 +179,21 @@ impl<'a> Versions<'a> {
             changed.push(caller);
         }
         for name in &changed {
+            if self.held.contains(name) || self.called.contains("eval") {
+                warn(format!(
+                    "`{name}` changed after it was used by name, as in `policy: {name}`; a value that holds it from before keeps the old `{name}` in the saved script, so make that value again"
+                ));
+            }
             let fresh = (2..).map(|version| format!("{name}_{version}")).find(|fresh| self.taken.insert(fresh.clone()));
             self.names.extend(fresh.map(|fresh| (*name, fresh)));
         }
+        let is_call = |span: &Range<usize>| {
+            tokens.source[span.end..].trim_start().starts_with(['(', ':'])
+                || self.imports.contains_key(&tokens.source[span.clone()])
+        };
+        let held: Vec<&str> =
+            self.mentions(tokens).into_iter().filter(|(span, _)| !is_call(span)).map(|(_, name)| name).collect();
+        self.held.extend(held);
         let repeated = self.texts.iter().filter(|(key, _)| changed.contains(&key.0) && !defined.contains(key));
         repeated.map(|(_, text)| *text).collect()
     }
@@ -174,10 +205,10 @@ impl<'a> Versions<'a> {
             if token.literal().is_some() && tokens.before(at, 2) == "Fn" {
                 return Some((token.start + 1..token.end() - 1, token.text.trim_matches('"')));
             }
-            let is_pointer =
-                !tokens.is_member(at) && ![":", "::"].contains(&next) && !self.variables.contains(token.text);
-            let is_own = token.kind == Kind::Name && !["::", "as"].contains(&tokens.before(at, 1));
-            (is_own && (next == "(" || is_pointer)).then(|| (token.span(), token.text))
+            let is_pointer = !tokens.is_member(at) && next != ":" && !self.variables.contains(token.text);
+            let is_own = token.kind == Kind::Name && tokens.before(at, 1) != "::";
+            (is_own && (["(", "::"].contains(&next) || tokens.before(at, 1) == "as" || is_pointer))
+                .then(|| (token.span(), token.text))
         };
         (0..tokens.code.len()).filter_map(mention).collect()
     }

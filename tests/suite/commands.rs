@@ -23,18 +23,72 @@ fn wrong_usage_has_its_own_status() {
 }
 
 #[test]
-fn the_repl_keeps_what_worked_and_forgets_what_failed() {
+fn a_studys_help_lists_its_parameters_without_running_it() {
     let folder = Folder::new();
-    folder.write("m.rhai", "fn half(x) { x / 2 }");
-    let input = "let x = 1;\nfn twice(x) {\n  2 * x\n}\nimport \"m\" as m;\nlet add = |y| y + 10;\nx = 5; oops()\nadd.call(m::half(twice(x)))\n";
-    assert_eq!(folder.run_with_input(&[], input).failed_with(1, &["no function `oops`"]).stdout, "11\n");
+    let script = "// Relapses\n// and repairs.\n\nlet gap = param(\"gap\", max([1,\n 2]), \"The \\\"longest\\\" gap\");\n// param(\"old\", 1, \"\")\nthrow \"ran\";";
+    folder.write("s.rhai", script);
+    let help = folder.run(&["run", "s.rhai", "--help"]).ok().stdout;
+    assert!(help.starts_with("Relapses and repairs.\n") && !help.contains("old"), "{help}");
+    assert!(help.contains("  gap = max([1, 2])\n      The \"longest\" gap\n"), "{help}");
+    folder.run(&["run", "s.rhai", "--set", "gaps=1"]).failed_with(2, &["did you mean `gap`"]);
+    folder.run(&["run", "s.rhai", "--gap", "3"]).failed_with(2, &["--set gap=VALUE"]);
+    folder.run(&["s.rhai"]).failed_with(2, &["availab run s.rhai"]);
+    folder.run(&["run", "s.rhai", "--set", "gap=6h"]).failed_with(1, &["hours(6)"]);
+    folder.run(&["run", "s"]).failed_with(1, &["did you mean `s.rhai`"]);
+    assert!(folder.run(&["run", "-h", "seti"]).ok().stdout.contains("benchmark_every = days(5)"));
+    let general = folder.run(&["run", "--help"]).ok().stdout;
+    assert!(general.contains("--watch") && general.contains("planetlab"));
+    folder.run(&["run", "seti", "--watch"]).failed_with(2, &["availab new seti"]);
 }
 
 #[test]
-fn a_study_can_end_in_the_repl() {
+fn new_writes_the_examples_and_replaces_nothing() {
     let folder = Folder::new();
-    folder.write("s.rhai", "let answer = 42;");
-    assert!(folder.run_with_input(&["run", "s.rhai", "-i"], "answer + 1\n").ok().stdout.ends_with("\n43\n"));
+    folder.run(&["new", "examples"]).ok();
+    assert_eq!(folder.list("examples"), Folder::with_examples().list("examples"));
+    folder.write("mine/work.csv", "kept");
+    folder.run(&["new", "examples", "mine"]).failed_with(1, &["exists already"]);
+    assert_eq!((folder.list("mine").len(), folder.read("mine/work.csv")), (1, "kept".into()));
+}
+
+#[test]
+fn doc_finds_functions_topics_modules_and_words() {
+    let about = |name| Folder::new().run(&["doc", name]);
+    assert!(about("rank_laws").ok().stdout.starts_with("fitting::rank_laws(lengths, options?)"));
+    assert!(about("std/policies").ok().stdout.contains("policies::spill_over(patience)"));
+    assert!(about("Plots").ok().stdout.contains("plot_qq("));
+    assert!(about("censor").ok().stdout.contains("durations("));
+    assert!(about("pop").ok().stdout.contains("Part of Rhai"));
+    about("wiebull").failed_with(1, &["did you mean `weibull`"]);
+    about("show_ranking").failed_with(1, &["no function"]);
+}
+
+#[test]
+fn editors_get_a_definition_for_each_number_of_arguments() {
+    let definitions = Folder::new().run(&["doc", "--definitions"]).ok().stdout;
+    assert!(definitions.starts_with("module static;\n"));
+    for declared in
+        ["fn fit(xs: ?, family: ?) -> ?;", "fn fit(xs: ?, family: ?, options: ?) -> ?;", "module policies {"]
+    {
+        assert!(definitions.lines().any(|line| line == declared), "{declared}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_flags_and_studies() {
+    let folder = Folder::new();
+    folder.write("completions", folder.run(&["completions", "bash"]).ok().stdout);
+    for (typed, expected) in
+        [("availab ana", "analyze"), ("availab run --wa", "--watch"), ("availab new multi", "multisite")]
+    {
+        let ask = format!(
+            "source ./completions; COMP_WORDS=({typed}); n=$((${{#COMP_WORDS[@]}} - 1)); COMP_CWORD=$n
+             _availab availab ${{COMP_WORDS[n]}} ${{COMP_WORDS[n-1]}}; echo ${{COMPREPLY[@]}}"
+        );
+        let output = std::process::Command::new("bash").args(["-c", &ask]).current_dir(folder.path(".")).output();
+        assert_eq!(crate::support::Ran::from(output.unwrap()).ok().stdout.trim(), expected);
+    }
 }
 
 #[cfg(unix)]

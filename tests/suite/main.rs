@@ -2,6 +2,7 @@
 
 mod clusters;
 mod commands;
+mod errors;
 mod failures;
 mod files;
 mod language;
@@ -9,12 +10,15 @@ mod manual;
 mod market;
 mod monitor;
 mod plots;
+mod repl;
 mod reports;
 mod selection;
 mod simulation;
 mod statistics;
 mod support;
 mod tables;
+#[cfg(unix)]
+mod terminal;
 mod trace_properties;
 mod traces;
 mod usage;

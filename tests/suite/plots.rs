@@ -109,3 +109,32 @@ fn figures_export_as_png_and_pdf() {
     folder.fails(r#"write_figure(plot_survival([1]), "f.gif")"#, &[".svg, .png or .pdf"]);
     assert_eq!(folder.list("."), ["f.PDF", "f.png"]);
 }
+
+/// The rows between the axes, without their labels.
+fn drawn_in_text(code: &str) -> Vec<Vec<char>> {
+    let text = Folder::new().run(&["eval", code]).ok().stdout;
+    text.lines().filter_map(|line| Some(line.split_once(['┤', '│'])?.1.chars().collect())).collect()
+}
+
+#[test]
+fn in_text_a_rising_line_goes_from_corner_to_corner_and_bars_keep_their_proportions() {
+    let line = drawn_in_text(r#"plot(table(#{ x: [0, 1], y: [0, 1] }), #{ x: "x", y: "y" })"#);
+    let starts: Vec<usize> = line.iter().filter_map(|row| row.iter().position(|&c| c != ' ')).collect();
+    assert!(
+        starts.is_sorted_by(|upper, lower| upper > lower) && starts[0] > 80 && starts.ends_with(&[0]),
+        "{starts:?}"
+    );
+
+    let bars = drawn_in_text(r#"plot(table(#{ x: ["a", "b"], y: [5, 10] }), #{ x: "x", y: "y", kind: "bars" })"#);
+    let height = |column: usize| bars.iter().filter(|row| row.get(column).is_some_and(|&c| c != ' ')).count();
+    assert_eq!([height(24), height(70)], [7, 14]);
+}
+
+#[test]
+fn in_text_a_timeline_shades_the_time_that_a_host_was_down() {
+    let rows = drawn_in_text(
+        r#"plot_timeline(trace([#{ host: "a", start: 0, end: 50 }, #{ host: "b", start: 75, end: 100 }], #{ layout: "outages" }))"#,
+    );
+    let at_tenths = |row: &Vec<char>| [1, 4, 6, 9].map(|tenths| row[row.len() * tenths / 10]);
+    assert_eq!(rows.iter().map(at_tenths).collect::<Vec<_>>(), [['█', '█', '·', '·'], ['·', '·', '·', '█']]);
+}

@@ -57,12 +57,7 @@ impl<'a> Command<'a> {
         ensure!(*takes != "FILE" || !argument.is_empty(), "name the file, as in `{name} work.rhai`");
         ensure!(!takes.is_empty() || argument.is_empty(), "`{name}` takes nothing after it");
         let unquoted = argument.trim_matches(['"', '\'']);
-        let path = || {
-            unquoted
-                .strip_prefix("~/")
-                .zip(dirs::home_dir())
-                .map_or_else(|| unquoted.into(), |(rest, home)| home.join(rest))
-        };
+        let path = || crate::formats::typed_path(unquoted);
         Ok(match *name {
             ":help" => Self::Help(unquoted),
             ":vars" => Self::Vars,
@@ -96,7 +91,10 @@ impl Repl {
         let said = match command {
             Command::Code(code) => return Ok(console::answer(self.enter_code(code)?)?),
             Command::Load(path) => return Ok(console::answer(self.enter(&Script::study(&path.to_string_lossy())?)?)?),
-            Command::Quit => return Ok(()),
+            Command::Quit => {
+                self.is_over = true;
+                return Ok(());
+            }
             Command::Help("") => overview(),
             Command::Help(name) => self.session.borrow().help(name)?,
             Command::Vars => self.inventory(),
@@ -154,7 +152,8 @@ impl Repl {
         let command = shlex::try_join(arguments.iter().map(String::as_str)).map_err(|cause| error!("{cause}"))?;
 
         let (script, warnings) = warnings::collect(|| self.transcript.script(path.parent().unwrap_or(Path::new(""))));
-        let header = textwrap::indent(&format!("To get the same numbers: {command}"), "// ");
+        let cautions: String = warnings.iter().map(|warning| format!("\nCaution: {warning}.")).collect();
+        let header = textwrap::indent(&format!("To get the same numbers: {command}{cautions}"), "// ");
         crate::formats::write_bytes(&path, format!("{header}\n\n{script}").as_bytes())?;
         warnings.iter().for_each(|warning| console::warning(warning));
         self.saved.push(path.clone());
@@ -163,11 +162,9 @@ impl Repl {
 }
 
 fn overview() -> String {
-    let commands = COMMANDS.map(|(name, takes, does)| format!("{:14}{does}", format!("{name} {takes}")));
+    let width = console::screen().width.min(96);
+    let commands =
+        COMMANDS.map(|(name, takes, does)| text::wrapped(does, &format!("{:14}", format!("{name} {takes}")), width));
     let topics: Vec<String> = help::TOPICS.iter().map(|topic| topic.title.to_lowercase()).collect();
-    format!(
-        "{}\n\n{}\n\n{ADVICE}",
-        commands.join("\n"),
-        text::wrapped(&topics.join("; "), "Topics: ", console::screen().width.min(96))
-    )
+    format!("{}\n\n{}\n\n{ADVICE}", commands.join("\n"), text::wrapped(&topics.join("; "), "Topics: ", width))
 }

@@ -8,7 +8,7 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Context, Helper};
+use rustyline::{CompletionType, Context, Helper};
 
 use super::commands::COMMANDS;
 use crate::cli::console;
@@ -91,10 +91,15 @@ impl Hint for Reminder {
 impl Hinter for Assistant {
     type Hint = Reminder;
 
-    /// It stands on a line of its own, where it cannot be taken for what was typed.
+    /// It stands on a line of its own, where it cannot be taken for what was typed. Without the space before
+    /// the break, the editor miscounts its rows when a line ends at the screen's edge.
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
-        let hint = self.0.borrow().hint(line.get(start_of_code(line)?..cursor)?)?;
-        Some(Reminder(format!("\n{}", console::within_line(&format!("  {hint}")))))
+        let hint = if line.ends_with('\n') && is_unfinished(&self.0.borrow(), line) {
+            "the entry is unfinished; go on, or drop it with Ctrl-C".into()
+        } else {
+            self.0.borrow().hint(line.get(start_of_code(line)?..cursor)?)?
+        };
+        Some(Reminder(format!(" \n{}", console::within_line(&format!("  {hint}")))))
     }
 }
 
@@ -127,6 +132,11 @@ impl Highlighter for Assistant {
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
         if console::screen().has_colour { styled(hint, "2").into() } else { hint.into() }
+    }
+
+    /// The list is written over the hint, so each entry clears the rest of its row.
+    fn highlight_candidate<'c>(&self, candidate: &'c str, _: CompletionType) -> Cow<'c, str> {
+        format!("{candidate}\x1b[K").into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

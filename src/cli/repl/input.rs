@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use rustyline::{CompletionType, Config, Editor};
+use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::editing::{Assistant, is_unfinished};
 use crate::cli::console;
@@ -37,7 +37,9 @@ impl Input {
             return Ok(Self::Pipe(session));
         }
         let config = Config::builder().max_history_size(ENTRIES_KEPT).map_err(cannot_read)?;
-        let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true).build();
+        let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
+        // The assistant obeys NO_COLOR itself, and is still needed to clear hints. Esc alone must not eat the next key.
+        let config = config.color_mode(ColorMode::Forced).keyseq_timeout(Some(200)).build();
         let mut editor = Editor::with_config(config).map_err(cannot_read)?;
         editor.set_helper(Some(Assistant(session)));
         let history = history_file().filter(|file| {
@@ -86,6 +88,26 @@ fn typed(editor: &mut Editor<Assistant, FileHistory>, history: &mut Option<PathB
         *history = None;
     }
     Ok(Some(entry))
+}
+
+/// A pasted block that is no script, for its commands or its lack of semicolons, is taken as if typed line by line.
+pub fn as_typed(session: &Session, block: &str) -> Vec<String> {
+    if session.parses(block) {
+        return vec![block.into()];
+    }
+    let mut entries: Vec<String> = Vec::new();
+    for line in block.split_inclusive('\n') {
+        match entries.last_mut().filter(|entry| is_unfinished(session, entry)) {
+            Some(entry) => entry.push_str(line),
+            None if line.trim().is_empty() => {}
+            None => entries.push(line.into()),
+        }
+    }
+    // A line that starts with a sign may have been meant to continue the one before.
+    let stands_alone = |entry: &String| {
+        entry.trim().starts_with(':') || (!entry.trim().starts_with(['+', '-']) && session.parses(entry))
+    };
+    if entries.iter().all(stands_alone) { entries } else { vec![block.into()] }
 }
 
 fn piped(session: &Session) -> Result<Option<String>> {

@@ -35,6 +35,7 @@ pub struct Repl {
     transcript: Transcript,
     latest: Latest,
     entries: usize,
+    is_over: bool,
     /// The files that `:save` may replace.
     saved: Vec<PathBuf>,
 }
@@ -48,6 +49,7 @@ impl Repl {
             transcript: Transcript::default(),
             latest: Latest::Nothing,
             entries: 0,
+            is_over: false,
             saved: Vec::new(),
         }
     }
@@ -77,13 +79,12 @@ impl Repl {
             ))?;
         }
         let mut failures = 0;
-        while let Some(entry) = input.next()? {
-            let command = Command::of(&entry, &self.session.borrow());
-            let outcome = match command {
-                Ok(Command::Quit) => break,
-                Ok(command) => self.obey(command),
-                Err(fault) => Err(fault.into()),
-            };
+        while let Some(block) = input.next()? {
+            let entries = input::as_typed(&self.session.borrow(), &block);
+            let outcome = entries.iter().try_for_each(|entry| {
+                let command = Command::of(entry, &self.session.borrow())?;
+                if self.is_over { Ok(()) } else { self.obey(command) }
+            });
             match outcome {
                 Ok(()) => {}
                 Err(failure) if failure.interrupted && !input.is_terminal() => return Err(failure.into()),
@@ -97,6 +98,9 @@ impl Repl {
                 }
             }
             interrupt::clear();
+            if self.is_over {
+                break;
+            }
         }
         if failures > 0 && !input.is_terminal() {
             return Err(error!("{} of the input failed", words::count(failures, "statement")).into());

@@ -180,6 +180,9 @@ fn draw_series(figure: &Content, axes: (&Scale, &Scale), sheet: &mut Sheet, scre
         let more = entries.split_off(COLOURS.len()).len();
         entries.push(format!("and {more} more, as the marks repeat"));
     }
+    let hides_band =
+        |series: &Series| series.mark != Mark::Points && series.points.iter().any(|point| point.band.is_some());
+    entries.extend(figure.series.iter().any(hides_band).then(|| "(intervals not drawn)".into()));
     entries
 }
 

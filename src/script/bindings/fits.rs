@@ -23,7 +23,7 @@ macro_rules! on_curve {
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "fit(xs, family, options?)",
-        "Maximum likelihood, with censoring respected, for exponential, weibull, gamma, lognormal, normal, pareto, gen_pareto, inverse_gaussian or hyper_exp. Its fields are `family`, `dist`, `params`, `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
+        "Maximum likelihood, with censoring respected, for \"exponential\", \"weibull\", \"gamma\", \"lognormal\", \"normal\", \"pareto\", \"gen_pareto\", \"inverse_gaussian\" or \"hyper_exp\". Its fields are `family`, `dist`, `params`, `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
         r#"fit(durations([3, 8, 20, 24], [false, false, false, true]), "weibull")"#,
         |call| {
             let (options, fitter) = (call.options()?, Fitter::named(&call.arg(1).text()?)?);

@@ -98,7 +98,7 @@ pub const FUNCTIONS: &[Function] = &[
 pub fn path(path: Arg) -> Result<PathBuf> {
     Some(path.text()?)
         .filter(|text| !text.is_empty())
-        .map(PathBuf::from)
+        .map(|text| formats::typed_path(&text))
         .ok_or_else(|| path.expected("the name of a file"))
 }
 

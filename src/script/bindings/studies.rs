@@ -91,6 +91,11 @@ fn typed(call: &Call, name: &str, text: &str, default: &Dynamic) -> Result<Dynam
     let evaluated = task::run().modules.evaluate(call.context.engine(), &format!("--set {name}"), text);
     let value = match evaluated {
         Err(_) if default.is_unit() && !text.trim_start().starts_with('|') => return Ok(text.into()),
+        Err(_) if text.parse::<jiff::Span>().is_ok() => {
+            return Err(error!(
+                "a length of time is written in seconds, or as minutes(30), hours(6) or days(2), in quotes for the shell"
+            ));
+        }
         Err(cause) => {
             return Err(error!(
                 "the value must be a Rhai expression like the default, {} ({cause})",

@@ -5,7 +5,11 @@ use rhai::ParseErrorType;
 use crate::script::help::{self, Entry};
 use crate::script::tokens::{Kind, Tokens};
 
-const FUNCTIONS: [(&[&str], &str); 13] = [
+const FUNCTIONS: &[(&[&str], &str)] = &[
+    (&["sort_values", "order", "arrange"], "sorted(table, column)"),
+    (&["type", "class", "typeof"], "type_of(x)"),
+    (&["ls", "dir"], ":vars"),
+    (&["ttest", "t_test", "t-test", "t.test", "ttest_ind"], "compare(a, b)"),
     (&["c", "array", "list"], "vector([1, 2, 3])"),
     (&["length", "nrow", "size"], "len(xs)"),
     (&["std", "stdev"], "sd(xs)"),
@@ -21,7 +25,7 @@ const FUNCTIONS: [(&[&str], &str); 13] = [
     (&["library", "source"], "import \"file\" as name;"),
 ];
 
-const VALUES: [(&[&str], &str); 5] = [
+const VALUES: &[(&[&str], &str)] = &[
     (&["True", "TRUE"], "true"),
     (&["False", "FALSE"], "false"),
     (&["None", "NULL", "NA"], "()"),
@@ -29,7 +33,8 @@ const VALUES: [(&[&str], &str); 5] = [
     (&["pi"], "PI()"),
 ];
 
-const WORDS: [(&[&str], &str); 9] = [
+const WORDS: &[(&[&str], &str)] = &[
+    (&["_"], "ans"),
     (&["and"], "a && b`, or for masks `a & b"),
     (&["or"], "a || b`, or for masks `a | b"),
     (&["not"], "!a"),
@@ -46,7 +51,7 @@ fn counterpart(habits: &[(&[&str], &str)], word: &str) -> Option<String> {
 }
 
 pub fn function(name: &str) -> Option<String> {
-    counterpart(&FUNCTIONS, name)
+    counterpart(FUNCTIONS, name)
 }
 
 pub fn in_variable(tokens: &Tokens, at: usize, own: &[Entry]) -> Option<String> {
@@ -54,11 +59,17 @@ pub fn in_variable(tokens: &Tokens, at: usize, own: &[Entry]) -> Option<String> 
     if next[0] == "=" {
         return Some(format!("a new variable is made with `let {name} = ...`"));
     }
+    if tokens.before(at, 1) == "import" || tokens.before(at, 2) == "library" {
+        return Some("availab's functions need no import; a script is imported with `import \"file\" as name;`".into());
+    }
+    if name == "global" || tokens.before(at, 2) == "global" {
+        return Some("a function sees the constants of its own script or entry only; pass the value to it".into());
+    }
     let member = format!("{name}::{}", next[1]);
     if next[0] == "." && !help::named(&member, own).is_empty() {
         return Some(format!("a module's function is written `{member}`"));
     }
-    counterpart(&VALUES, name)
+    counterpart(VALUES, name)
 }
 
 /// Rhai notices the fault at the foreign word, or just after it.
@@ -68,7 +79,7 @@ pub fn in_syntax(tokens: &Tokens, at: usize, cause: &ParseErrorType) -> Option<S
     let (word, previous) = (tokens.text(at), tokens.before(at, 1));
     let is_keyword_call = previous == ")" && (0..at).any(|earlier| tokens.text(earlier) == "function");
     if let Some(advice) =
-        counterpart(&WORDS, word).or_else(|| counterpart(&WORDS, if is_keyword_call { "function" } else { previous }))
+        counterpart(WORDS, word).or_else(|| counterpart(WORDS, if is_keyword_call { "function" } else { previous }))
     {
         return Some(advice);
     }
@@ -84,7 +95,21 @@ pub fn in_syntax(tokens: &Tokens, at: usize, cause: &ParseErrorType) -> Option<S
         ("=", "(") => "options go in a map, as in `f(x, #{ seed: 1 })`; a comparison is `==`",
         ("=", "#{") => "a map's entries are written `key: value`",
         (":", "{") => "a map opens with `#{`",
-        (":", "[" | "(") => "a range is written `0..10`",
+        (":", _)
+            if tokens.text(around) == "[" || tokens.code.get(at + 1).is_some_and(|next| next.kind == Kind::Number) =>
+        {
+            "a range is written `0..10`, or with its end `1..=10`"
+        }
+        ("in", "(") if around.is_some_and(|open| tokens.before(open, 1) == "for") => {
+            "a loop has no parentheses: `for i in 0..3 { ... }`"
+        }
+        ("for", "[") => "write `xs.map(|x| 2 * x)`",
+        _ if previous == "f" && word.starts_with('"') => {
+            "text with values in it goes between backticks, with each value in `${...}`"
+        }
+        _ if [[previous, word], [word, tokens.text(at + 1)]].iter().any(|pair| matches!(pair, ["|" | "%", ">"])) => {
+            "calls are chained with dots, as in `t.head(3).len()`"
+        }
         (":", _) => "a block goes between braces, as in `if x > 1 { ... }`",
         ("<", _) if tokens.text(at + 1) == "-" => {
             "a new variable is made with `let x = ...`, and a comparison is written `x < -1`"

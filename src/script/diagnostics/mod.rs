@@ -1,6 +1,6 @@
 //! Turns Rhai's errors into messages that show the line and a way out.
 
-mod habits;
+pub mod habits;
 mod wording;
 
 use std::ops::Range;
@@ -12,7 +12,7 @@ use wording::Site;
 
 use super::help::Entry;
 use super::modules::Modules;
-use super::sources::Source;
+use super::sources::{Source, Sources};
 use super::tokens::Tokens;
 use crate::context::Error;
 use crate::report::text;
@@ -88,9 +88,9 @@ fn span(text: &str, position: Position) -> Range<usize> {
 }
 
 /// `earlier` are the functions that the session had before this script.
-pub fn explain(error: &EvalAltResult, script: &str, modules: &Modules, earlier: &[Entry], scope: &Scope) -> Failure {
+pub fn explain(error: &EvalAltResult, script: &str, sources: &Sources, earlier: &[Entry], scope: &Scope) -> Failure {
     const MOST_PLACES: usize = 6;
-    let sources = &modules.sources;
+
     let (mut error, mut source) = (error, script.to_owned());
     let mut places = Vec::new();
     let (mut in_function, mut circumstance) = (false, String::new());
@@ -126,7 +126,7 @@ pub fn explain(error: &EvalAltResult, script: &str, modules: &Modules, earlier: 
     let tokens = Tokens::of(text);
     let at = tokens.code.partition_point(|token| token.end() <= offset);
     let mut own = earlier.to_vec();
-    places.first().inspect(|(source, _)| modules.add_functions(source, &mut own));
+    places.first().inspect(|(source, _)| Modules::add_functions(source, &mut own));
     let (message, mut help) = Site { tokens, at, own, scope, in_function }.words_for(error);
     help.extend(
         (skipped > 0).then(|| format!("the chain leaves out {}", crate::context::words::count(skipped, "call"))),

@@ -66,7 +66,10 @@ impl Site<'_> {
             EvalAltResult::ErrorDotExpr(cause, _) | EvalAltResult::ErrorIndexingType(cause, _)
                 if cause.contains("setter") || cause.contains("] = ") =>
             {
-                ("this value cannot be changed; make a new one instead".into(), Vec::new())
+                advised(
+                    "this value cannot be changed; make a new one instead",
+                    "use `add_column(table, name, values)`, `if_else(mask, a, b)` or `result + #{ ... }`",
+                )
             }
             EvalAltResult::ErrorDotExpr(cause, _) if cause.contains("getter") => self.missing_field(cause),
             EvalAltResult::ErrorParsing(cause, _) => self.syntax(cause),
@@ -140,7 +143,27 @@ impl Site<'_> {
                 &format!("a script's own function is called as `{name}(x, ...)`"),
             );
         }
+        let instead = match name {
+            "print" => Some("it takes one value; put several in text between backticks, each in `${...}`"),
+            "range" => Some("whole numbers in a row are written `0..3`"),
+            "plot" => Some("it takes a table, as in `plot(table(#{ x: xs, y: ys }), #{ x: \"x\", y: \"y\" })`"),
+            _ => None,
+        };
+        if let Some(instead) = instead {
+            return (
+                format!("`{name}` does not take ({types})"),
+                self.usages(name).into_iter().filter(|_| name != "print").chain([instead.into()]).collect(),
+            );
+        }
         match self.usages(name) {
+            usages
+                if usages.is_empty()
+                    && types == "result"
+                    && self.tokens.is_member(self.at)
+                    && self.function_like(name).is_none() =>
+            {
+                advised(absent, "a result's fields are read without parentheses")
+            }
             usages if usages.is_empty() => (absent, Vec::from_iter(self.function_like(name))),
             usages => (format!("`{name}` does not take ({types})"), usages),
         }

@@ -9,7 +9,7 @@ pub use export::{definitions, markdown};
 use crate::context::{Result, bail, words};
 use crate::report::text::wrapped;
 
-const WIDTH: usize = 96;
+const WIDTH: usize = 79;
 
 /// Every function's signature, by topic.
 pub fn index() -> String {
@@ -41,10 +41,21 @@ pub fn about(asked: &str, own: &[Entry]) -> Result<String> {
         return Ok(lines.collect::<Vec<_>>().join("\n"));
     }
     let word = asked.to_lowercase();
-    let mentions = |entry: &&Entry| word.len() > 2 && in_full(entry).to_lowercase().contains(&word);
+    let mentions = |entry: &&Entry| {
+        let meanings = entry.options.iter().map(|(_, meaning)| meaning);
+        word.len() > 2
+            && entry
+                .paragraphs
+                .iter()
+                .chain(meanings)
+                .chain([&entry.name])
+                .any(|text| text.to_lowercase().contains(&word))
+    };
     let found: Vec<String> = own.iter().chain(built_in()).filter(mentions).map(in_brief).collect();
     let near = words::nearest(asked, own.iter().chain(built_in()).map(Entry::own_name));
-    let near = near.map(|near| format!("; did you mean `{near}`?"));
+    let near = super::diagnostics::habits::function(asked)
+        .map(|ours| format!("; {ours}."))
+        .or(near.map(|near| format!("; did you mean `{near}`?")));
     let absent = format!("availab has no function `{}`{}", words::shorten(asked), near.as_deref().unwrap_or("."));
     if found.is_empty() {
         bail!("{}", absent.trim_end_matches('.'));

@@ -1,0 +1,1 @@
+fit([3, 8, 24], "exponential").loglik()

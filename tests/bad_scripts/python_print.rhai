@@ -1,0 +1,1 @@
+print("hosts", 48);

@@ -1,0 +1,2 @@
+let t = table(#{ x: [1] });
+t |> head(1)
