@@ -96,7 +96,7 @@ fn tab_completes_each_kind_of_name() {
     terminal.enter("let lab = #{ fitted: fit([1, 3], \"exponential\"), hosts: outages.per_host() };");
     assert_eq!(terminal.enter("lab.fi\t.par\t.me\t"), "2");
     assert_eq!(terminal.enter("lab.hosts.column(\"fail\t).sum()"), "305");
-    assert_eq!(terminal.enter("import \"std/se\t as paper;"), "");
+    assert_eq!(terminal.enter("import \"std/set\t as paper;"), "");
     assert_eq!(terminal.enter("pap\thost_c\t)[0]"), "1516");
     assert_eq!(terminal.enter(":lo\tmy\t\t"), "");
     assert_eq!(terminal.enter("`${halv\t8)}`"), "4");
