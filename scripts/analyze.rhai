@@ -43,7 +43,7 @@ if t.reading != () {
     note("To read it the same way in a script: `" + r.code + "`");
     record("reading", r);
 
-    if r.layout in ["outages", "faults"] && "fleet" !in read {
+    if r.layout in ["outages", "faults", "sacctmgr"] && "fleet" !in read {
         warn("the log names only hosts that failed. If others never did, give their total with `fleet`, or availability and the time to failure will be too low.");
     }
 }

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
-use super::analyze::ReaderFlags;
 use super::collect::{MeasureArguments, MonitorArguments};
 use super::manual::DocArguments;
+use super::traces::{AnalyzeArguments, ConvertArguments};
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
 #[derive(Debug, Parser)]
@@ -58,15 +58,9 @@ pub struct Common {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Write a report on a failure trace
-    Analyze {
-        /// A file, a folder, or a pattern in quotes
-        #[arg(value_hint = ValueHint::AnyPath)]
-        file: String,
-        #[arg(hide = true)]
-        more_files: Vec<String>,
-        #[command(flatten)]
-        reader: ReaderFlags,
-    },
+    Analyze(AnalyzeArguments),
+    /// Rewrite a trace in another layout or format
+    Convert(ConvertArguments),
     /// Run a built-in study by name, or a .rhai file
     #[command(disable_help_flag = true)]
     Run {

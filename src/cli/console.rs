@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use super::analyze::as_flags;
+use super::reader_flags::as_flags;
 use crate::context::{Result, error, words};
 use crate::data::{Unit, Value, readable};
 use crate::report::plot::Figure;
@@ -39,7 +39,9 @@ impl Console {
             screen => text::event(event, screen),
         };
         match (self, event) {
-            (Self::Findings, Event::Warning(message)) => warning(&as_flags(message.trim_start_matches("read_trace: "))),
+            (Self::Findings, Event::Warning(message)) => {
+                warning(&as_flags(message.trim_start_matches("read_trace: ").trim_start_matches("write_trace: ")))
+            }
             (_, Event::Warning(message)) => warning(message),
             (Self::Findings | Self::Warnings, _) | (Self::Study, Event::Finding(_) | Event::Claim(_)) => {}
             (Self::Aside, _) => said().iter().for_each(|text| aside(text)),

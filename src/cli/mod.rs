@@ -1,13 +1,14 @@
 //! The commands. Nothing outside this folder prints.
 
-mod analyze;
 mod arguments;
 mod collect;
 mod console;
 mod manual;
 mod progress;
+mod reader_flags;
 mod repl;
 mod study;
+mod traces;
 mod watch;
 
 use std::process::ExitCode;
@@ -53,6 +54,7 @@ pub fn main() -> ExitCode {
             .join()
             .unwrap_or_else(|_| Err(error!("availab met an internal error, shown above; please report it").into()))
     });
+    crate::formats::forget_piped_input();
     let Err(stop) = outcome else { return ExitCode::SUCCESS };
     let status = match &stop {
         Stop::WrongUsage(_) => 2,
@@ -71,6 +73,7 @@ fn prepare(arguments: &Arguments) -> Result<(), Stop> {
     // A second Ctrl-C ends work that is not polling for the first.
     let on_interrupt = || {
         if interrupt::request() {
+            crate::formats::forget_piped_input();
             std::process::exit(130);
         }
     };
@@ -109,10 +112,8 @@ fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
             if interactive { Repl::after(&script, session, common.seed, settings, page).run() } else { Ok(()) }
         }
         Some(Command::Run { study, .. }) => Ok(manual::run_help(study.as_deref())?),
-        Some(Command::Analyze { more_files, .. }) if !more_files.is_empty() => {
-            Err(Stop::WrongUsage("analyze takes one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()))
-        }
-        Some(Command::Analyze { file, reader, .. }) => analyze::run(&file, &reader, &common),
+        Some(Command::Analyze(arguments)) => traces::analyze(&arguments, &common),
+        Some(Command::Convert(arguments)) => traces::convert(&arguments, &common),
         Some(Command::Monitor(arguments)) => Ok(collect::monitor(arguments, common.quiet)?),
         Some(Command::Measure(arguments)) => Ok(collect::measure(arguments, common.quiet)?),
         Some(Command::New { study, file }) => manual::new(&study, file),

@@ -1,31 +1,105 @@
-//! Files appear whole or not at all.
+//! Files and folders appear whole or not at all.
 
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::context::{Error, Result, interrupt};
+use flate2::write::GzEncoder;
+
+use crate::context::{Error, Result, bail, ensure, interrupt};
 
 /// In lower case; empty if there is none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Creates missing folders, and replaces an existing file only once `write` has succeeded.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| interrupt::check().err().unwrap_or_else(|| Error::io("write", path, &cause))
+}
+
+/// Creates missing folders, and replaces an existing file only once `write` has succeeded without an interruption.
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<()> {
     let attempt = || {
-        std::fs::create_dir_all(folder)?;
+        fs::create_dir_all(folder_of(path))?;
         // An ordinary new file, since a temporary one could be read by its owner alone.
         let file =
-            tempfile::Builder::new().prefix(".availab-").make_in(folder, |path| std::fs::File::create_new(path))?;
+            tempfile::Builder::new().prefix(".availab-").make_in(folder_of(path), |path| File::create_new(path))?;
         let mut buffered = BufWriter::new(file);
         write(&mut buffered)?;
+        interrupt::check().map_err(io::Error::other)?;
         buffered.into_inner()?.persist(path)?;
         Ok(())
     };
-    attempt().or_else(|cause: io::Error| interrupt::check().and(Err(Error::io("write", path, &cause))))
+    attempt().map_err(cannot_write(path))
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(path, |file| file.write_all(bytes))
+}
+
+/// Compressed, if the name ends in `.gz` or `.zst`.
+pub fn write_packed(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    fn through<W: Write>(encoder: W, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<W> {
+        let mut buffered = BufWriter::new(encoder);
+        write(&mut buffered)?;
+        buffered.into_inner().map_err(io::IntoInnerError::into_error)
+    }
+    write_atomically(path, |file| match extension(path).as_str() {
+        "gz" => through(GzEncoder::new(file, flate2::Compression::fast()), write)?.try_finish(),
+        "zst" => {
+            let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+            encoder.include_checksum(true)?;
+            through(encoder, write)?.finish().map(drop)
+        }
+        _ => write(file),
+    })
+}
+
+/// A file inside [`write_folder`].
+pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut file = BufWriter::new(File::create_new(path)?);
+    write(&mut file)?;
+    file.flush()
+}
+
+/// An existing folder is replaced only if it holds nothing but files that `is_ours` knows by name.
+pub fn write_folder(
+    path: &Path,
+    is_ours: impl Fn(&str) -> bool,
+    fill: impl FnOnce(&Path) -> io::Result<()>,
+) -> Result<()> {
+    let target = if path.exists() { path.canonicalize().map_err(cannot_write(path))? } else { path.into() };
+    if target.exists() {
+        ensure!(target.is_dir(), "this layout is a folder, but {} is a file", path.display());
+        ensure!(
+            std::env::current_dir().is_ok_and(|current| current != target),
+            "the current folder cannot be replaced; name a new one"
+        );
+        for entry in target.read_dir().map_err(cannot_write(path))? {
+            let entry = entry.map_err(cannot_write(path))?;
+            if entry.path().is_dir() || !is_ours(&entry.file_name().to_string_lossy()) {
+                bail!(
+                    "{} holds other things, such as {}; name a new folder",
+                    path.display(),
+                    entry.file_name().display()
+                );
+            }
+        }
+    }
+    let attempt = || {
+        fs::create_dir_all(folder_of(&target))?;
+        let hidden = tempfile::Builder::new().prefix(".availab-").tempdir_in(folder_of(&target))?;
+        let [new, old] = ["new", "old"].map(|name| hidden.path().join(name));
+        fs::create_dir(&new)?;
+        fill(&new)?;
+        if target.exists() {
+            fs::rename(&target, &old)?;
+        }
+        fs::rename(&new, &target).inspect_err(|_| drop(fs::rename(&old, &target)))
+    };
+    attempt().map_err(cannot_write(path))
 }

@@ -148,7 +148,9 @@ pub fn check_unit_in_name(name: &str, options: &TimeOptions) -> Result<()> {
 
 /// Beside named columns, one without a name is a row index or comes from a trailing separator.
 pub fn is_unnamed(header: &[String], column: usize) -> bool {
-    [format!("column{column}"), format!("Unnamed: {column}")].contains(&header[column])
+    let is_numbered =
+        |prefix| header[column].strip_prefix(prefix).is_some_and(|number: &str| number.parse() == Ok(column));
+    is_numbered("column") || is_numbered("Unnamed: ") || header[column] == "__index_level_0__"
 }
 
 /// Whether a file is one column with no header.

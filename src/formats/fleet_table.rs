@@ -1,6 +1,6 @@
-//! The `fleet` option: a total, a list of names, or a table of hosts or groups.
+//! The `fleet` option: a total, a list of names, or a table of hosts or groups, which may be a file.
 
-use super::{TimeOptions, parse_instants};
+use super::{TextOptions, TimeOptions, parse_instants, read_table, typed_path};
 use crate::context::{Result, bail, ensure};
 use crate::data::{Column, Table, Value};
 use crate::trace::{Fleet, FleetGroup};
@@ -11,6 +11,10 @@ pub fn fleet_from(value: &Value, times: &TimeOptions) -> Result<Fleet> {
         Value::Number(total, _) => Ok(Fleet::Total(whole(*total)?)),
         Value::Vector(names) => Ok(Fleet::Hosts(Column::Numbers(names.clone()).cells().map(named).collect())),
         Value::Table(table) => from_table(table, times),
+        Value::Text(path) if !super::numbers::is_number(path.trim()) => {
+            let table = read_table(&typed_path(path), &TextOptions::default(), &[]);
+            from_table(&table.map_err(|fault| fault.at("it is neither a number nor a table"))?, times)
+        }
         Value::List(items) => {
             let rows: Vec<_> = items
                 .iter()

@@ -20,6 +20,11 @@ pub struct TextOptions {
     pub header: Option<bool>,
     pub skip_lines: Option<usize>,
     pub decimal: Option<Decimal>,
+    pub sheet: Option<ColumnRef>,
+    /// The dotted path of the array of rows in a JSON document.
+    pub records: Option<String>,
+    /// For text whose writer takes a quote for any other character.
+    pub has_no_quoting: bool,
 }
 
 impl TextOptions {
@@ -70,10 +75,15 @@ pub enum FileLayout {
     Matrix,
     Fta,
     Avt,
+    Google,
+    Prometheus,
+    Sacctmgr,
+    SimGrid,
+    SkyPilot,
 }
 
 impl FileLayout {
-    pub const NAMES: [(&'static str, Self); 9] = [
+    pub const NAMES: [(&'static str, Self); 14] = [
         ("intervals", Self::Rows(Layout::Intervals)),
         ("outages", Self::Rows(Layout::Outages)),
         ("sessions", Self::Rows(Layout::Sessions)),
@@ -83,6 +93,11 @@ impl FileLayout {
         ("matrix", Self::Matrix),
         ("fta", Self::Fta),
         ("avt", Self::Avt),
+        ("google", Self::Google),
+        ("prometheus", Self::Prometheus),
+        ("sacctmgr", Self::Sacctmgr),
+        ("simgrid", Self::SimGrid),
+        ("skypilot", Self::SkyPilot),
     ];
 
     pub fn name(self) -> &'static str {
@@ -93,8 +108,10 @@ impl FileLayout {
     pub fn rules(self) -> Layout {
         match self {
             Self::Rows(layout) => layout,
-            Self::Matrix => Layout::Probes,
-            Self::Fta => Layout::Intervals,
+            Self::Matrix | Self::Prometheus => Layout::Probes,
+            Self::Fta | Self::SimGrid | Self::SkyPilot => Layout::Intervals,
+            Self::Google => Layout::Events,
+            Self::Sacctmgr => Layout::Outages,
             Self::Avt => Layout::Sessions,
         }
     }
@@ -124,20 +141,24 @@ pub struct TraceOptions {
 impl TraceOptions {
     /// Refuses an option that this layout would ignore.
     pub(super) fn check_against(&self, layout: FileLayout) -> Result<()> {
-        let has_columns = !matches!(layout, FileLayout::Fta | FileLayout::Avt);
+        let has_columns = matches!(layout, FileLayout::Rows(_) | FileLayout::Matrix);
+        let (is_reply, is_slurms) = (layout == FileLayout::Prometheus, layout == FileLayout::Sacctmgr);
+        let has_own_times = !has_columns && !is_slurms;
         let is_long = matches!(layout, FileLayout::Rows(_));
         let has_spans = is_long && matches!(layout.rules(), Layout::Intervals | Layout::Outages | Layout::Sessions);
         let has_states = has_columns && !matches!(layout.rules(), Layout::Outages | Layout::Sessions);
         let given_and_used = [
-            ("host", self.host.is_some(), is_long),
+            ("host", self.host.is_some(), is_long || is_reply),
             ("start", self.start.is_some(), has_spans),
             ("end", self.end.is_some(), has_spans),
             ("time", self.time.is_some(), has_columns && !has_spans),
             ("state", self.state.is_some(), has_states && is_long),
-            ("up", !self.up.is_empty(), has_states),
-            ("down", !self.down.is_empty(), has_states),
-            ("cause", self.cause.is_some(), is_long),
-            ("attributes", self.attributes.is_some(), is_long),
+            ("up", !self.up.is_empty(), has_states || is_reply),
+            ("down", !self.down.is_empty(), has_states || is_reply),
+            ("cause", self.cause.is_some(), is_long || is_slurms),
+            ("attributes", self.attributes.is_some(), is_long || is_reply || is_slurms),
+            ("unit", self.times.unit.is_some(), !has_own_times || matches!(layout, FileLayout::Fta | FileLayout::Avt)),
+            ("time_format", self.times.format.is_some(), !has_own_times),
             ("step", self.assembly.step.is_some(), layout.rules() == Layout::Probes),
         ];
         match given_and_used.iter().find(|(_, given, used)| *given && !used) {

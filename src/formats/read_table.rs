@@ -1,9 +1,9 @@
-//! Delimited text into a table. One pass finds each column's type and a second fills it.
+//! A file of rows into a table. One pass finds each column's type and a second fills it.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::delimited::Delimited;
+use super::containers;
 use super::numbers::{self, Decimal, DecimalEvidence, Witness};
 use super::rows::Rows;
 use super::{ColumnRef, TextOptions};
@@ -30,9 +30,9 @@ enum Filling {
 /// The columns in `as_text` stay text whatever they hold.
 pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> Result<Table> {
     ensure!(!path.is_dir(), "{} is a folder; read_table reads one file", path.display());
-    let file = Delimited::open(path, options, &|_| false)?;
+    let file = containers::open(path, options, &|_| false)?;
     let header = file.header();
-    let mut surveys = survey(&file)?;
+    let mut surveys = survey(&*file)?;
     for column in as_text {
         surveys[file.position(column)?].identifiers = true;
     }
@@ -58,7 +58,7 @@ pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> 
         .map_err(|fault| fault.at(file.name()))
 }
 
-fn survey(file: &Delimited) -> Result<Vec<Survey>> {
+fn survey(file: &dyn Rows) -> Result<Vec<Survey>> {
     let header = file.header();
     let mut surveys = vec![Survey::default(); header.len()];
     let (mut cells, mut first_short, mut total) = (0, None, None);

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::delimited::Delimited;
-use super::rows::{Rows, TableRows, Tally};
-use super::source::{files_at, lowercase_name};
-use super::{FileLayout, TraceOptions, avt, column_names, fta, trace_rows};
+use super::paths::files_at;
+use super::presets::{self, avt, fta, google, prometheus, sacctmgr, simgrid, skypilot};
+use super::rows::{TableRows, Tally};
+use super::{FileLayout, TraceOptions, column_names, containers, trace_rows};
 use crate::context::{Result, ensure, warn};
 use crate::data::{Record, Table, Value, YEAR, readable};
-use crate::trace::{Log, Trace, Window};
+use crate::trace::{Layout, Log, Trace, Window};
 
 /// What a reader found.
 #[derive(Debug)]
@@ -23,19 +23,24 @@ pub struct Reading {
 
 pub fn read_trace(path: &Path, options: &TraceOptions) -> Result<Trace> {
     let mut files = files_at(path)?;
-    let is = |layout| options.layout == Some(layout);
-    let reading = if is(FileLayout::Fta) || (options.layout.is_none() && fta::recognises(&files, options)) {
-        files = fta::event_tables(files)?;
-        fta::read(&files, options)?
-    } else if is(FileLayout::Avt)
-        || (options.layout.is_none() && files.iter().all(|file| lowercase_name(file).ends_with(".avt")))
-    {
-        avt::read(&files, options)?
-    } else {
-        let open = |file| Delimited::open(file, &options.text, &|cell| column_names::is_wanted(cell, options));
-        let opened = files.iter().map(AsRef::as_ref).map(open).collect::<Result<Vec<_>>>()?;
-        trace_rows::read(&opened.iter().map(|file| file as &dyn Rows).collect::<Vec<_>>(), options)?
-    };
+    let layout = options.layout.map_or_else(|| presets::recognise(&files, options), |layout| Ok(Some(layout)))?;
+    layout.map_or(Ok(()), |layout| options.check_against(layout))?;
+    let reading = match layout {
+        Some(FileLayout::Fta) => {
+            files = fta::event_tables(files)?;
+            fta::read(&files, options)
+        }
+        Some(FileLayout::Avt) => avt::read(&files, options),
+        Some(FileLayout::Google) => google::read(&files, options),
+        Some(FileLayout::Prometheus) => prometheus::read_probes(&files, options),
+        Some(FileLayout::Sacctmgr) => sacctmgr::read(&files, options),
+        Some(FileLayout::SimGrid) => simgrid::read(&files, options),
+        Some(FileLayout::SkyPilot) => skypilot::read(&files, options),
+        Some(FileLayout::Rows(_) | FileLayout::Matrix) | None => {
+            let opened = containers::open_all(&files, &options.text, &|cell| column_names::is_wanted(cell, options))?;
+            trace_rows::read(&containers::borrowed(&opened), options)
+        }
+    }?;
     let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
     assemble(reading, origin, options).map_err(|fault| fault.at(path.display()))
 }
@@ -64,6 +69,10 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
     ensure!(!assembled.trace.hosts().is_empty(), "there are no rows of data, and `fleet` names no host");
     if options.times.unit.is_none() && times.starts_with("numbers") {
         question_unit(assembled.trace.window());
+        let is_from_file = !matches!(origin.get("source"), Some(Value::Missing));
+        if is_from_file && layout.rules() != Layout::Probes {
+            question_haste(assembled.trace.window(), tally.rows);
+        }
     }
     let record = origin
         .with("layout", layout.name())
@@ -93,4 +102,16 @@ pub(super) fn question_unit(window: Window) {
         None => return,
     };
     warn(format!("the times were read as seconds and span {}; {advice}", readable::duration(window.length())));
+}
+
+/// A year is 365 in days and 8,760 in hours, and no log of any size is over in so few seconds.
+fn question_haste(window: Window, rows: usize) {
+    const MANY_ROWS: usize = 50;
+    const SHORT: f64 = 10_000.0;
+    if rows >= MANY_ROWS && window.length() < SHORT && window.to.abs() < SHORT {
+        let span = readable::duration(window.length());
+        warn(format!(
+            "the times were read as seconds and span only {span}; if they are days or hours, give `unit: \"d\"` or `unit: \"h\"`, and if not, `unit: \"s\"`"
+        ));
+    }
 }

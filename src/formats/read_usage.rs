@@ -1,35 +1,33 @@
 //! Chooses the reader for a path of samples, and turns what it read into usage.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::column_names::{is_bare, names_host_or_time};
-use super::delimited::Delimited;
-use super::prometheus::Labels;
+
+use super::paths::{files_at, host_named_by};
+use super::presets::prometheus;
 use super::read_trace::question_unit;
 use super::rows::{Rows, TableRows, Tally};
-use super::source::{Source, files_at, lowercase_name};
+use super::source::Source;
 use super::usage_columns::{UNNAMED_RESOURCE, UsageColumns, names_a_resource, resource_of_file, with_preset};
 use super::usage_options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};
 use super::usage_rows::{self, SampleReading, resource_of_column};
-use super::{ColumnRef, prometheus};
-use crate::context::{Result, bail, ensure, error, warn, words};
+use super::{ColumnRef, containers};
+use crate::context::{Result, ensure, error, warn, words};
 use crate::data::{Record, Table, Value};
 use crate::trace::usage::{Capacity, Formula, ProbeLog, Usage};
 
 pub fn read_usage(path: &Path, options: &UsageOptions) -> Result<Usage> {
     let files = files_at(path)?;
     let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
-    let is_json = files.iter().all(|file| lowercase_name(file).ends_with(".json"));
-    if options.layout.map_or(is_json, |layout| layout == UsageLayout::Prometheus) {
+    let is_reply = prometheus::recognises(&Source::new(&files[0], options.text.encoding).opening()?);
+    if options.layout.map_or(is_reply, |layout| layout == UsageLayout::Prometheus) {
         let formulas = options.resources.as_deref().map(|resources| formulas(resources, None)).transpose()?;
         return assemble(replies(&files, options)?, formulas, origin, options)
             .map_err(|fault| fault.at(path.display()));
     }
     let is_wanted = |cell: &str| names_host_or_time(cell) || names_a_resource(cell);
-    let opened =
-        files.iter().map(|file| Delimited::open(file, &options.text, &is_wanted)).collect::<Result<Vec<_>>>()?;
-    from_rows(&opened.iter().map(|file| file as &dyn Rows).collect::<Vec<_>>(), origin, options)
+    from_rows(&containers::borrowed(&containers::open_all(&files, &options.text, &is_wanted)?), origin, options)
 }
 
 pub fn usage_from_table(table: &Table, options: &UsageOptions) -> Result<Usage> {
@@ -108,53 +106,21 @@ fn replies(files: &[PathBuf], options: &UsageOptions) -> Result<SampleReading> {
         options.time.is_none() && options.times.unit.is_none_or(|unit| unit == 1.0) && options.times.format.is_none(),
         "a Prometheus reply has its own times, in seconds; leave out `time`, `unit` and `time_format`"
     );
-    let label = |column: &ColumnRef| match column {
-        ColumnRef::Name(name) => Ok(name.clone()),
-        ColumnRef::Index(_) => Err(error!("for a Prometheus reply, `host` takes the names of labels")),
-    };
-    let host_labels: Vec<String> =
-        options.host.as_ref().map_or(Ok(vec!["instance".into()]), |given| given.iter().map(label).collect())?;
     let (mut log, mut tally, mut counter) = (ProbeLog::default(), Tally::default(), None);
     for file in files {
-        let name = lowercase_name(file);
-        let stem = name.strip_suffix(".json").unwrap_or(&name);
-        let mut seen = BTreeMap::new();
+        let mut hosts = prometheus::Hosts::new(options.host.as_deref())?;
         for series in prometheus::read(&Source::new(file, options.text.encoding))? {
-            let labels = || series.labels.keys().map(String::as_str);
-            let value = |label: &String| {
-                let missing = || {
-                    error!(
-                        "{}: {}; `host` names the labels of a host",
-                        file.display(),
-                        words::unknown("label", label, labels())
-                    )
-                };
-                series.labels.get(label).map(String::as_str).ok_or_else(missing)
-            };
-            let parts = host_labels.iter().map(value).collect::<Result<Vec<_>>>()?;
-            let host = log.host(&if parts.is_empty() { stem.into() } else { parts.join("/") })?;
-            let resource =
-                log.resource(&series.labels.get("__name__").cloned().unwrap_or_else(|| resource_of_file(stem)))?;
-            let span =
-                series.values.first().zip(series.values.last()).map_or((0.0, -1.0), |(first, last)| (first.0, last.0));
-            // A label that changes, such as a version, starts a new series of the same host.
-            let earlier: &mut Vec<(Labels, (f64, f64))> = seen.entry((host, resource)).or_default();
-            let overlapping = earlier.iter().find(|(_, other)| other.0 <= span.1 && span.0 <= other.1);
-            if let Some((other, _)) = overlapping.filter(|_| options.sampling.duplicates.is_none()) {
-                bail!(
-                    "{}: `{}` has several series at once, which differ in {}; sum them in the query, add those labels to `host`, or give `duplicates`",
-                    file.display(),
-                    words::shorten(&parts.join("/")),
-                    words::list(labels().filter(|&label| other.get(label) != series.labels.get(label)))
-                );
-            }
-            counter =
-                counter.or_else(|| series.labels.get("__name__").filter(|name| name.ends_with("_total")).cloned());
-            tally.rows += series.values.len();
-            series.values.iter().for_each(|&(time, value)| log.push(host, resource, time, value));
+            let (name, metric) = (hosts.name_of(&series, file)?, series.labels.get(prometheus::NAME));
+            let resource = metric.cloned().unwrap_or_else(|| resource_of_file(&host_named_by(file).to_lowercase()));
             if options.sampling.duplicates.is_none() {
-                earlier.push((series.labels, span));
+                hosts
+                    .check_alone(&name, &resource, &series)
+                    .map_err(|fault| error!("{}: {fault}, or give `duplicates`", file.display()))?;
             }
+            counter = counter.or_else(|| metric.filter(|name| name.ends_with("_total")).cloned());
+            tally.rows += series.values.len();
+            let (host, resource) = (log.host(&name)?, log.resource(&resource)?);
+            series.values.iter().for_each(|&(time, value)| log.push(host, resource, time, value));
         }
     }
     if let Some(name) = counter {

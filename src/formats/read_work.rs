@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use super::column_names::{HOST, Role, TIME, check_unit_in_name, key};
-use super::delimited::Delimited;
+use super::containers;
 use super::numbers::{self, Decimal, DecimalEvidence};
+use super::paths::files_at;
 use super::read_trace::question_unit;
 use super::roles::Finder;
 use super::rows::{Row, Rows, TableRows, Tally, is_blank, own_hosts};
-use super::source::files_at;
 use super::times::{Evidence, TimeReader};
 use super::{ColumnRef, TextOptions, TimeOptions};
 use crate::context::{Result, ensure, error, words};
@@ -49,11 +49,8 @@ struct Columns {
 
 pub fn read_work(path: &Path, options: &WorkOptions) -> Result<WorkTrace> {
     let is_wanted = |cell: &str| [HOST, TASK, TIME, OPERATIONS].iter().any(|role| role.contains(&key(cell).0.as_str()));
-    let opened = files_at(path)?
-        .iter()
-        .map(|file| Delimited::open(file, &options.text, &is_wanted))
-        .collect::<Result<Vec<_>>>()?;
-    read(&opened.iter().map(|file| file as &dyn Rows).collect::<Vec<_>>(), path.display().to_string().into(), options)
+    let opened = containers::open_all(&files_at(path)?, &options.text, &is_wanted)?;
+    read(&containers::borrowed(&opened), path.display().to_string().into(), options)
 }
 
 pub fn work_from_table(table: &Table, options: &WorkOptions) -> Result<WorkTrace> {

@@ -5,7 +5,7 @@ use super::rows::Rows;
 use super::{ColumnRef, FileLayout, TraceOptions, dates, numbers};
 use crate::context::{Result, bail, error, warn, words};
 use crate::data::Record;
-use crate::trace::Layout;
+use crate::trace::{Layout, MOST_ATTRIBUTES};
 
 #[derive(Debug, Default)]
 pub struct Columns {
@@ -50,7 +50,13 @@ impl<'a> Finder<'a> {
                 .filter(|&column| names.contains(&self.keys[column].as_str()) && !is_attribute(column))
                 .collect()
         };
-        Some(named(&role[..1])).filter(|exact| !exact.is_empty()).unwrap_or_else(|| named(role))
+        // Nested JSON has `host.name`, which otherwise would pass for an attribute.
+        let nested = (0..self.keys.len())
+            .filter(|&column| role == HOST && is_attribute(column) && role.contains(&self.keys[column].as_str()));
+        [named(&role[..1]), named(role), nested.collect()]
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
     }
 
     fn has(&self, role: Role, given: &Option<ColumnRef>) -> bool {
@@ -155,7 +161,7 @@ impl Columns {
                 columns.state = finder.require(STATE, &options.state)?;
                 finder.check_whole_time(&options.time)?;
             }
-            FileLayout::Fta | FileLayout::Avt => bail!("the layout \"{}\" is for files only", layout.name()),
+            _ => bail!("the layout \"{}\" is for files only", layout.name()),
         }
         columns.check_header(rows.header())?;
         columns.host = options
@@ -199,6 +205,7 @@ impl Columns {
         let groups: Vec<usize> =
             self.host.iter().rev().skip(1).rev().filter(|column| !columns.contains(column)).copied().collect();
         columns.extend(groups);
+        crate::data::check_size(columns.len() as f64, MOST_ATTRIBUTES, "attributes")?;
         Ok(columns
             .into_iter()
             .map(|column| (column, header[column].strip_prefix(ATTRIBUTE_PREFIX).unwrap_or(&header[column]).into()))
@@ -218,12 +225,11 @@ impl Columns {
         ]
         .into_iter()
         .flatten();
-        let used: Vec<usize> =
-            single.chain(self.cause.iter().copied()).chain(self.attributes.iter().map(|(column, _)| *column)).collect();
+        let used: Vec<usize> = single.chain(self.cause.iter().copied()).collect();
         let unused: Vec<usize> = (0..finder.keys.len()).filter(|column| !used.contains(column)).collect();
         if !unused.is_empty() {
             warn(format!(
-                "no column is named like `host`, so each file was read as one host; if one of {} names hosts, choose it with the `host` option (`host: []` confirms that none does)",
+                "no column is named like `host`, so each file was read as one host. If a column names hosts, or several do together, give that in the `host` option (`host: []` confirms that none does). The others are {}",
                 finder.names(unused.into_iter())
             ));
         }

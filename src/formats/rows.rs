@@ -1,7 +1,5 @@
 //! Rows of text cells under a header, wherever they come from.
 
-use std::collections::HashMap;
-
 use csv::StringRecord;
 
 use super::ColumnRef;
@@ -51,12 +49,7 @@ pub trait Rows {
 
 /// Each file's host, for files that are about one: its name, or its path where names repeat.
 pub fn own_hosts(sources: &[&dyn Rows]) -> Vec<String> {
-    let mut holders: HashMap<String, usize> = HashMap::new();
-    sources.iter().for_each(|rows| *holders.entry(rows.host_name()).or_default() += 1);
-    sources
-        .iter()
-        .map(|rows| Some(rows.host_name()).filter(|name| holders[name] == 1).unwrap_or_else(|| rows.name()))
-        .collect()
+    super::paths::distinct(sources.iter().map(|rows| (rows.host_name(), rows.name())))
 }
 
 /// Narrower than for numbers, since `nat` and `none` are fair names.
@@ -69,14 +62,14 @@ pub struct Row<'a> {
     /// The line of a file, or the index of a table's row.
     pub number: usize,
     pub cells: &'a StringRecord,
-    pub from_file: bool,
+    pub is_delimited: bool,
 }
 
 impl<'a> Row<'a> {
     /// Trimmed; `None` if the row is too short.
     pub fn get(&self, column: usize) -> Option<&'a str> {
         let raw = self.cells.get(column)?;
-        Some(if self.from_file { cleaned(raw) } else { raw.trim() })
+        Some(if self.is_delimited { cleaned(raw) } else { raw.trim() })
     }
 
     pub fn cell(&self, column: usize, header: &[String]) -> Result<&'a str> {
@@ -212,7 +205,7 @@ impl Rows for TableRows<'_> {
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         for number in 0..self.table.len() {
             let cells = self.table.columns().map(|(_, column)| column.get(number).plain_text()).collect();
-            if !visit(Row { number, cells: &cells, from_file: false })? {
+            if !visit(Row { number, cells: &cells, is_delimited: false })? {
                 break;
             }
             crate::context::interrupt::check()?;

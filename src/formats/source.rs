@@ -1,61 +1,17 @@
 //! From a path to lines of text.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use serde::de::DeserializeOwned;
 
-use super::extension;
-use crate::context::progress::Progress;
-use crate::context::{Error, Result, bail, ensure, error, interrupt, warn};
+use super::unpack;
+use crate::context::{Error, Result, error};
 
 pub const LONGEST_LINE: usize = 64 << 20;
 const BUFFER: usize = 1 << 16;
-
-/// A path as people type it, where `~/` is their home.
-pub fn typed_path(text: &str) -> PathBuf {
-    text.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
-}
-
-/// A file, the files of a folder, or those that match a pattern, in order of name.
-pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
-    let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());
-    let found: Vec<PathBuf> = if let Some(pattern) = pattern {
-        let matches =
-            glob::glob(pattern).map_err(|cause| error!("`{pattern}` is not a valid pattern: {}", cause.msg))?;
-        matches
-            .map(|found| found.map_err(|cause| Error::io("read", cause.path(), cause.error())))
-            .collect::<Result<_>>()?
-    } else if path.is_dir() {
-        let listing = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        listing.map_err(|cause| Error::io("read", path, &cause))?
-    } else {
-        return Ok(vec![path.into()]);
-    };
-    let is_aside = |name: &str| name.starts_with(['.', '~']) || name.starts_with("readme") || name.starts_with("licen");
-    if let Some(inner) = found.iter().find(|entry| path.is_dir() && entry.is_dir() && !is_aside(&lowercase_name(entry)))
-    {
-        warn(format!(
-            "folders such as {} were not read; the pattern \"{}/**/*\" includes them",
-            inner.display(),
-            path.display()
-        ));
-    }
-    let mut files: Vec<PathBuf> =
-        found.into_iter().filter(|file| !file.is_dir() && !is_aside(&lowercase_name(file))).collect();
-    ensure!(!files.is_empty(), "there is no data file at {}", path.display());
-    files.sort();
-    Ok(files)
-}
-
-/// The file's name in lower case, without `.gz`.
-pub fn lowercase_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.strip_suffix(".gz").unwrap_or(&name).into()
-}
 
 /// A text file, which can be read more than once.
 #[derive(Debug, Clone)]
@@ -69,26 +25,51 @@ impl Source {
         Self { path: path.into(), encoding }
     }
 
-    /// UTF-8 in which every line ends in a line feed alone.
-    pub fn open(&self) -> Result<impl Read + use<>> {
-        let cannot_read = |cause| Error::io("read", &self.path, &cause);
-        let metadata = self.path.metadata().map_err(cannot_read)?;
-        ensure!(metadata.is_file(), "{} is not a regular file; save its contents to one first", self.path.display());
-        let file = File::open(&self.path).map_err(cannot_read)?;
-        let file = Metered {
-            file,
-            progress: Progress::start(&format!("reading {}", lowercase_name(&self.path)), metadata.len()),
-        };
-        let bytes: Box<dyn Read> =
-            if extension(&self.path) == "gz" { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let encoding = self.encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
-        let text = DecodeReaderBytesBuilder::new()
-            .encoding(encoding)
+    /// As UTF-8.
+    pub fn text(&self) -> Result<impl Read + use<>> {
+        Ok(DecodeReaderBytesBuilder::new()
+            .encoding(self.encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
             .bom_override(true)
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(bytes);
-        Ok(LineFeeds { text, after_carriage_return: false, line_length: 0 })
+            .build(unpack::bytes(&self.path)?))
+    }
+
+    /// UTF-8 in which every line ends in a line feed alone.
+    pub fn open(&self) -> Result<impl Read + use<>> {
+        Ok(LineFeeds { text: self.text()?, after_carriage_return: false, line_length: 0 })
+    }
+
+    /// Enough of the start to tell a format by.
+    pub fn opening(&self) -> Result<String> {
+        let mut start = Vec::new();
+        self.open()?.take(4096).read_to_end(&mut start).map_err(|cause| self.read_fault(&cause))?;
+        Ok(String::from_utf8_lossy(&start).into())
+    }
+
+    /// The file as one JSON document of a known form, which `what` names.
+    pub fn json<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
+        serde_json::from_reader(BufReader::new(self.text()?)).map_err(|cause| match cause.is_data() {
+            true => error!(
+                "{} is not {what}: {}",
+                self.path.display(),
+                cause.to_string().chars().take(200).collect::<String>()
+            ),
+            false => self.json_fault(cause),
+        })
+    }
+
+    pub fn json_fault(&self, cause: serde_json::Error) -> Error {
+        let (name, words) = (self.path.display(), cause.to_string().chars().take(200).collect::<String>());
+        match cause.classify() {
+            serde_json::error::Category::Io => self.read_fault(&cause.into()),
+            serde_json::error::Category::Eof => error!("{name}: the JSON is cut short, at line {}", cause.line()),
+            _ if words.starts_with("recursion limit") => {
+                error!("{name}: the JSON is nested deeper than the limit of 128 levels")
+            }
+            _ if words.starts_with("invalid unicode") => self.not_text(cause.line()),
+            _ => error!("{name} cannot be read as JSON: {words}"),
+        }
     }
 
     /// Calls `visit` with each line's number and text until it returns false.
@@ -122,37 +103,7 @@ impl Source {
     }
 
     pub fn read_fault(&self, cause: &io::Error) -> Error {
-        match interrupt::check() {
-            Err(interrupted) => interrupted,
-            _ if extension(&self.path) == "gz" && cause.kind() != io::ErrorKind::FileTooLarge => {
-                error!("{} is damaged or incomplete as gzip: {cause}", self.path.display())
-            }
-            _ => Error::io("read", &self.path, cause),
-        }
-    }
-
-    /// Refuses by name the formats that would otherwise be taken for odd delimited text.
-    pub fn require_delimited(&self) -> Result<()> {
-        let kind = extension(Path::new(&lowercase_name(&self.path)));
-        if ["json", "jsonl", "ndjson", "xlsx", "xls", "ods", "parquet", "zst", "zip", "bz2", "xz", "tar"]
-            .contains(&kind.as_str())
-        {
-            bail!("{}: .{kind} files cannot be read; save the data as CSV, plain or gzip", self.path.display());
-        }
-        Ok(())
-    }
-}
-
-struct Metered {
-    file: File,
-    progress: Progress,
-}
-
-impl Read for Metered {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.file.read(buffer)?;
-        self.progress.advance(length as u64).map_err(io::Error::other)?;
-        Ok(length)
+        unpack::fault(&self.path, cause)
     }
 }
 

@@ -1,42 +1,50 @@
-//! Tables as data (CSV, JSON: seconds, every digit) or for reading (Markdown, LaTeX: rounded, with units).
+//! Tables as data (CSV, JSON, Parquet: seconds, every digit) or for reading (Markdown, LaTeX: rounded, with units).
 
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::atomic::write_packed;
+use super::paths::lowercase_name;
 use super::spreadsheet::guarded;
-use super::{extension, write_atomically};
+use super::{extension, write_atomically, write_parquet};
 use crate::context::{Result, bail, error, words};
 use crate::data::{PresentedColumn, Table, Value};
 
 pub fn write_table(table: &Table, path: &Path) -> Result<()> {
-    let write: fn(&Table, &mut dyn Write) -> io::Result<()> = match extension(path).as_str() {
-        "csv" => csv,
-        "json" => json,
-        "md" => markdown,
-        "tex" => latex,
-        _ => bail!("the name {} must end in .csv, .json, .md or .tex", path.display()),
-    };
-    write_atomically(path, |file| write(table, file))
+    let whole = || [table.clone()].into_iter();
+    match extension(Path::new(&lowercase_name(path))).as_str() {
+        "csv" => write_packed(path, |file| csv(whole(), file)),
+        "json" => write_packed(path, |file| json(table, file)),
+        "md" => write_packed(path, |file| markdown(table, file)),
+        "tex" => write_packed(path, |file| latex(table, file)),
+        _ if extension(path) == "parquet" => write_atomically(path, |file| write_parquet::write(whole(), false, file)),
+        _ => bail!("the name {} must end in .csv, .json, .parquet, .md or .tex", path.display()),
+    }
 }
 
 pub fn csv_bytes(table: &Table) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    csv(table, &mut bytes).map_err(|cause| error!("cannot write a table as CSV: {cause}"))?;
+    csv([table.clone()].into_iter(), &mut bytes).map_err(|cause| error!("cannot write a table as CSV: {cause}"))?;
     Ok(bytes)
 }
 
-pub fn csv_cell(value: &Value) -> String {
+fn csv_cell(value: &Value) -> String {
     match value {
         Value::Text(text) => guarded(text).into_owned(),
         _ => value.plain_text(),
     }
 }
 
-fn csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+/// The parts have the same columns.
+pub fn csv(parts: impl Iterator<Item = Table>, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(table.names().map(|name| guarded(name).into_owned()))?;
-    for row in 0..table.len() {
-        writer.write_record(table.columns().map(|(_, column)| csv_cell(&column.get(row))))?;
+    for (index, part) in parts.enumerate() {
+        if index == 0 {
+            writer.write_record(part.names().map(|name| guarded(name).into_owned()))?;
+        }
+        for row in 0..part.len() {
+            writer.write_record(part.columns().map(|(_, column)| csv_cell(&column.get(row))))?;
+        }
     }
     writer.flush()
 }

@@ -212,26 +212,36 @@ pub fn describe(value: &Dynamic) -> String {
     }
 }
 
-/// The value as a script would write it, or a description of what cannot be written.
+/// The value as a script would write it, or a description of what is long or cannot be written.
 pub fn literal(value: &Dynamic) -> String {
-    to_value(value).map_or_else(|fault| fault.to_string(), |value| literal_of(&value))
+    to_value(value).map_or_else(|fault| fault.to_string(), |value| written(&value, false))
 }
 
-fn literal_of(value: &Value) -> String {
-    let joined = |items: Vec<String>| items.join(", ");
+/// The same with every digit, item and row, so that it can be run.
+pub fn code(value: &Dynamic) -> String {
+    to_value(value).map_or_else(|fault| fault.to_string(), |value| written(&value, true))
+}
+
+fn written(value: &Value, is_whole: bool) -> String {
+    let listed = |items: &mut dyn Iterator<Item = Value>| {
+        format!("[{}]", items.map(|item| written(&item, is_whole)).collect::<Vec<_>>().join(", "))
+    };
     match value {
         Value::Missing => "()".into(),
+        Value::Number(x, _) if is_whole && x.is_nan() => "()".into(),
+        Value::Number(..) if is_whole => value.plain_text(),
         Value::Number(x, _) => readable::exact(*x),
         Value::Text(text) => serde_json::to_string(text.as_ref()).unwrap_or_default(),
-        Value::List(items) => format!("[{}]", joined(items.iter().map(literal_of).collect())),
+        Value::List(items) => listed(&mut items.iter().cloned()),
+        Value::Vector(xs) if is_whole => listed(&mut xs.iter().map(|&x| x.into())),
+        Value::Table(table) if is_whole => listed(&mut (0..table.len()).map(|row| table.row(row).into())),
         Value::Record(record) if record.names().next().is_none() => "#{}".into(),
         Value::Record(record) => {
-            let key =
-                |name: &str| if rhai::is_valid_function_name(name) { name.into() } else { literal_of(&name.into()) };
-            format!(
-                "#{{ {} }}",
-                joined(record.iter().map(|(name, value)| format!("{}: {}", key(name), literal_of(value))).collect())
-            )
+            let key = |name: &str| {
+                if rhai::is_valid_function_name(name) { name.into() } else { written(&name.into(), is_whole) }
+            };
+            let entries = record.iter().map(|(name, value)| format!("{}: {}", key(name), written(value, is_whole)));
+            format!("#{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
         other => other.brief(),
     }

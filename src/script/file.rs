@@ -17,10 +17,15 @@ impl Script {
         Self(Source::inline(name, text))
     }
 
+    /// Errors do not quote it, since the user cannot mend it.
+    pub fn built_in(name: &str, text: &str) -> Self {
+        Self(Source { built_in: true, ..Source::inline(name, text) })
+    }
+
     /// A built-in study by name, or else a file.
     pub fn study(name: &str) -> Result<Self> {
         if let Some(text) = STUDIES.text(name) {
-            return Ok(Self(Source { built_in: true, ..Source::inline(name, text) }));
+            return Ok(Self::built_in(name, text));
         }
         let path = Path::new(name);
         if !path.exists() && path.extension().is_none() && path.components().count() == 1 {

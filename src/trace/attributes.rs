@@ -17,6 +17,10 @@ struct Attribute {
 pub(super) struct Attributes(Vec<Attribute>);
 
 impl Attributes {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn set(&mut self, host: usize, name: &str, value: &str, time: f64) {
         let position = self.0.iter().position(|attribute| attribute.name == name).unwrap_or_else(|| {
             self.0.push(Attribute { name: name.into(), values: Vec::new(), changing_hosts: BTreeSet::new() });

@@ -87,6 +87,10 @@ impl Log {
         self.attributes.set(host, attribute, value, time);
     }
 
+    pub fn check_attributes(&self) -> Result<()> {
+        data::check_size(self.attributes.len() as f64, super::MOST_ATTRIBUTES, "attributes")
+    }
+
     pub(super) fn attribute(&self, host: usize, attribute: &str) -> Option<&str> {
         self.attributes.get(host, attribute)
     }

@@ -38,6 +38,7 @@ use crate::context::words;
 use crate::data::{Object, Record, Table, Text, Unit, Value};
 
 pub const MOST_HOSTS: usize = 20_000_000;
+pub const MOST_ATTRIBUTES: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Host {

@@ -1,11 +1,9 @@
 //! Files as people save them.
 
-use std::io::Write;
-
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::{Folder, assert_like};
+use crate::support::{Folder, assert_like, gzip};
 
 const CLEAN: &str =
     "host,start,end\nnœud,2024-03-13 10:00:00,2024-03-13 11:30:00\nb,2024-04-02 21:15:00,2024-04-02 21:20:00\n";
@@ -32,12 +30,6 @@ fn refused(contents: impl AsRef<[u8]>, options: &str, words: &[&str]) {
 
 fn with_times(separator: &str, times: [&str; 4]) -> String {
     TIMES.iter().zip(times).fold(CLEAN.replace(',', separator), |text, (clean, spelt)| text.replace(clean, spelt))
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 #[test]
@@ -306,7 +298,7 @@ fn a_lossy_layout_says_what_it_loses() {
     let t = r#"trace([#{ host: "a", start: 10, end: 20 }, #{ host: "a", start: 90 }], #{ layout: "outages", from: 0, to: 100, fleet: 2 })"#;
     folder.warns(
         &format!(r#"write_trace({t}, "out.csv", #{{ layout: "outages" }})"#),
-        "loses the window, the hosts that have no row",
+        "loses the window; the hosts that have no row",
     );
     assert_eq!(folder.read("out.csv"), "host,start,end\na,10,20\na,90,\n");
 }

@@ -2,6 +2,7 @@
 
 mod clusters;
 mod commands;
+mod containers;
 mod errors;
 mod failures;
 mod files;
@@ -10,6 +11,7 @@ mod manual;
 mod market;
 mod monitor;
 mod plots;
+mod presets;
 mod repl;
 mod reports;
 mod selection;

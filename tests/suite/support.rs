@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::time::Duration;
@@ -116,6 +117,12 @@ pub fn eval(code: &str) -> Value {
 #[track_caller]
 pub fn fails(code: &str, words: &[&str]) {
     Folder::new().fails(code, words);
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 fn matches(actual: &Value, expected: &Value, tolerance: f64) -> bool {

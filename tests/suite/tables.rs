@@ -102,5 +102,5 @@ fn text_stays_text_in_every_format() {
             .read("out/t.tex")
             .contains(r"a\textbar{}b\_\$\textless{}i\textgreater{}\textbackslash{} & 30.0 & 0.300 \\")
     );
-    folder.fails(r#"write_table(table(#{ x: [1] }), "t.xlsx")"#, &[".csv, .json, .md or .tex"]);
+    folder.fails(r#"write_table(table(#{ x: [1] }), "t.xlsx")"#, &[".csv, .json, .parquet, .md or .tex"]);
 }

@@ -5,12 +5,14 @@ use rhai::{Dynamic, Map};
 use super::give;
 use crate::context::Result;
 use crate::data::Value;
-use crate::formats::{self, ColumnRef, Decimal, FileLayout, TIME_UNITS, TextOptions, TimeOptions, TraceOptions};
+use crate::formats::{
+    self, ColumnRef, Decimal, FileLayout, TIME_UNITS, TextOptions, TimeOptions, TraceOptions, WrittenLayout,
+};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
-use crate::script::convert::literal;
+use crate::script::convert::{code, literal};
 use crate::script::function::{Function, OptionDoc, Outcome};
-use crate::trace::{Assembly, Layout};
+use crate::trace::Assembly;
 
 pub const TIME_FORMAT: OptionDoc = (
     "time_format",
@@ -23,10 +25,13 @@ pub const UNIT: OptionDoc =
     ("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\"");
 pub const BAD_ROWS: OptionDoc = ("bad_rows", "\"error\" (default), or \"skip\", which warns with their count");
 
+const ENCODING: OptionDoc =
+    ("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says");
+
 const ROW_OPTIONS: &[OptionDoc] = &[
     (
         "layout",
-        "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\", \"matrix\", \"fta\" or \"avt\"",
+        "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\" or \"matrix\"; or a format: \"fta\", \"avt\", \"google\", \"prometheus\", \"sacctmgr\", \"simgrid\" or \"skypilot\"",
     ),
     ("host", "The column, or columns, that name the host; by name or by index from 0"),
     ("start", "The column of an interval's start, or two for its date and its time of day"),
@@ -45,17 +50,19 @@ const ROW_OPTIONS: &[OptionDoc] = &[
     ("to", "The end of the window; default the last time in the data, plus a step for probes"),
     (
         "fleet",
-        "For logs that omit hosts that never failed: their total, their names, or a table of hosts or groups with `count`, `from` and `to`",
+        "For logs that omit hosts that never failed: their total, their names, or a table of hosts or groups with `count`, `from` and `to`, or that table's file",
     ),
     BAD_ROWS,
 ];
 
 pub const TEXT_OPTIONS: &[OptionDoc] = &[
-    ("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says"),
+    ENCODING,
     ("separator", "The character between cells, or \"tab\"; default the one that the file uses"),
     ("decimal", "The decimal mark, \".\" or \",\"; default the one that the column shows"),
     ("header", "Whether the first row names the columns (true or false); default whether it looks so"),
     ("skip_lines", "How many lines stand before the header; default the title and comment lines"),
+    ("sheet", "The sheet of a workbook, by name or by index from 0; default the one that holds the rows"),
+    ("records", "The dotted path of the array of rows in a JSON document; default the only one"),
 ];
 
 pub const READ_TRACE_OPTIONS: &[&[OptionDoc]] = &[ROW_OPTIONS, TEXT_OPTIONS];
@@ -63,7 +70,7 @@ pub const READ_TRACE_OPTIONS: &[&[OptionDoc]] = &[ROW_OPTIONS, TEXT_OPTIONS];
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "read_trace(path, options?)",
-        "A trace from a file, a folder or a pattern, plain or gzip. Where the file allows two readings, the error names the option that settles it. The trace's `reading` field says how it was read.",
+        "A trace from a file, a folder, a pattern or standard input (`-`): delimited text, JSON, JSON Lines, .xlsx or Parquet, plain, gzip or zstd. Where the file allows two readings, the error names the option that settles it. The trace's `reading` field says how it was read.",
         r#"read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })"#,
         read_trace,
     )
@@ -74,22 +81,32 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[ROW_OPTIONS]),
     Function::new(
         "write_trace(trace, path, options?)",
-        "Writes a trace as .csv or .csv.gz. `read_trace` reads the default layout back unchanged; the others warn of what they lose.",
+        "Writes a trace as .csv, .csv.gz, .csv.zst or .parquet, or in another tool's format. `read_trace` reads the default layout back unchanged; the others warn of what they lose.",
         r#"write_trace(read_trace("examples/outages.csv", #{ layout: "outages" }), "intervals.csv")"#,
         |call| {
-            let layout = call.options()?.read("layout", |layout| layout.choice(&FileLayout::NAMES))?;
-            give(formats::write_trace(&call.arg(0).trace()?, &path(call.arg(1))?, layout.unwrap_or(FileLayout::Rows(Layout::Intervals)))?)
+            let layout = call.options()?.read("layout", |layout| layout.choice(&WrittenLayout::NAMES))?;
+            give(formats::write_trace(&call.arg(0).trace()?, &path(call.arg(1))?, layout)?)
         },
     )
-    .with_options(&[&[("layout", "\"intervals\" (default), \"outages\", \"sessions\" or \"events\"")]]),
-    Function::new("read_table(path, options?)", "A table from delimited text, plain or gzip. Each column is numbers, booleans or text.", r#"read_table("examples/outages.csv").head(3)"#, |call| {
+    .with_options(&[&[("layout", "\"intervals\" (default), \"outages\", \"sessions\" or \"events\"; the files \"avt\" and \"opendc\"; or the folders \"fta\" and \"simgrid\"")]]),
+    Function::new(
+        "read_jobs(path, options?)",
+        "A log in the Standard Workload Format as a table for `simulate_broker`: `job`, `arrival`, `tasks` (its processors), `runtime`, `wait`, `requested_time`, `status`, `user`, `group`, `queue`, and the date `submitted` if the log gives its start.",
+        r#"read_jobs("examples/jobs.swf").select(["arrival", "tasks", "runtime"]).head(3)"#,
+        |call| {
+            let options = call.options()?;
+            give(formats::read_jobs(&path(call.arg(0))?, &TextOptions { encoding: encoding(&options)?, ..TextOptions::default() }, skips_bad_rows(&options)?)?)
+        },
+    )
+    .with_options(&[&[ENCODING, BAD_ROWS]]),
+    Function::new("read_table(path, options?)", "A table from one file of any kind that `read_trace` takes. Each column is numbers, booleans or text.", r#"read_table("examples/outages.csv").head(3)"#, |call| {
         let options = call.options()?;
         give(formats::read_table(&path(call.arg(0))?, &text_options(&options)?, &options.read("text", columns)?.unwrap_or_default())?)
     })
     .with_options(&[&[("text", "Columns to keep as text even if they look like numbers")], TEXT_OPTIONS]),
     Function::new(
         "write_table(table, path)",
-        "Writes .csv or .json with every digit and times in seconds, or .md or .tex rounded and with units.",
+        "Writes .csv, .json or .parquet with every digit and times in seconds, or .md or .tex rounded and with units.",
         r#"write_table(table(#{ x: [1, 2] }), "x.tex")"#,
         |call| give(formats::write_table(&call.arg(0).table()?, &path(call.arg(1))?)?),
     ),
@@ -144,9 +161,16 @@ pub fn instant(instant: Arg, times: &TimeOptions) -> Result<f64> {
     Some(parsed[0]).filter(|seconds| seconds.is_finite()).ok_or_else(|| instant.expected("seconds or a date"))
 }
 
+fn encoding(options: &Options) -> Result<Option<&'static encoding_rs::Encoding>> {
+    options.read("encoding", |name| TextOptions::encoding_named(&name.text()?))
+}
+
 pub fn text_options(options: &Options) -> Result<TextOptions> {
     Ok(TextOptions {
-        encoding: options.read("encoding", |name| TextOptions::encoding_named(&name.text()?))?,
+        encoding: encoding(options)?,
+        sheet: options.read("sheet", column)?,
+        records: options.read("records", Arg::text)?,
+        has_no_quoting: false,
         separator: options.read("separator", |name| TextOptions::separator_named(&name.text()?))?,
         header: options.read("header", Arg::flag)?,
         skip_lines: options.read("skip_lines", Arg::count)?,
@@ -198,6 +222,6 @@ fn read_trace(call: &Call) -> Outcome {
     let reading = trace.reading().cloned().unwrap_or_default();
     let mut repeated: Map = options.entries().iter().map(|(key, value)| (key.into(), value.clone())).collect();
     repeated.insert("layout".into(), reading.get("layout").map(Value::brief).unwrap_or_default().into());
-    let repeat = format!("read_trace({}, {})", literal(call.arg(0).value), literal(&Dynamic::from_map(repeated)));
+    let repeat = format!("read_trace({}, {})", literal(call.arg(0).value), code(&Dynamic::from_map(repeated)));
     give(trace.with_reading(reading.with("code", repeat)))
 }

@@ -1,15 +1,17 @@
 //! AVT: a line per host with its name, its number of sessions, and each session's start and end.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::read_trace::Reading;
-use super::rows::Tally;
-use super::source::Source;
-use super::times::TimeReader;
-use super::{FileLayout, TraceOptions};
-use crate::context::{Result, ensure, error, words};
-use crate::data::Record;
-use crate::trace::{Entry, Log, State};
+use crate::context::{Result, ensure, error, interrupt, words};
+use crate::data::{Record, Value};
+use crate::formats::atomic::write_packed;
+use crate::formats::losses::Keeps;
+use crate::formats::read_trace::Reading;
+use crate::formats::rows::Tally;
+use crate::formats::source::Source;
+use crate::formats::times::TimeReader;
+use crate::formats::{FileLayout, TraceOptions};
+use crate::trace::{Entry, Log, State, Trace};
 
 pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let mut log = Log::default();
@@ -50,4 +52,30 @@ fn add_host(line: &str, log: &mut Log, times: &mut TimeReader) -> Result<()> {
     let host = log.host(name)?;
     sessions.into_iter().for_each(|session| log.push(host, session));
     Ok(())
+}
+
+fn host_name(name: &str) -> String {
+    super::escaped(name, |c| c.is_whitespace() || c.is_control() || (c == '#' && name.starts_with('#')))
+}
+
+pub fn write(trace: &Trace, path: &Path) -> Result<Keeps> {
+    write_packed(path, |out| {
+        for host in trace.hosts() {
+            interrupt::check().map_err(std::io::Error::other)?;
+            let sessions = || host.intervals().filter(|interval| interval.state == State::Up);
+            write!(out, "{}\t{}\t", host_name(&host.name), sessions().count())?;
+            for time in sessions().flat_map(|session| [session.start, session.end]) {
+                write!(out, " {}", Value::from(time).plain_text())?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    })?;
+    Ok(Keeps {
+        listed: Some(State::Up),
+        hosts_without_rows: true,
+        instant_uptimes: true,
+        is_respelt: |name| host_name(name) != name,
+        ..Keeps::NOTHING
+    })
 }

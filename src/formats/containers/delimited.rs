@@ -5,11 +5,12 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::TextOptions;
 use super::dialect::{self, Dialect};
-use super::rows::{Row, Rows, cleaned};
-use super::source::Source;
 use crate::context::{Result, bail, ensure, error};
+use crate::formats::TextOptions;
+use crate::formats::paths::host_named_by;
+use crate::formats::rows::{Row, Rows};
+use crate::formats::source::Source;
 
 /// A last line of our own. The csv crate lets an unclosed quote swallow the rest of a file in silence.
 const END_MARK: &str = "\u{1}";
@@ -18,34 +19,25 @@ const END_MARK: &str = "\u{1}";
 pub struct Delimited {
     source: Source,
     dialect: Dialect,
+    has_quoting: bool,
 }
 
 impl Delimited {
     pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Self> {
-        const ENOUGH_LINES: usize = 100;
         const ENOUGH_BYTES: usize = 1 << 20;
         const MOST_BLANK_LINES: usize = 100_000;
         let source = Source::new(path, options.encoding);
-        source.require_delimited()?;
+
         let (mut lines, mut filled, mut bytes) = (Vec::new(), 0, 0);
         source.each_line(|number, line| {
             if number > options.skip_lines.unwrap_or(0) && !line.trim().is_empty() && !line.starts_with('#') {
                 (filled, bytes) = (filled + 1, bytes + line.len());
             }
             lines.push(line.to_owned());
-            Ok(filled < ENOUGH_LINES && (bytes < ENOUGH_BYTES || filled < 3) && lines.len() < MOST_BLANK_LINES)
+            Ok(filled < dialect::ENOUGH_LINES && (bytes < ENOUGH_BYTES || filled < 3) && lines.len() < MOST_BLANK_LINES)
         })?;
         let dialect = dialect::sniff(&lines, options, known).map_err(|fault| fault.at(path.display()))?;
-        Ok(Self { source, dialect })
-    }
-
-    /// Joined files repeat their header.
-    fn repeats_header(&self, record: &StringRecord) -> bool {
-        let Dialect { header, has_header, .. } = &self.dialect;
-        let same = |(cell, name): (&str, &String)| {
-            cell.len() >= name.len() && cleaned(cell.trim_start_matches('\u{feff}')) == name
-        };
-        *has_header && header.len() > 1 && record.len() == header.len() && record.iter().zip(header).all(same)
+        Ok(Self { source, dialect, has_quoting: !options.has_no_quoting })
     }
 }
 
@@ -54,15 +46,8 @@ impl Rows for Delimited {
         self.source.path.display().to_string()
     }
 
-    /// Only a data file's endings are dropped: `db.example.org.csv.gz` is `db.example.org`.
     fn host_name(&self) -> String {
-        let mut name = self.source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        for ending in [".gz", ".csv", ".tsv", ".tab", ".txt", ".log", ".dat"] {
-            if name.to_ascii_lowercase().ends_with(ending) {
-                name.truncate(name.len() - ending.len());
-            }
-        }
-        name
+        host_named_by(&self.source.path)
     }
 
     fn header(&self) -> &[String] {
@@ -84,7 +69,8 @@ impl Rows for Delimited {
             text.skip_until(b'\n').map_err(|cause| self.source.read_fault(&cause))?;
         }
         let ending = format!("\n{END_MARK}\n");
-        let mut reader = dialect::reader(separator, text.chain(ending.as_bytes()));
+        let mut reader =
+            dialect::reader(separator).quoting(self.has_quoting).from_reader(text.chain(ending.as_bytes()));
         let mut record = StringRecord::new();
         loop {
             let lines_before = reader.position().line() as usize;
@@ -107,10 +93,10 @@ impl Rows for Delimited {
             dialect::close_up(&mut record, separator);
             let is_blank =
                 record.as_slice().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1a}').is_empty();
-            if is_blank || dialect::is_comment(&record, header.len()) || self.repeats_header(&record) {
+            if is_blank || dialect::is_comment(&record, header.len()) || self.dialect.repeats_header(&record) {
                 continue;
             }
-            if !visit(Row { number, cells: &record, from_file: true })? {
+            if !visit(Row { number, cells: &record, is_delimited: true })? {
                 return Ok(());
             }
         }

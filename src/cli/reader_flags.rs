@@ -1,16 +1,10 @@
-//! `availab analyze`: the built-in study, with each option of `read_trace` as a flag.
-
-use std::path::Path;
+//! Each option of `read_trace` as a flag.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rhai::{Dynamic, INT, Map};
 
-use super::arguments::Common;
-use super::console::Console;
-use super::{Stop, study};
-use crate::context::{Result, error, warnings};
-use crate::formats::{TextOptions, read_table};
-use crate::script::{READ_TRACE_OPTIONS, Script, Setting};
+use crate::context::{Result, error};
+use crate::script::READ_TRACE_OPTIONS;
 
 const REPEATABLE: [&str; 8] = ["host", "start", "end", "time", "cause", "attributes", "up", "down"];
 
@@ -27,7 +21,7 @@ impl Args for ReaderFlags {
         command.args(keys().map(|&(key, meaning)| {
             let meaning = match key {
                 "fleet" => {
-                    "For logs that omit hosts that never failed: their total, or a CSV file of hosts or groups".into()
+                    "For logs that omit hosts that never failed: their total, or a file of hosts or groups".into()
                 }
                 "step" => "The time between probes, as in 15s or 5m; default the median gap".into(),
                 _ if REPEATABLE.contains(&key) => format!("{meaning}; may be repeated"),
@@ -64,22 +58,8 @@ impl FromArgMatches for ReaderFlags {
     }
 }
 
-pub fn run(file: &str, flags: &ReaderFlags, common: &Common) -> std::result::Result<(), Stop> {
-    if file.is_empty() {
-        return Err(Stop::WrongUsage("the file's name is empty".into()));
-    }
-    let (options, warnings) = warnings::collect(|| flags.options());
-    warnings.into_iter().for_each(|warning| Console::Findings.event(&crate::report::Event::Warning(warning)));
-    let settings =
-        [("input".into(), Setting::Typed(file.into())), ("read".into(), Setting::Value(Dynamic::from_map(options?)))];
-    match study::attempt(&Script::study("analyze")?, settings.into(), Console::Findings, common).1 {
-        Err(Stop::Failed(failure)) => Err(Stop::Failed(failure.clone().with_message(as_flags(failure.message())))),
-        other => other.map(drop),
-    }
-}
-
 impl ReaderFlags {
-    fn options(&self) -> Result<Map> {
+    pub fn options(&self) -> Result<Map> {
         let option = |(key, texts): &(&str, Vec<String>)| {
             let mut values = texts.iter().map(|text| value_of(key, text)).collect::<Result<Vec<_>>>()?;
             // `--host ""` says that no column names the host.
@@ -93,13 +73,9 @@ impl ReaderFlags {
 fn value_of(key: &str, text: &str) -> Result<Dynamic> {
     let number = text.parse::<INT>().map(Dynamic::from).or_else(|_| text.parse::<f64>().map(Dynamic::from)).ok();
     Ok(match (key, number) {
-        ("up" | "down" | "time_format" | "separator" | "encoding", _) => text.into(),
+        ("up" | "down" | "time_format" | "separator" | "encoding" | "records", _) => text.into(),
         (_, Some(number)) => number,
         ("header", _) => text.parse::<bool>().map_or_else(|_| text.into(), Dynamic::from),
-        ("fleet", _) => Dynamic::from(
-            read_table(Path::new(text), &TextOptions::default(), &[])
-                .map_err(|fault| fault.at("--fleet is neither a number nor a table"))?,
-        ),
         ("step", _) => text
             .parse::<jiff::SignedDuration>()
             .map_err(|_| error!("--step {text} is not a length of time such as 15s, 5m or 1h"))?

@@ -1,20 +1,21 @@
 //! The Failure Trace Archive's tables: `event_trace.tab` for the intervals, `node.tab` for attributes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::read_trace::Reading;
-use super::rows::Tally;
-use super::source::{Source, files_at, lowercase_name};
-use super::times::TimeReader;
-use super::{FileLayout, TraceOptions};
 use crate::context::{Result, bail, ensure, error, warnings, words};
 use crate::data::Record;
-use crate::trace::{CauseId, Entry, Log, State};
+use crate::formats::paths::{files_at, lowercase_name};
+use crate::formats::read_trace::Reading;
+use crate::formats::rows::Tally;
+use crate::formats::source::Source;
+use crate::formats::times::TimeReader;
+use crate::formats::{FileLayout, TraceOptions};
+use crate::trace::{CauseId, Entry, Log, MOST_ATTRIBUTES, State};
 
-const EVENT_COLUMNS: [&str; 9] = [
+pub(super) const EVENT_COLUMNS: [&str; 9] = [
     "event_id",
     "component_id",
     "node_id",
@@ -31,17 +32,6 @@ type Key = [i64; 3];
 
 fn is_event_table(file: &Path) -> bool {
     lowercase_name(file).starts_with("event_trace")
-}
-
-pub fn recognises(files: &[PathBuf], options: &TraceOptions) -> bool {
-    let mut has_header = false;
-    let look = |number, line: &str| {
-        has_header = line.to_lowercase().contains("event_start_time") && line.to_lowercase().contains("platform_id");
-        Ok(!has_header && number < 10)
-    };
-    // A file that cannot be read is no FTA table; the next reader reports why.
-    files.iter().any(|file| is_event_table(file))
-        || (Source::new(&files[0], options.text.encoding).each_line(look).is_ok() && has_header)
 }
 
 /// The event tables among a folder's files, or all the files if none is named like one.
@@ -121,6 +111,8 @@ fn each_row(source: &Source, standard: &[&str], mut visit: impl FnMut(usize, Res
             let is_header = names.iter().any(|name| name == "node_id");
             let is_remark = header.is_empty() || content.is_empty() || content.starts_with('#');
             if is_header {
+                crate::data::check_size(names.len() as f64, MOST_ATTRIBUTES, "columns")
+                    .map_err(|fault| fault.at(source.place(number)))?;
                 header = names;
             }
             if is_header || is_remark {
@@ -196,15 +188,15 @@ fn pass_causes_on(entries: &mut [Entry]) {
     }
 }
 
-/// A name that several hosts share, or none has, gets their numbers.
+/// A name that several hosts share, or none has, gets their numbers. So do all, if that would still clash.
 fn distinct_names(hosts: &[(Key, String)]) -> Vec<String> {
-    let mut holders: HashMap<&str, usize> = HashMap::new();
-    hosts.iter().for_each(|(_, name)| *holders.entry(name).or_default() += 1);
-    let distinct = |([platform, node, component], name): &(Key, String)| match holders[name.as_str()] {
-        1 if !name.is_empty() && !name.ends_with(']') => name.clone(),
-        _ => format!("{name} [{platform}.{node}.{component}]").trim_start().into(),
+    let numbered = |([platform, node, component], name): &(Key, String)| {
+        format!("{name} [{platform}.{node}.{component}]").trim_start().to_owned()
     };
-    hosts.iter().map(distinct).collect()
+    let names = crate::formats::paths::distinct(
+        hosts.iter().map(|host| (if host.1.is_empty() { numbered(host) } else { host.1.clone() }, numbered(host))),
+    );
+    if names.iter().collect::<HashSet<_>>().len() == names.len() { names } else { hosts.iter().map(numbered).collect() }
 }
 
 fn describe_nodes(source: &Source, hosts: &[(Key, String)], log: &mut Log) -> Result<()> {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-use super::rows::cleaned;
-use super::{Decimal, TextOptions, dates, numbers};
-use crate::context::{Result, bail, ensure};
+use crate::context::{Result, bail};
+use crate::formats::rows::cleaned;
+use crate::formats::{Decimal, TextOptions, dates, numbers};
 
 /// Stands for the separator of a file with one column; no text holds it.
 const NO_SEPARATOR: u8 = 0x1f;
-const MOST_COLUMNS: usize = 1_000_000;
+pub const ENOUGH_LINES: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Dialect {
@@ -20,15 +20,25 @@ pub struct Dialect {
     /// `column0`, `column1` and so on where the file names none.
     pub header: Vec<String>,
     pub has_header: bool,
+    /// Empty columns to the left of a sheet's table.
+    pub margin: usize,
 }
 
-pub fn reader<R: std::io::Read>(separator: u8, text: R) -> csv::Reader<R> {
-    csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .buffer_capacity(1 << 16)
-        .from_reader(text)
+impl Dialect {
+    /// Joined files repeat their header.
+    pub fn repeats_header(&self, record: &StringRecord) -> bool {
+        let Self { header, has_header, .. } = self;
+        let same = |(cell, name): (&str, &String)| {
+            cell.len() >= name.len() && cleaned(cell.trim_start_matches('\u{feff}')) == name
+        };
+        *has_header && header.len() > 1 && record.len() == header.len() && record.iter().zip(header).all(same)
+    }
+}
+
+pub fn reader(separator: u8) -> csv::ReaderBuilder {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16);
+    builder
 }
 
 /// Columns lined up with spaces have empty cells between them.
@@ -72,7 +82,10 @@ pub fn sniff(lines: &[String], options: &TextOptions, known: &dyn Fn(&str) -> bo
         (separator, skipped) = (separator.or(Some(*declared)), skipped.max(1));
     }
     let cut = |separator: u8| split(&lines[skipped..], separator, skipped);
-    let read = |separator: u8| with_separator(separator, &cut(separator), options, known);
+    let read = |separator: u8| {
+        let (dialect, is_titled) = with_separator(separator, &cut(separator), options, known)?;
+        Ok((Dialect { preamble: dialect.preamble.max(skipped), ..dialect }, is_titled))
+    };
     if let Some(separator) = separator {
         return Ok(read(separator)?.0);
     }
@@ -95,6 +108,24 @@ pub fn sniff(lines: &[String], options: &TextOptions, known: &dyn Fn(&str) -> bo
     Ok(if one_column { read(NO_SEPARATOR)?.0 } else { dialect })
 }
 
+/// The header of a sheet, from its first rows and their numbers.
+pub fn of_cells(
+    rows: Vec<(usize, Vec<String>)>,
+    options: &TextOptions,
+    known: &dyn Fn(&str) -> bool,
+) -> Result<Dialect> {
+    let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+    // A table may start some columns in, which must not make a title look like a header with a corner.
+    let margin = rows.iter().filter_map(|(_, cells)| cells.iter().position(|cell| !cell.is_empty())).min().unwrap_or(0);
+    let line = |(end, mut cells): (usize, Vec<String>)| {
+        cells.resize(width, String::new());
+        Line { end, cells: cells.split_off(margin), comment: false }
+    };
+    let lines: Vec<Line> = rows.into_iter().map(line).collect();
+    let dialect = with_separator(NO_SEPARATOR, &lines, options, known)?.0;
+    Ok(Dialect { margin, ..dialect })
+}
+
 /// Each line is cut alone, so that a stray quote in a title cannot swallow the rest.
 fn split(lines: &[String], separator: u8, skipped: usize) -> Vec<Line> {
     let mut split = Vec::new();
@@ -112,8 +143,12 @@ fn split(lines: &[String], separator: u8, skipped: usize) -> Vec<Line> {
             .map_or(0, |more| more + 1);
         let text = lines[index..=index + continued].join("\n");
         index += continued + 1;
-        let mut record =
-            reader(separator, text.as_bytes()).records().next().and_then(|record| record.ok()).unwrap_or_default();
+        let mut record = reader(separator)
+            .from_reader(text.as_bytes())
+            .records()
+            .next()
+            .and_then(|record| record.ok())
+            .unwrap_or_default();
         close_up(&mut record, separator);
         let line = Line {
             end: skipped + index,
@@ -164,7 +199,7 @@ fn with_separator(
     let width = usual_width(lines).map_or(1, |(width, _)| width);
     let Some(first) = first_row(lines, width, options, known) else { bail!("the file is empty: it has no rows") };
     let (line, below) = (&lines[first], &lines[first + 1..]);
-    ensure!(line.cells.len() <= MOST_COLUMNS, "{} columns are too many; the limit is {MOST_COLUMNS}", line.cells.len());
+    super::check_columns(line.cells.len())?;
 
     let names_values = |(column, cell): (usize, &String)| {
         !is_value(cell)
@@ -198,8 +233,13 @@ fn with_separator(
     } else {
         first.checked_sub(1).map_or(options.skip_lines.unwrap_or(0), |above| lines[above].end)
     };
-    let dialect =
-        Dialect { separator, preamble, header: names.into_iter().enumerate().map(name).collect(), has_header };
+    let dialect = Dialect {
+        separator,
+        preamble,
+        header: names.into_iter().enumerate().map(name).collect(),
+        has_header,
+        margin: 0,
+    };
     Ok((dialect, lines[..first].iter().any(|line| !line.comment)))
 }
 

@@ -1,0 +1,96 @@
+//! `availab analyze` and `availab convert`, which read a trace as their flags say.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, ValueHint};
+use rhai::Dynamic;
+
+use super::arguments::Common;
+use super::console::{self, Console};
+use super::reader_flags::{ReaderFlags, as_flags};
+use super::{Stop, study};
+use crate::formats::WrittenLayout;
+use crate::script::{Script, Setting};
+
+#[derive(Debug, Args)]
+pub struct AnalyzeArguments {
+    /// A file, a folder, a pattern in quotes, or - for standard input
+    #[arg(value_hint = ValueHint::AnyPath)]
+    file: String,
+    #[arg(hide = true)]
+    more_files: Vec<String>,
+    #[command(flatten)]
+    reader: ReaderFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct ConvertArguments {
+    /// A file, a folder, a pattern in quotes, or - for standard input
+    #[arg(value_name = "IN", value_hint = ValueHint::AnyPath)]
+    input: String,
+    /// A .csv, .csv.gz, .csv.zst, .parquet or .avt file; for fta and simgrid, a folder
+    #[arg(value_name = "OUT", value_hint = ValueHint::AnyPath)]
+    output: String,
+    #[arg(hide = true)]
+    more_files: Vec<String>,
+    /// The layout to write [default: intervals, which loses nothing; avt for an .avt file]
+    #[arg(long = "as", value_name = "LAYOUT", ignore_case = true, value_parser = PossibleValuesParser::new(WrittenLayout::NAMES.map(|(name, _)| name)))]
+    written_layout: Option<String>,
+    /// Replace OUT if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    reader: ReaderFlags,
+}
+
+/// The parameters `input` and `read`.
+fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<BTreeMap<String, Setting>, Stop> {
+    if path.is_empty() {
+        return Err(Stop::WrongUsage("the file's name is empty".into()));
+    }
+    if !more_files.is_empty() {
+        return Err(Stop::WrongUsage("the input is one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()));
+    }
+    Ok([
+        ("input".into(), Setting::Typed(path.into())),
+        ("read".into(), Setting::Value(Dynamic::from_map(flags.options()?))),
+    ]
+    .into())
+}
+
+fn in_flags(stop: Stop) -> Stop {
+    match stop {
+        Stop::Failed(failure) => Stop::Failed(failure.clone().with_message(as_flags(failure.message()))),
+        other => other,
+    }
+}
+
+pub fn analyze(arguments: &AnalyzeArguments, common: &Common) -> Result<(), Stop> {
+    let settings = reading(&arguments.file, &arguments.more_files, &arguments.reader)?;
+    study::attempt(&Script::study("analyze")?, settings, Console::Findings, common).1.map(drop).map_err(in_flags)
+}
+
+pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<(), Stop> {
+    const SCRIPT: &str = r#"
+        let t = read_trace(param("input", "", ""), param("read", #{}, ""));
+        let output = param("output", "", "");
+        write_trace(t, output, #{ layout: param("layout", (), "") });
+        let r = t.reading;
+        `Read ${format_count(r.rows, "row")} as ${r.layout} (${format_number(r.merged)} merged into others, ${format_number(r.skipped)} skipped). Times: ${r.times}.`
+            + "\n" + `Wrote ${output}: a ${t}, with ${format_count(t.summary().failures, "failure")}.`
+    "#;
+    let mut settings = reading(&arguments.input, &arguments.more_files, &arguments.reader)?;
+    // A shell turns `convert *.csv` into two names, of which the second is someone's log.
+    if Path::new(&arguments.output).exists() && !arguments.force {
+        return Err(crate::context::error!("{} exists already; give --force to replace it", arguments.output).into());
+    }
+    settings.insert("output".into(), Setting::Typed(arguments.output.clone()));
+    settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), Setting::Value(layout.into()))));
+    let summary = Console::Findings
+        .session(common.seed, settings)
+        .run(&Script::built_in("convert", SCRIPT))
+        .map_err(|failure| in_flags(failure.into()))?;
+    Ok(if common.quiet { Ok(()) } else { console::value(summary) }?)
+}

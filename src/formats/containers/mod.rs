@@ -1,0 +1,137 @@
+//! The kinds of file that hold rows under a header. Every layout can come in any of them.
+
+mod delimited;
+mod dialect;
+mod json;
+mod json_shape;
+mod parquet;
+mod workbook;
+
+use std::cell::Cell;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use super::paths::lowercase_name;
+use super::rows::Rows;
+use super::source::Source;
+use super::{TextOptions, extension, unpack};
+use crate::context::{Result, bail, ensure, error};
+use crate::data;
+
+const MOST_COLUMNS: usize = 1_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Container {
+    Delimited,
+    Json,
+    Workbook,
+    Parquet,
+}
+
+impl Container {
+    /// Binary formats go by their first bytes. Text goes by its ending, or else by how it starts.
+    pub fn of(path: &Path, options: &TextOptions) -> Result<Self> {
+        let mut start = Vec::new();
+        unpack::bytes(path)?.take(8).read_to_end(&mut start).map_err(|cause| unpack::fault(path, &cause))?;
+        let ending = extension(Path::new(&lowercase_name(path)));
+        Ok(match (&start[..], ending.as_str()) {
+            (_, "xls" | "xlsb" | "ods" | "numbers") => {
+                bail!("{}: .{ending} files cannot be read; save the sheet as .xlsx or CSV", path.display())
+            }
+            (_, "zip" | "bz2" | "xz" | "tar" | "tgz" | "7z") => {
+                bail!("{}: .{ending} files cannot be read; unpack it first", path.display())
+            }
+            ([0xd0, 0xcf, 0x11, 0xe0, ..], _) => {
+                bail!("{} has a password, or is an old .xls file; save it as plain .xlsx or CSV", path.display())
+            }
+            ([b'P', b'A', b'R', b'1', 0..0x20, ..], _) => Self::Parquet,
+            ([b'P', b'K', 3, 4, ..], _) | (_, "xlsx") => Self::Workbook,
+            (_, "parquet") => Self::Parquet,
+            (_, "json" | "jsonl" | "ndjson") => Self::Json,
+            _ => {
+                let opening: String =
+                    Source::new(path, options.encoding).opening()?.split_whitespace().take(3).collect();
+                let is_json = ["{\"", "[{\"", "[[\""].iter().any(|start| opening.starts_with(start));
+                if is_json && options.separator.is_none() { Self::Json } else { Self::Delimited }
+            }
+        })
+    }
+
+    /// Refuses an option that this kind of file would ignore.
+    fn check(self, options: &TextOptions) -> Result<()> {
+        let has_lines = matches!(self, Self::Delimited | Self::Workbook);
+        let given_and_used = [
+            ("sheet", options.sheet.is_some(), self == Self::Workbook),
+            ("records", options.records.is_some(), self == Self::Json),
+            ("separator", options.separator.is_some(), self == Self::Delimited),
+            ("encoding", options.encoding.is_some(), matches!(self, Self::Delimited | Self::Json)),
+            ("header", options.header.is_some(), has_lines),
+            ("skip_lines", options.skip_lines.is_some(), has_lines),
+        ];
+        let kind = ["delimited text", "JSON", "a workbook", "Parquet"][self as usize];
+        match given_and_used.iter().find(|(_, given, used)| *given && !used) {
+            Some((name, ..)) => bail!("the option `{name}` has no meaning for {kind}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `known` recognises the names of the columns that the caller hopes for.
+pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Box<dyn Rows>> {
+    let container = Container::of(path, options)?;
+    container.check(options).map_err(|fault| fault.at(path.display()))?;
+    let rows: Box<dyn Rows> = match container {
+        Container::Delimited => Box::new(delimited::Delimited::open(path, options, known)?),
+        Container::Json => Box::new(json::Json::open(path, options)?),
+        Container::Workbook => Box::new(workbook::Sheet::open(path, options, known)?),
+        Container::Parquet => Box::new(parquet::Parquet::open(path)?),
+    };
+    ensure!(!rows.header().is_empty(), "{}: the file is empty: it has no columns", path.display());
+    Ok(rows)
+}
+
+pub fn open_all(files: &[PathBuf], options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Vec<Box<dyn Rows>>> {
+    files.iter().map(|file| open(file, options, known)).collect()
+}
+
+pub fn borrowed(opened: &[Box<dyn Rows>]) -> Vec<&dyn Rows> {
+    opened.iter().map(AsRef::as_ref).collect()
+}
+
+fn check_columns(count: usize) -> Result<()> {
+    data::check_size(count as f64, MOST_COLUMNS, "columns")
+}
+
+/// Calls a library on a binary file. Those libraries panic on some damage, which is a fault of the input like any other.
+fn decoding<T, E: std::fmt::Display>(
+    path: &Path,
+    format: &str,
+    work: impl FnOnce() -> std::result::Result<T, E>,
+) -> Result<T> {
+    thread_local! {
+        static IS_DECODING: Cell<bool> = const { Cell::new(false) };
+    }
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !IS_DECODING.get() {
+                report(panic)
+            }
+        }));
+    });
+    IS_DECODING.set(true);
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    IS_DECODING.set(false);
+    let cause = match outcome {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(cause)) => cause.to_string(),
+        Err(_) => "its parts contradict each other".into(),
+    };
+    Err(error!(
+        "{} is damaged or incomplete as {format}: {}",
+        path.display(),
+        cause.chars().take(200).collect::<String>()
+    ))
+}

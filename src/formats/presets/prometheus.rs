@@ -1,0 +1,173 @@
+//! The reply to a Prometheus range query.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Deserializer};
+
+use crate::context::{Result, bail, ensure, error, words};
+use crate::data::{Record, Value};
+use crate::formats::paths::host_named_by;
+use crate::formats::read_trace::Reading;
+use crate::formats::rows::Tally;
+use crate::formats::source::Source;
+use crate::formats::states::StateReader;
+use crate::formats::{ColumnRef, FileLayout, TraceOptions};
+use crate::trace::{Entry, Layout, Log};
+
+pub const NAME: &str = "__name__";
+
+type Labels = BTreeMap<String, String>;
+
+#[derive(Debug, Deserialize)]
+pub struct Series {
+    #[serde(rename = "metric")]
+    pub labels: Labels,
+    /// Unix seconds, and a value that is NaN where it is not finite.
+    #[serde(default, deserialize_with = "samples")]
+    pub values: Vec<(f64, f64)>,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    status: Option<String>,
+    error: Option<String>,
+    data: Option<Data>,
+}
+
+#[derive(Deserialize)]
+struct Data {
+    #[serde(rename = "resultType")]
+    kind: Option<String>,
+    result: Vec<Series>,
+}
+
+/// Values are sent as text, since JSON has no NaN.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Number(f64);
+
+impl TryFrom<String> for Number {
+    type Error = String;
+
+    fn try_from(text: String) -> std::result::Result<Self, String> {
+        let number: f64 = text.parse().map_err(|_| format!("`{}` is not a number", words::shorten(&text)))?;
+        Ok(Self(if number.is_finite() { number } else { f64::NAN }))
+    }
+}
+
+fn samples<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Vec<(f64, f64)>, D::Error> {
+    Ok(Vec::<(f64, Number)>::deserialize(json)?.into_iter().map(|(time, value)| (time, value.0)).collect())
+}
+
+pub fn recognises(opening: &str) -> bool {
+    let has = |key: &str| opening.contains(&format!("\"{key}\""));
+    opening.trim_start().starts_with('{')
+        && (has("resultType")
+            || (has("status") && has("error") && has("errorType"))
+            || (has("result") && has("metric")))
+}
+
+pub fn read(source: &Source) -> Result<Vec<Series>> {
+    let name = source.path.display();
+    let reply: Reply = source.json("the reply to a Prometheus range query")?;
+    if reply.status.as_deref() == Some("error") {
+        bail!("{name} holds an error from Prometheus: {}", words::shorten(&reply.error.unwrap_or_default()));
+    }
+    let data =
+        reply.data.ok_or_else(|| error!("{name} is not the reply to a Prometheus range query: it has no `data`"))?;
+    ensure!(
+        data.kind.as_deref().is_none_or(|kind| kind == "matrix"),
+        "{name} is the reply to an instant query, which has one time only; ask /api/v1/query_range"
+    );
+    ensure!(!data.result.is_empty(), "{name} holds no series: the query matched nothing");
+    Ok(data.result)
+}
+
+fn label_names(given: &[ColumnRef]) -> Result<Vec<String>> {
+    let name = |column: &ColumnRef| match column {
+        ColumnRef::Name(name) => Ok(name.clone()),
+        ColumnRef::Index(_) => Err(error!("for a Prometheus reply, give the names of labels and not indices")),
+    };
+    given.iter().map(name).collect()
+}
+
+/// A series' labels, and its first and last time.
+type Extent = (Labels, [f64; 2]);
+
+/// Names each series' host by its labels, and finds the series that would be mixed into one.
+pub struct Hosts {
+    labels: Vec<String>,
+    /// By host and metric.
+    seen: BTreeMap<(String, String), Vec<Extent>>,
+}
+
+impl Hosts {
+    pub fn new(given: Option<&[ColumnRef]>) -> Result<Self> {
+        Ok(Self { labels: given.map_or(Ok(vec!["instance".into()]), label_names)?, seen: BTreeMap::new() })
+    }
+
+    pub fn name_of(&self, series: &Series, file: &Path) -> Result<String> {
+        let value = |label: &String| {
+            let unknown = || words::unknown("label", label, series.labels.keys().map(String::as_str));
+            series
+                .labels
+                .get(label)
+                .map(String::as_str)
+                .ok_or_else(|| error!("{}: {}; `host` names the labels of a host", file.display(), unknown()))
+        };
+        let parts = self.labels.iter().map(value).collect::<Result<Vec<_>>>()?;
+        Ok(if parts.is_empty() { host_named_by(file) } else { parts.join("/") })
+    }
+
+    /// A label that changes, such as a version, starts a new series of the same host. Two at once are an error.
+    pub fn check_alone(&mut self, host: &str, metric: &str, series: &Series) -> Result<()> {
+        let Some(((first, _), (last, _))) = series.values.first().zip(series.values.last()) else { return Ok(()) };
+        let earlier = self.seen.entry((host.into(), metric.into())).or_default();
+        let clashes = |(other, [from, to]): &&Extent| from <= last && first <= to && *other != series.labels;
+        if let Some((other, _)) = earlier.iter().find(clashes) {
+            let differing =
+                series.labels.keys().chain(other.keys().filter(|label| !series.labels.contains_key(*label)));
+            let differing = words::list(differing.filter(|label| other.get(*label) != series.labels.get(*label)));
+            bail!(
+                "`{}` has several series at once, which differ in {differing}; combine them in the query, or add those labels to `host`",
+                words::shorten(host)
+            );
+        }
+        earlier.push((series.labels.clone(), [*first, *last]));
+        Ok(())
+    }
+}
+
+/// Each sample is a probe. The labels that do not name the host describe it.
+pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+    let (mut log, mut tally, mut hosts) =
+        (Log::default(), Tally::new(options.skip_bad_rows), Hosts::new(options.host.as_deref())?);
+    let chosen = options.attributes.as_deref().map(label_names).transpose()?;
+    for file in files {
+        for series in read(&Source::new(file, options.text.encoding))? {
+            let name = hosts.name_of(&series, file)?;
+            hosts.check_alone(&name, "", &series).map_err(|fault| fault.at(file.display()))?;
+            let (host, metric) = (log.host(&name)?, series.labels.get(NAME).map_or("", String::as_str));
+            let mut states =
+                StateReader::new(Layout::Probes, if metric.ends_with("_up") { "up" } else { metric }, options)?;
+            for &(time, value) in &series.values {
+                let outcome = states
+                    .read(&Value::from(value).plain_text())
+                    .map(|state| log.push(host, Entry::span(time, time, state)));
+                tally.count(outcome, || format!("{}, `{}` at {time}", file.display(), words::shorten(&name)))?;
+            }
+            let is_own = |label: &String| label != NAME && hosts.labels.last() != Some(label);
+            for (label, value) in series
+                .labels
+                .iter()
+                .filter(|(label, _)| chosen.as_ref().map_or_else(|| is_own(label), |chosen| chosen.contains(label)))
+            {
+                log.describe(host, label, value, series.values.first().map_or(f64::INFINITY, |(time, _)| *time));
+                log.check_attributes()?;
+            }
+        }
+    }
+    let columns = Record::new().with("host", hosts.labels.join(" + "));
+    Ok(Reading { log, layout: FileLayout::Prometheus, tally, times: "Unix seconds".into(), columns })
+}

@@ -1,0 +1,103 @@
+//! A file's bytes, decompressed if they need it.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::Path;
+use std::rc::Rc;
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::paths::{lowercase_name, stored_at};
+use crate::context::progress::Progress;
+use crate::context::{Error, Result};
+
+/// Logs shrink some tens of times. What grows far more than that is made to exhaust the reader.
+const MOST_GROWTH: u64 = 500;
+const ALWAYS_ALLOWED: u64 = 128 << 20;
+
+pub fn most_unpacked(packed: u64) -> u64 {
+    ALWAYS_ALLOWED.max(packed.saturating_mul(MOST_GROWTH))
+}
+
+pub fn grows_too_much() -> io::Error {
+    let limit =
+        format!("it unpacks to over {} MiB and {MOST_GROWTH} times its size, which is the limit", ALWAYS_ALLOWED >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, limit + "; if it really is that large, save it uncompressed as CSV")
+}
+
+fn compression(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [0x1f, 0x8b, ..] => Some("gzip"),
+        // The second is a skippable frame, with which pzstd begins.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some("zstd"),
+        _ => None,
+    }
+}
+
+pub fn bytes(path: &Path) -> Result<Box<dyn Read>> {
+    let stored = stored_at(path)?;
+    let open = || {
+        let file = File::open(&stored)?;
+        let progress = Progress::start(&format!("reading {}", lowercase_name(path)), file.metadata()?.len());
+        let packed = Rc::new(Cell::new(0));
+        let mut file = BufReader::with_capacity(1 << 16, Metered { file, progress, read: packed.clone() });
+        let Some(method) = compression(file.fill_buf()?) else { return Ok(Box::new(file) as Box<dyn Read>) };
+        let decoder: Box<dyn Read> = if method == "gzip" {
+            Box::new(MultiGzDecoder::new(file))
+        } else {
+            Box::new(zstd::Decoder::with_buffer(file)?)
+        };
+        Ok(Box::new(Unpacking { decoder, method, packed, unpacked: 0 }))
+    };
+    open().map_err(|cause| fault(path, &cause))
+}
+
+/// For formats that are read from their end.
+pub fn seekable(path: &Path) -> Result<File> {
+    let (stored, mut unpacked) = (stored_at(path)?, bytes(path)?);
+    let mut open = || {
+        if compression(BufReader::new(File::open(&stored)?).fill_buf()?).is_none() {
+            return File::open(&stored);
+        }
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut unpacked, &mut copy)?;
+        copy.rewind().map(|()| copy)
+    };
+    open().map_err(|cause| fault(path, &cause))
+}
+
+pub fn fault(path: &Path, cause: &io::Error) -> Error {
+    crate::context::interrupt::check().err().unwrap_or_else(|| Error::io("read", path, cause))
+}
+
+struct Metered {
+    file: File,
+    progress: Progress,
+    read: Rc<Cell<u64>>,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        self.read.set(self.read.get() + length as u64);
+        self.progress.advance(length as u64).map_err(io::Error::other)?;
+        Ok(length)
+    }
+}
+
+struct Unpacking {
+    decoder: Box<dyn Read>,
+    method: &'static str,
+    packed: Rc<Cell<u64>>,
+    unpacked: u64,
+}
+
+impl Read for Unpacking {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let damaged = |cause| io::Error::other(format!("it is damaged or incomplete as {}: {cause}", self.method));
+        let length = self.decoder.read(buffer).map_err(damaged)?;
+        self.unpacked += length as u64;
+        if self.unpacked > most_unpacked(self.packed.get()) { Err(grows_too_much()) } else { Ok(length) }
+    }
+}

@@ -1,0 +1,34 @@
+// Each public data set loads with one call, at the size that its makers give, and each trace survives a file.
+let data = param("data", "", "The folder of the data sets");
+let scratch = param("scratch", "", "A folder to write in");
+
+fn expect(what, found, expected) {
+    if found != expected { throw `${what}: ${found}, not ${expected}` }
+}
+
+let lanl = #{
+    layout: "outages", host: ["System", "nodenumz"], start: "Prob Started", end: "Prob Fixed", bad_rows: "skip",
+    cause: ["Facilities", "Hardware", "Human Error", "Network", "Undetermined", "Software"],
+};
+let traces = [
+    ["grid5000", #{}, 1288], ["lanl-fta", #{}, 3577], ["lanl", lanl, 3576], ["skype", #{}, 2081], ["google", #{}, 12583], ["spot", #{}, 8],
+    ["gpu-cluster", #{ layout: "faults", unit: "d", cause: "fault_type.Class", fleet: 400 }, 400],
+];
+let essence = |t| {
+    let s = t.summary();
+    [s.hosts, s.failures, s.up, s.down, s.unknown, sum(t.uptimes().censored), sum(t.downtimes().censored), t.causes.len(), t.attributes]
+};
+for known in traces {
+    let t = quietly(|| read_trace(`${data}/${known[0]}`, known[1]));
+    expect(`hosts of ${known[0]}`, t.hosts.len(), known[2]);
+    for name in ["t.parquet", "t.csv.zst"] {
+        write_trace(t, `${scratch}/${name}`);
+        expect(`${known[0]} through ${name}`, essence.call(quietly(|| read_trace(`${scratch}/${name}`))), essence.call(t));
+    }
+}
+
+expect("jobs", read_jobs(`${data}/workload`).len(), 18239);
+expect("lifetimes", read_table(`${data}/titan/lifetimes.csv.gz`).len(), 30207);
+expect("OpenDC's columns", read_table(`${data}/opendc/github.parquet`).columns(), ["failure_interval", "failure_duration", "failure_intensity"]);
+expect("VMs", quietly(|| read_usage(`${data}/bitbrains`)).hosts.len(), 30);
+expect("slices", read_usage(`${data}/planetlab`, #{ step: 300 }).hosts.len(), 142);

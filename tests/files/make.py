@@ -1,0 +1,47 @@
+"""Saves one made-up log of two outages with each of the tools whose files the tests read.
+
+Run it in this folder, with pandas, pyarrow, polars, duckdb and openpyxl installed.
+"""
+
+from datetime import datetime
+
+import duckdb
+import openpyxl
+import pandas as pd
+import polars as pl
+
+log = pd.DataFrame(
+    {
+        "host": ["nœud", "b"],
+        "start": pd.to_datetime(["2024-03-13 10:00", "2024-04-02 21:15"]).as_unit("ns"),
+        "end": pd.to_datetime(["2024-03-13 11:30", "2024-04-02 21:20"]).as_unit("ns"),
+        "cause": ["disk", None],
+    }
+)
+
+log.astype({"host": "category"}).set_axis([7, 3]).to_parquet("pandas.parquet")
+log.to_parquet("int96.parquet", compression="gzip", use_deprecated_int96_timestamps=True)
+for orient in ["records", "columns", "index", "split", "table"]:
+    log.to_json(f"pandas-{orient}.json", orient=orient, date_format="iso")
+
+pl.from_pandas(log).select(
+    pl.struct(name="host").alias("host"),
+    pl.col("start", "end").dt.replace_time_zone("UTC").dt.convert_time_zone("Asia/Tokyo").dt.cast_time_unit("us"),
+    "cause",
+).write_parquet("polars.parquet")
+
+duckdb.sql("""
+    copy (
+        select host, start::date as day, start::time as clock, "end",
+            (-epoch(start) / 100)::decimal(30, 2) as wide, 4000000000::uinteger as large, 0.1::float as tenth,
+            'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid as id, [1, 2] as list
+        from log
+    ) to 'duckdb.parquet' (compression lz4)
+""")
+
+log.to_excel("pandas.xlsx")
+
+book = openpyxl.Workbook()
+book.active.append(["host", "start", "end"])
+book.active.append(["a", datetime(2024, 3, 13), "=B2+1"])
+book.save("uncalculated.xlsx")
