@@ -82,6 +82,10 @@ pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<(), Stop
             + "\n" + `Wrote ${output}: a ${t}, with ${format_count(t.summary().failures, "failure")}.`
     "#;
     let mut settings = reading(&arguments.input, &arguments.more_files, &arguments.reader)?;
+    let [input, output] = [&arguments.input, &arguments.output].map(|path| Path::new(path).canonicalize().ok());
+    if input.is_some() && input == output {
+        return Err(Stop::WrongUsage("OUT is the input itself; name another".into()));
+    }
     // A shell turns `convert *.csv` into two names, of which the second is someone's log.
     if Path::new(&arguments.output).exists() && !arguments.force {
         return Err(crate::context::error!("{} exists already; give --force to replace it", arguments.output).into());

@@ -24,10 +24,15 @@ fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
 /// Creates missing folders, and replaces an existing file only once `write` has succeeded without an interruption.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<()> {
     let attempt = || {
+        // What is replaced is the file that a link leads to, and it keeps its permissions.
+        let path = &path.canonicalize().ok().filter(|target| target.is_file()).unwrap_or_else(|| path.into());
         fs::create_dir_all(folder_of(path))?;
         // An ordinary new file, since a temporary one could be read by its owner alone.
         let file =
             tempfile::Builder::new().prefix(".availab-").make_in(folder_of(path), |path| File::create_new(path))?;
+        if let Some(old) = path.metadata().ok().filter(fs::Metadata::is_file) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         let mut buffered = BufWriter::new(file);
         write(&mut buffered)?;
         interrupt::check().map_err(io::Error::other)?;

@@ -24,8 +24,7 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
             .map(|found| found.map_err(|cause| Error::io("read", cause.path(), cause.error())))
             .collect::<Result<_>>()?
     } else if path.is_dir() {
-        let listing = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        listing.map_err(|cause| Error::io("read", path, &cause))?
+        listing(path).map_err(|cause| Error::io("read", path, &cause))?
     } else {
         return Ok(vec![path.into()]);
     };
@@ -46,6 +45,22 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     ensure!(!files.is_empty(), "there is no data file at {}", path.display());
     files.sort();
     Ok(files)
+}
+
+/// A folder's entries, with those of its partitions in their place.
+fn listing(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let is_partition = entry.file_type()?.is_dir() && partition_of(&entry.path()).is_some();
+        found.extend(if is_partition { listing(&entry.path())? } else { vec![entry.path()] });
+    }
+    Ok(found)
+}
+
+/// The column and value that a folder such as `host=a` stands for.
+pub fn partition_of(folder: &Path) -> Option<(&str, &str)> {
+    folder.file_name()?.to_str()?.split_once('=').filter(|(key, _)| !key.is_empty())
 }
 
 /// The file's name without the ending of its compression.

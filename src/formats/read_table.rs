@@ -33,6 +33,7 @@ pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> 
     let file = containers::open(path, options, &|_| false)?;
     let header = file.header();
     let mut surveys = survey(&*file)?;
+    surveys.iter_mut().enumerate().for_each(|(column, survey)| survey.identifiers |= file.is_text(column));
     for column in as_text {
         surveys[file.position(column)?].identifiers = true;
     }

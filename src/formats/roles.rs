@@ -19,6 +19,8 @@ pub struct Columns {
     pub unread_state: Option<usize>,
     pub cause: Vec<usize>,
     pub attributes: Vec<(usize, String)>,
+    /// Unread columns that may hold the end of a row whose own is empty.
+    pub other_ends: Vec<usize>,
     pub start_seen: Option<usize>,
     pub end_seen: Option<usize>,
 }
@@ -71,10 +73,15 @@ impl<'a> Finder<'a> {
             [] => Ok(None),
             [only] => Ok(Some(only)),
             ref several => bail!(
-                "each of {} could be the {}; choose one with the `{}` option",
+                "each of {} could be the {}; choose one with the `{}` option{}",
                 self.names(several.iter().copied()),
                 role[0],
-                role[0]
+                role[0],
+                if [START, END, TIME].contains(&role) {
+                    ", or give both, date first, if they are a date and its time of day"
+                } else {
+                    ""
+                }
             ),
         }
     }
@@ -148,6 +155,14 @@ impl Columns {
                     );
                 }
                 columns.end = finder.require(END, &options.end)?;
+                let nested = format!("{}.", columns.end.map_or("", |end| &rows.header()[end]));
+                let is_other_end = |&column: &usize| {
+                    let is_synonym = options.end.is_none() && END.contains(&finder.keys[column].as_str());
+                    Some(column) != columns.end
+                        && Some(column) != columns.start
+                        && (is_synonym || rows.header()[column].starts_with(&nested))
+                };
+                columns.other_ends = (0..finder.keys.len()).filter(is_other_end).collect();
                 if rules == Layout::Intervals {
                     columns.state = finder.require(STATE, &options.state)?;
                     columns.start_seen = finder.find(&["startseen"], None)?;

@@ -23,6 +23,11 @@ pub trait Rows {
         false
     }
 
+    /// Whether the file says that a column is text, however it looks.
+    fn is_text(&self, _column: usize) -> bool {
+        false
+    }
+
     /// Calls `visit` with each row, from the first, until it returns false.
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()>;
 
@@ -91,6 +96,11 @@ impl<'a> Row<'a> {
         for (index, &column) in columns.iter().enumerate() {
             let part = self.cell(column, header)?;
             ensure!(!is_blank(part), "column `{}`: the host is missing", words::shorten(&header[column]));
+            ensure!(
+                !part.starts_with("[\""),
+                "column `{}`: this is a list of hosts; give each a row of its own",
+                words::shorten(&header[column])
+            );
             match (columns.len(), index) {
                 (1, _) => return Ok(part),
                 (_, 0) => name.clear(),

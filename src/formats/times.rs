@@ -124,7 +124,7 @@ impl<'a> TimeReader<'a> {
     /// Reads the end of an interval; none means that it has not ended.
     pub fn read_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
         if numbers::is_missing(text)
-            || text.starts_with("9999-12-31")
+            || ["9999-12-31", "0001-01-01"].iter().any(|never| text.starts_with(never))
             || ["unknown", "ongoing", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word))
         {
             return Ok(f64::INFINITY);
@@ -233,6 +233,9 @@ impl<'a> TimeReader<'a> {
 }
 
 fn not_a_time(text: &str) -> Error {
+    if text.contains(':') && text.len() < 12 && dates::looks_like_date(&format!("2000-01-01 {text}")) {
+        return error!("`{text}` is a time of day alone; give the column of its date too, first, in the same option");
+    }
     if let Some((_, zone)) = text
         .rsplit_once(' ')
         .filter(|(date, zone)| zone.bytes().all(|byte| byte.is_ascii_uppercase()) && dates::looks_like_date(date))

@@ -6,8 +6,8 @@ use super::roles::Columns;
 use super::rows::{Row, Rows, Tally, is_blank, own_hosts};
 use super::states::{self, StateReader};
 use super::times::{Conventions, Evidence, TimeReader};
-use super::{FileLayout, TraceOptions, dates};
-use crate::context::{Result, ensure, error, warn, words};
+use super::{FileLayout, TraceOptions, dates, numbers};
+use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::trace::{Entry, Layout, Log, State};
 
 struct Part<'a> {
@@ -172,6 +172,16 @@ impl RowReader<'_, '_> {
         let end = columns.end.map_or(Ok(start), |column| {
             self.time(row, column, 1, |this, text| this.times.read_end(text, start, this.semicolons))
         })?;
+        if let Some(&other) = columns
+            .other_ends
+            .iter()
+            .find(|&&column| end.is_infinite() && row.get(column).is_some_and(|text| !numbers::is_missing(text)))
+        {
+            bail!(
+                "the row has no end, but has a value in column `{}`; put every end in one column",
+                words::shorten(&self.header[other])
+            );
+        }
         let state = match columns.state {
             Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
             None if self.layout.rules() == Layout::Sessions => State::Up,

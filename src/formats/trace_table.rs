@@ -14,6 +14,8 @@ pub fn parts(trace: &Trace, layout: Layout) -> impl Iterator<Item = Table> {
     let is_listed = move |row: &Interval| match layout {
         Layout::Outages => row.state == State::Down,
         Layout::Sessions => row.state == State::Up,
+        // Of two events at one instant down wins, which would stretch an outage of no length to the next event.
+        Layout::Events => row.length() > 0.0 || row.start == trace.window().to,
         _ => true,
     };
     let progress = Progress::start("writing the trace", trace.hosts().len() as u64);

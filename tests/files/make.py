@@ -34,10 +34,16 @@ duckdb.sql("""
     copy (
         select host, start::date as day, start::time as clock, "end",
             (-epoch(start) / 100)::decimal(30, 2) as wide, 4000000000::uinteger as large, 0.1::float as tenth,
-            'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid as id, [1, 2] as list
+            'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid as id, [1, 2] as list,
+            interval '1 day 90 seconds' as length, 'infinity'::timestamp as never
         from log
     ) to 'duckdb.parquet' (compression lz4)
 """)
+
+lengths = {"host": ["1.10", "1.1"], "start": pd.to_timedelta([1, 2], unit="h").as_unit("ms")}
+lengths |= {"end": pd.to_timedelta([1.5, 4], unit="h").as_unit("ns"), "hour": log.start.dt.to_period("h")}
+pd.DataFrame(lengths).to_parquet("durations.parquet")
+log.drop(columns="host").iloc[:1].to_parquet("part.parquet")
 
 log.to_excel("pandas.xlsx")
 

@@ -119,7 +119,7 @@ fn json_records_may_be_lines_wrapped_or_nested() {
     refused("log.json", nested, "", &["`event.start`"]);
 
     let two = format!(r#"{{"open": [{first}], "all": [{first}, {second}]}}"#);
-    refused("log.json", &two, "", &["`open`, `all`", "records"]);
+    refused("log.json", &two, "", &["`open`, `all`", "records: \"open\""]);
     holds_the_log("log.json", &two, r#"records: "all""#);
     refused("log.json", &two, r#"records: "al""#, &["no key `al`"]);
 }
@@ -262,4 +262,77 @@ fn each_limit_is_refused_by_name() {
     archive.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
     (0..140).for_each(|_| archive.write_all(&[b' '; 1 << 20]).unwrap());
     refused("bomb.xlsx", archive.finish().unwrap().into_inner(), "", &["500 times its size"]);
+}
+
+#[test]
+fn parquet_durations_are_seconds_and_its_texts_stay_text() {
+    let folder = Folder::new();
+    folder.write("d.parquet", saved("durations.parquet")).write("duck.parquet", saved("duckdb.parquet"));
+    let expected =
+        json!([{ "host": "1.10", "start": 3600, "end": 5400 }, { "host": "1.1", "start": 7200, "end": 14400 }]);
+    assert_like(&folder.eval(r#"read_table("d.parquet")"#), &expected);
+    folder.fails(&reading("d.parquet", r#"start: "hour""#), &["`period 4"]);
+    assert_like(
+        &folder.eval(r#"let row = read_table("duck.parquet")[0]; [row.length, row.never == infinity()]"#),
+        &json!([86490, true]),
+    );
+}
+
+#[test]
+fn partition_folders_give_their_files_columns() {
+    let folder = Folder::new();
+    for part in ["host=n%C5%93ud/month=3", "host=n%C5%93ud/month=4", "host=b/month=3"] {
+        folder.write(&format!("log/{part}/0.parquet"), saved("part.parquet"));
+    }
+    for path in ["log", "log/**/*"] {
+        assert_eq!(folder.eval(&format!("{}.hosts", reading(path, ""))), json!(["b", "nœud"]));
+    }
+}
+
+#[test]
+fn rows_inside_other_records_keep_their_host_and_are_never_taken_by_mistake() {
+    let times = |record: &str| record.replace(r#""host": "nœud", "#, "").replace(r#""host": "b", "#, "");
+    let [first, second] = RECORDS.map(times);
+    let hosts = [
+        format!(r#"{{"outages": [{first}], "host": "nœud", "status": "ok"}}"#),
+        format!(r#"{{"host": "b", "outages": [{second}]}}"#),
+    ];
+    holds_the_log("log.jsonl", hosts.join("\n"), r#"records: "outages""#);
+    holds_the_log(
+        "log.json",
+        format!("[{}]", hosts.join(",").replace("host", "name")),
+        r#"records: "outages", host: "parent.name""#,
+    );
+    refused("log.jsonl", format!("{{\"items\": [{}]}}\n", RECORDS[0]).repeat(2), "", &["records: \"items\""]);
+
+    let folder = Folder::new();
+    folder
+        .write("log/1.json", format!(r#"{{"items": [{}]}}"#, RECORDS[0]))
+        .write("log/2.json", &hosts[1])
+        .write("log/3.json", r#"{"items": []}"#);
+    assert_like(&folder.eval(&outages("log", "")), &the_log());
+
+    let incident = r#"{"host": "a", "start": 0, "end": 800, "updates": [{"start": 30, "end": 31}]}"#;
+    refused("one.json", incident, "", &["`updates`", "one row"]);
+    assert_like(
+        &folder.write("one.json", incident).eval(&format!("{}.summary().down", reading("one.json", r#"records: """#))),
+        &json!(800),
+    );
+
+    holds_the_log("log.json", format!(r#"{{"nœud": {first}, "b": {second}}}"#), r#"host: "index""#);
+    let by_column = r#"{"start": {"nœud": 1710324000, "b": 1712092500}, "end": {"nœud": 1710329400, "b": 1712092800}, "cause": {"nœud": "disk", "b": null}}"#;
+    holds_the_log("log.json", by_column, r#"host: "index""#);
+    folder.write("log.json", by_column).warns(&reading("log.json", ""), "`index`");
+}
+
+#[test]
+fn an_end_under_another_key_is_no_open_outage() {
+    for other in [r#""ended_at": 9"#, r#""end": {"$date": 9}"#] {
+        refused(
+            "log.jsonl",
+            format!("{{\"host\": \"a\", \"start\": 1, \"end\": 2}}\n{{\"host\": \"a\", \"start\": 5, {other}}}"),
+            "",
+            &["record 2", "no end"],
+        );
+    }
 }

@@ -179,7 +179,10 @@ fn converted(folder: &Folder, arguments: &[&str]) -> crate::support::Ran {
 fn opendc_gets_the_share_of_hosts_down_with_each_wait_counted_from_the_last_repair() {
     let folder = Folder::new();
     assert!(
-        converted(&folder, &["f.parquet", "--as", "opendc", "--fleet", "4"]).ok().stderr.contains("3 outages become 5")
+        converted(&folder, &["f.parquet", "--as", "opendc", "--fleet", "4"])
+            .ok()
+            .stderr
+            .contains("5 times for the trace's 3 outages")
     );
     let rows = folder.eval(r#"read_table("f.parquet").rows().map(|row| [row.failure_interval, row.failure_duration, row.failure_intensity])"#);
     assert_like(&rows, &json!([[10000, 10000, 0.25], [0, 10000, 0.5], [0, 20000, 0.25], [20000, 1500, 0.25]]));
@@ -266,4 +269,45 @@ fn days_read_as_seconds_draw_a_warning() {
         .write("log.csv", (0..60).fold("host,start,end\n".to_owned(), |text, day| format!("{text}a,{day},{day}.25\n")));
     folder.warns(r#"read_trace("log.csv", #{ layout: "outages" })"#, "unit: \"d\"");
     assert_eq!(folder.run(&["eval", r#"read_trace("log.csv", #{ layout: "outages", unit: "d" })"#]).ok().stderr, "");
+}
+
+#[test]
+fn as_events_an_outage_of_no_length_is_lost_and_not_stretched() {
+    let folder = Folder::new();
+    folder.write("log.csv", "host,start,end\na,10,20\na,100,100\na,900,1000");
+    folder.run(&["convert", "log.csv", "events.csv", "--layout", "outages", "--as", "events", "--to", "1100"]).ok();
+    assert_like(
+        &folder.eval(r#"read_trace("events.csv", #{ layout: "events" }).summary()"#),
+        &json!({ "down": 110, "failures": 2 }),
+    );
+}
+
+#[test]
+fn doubts_about_prometheus_replies_are_passed_on() {
+    let folder = Folder::new();
+    let labels = json!({ "__name__": "up", "instance": "a" });
+    folder
+        .write("r/1.json", reply(&[(labels.clone(), &[(0, "1"), (60, "1")])]))
+        .write("r/2.json", reply(&[(labels, &[(300, "1"), (600, "0")])]));
+    folder.write("r/3.json", reply(&[]).replacen('{', r#"{"warnings": ["store down"], "#, 1));
+    folder.fails(r#"read_trace("r")"#, &["300 s", "60 s", "`step`"]);
+    folder.warns(r#"read_trace("r", #{ step: 300 })"#, "store down");
+    folder
+        .write("bare.json", reply(&[(json!({ "instance": "a" }), &[(0, "1"), (60, "0")])]))
+        .warns(r#"read_trace("bare.json")"#, "`down: 1`");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_permissions_and_its_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    folder.write("real.csv", "old");
+    std::fs::set_permissions(folder.path("real.csv"), std::fs::Permissions::from_mode(0o600)).unwrap();
+    symlink("real.csv", folder.path("link.csv")).unwrap();
+    converted(&folder, &["link.csv", "--force"]).ok();
+    assert!(folder.read("real.csv").starts_with("host,start") && folder.path("link.csv").is_symlink());
+    assert_eq!(folder.path("real.csv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    converted(&folder, &["./log.csv", "--force"]).failed_with(2, &["input itself"]);
 }

@@ -10,37 +10,63 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, Value};
 
-use super::json_shape::{Search, Stream, transposed};
+use super::json_shape::{Outline, Search, Stream, transposed};
 use crate::context::{Result, bail, ensure, error, words};
-use crate::formats::TextOptions;
+use crate::formats::column_names::{HOST, is_wanted, key};
 use crate::formats::paths::{host_named_by, lowercase_name};
 use crate::formats::rows::{Row, Rows};
 use crate::formats::source::{LONGEST_LINE, Source};
+use crate::formats::{TextOptions, TraceOptions};
 
 pub struct Json {
     source: Source,
-    /// The keys that lead to the array of records, in each of the file's documents.
-    path: Vec<String>,
+    shape: Shape,
+    /// Whether the user gave the path, and so wants what stands beside it too.
+    is_chosen: bool,
     header: Vec<String>,
     positions: FxHashMap<String, usize>,
 }
 
+enum Shape {
+    /// An array's items, or a run of documents. Each is a record, or has an array of them at the path.
+    Many { path: Vec<String> },
+    /// One object around an array of records, with the plain values outside that array.
+    Wrapped { path: Vec<String>, beside: Vec<(Vec<String>, Value)> },
+    /// One object that is a record or a whole table.
+    Lone,
+}
+
+fn is_usual(name: &str) -> bool {
+    is_wanted(name, &TraceOptions::default())
+}
+
+fn names_host(name: &str) -> bool {
+    HOST.contains(&key(name).0.as_str())
+}
+
 impl Json {
-    pub fn open(path: &Path, options: &TextOptions) -> Result<Self> {
+    pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Self> {
         const SPARSEST: usize = 1000;
         let source = Source::new(path, options.encoding);
-        let keys = match &options.records {
-            Some(dotted) => dotted.split('.').filter(|key| !key.is_empty()).map(Into::into).collect(),
-            None => find_records(&source)?,
-        };
-        let mut json = Self { source, path: keys, header: Vec::new(), positions: FxHashMap::default() };
-        let (mut header, mut positions, mut values) = (Vec::new(), FxHashMap::default(), 0);
+        let chosen = options
+            .records
+            .as_ref()
+            .map(|dotted| dotted.split('.').filter(|key| !key.is_empty()).map(Into::into).collect());
+        let known = |name: &str| known(name) || is_usual(name);
+        let (is_chosen, shape) = (chosen.is_some(), shape_of(&source, chosen, &known)?);
+        let mut json = Self { source, shape, is_chosen, header: Vec::new(), positions: FxHashMap::default() };
+        let (mut header, mut positions, mut values, mut inner_rows) = (Vec::new(), FxHashMap::default(), 0, None);
         json.each_record(&mut |number, record| {
-            each_leaf(record, &mut String::new(), &mut |name, _| {
+            each_leaf(record, &mut String::new(), &mut |name, value| {
                 values += 1;
                 if !positions.contains_key(name) {
                     positions.insert(name.to_owned(), header.len());
                     header.push(name.to_owned());
+                }
+                if inner_rows.is_none()
+                    && value[0].as_object().is_some_and(|first| first.keys().filter(|key| known(key)).count() > 1)
+                {
+                    inner_rows = Some(name.to_owned());
                 }
             });
             // Each row is as wide as all the keys together.
@@ -52,6 +78,12 @@ impl Json {
             );
             super::check_columns(header.len()).map_err(|fault| fault.at(json.name())).map(|()| true)
         })?;
+        if let Some(inner) = inner_rows.filter(|_| !is_chosen && header.iter().filter(|name| known(name)).count() < 2) {
+            bail!(
+                "{}: the rows seem to be inside each record; if so give `records: {inner:?}`, and if not, `records: \"\"`",
+                json.name()
+            );
+        }
         (json.header, json.positions) = (header, positions);
         Ok(json)
     }
@@ -64,51 +96,104 @@ impl Json {
         let (mut number, mut outcome) = (0, Ok(true));
         let mut take = |value: Value| {
             held.set(0);
-            let mut give = |record: &Value| {
-                number += 1;
-                ensure!(record.is_object(), "{}: this is not an object with a key for each column", self.place(number));
-                visit(number, record)
-            };
-            outcome = match transposed(&value) {
-                Some(records) => {
-                    records.iter().try_fold(true, |goes_on, record| if goes_on { give(record) } else { Ok(false) })
+            outcome = self.records_in(value).and_then(|records| {
+                for record in records {
+                    number += 1;
+                    ensure!(
+                        record.is_object(),
+                        "{}: this is not an object with a key for each column",
+                        self.place(number)
+                    );
+                    if !visit(number, &record)? {
+                        return Ok(false);
+                    }
                 }
-                None => give(&value),
-            };
+                Ok(true)
+            });
             outcome == Ok(true)
         };
+        let path = if let Shape::Wrapped { path, .. } = &self.shape { &path[..] } else { &[] };
         let mut parsed = Ok(());
         // `end` fails, and consumes nothing, where another document follows.
         while parsed.is_ok() {
             parsed = match json.end() {
                 Ok(()) => break,
                 Err(cause) if cause.is_io() => Err(cause),
-                Err(_) => Stream { path: &self.path, take: &mut take }.deserialize(&mut json),
+                Err(_) => Stream { path, take: &mut take }.deserialize(&mut json),
             };
         }
         if outcome? { parsed.map_err(|cause| self.source.json_fault(cause)) } else { Ok(()) }
     }
+
+    fn records_in(&self, mut value: Value) -> Result<Vec<Value>> {
+        Ok(match &self.shape {
+            Shape::Many { path } if path.is_empty() => vec![value],
+            Shape::Many { path } => {
+                let inner = path.iter().try_fold(&mut value, |outer, key| outer.get_mut(key)).map(Value::take);
+                let records = match inner {
+                    Some(Value::Array(records)) => records,
+                    Some(Value::Null) => Vec::new(),
+                    Some(record) => vec![record],
+                    None => {
+                        bail!("{}: there is no key `{}` in every record", self.name(), words::shorten(&path.join(".")))
+                    }
+                };
+                let mut outline = Outline::default();
+                Search { path: Vec::new(), found: &mut outline }
+                    .deserialize(value)
+                    .map_err(|cause| self.source.json_fault(cause))?;
+                records.into_iter().map(|record| self.joined(record, &outline.scalars)).collect()
+            }
+            Shape::Wrapped { beside, .. } => vec![self.joined(value, beside)],
+            Shape::Lone => transposed(&value, &is_usual).unwrap_or_else(|| vec![value]),
+        })
+    }
+
+    /// A host named beside the rows is theirs. Anything else there, such as a reply's `status`, must not pass for their own.
+    fn joined(&self, mut record: Value, beside: &[(Vec<String>, Value)]) -> Value {
+        let Some(fields) = record.as_object_mut().filter(|fields| !fields.is_empty()) else { return record };
+        let lacks_host = !fields.keys().any(|name| names_host(name));
+        for (name, value) in beside.iter().map(|(path, value)| (path.join("."), value)) {
+            if lacks_host && names_host(&name) {
+                fields.insert(name, value.clone());
+            } else if self.is_chosen {
+                fields.insert(format!("parent.{name}"), value.clone());
+            }
+        }
+        record
+    }
 }
 
-/// A lone object may wrap the records. Of several documents, each is a record or an array of them.
-fn find_records(source: &Source) -> Result<Vec<String>> {
+fn shape_of(source: &Source, chosen: Option<Vec<String>>, known: &dyn Fn(&str) -> bool) -> Result<Shape> {
     let name = lowercase_name(&source.path);
-    if name.ends_with(".jsonl") || name.ends_with(".ndjson") || !source.opening()?.trim_start().starts_with('{') {
-        return Ok(Vec::new());
+    let (mut json, mut found) = (Deserializer::from_reader(BufReader::new(source.text()?)), Outline::default());
+    let may_be_lone =
+        !name.ends_with(".jsonl") && !name.ends_with(".ndjson") && source.opening()?.trim_start().starts_with('{');
+    if may_be_lone {
+        Search { path: Vec::new(), found: &mut found }
+            .deserialize(&mut json)
+            .map_err(|cause| source.json_fault(cause))?;
     }
-    let (mut json, mut found) = (Deserializer::from_reader(BufReader::new(source.text()?)), Vec::new());
-    Search { path: Vec::new(), found: &mut found }.deserialize(&mut json).map_err(|cause| source.json_fault(cause))?;
+    if !may_be_lone || json.end().is_err() {
+        return Ok(Shape::Many { path: chosen.unwrap_or_default() });
+    }
+    let Outline { mut arrays_of_objects, empty_arrays, scalars: beside } = found;
     // This describes the columns of pandas' "table" layout.
-    found.retain(|path| *path != ["schema", "fields"]);
-    if found.len() > 1 && json.end().is_ok() {
-        let paths = words::list(found.iter().map(|path| path.join(".")));
-        bail!(
-            "{}: each of {paths} could hold the rows; choose one, as in `records: \"{}\"`",
+    arrays_of_objects.retain(|path| *path != ["schema", "fields"]);
+    let may_be_record = beside.iter().filter(|(path, _)| known(&path.join("."))).count() > 1;
+    let path = match (chosen, &arrays_of_objects[..], &empty_arrays[..]) {
+        (Some(path), ..) => path,
+        (None, [], [empty, ..]) if !may_be_record => empty.clone(),
+        (None, [], _) => Vec::new(),
+        (None, [only], _) if !may_be_record => only.clone(),
+        (None, [first, ..], _) => bail!(
+            "{}: the rows could be in {}; choose with `records: {:?}`, or with `records: \"\"` if the file is one row",
             source.path.display(),
-            found[0].join(".")
-        );
-    }
-    Ok(found.pop().filter(|_| json.end().is_ok()).unwrap_or_default())
+            words::list(arrays_of_objects.iter().map(|path| path.join("."))),
+            first.join(".")
+        ),
+    };
+    Ok(if path.is_empty() { Shape::Lone } else { Shape::Wrapped { path, beside } })
 }
 
 fn each_leaf(value: &Value, path: &mut String, visit: &mut dyn FnMut(&str, &Value)) {

@@ -5,16 +5,29 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-/// Notes the path of each array of objects that is not inside an array. It holds none of the data.
-pub struct Search<'a> {
-    pub path: Vec<String>,
-    pub found: &'a mut Vec<Vec<String>>,
+const MOST_NOTED: usize = 100;
+
+/// What lies outside a document's arrays, each with the keys that lead to it.
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub arrays_of_objects: Vec<Vec<String>>,
+    pub empty_arrays: Vec<Vec<String>>,
+    pub scalars: Vec<(Vec<String>, Value)>,
 }
 
-macro_rules! scalars_give {
-    ($value:expr; $($method:ident($($type:ty)?)),+) => {
-        $(fn $method<E: Error>(self $(, _: $type)?) -> Result<Self::Value, E> {
-            Ok($value)
+/// Fills an outline, holding none of the arrays' data.
+pub struct Search<'a> {
+    pub path: Vec<String>,
+    pub found: &'a mut Outline,
+}
+
+macro_rules! note_scalars {
+    ($($method:ident($type:ty)),+) => {
+        $(fn $method<E: Error>(self, value: $type) -> Result<bool, E> {
+            if self.found.scalars.len() < MOST_NOTED {
+                self.found.scalars.push((self.path, value.into()));
+            }
+            Ok(false)
         })+
     };
 }
@@ -35,7 +48,11 @@ impl<'de> Visitor<'de> for Search<'_> {
         f.write_str("JSON")
     }
 
-    scalars_give!(false; visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    note_scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_unit<E: Error>(self) -> Result<bool, E> {
+        Ok(false)
+    }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<bool, A::Error> {
         while let Some(key) = map.next_key()? {
@@ -45,10 +62,13 @@ impl<'de> Visitor<'de> for Search<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
-        const MOST_FOUND: usize = 100;
-        let first = items.next_element_seed(Search { path: Vec::new(), found: &mut Vec::new() })?;
-        if first == Some(true) && self.found.len() < MOST_FOUND {
-            self.found.push(self.path);
+        let paths = match items.next_element_seed(Search { path: Vec::new(), found: &mut Outline::default() })? {
+            Some(true) => Some(&mut self.found.arrays_of_objects),
+            Some(false) => None,
+            None => Some(&mut self.found.empty_arrays),
+        };
+        if let Some(paths) = paths.filter(|paths| paths.len() < MOST_NOTED) {
+            paths.push(self.path);
         }
         while items.next_element::<IgnoredAny>()?.is_some() {}
         Ok(false)
@@ -107,32 +127,49 @@ impl<'de> Visitor<'de> for Stream<'_> {
     }
 }
 
-/// The records of a document that is laid out by column or by index, as pandas and R write a table.
-pub fn transposed(document: &Value) -> Option<Vec<Value>> {
+/// The records of a table that is laid out by column or by index, as pandas and R write one. An index that is not a
+/// count of the rows becomes a column. `is_column` knows the usual names of columns.
+pub fn transposed(document: &Value, is_column: &dyn Fn(&str) -> bool) -> Option<Vec<Value>> {
     let fields = document.as_object().filter(|fields| !fields.is_empty())?;
-    let is_index = |key: &String| key.parse::<i64>().is_ok();
+    let is_count = |key: &String| key.parse::<i64>().is_ok();
+    let text = |name: &Value| name.as_str().map_or_else(|| name.to_string(), Into::into);
+    let indexed = |index: Option<String>, mut record: Value| {
+        if let Some(index) = index.filter(|index| !is_count(index)) {
+            record.as_object_mut()?.entry("index").or_insert(index.into());
+        }
+        Some(record)
+    };
     if let (Some(Value::Array(names)), Some(Value::Array(rows))) = (fields.get("columns"), fields.get("data")) {
-        let name = |name: &Value| name.as_str().map_or_else(|| name.to_string(), Into::into);
-        let record = |row: &Value| {
+        let record = |(number, row): (usize, &Value)| {
             let cells = row.as_array().filter(|cells| cells.len() == names.len())?;
-            Some(names.iter().map(name).zip(cells.iter().cloned()).collect())
+            indexed(
+                fields.get("index").and_then(|index| index.get(number)).map(text),
+                names.iter().map(text).zip(cells.iter().cloned()).collect(),
+            )
         };
-        return rows.iter().map(record).collect();
+        return rows.iter().enumerate().map(record).collect();
     }
-    let record = |cell: &dyn Fn(&Value) -> Option<Value>| {
+    let across = |cell: &dyn Fn(&Value) -> Option<Value>| {
         fields.iter().map(|(name, column)| Some((name.clone(), cell(column)?))).collect::<Option<Value>>()
     };
+    let names_columns =
+        |object: &serde_json::Map<String, Value>| object.keys().filter(|key| is_column(key)).count() > 1;
     match fields.values().next()? {
         Value::Array(first) if fields.values().all(|column| column.as_array().map(Vec::len) == Some(first.len())) => {
-            (0..first.len()).map(|row| record(&|column| column.get(row).cloned())).collect()
+            (0..first.len()).map(|row| across(&|column| column.get(row).cloned())).collect()
         }
-        Value::Object(first)
-            if first.keys().all(is_index)
-                && fields.values().all(|column| column.as_object().map(|cells| cells.len()) == Some(first.len())) =>
-        {
-            first.keys().map(|row| record(&|column| column.get(row).cloned())).collect()
+        Value::Object(first) if first.keys().all(is_count) || names_columns(fields) => {
+            let is_even =
+                fields.values().all(|column| column.as_object().map(|cells| cells.len()) == Some(first.len()));
+            first
+                .keys()
+                .map(|row| indexed(Some(row.clone()), across(&|column| column.get(row).cloned()).filter(|_| is_even)?))
+                .collect()
         }
-        Value::Object(_) if fields.keys().all(is_index) => Some(fields.values().cloned().collect()),
+        Value::Object(first) if fields.keys().all(is_count) || names_columns(first) => fields
+            .iter()
+            .map(|(key, record)| indexed(Some(key.clone()), Some(record.clone()).filter(Value::is_object)?))
+            .collect(),
         _ => None,
     }
 }

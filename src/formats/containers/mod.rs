@@ -1,10 +1,12 @@
 //! The kinds of file that hold rows under a header. Every layout can come in any of them.
 
+mod arrow_types;
 mod delimited;
 mod dialect;
 mod json;
 mod json_shape;
 mod parquet;
+mod partitioned;
 mod workbook;
 
 use std::cell::Cell;
@@ -77,22 +79,34 @@ impl Container {
     }
 }
 
-/// `known` recognises the names of the columns that the caller hopes for.
-pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Box<dyn Rows>> {
-    let container = Container::of(path, options)?;
-    container.check(options).map_err(|fault| fault.at(path.display()))?;
-    let rows: Box<dyn Rows> = match container {
-        Container::Delimited => Box::new(delimited::Delimited::open(path, options, known)?),
-        Container::Json => Box::new(json::Json::open(path, options)?),
-        Container::Workbook => Box::new(workbook::Sheet::open(path, options, known)?),
-        Container::Parquet => Box::new(parquet::Parquet::open(path)?),
-    };
-    ensure!(!rows.header().is_empty(), "{}: the file is empty: it has no columns", path.display());
-    Ok(rows)
+/// `known` recognises the names of the columns that the caller hopes for. Files of no columns, as the last page of a
+/// reply may be, are left out.
+pub fn open_all(files: &[PathBuf], options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Vec<Box<dyn Rows>>> {
+    let mut opened = Vec::new();
+    for file in files {
+        let rows = open_container(file, options, known)?;
+        let may_be_part = files.len() > 1 || lowercase_name(file).ends_with(".parquet");
+        opened.extend(
+            (!rows.header().is_empty()).then(|| if may_be_part { partitioned::with_folders(rows, file) } else { rows }),
+        );
+    }
+    ensure!(!opened.is_empty(), "{}: the file is empty: it has no columns", files[0].display());
+    Ok(opened)
 }
 
-pub fn open_all(files: &[PathBuf], options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Vec<Box<dyn Rows>>> {
-    files.iter().map(|file| open(file, options, known)).collect()
+pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Box<dyn Rows>> {
+    Ok(open_all(&[path.into()], options, known)?.remove(0))
+}
+
+fn open_container(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Box<dyn Rows>> {
+    let container = Container::of(path, options)?;
+    container.check(options).map_err(|fault| fault.at(path.display()))?;
+    Ok(match container {
+        Container::Delimited => Box::new(delimited::Delimited::open(path, options, known)?),
+        Container::Json => Box::new(json::Json::open(path, options, known)?),
+        Container::Workbook => Box::new(workbook::Sheet::open(path, options, known)?),
+        Container::Parquet => Box::new(parquet::Parquet::open(path)?),
+    })
 }
 
 pub fn borrowed(opened: &[Box<dyn Rows>]) -> Vec<&dyn Rows> {

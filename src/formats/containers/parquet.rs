@@ -10,7 +10,9 @@ use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::schema::types::ColumnDescriptor;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
+
+use super::arrow_types::{self, Meaning};
 
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, warn, words};
@@ -22,8 +24,15 @@ use crate::formats::unpack;
 pub struct Parquet {
     path: PathBuf,
     header: Vec<String>,
-    /// The file's own number for each column of the header.
-    leaves: Vec<usize>,
+    /// One for each column of the header.
+    leaves: Vec<Leaf>,
+}
+
+struct Leaf {
+    /// The file's own number for it.
+    number: usize,
+    column: ColumnDescPtr,
+    meaning: Option<Meaning>,
 }
 
 type Decoded<T> = std::result::Result<T, ParquetError>;
@@ -59,7 +68,13 @@ impl Parquet {
             warn(format!("{}: columns of lists or maps are not read: {}", path.display(), words::list(lists)));
         }
         let header = leaves.iter().map(|&leaf| columns[leaf].path().string().trim().into()).collect();
-        Ok(Self { path: path.into(), header, leaves })
+        let meanings = super::decoding(path, "Parquet", || arrow_types::meanings(reader.metadata().file_metadata()))?;
+        let leaf = |number: usize| Leaf {
+            number,
+            column: columns[number].clone(),
+            meaning: meanings.get(&columns[number].path().string()).copied(),
+        };
+        Ok(Self { path: path.into(), header, leaves: leaves.into_iter().map(leaf).collect() })
     }
 }
 
@@ -80,6 +95,10 @@ impl Rows for Parquet {
         format!("{}, row {number}", self.name())
     }
 
+    fn is_text(&self, column: usize) -> bool {
+        self.leaves[column].column.converted_type() == ConvertedType::UTF8
+    }
+
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         const CELLS_IN_A_BATCH: usize = 1 << 15;
         let file = open_file(&self.path)?;
@@ -88,13 +107,13 @@ impl Rows for Parquet {
         let (mut number, mut cells, mut batch) = (0, StringRecord::new(), vec![StringRecord::new(); self.leaves.len()]);
         for group in 0..file.num_row_groups() {
             let group = decoding(&self.path, || file.get_row_group(group))?;
-            let open = |&leaf: &usize| Ok((group.get_column_reader(leaf)?, metadata.schema_descr().column(leaf)));
+            let open = |leaf: &Leaf| group.get_column_reader(leaf.number);
             let mut columns: Vec<_> = decoding(&self.path, || self.leaves.iter().map(open).collect())?;
             let mut left = group.metadata().num_rows().max(0) as usize;
             while left > 0 {
                 let rows = left.min(CELLS_IN_A_BATCH.div_ceil(batch.len()));
-                for ((reader, column), texts) in columns.iter_mut().zip(&mut batch) {
-                    decoding(&self.path, || read_batch(reader, column, rows, texts))?;
+                for ((reader, leaf), texts) in columns.iter_mut().zip(&self.leaves).zip(&mut batch) {
+                    decoding(&self.path, || read_batch(reader, leaf, rows, texts))?;
                     ensure!(
                         texts.len() == rows,
                         "{} is damaged or incomplete as Parquet: a column lacks some rows",
@@ -117,20 +136,22 @@ impl Rows for Parquet {
     }
 }
 
-fn read_batch(
-    reader: &mut ColumnReader,
-    column: &ColumnDescriptor,
-    rows: usize,
-    texts: &mut StringRecord,
-) -> Decoded<()> {
+fn read_batch(reader: &mut ColumnReader, leaf: &Leaf, rows: usize, texts: &mut StringRecord) -> Decoded<()> {
+    let column = &leaf.column;
     let number = |x: f64| Value::from(x).plain_text();
     let batch = Batch { rows, present: column.max_def_level(), texts };
     match reader {
         ColumnReader::BoolColumnReader(reader) => batch.read(reader, |flag| Ok(flag.to_string())),
-        ColumnReader::Int32ColumnReader(reader) => batch.read(reader, |&whole| whole_text(whole.into(), 32, column)),
-        ColumnReader::Int64ColumnReader(reader) => batch.read(reader, |&whole| whole_text(whole, 64, column)),
+        ColumnReader::Int32ColumnReader(reader) => {
+            batch.read(reader, |&whole| Ok(whole_text(whole.into(), 32, column)))
+        }
+        ColumnReader::Int64ColumnReader(reader) => batch.read(reader, |&whole| match leaf.meaning {
+            Some(Meaning::Duration(places)) => Ok(format!("{whole}e-{places}")),
+            Some(Meaning::Period) => Ok(format!("period {whole}")),
+            None => Ok(whole_text(whole, 64, column)),
+        }),
         ColumnReader::Int96ColumnReader(reader) => {
-            batch.read(reader, |stamp| stamp_text(SignedDuration::from_micros(stamp.to_micros()), false))
+            batch.read(reader, |stamp| Ok(stamp_text(SignedDuration::from_micros(stamp.to_micros()), true)))
         }
         ColumnReader::FloatColumnReader(reader) => {
             batch.read(reader, |x| Ok(number(x.to_string().parse().unwrap_or(f64::NAN))))
@@ -169,13 +190,13 @@ impl Batch<'_> {
 }
 
 /// Older files have only the converted type, in which a timestamp is in UTC.
-fn whole_text(whole: i64, bits: u32, column: &ColumnDescriptor) -> Decoded<String> {
+fn whole_text(whole: i64, bits: u32, column: &ColumnDescriptor) -> String {
     let length = |unit: &TimeUnit| match unit {
         TimeUnit::MILLIS => SignedDuration::from_millis(whole),
         TimeUnit::MICROS => SignedDuration::from_micros(whole),
         TimeUnit::NANOS => SignedDuration::from_nanos(whole),
     };
-    let clock = |unit| Ok(jiff::civil::Time::midnight().wrapping_add(length(unit)).to_string());
+    let clock = |unit| jiff::civil::Time::midnight().wrapping_add(length(unit)).to_string();
     match (column.logical_type_ref(), column.converted_type()) {
         (Some(LogicalType::Timestamp(stamp)), _) => stamp_text(length(&stamp.unit), stamp.is_adjusted_to_u_t_c),
         (Some(LogicalType::Time(time)), _) => clock(&time.unit),
@@ -183,22 +204,19 @@ fn whole_text(whole: i64, bits: u32, column: &ColumnDescriptor) -> Decoded<Strin
         (_, ConvertedType::TIMESTAMP_MICROS) => stamp_text(length(&TimeUnit::MICROS), true),
         (_, ConvertedType::TIME_MILLIS) => clock(&TimeUnit::MILLIS),
         (_, ConvertedType::TIME_MICROS) => clock(&TimeUnit::MICROS),
-        (_, ConvertedType::DATE) => {
-            stamp_text(SignedDuration::from_hours(24 * whole), false).map(|text| text.replace("T00:00:00", ""))
-        }
-        (_, ConvertedType::DECIMAL) => Ok(decimal_text(whole.into(), column)),
-        (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => {
-            Ok((whole as u64 & (u64::MAX >> (64 - bits))).to_string())
-        }
-        _ => Ok(whole.to_string()),
+        (_, ConvertedType::DATE) => stamp_text(SignedDuration::from_hours(24 * whole), false).replace("T00:00:00", ""),
+        (_, ConvertedType::DECIMAL) => decimal_text(whole.into(), column),
+        (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => (whole as u64 & (u64::MAX >> (64 - bits))).to_string(),
+        _ => whole.to_string(),
     }
 }
 
 /// A time that is not in UTC gets no offset, so that `timezone` applies to it.
-fn stamp_text(since_epoch: SignedDuration, is_utc: bool) -> Decoded<String> {
+fn stamp_text(since_epoch: SignedDuration, is_utc: bool) -> String {
     let clock = jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0).checked_add(since_epoch);
-    let clock = clock.map_err(|_| ParquetError::General("a date lies beyond the year 9999".into()))?;
-    Ok(format!("{clock}{}", if is_utc { "Z" } else { "" }))
+    // DuckDB and PostgreSQL spell infinity as the furthest time.
+    let beyond = if since_epoch.is_negative() { "-inf" } else { "inf" };
+    clock.map_or_else(|_| beyond.into(), |clock| format!("{clock}{}", if is_utc { "Z" } else { "" }))
 }
 
 fn decimal_text(unscaled: i128, column: &ColumnDescriptor) -> String {
@@ -216,6 +234,12 @@ fn bytes_text(bytes: &[u8], column: &ColumnDescriptor) -> Decoded<String> {
             Ok(decimal_text(bytes.iter().fold(sign, |whole, &byte| whole << 8 | i128::from(byte)), column))
         }
         (Some(LogicalType::Float16), ..) => is_unread("16-bit floats"),
+        (_, ConvertedType::INTERVAL, _) => Ok(
+            match bytes.as_chunks().0.iter().map(|part| u64::from(u32::from_le_bytes(*part))).collect::<Vec<_>>()[..] {
+                [0, days, milliseconds] => format!("{}e-3", days * 86_400_000 + milliseconds),
+                _ => "some months".into(),
+            },
+        ),
         (_, ConvertedType::UTF8, Err(_)) => Err(ParquetError::General("a text is not UTF-8".into())),
         (Some(LogicalType::Uuid), ..) | (.., Err(_)) => Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect()),
         (.., Ok(text)) => Ok(text.into()),

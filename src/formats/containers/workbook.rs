@@ -9,7 +9,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use csv::StringRecord;
 
 use super::dialect::{self, Dialect};
-use crate::context::{Result, bail, ensure, error, interrupt, words};
+use crate::context::{Result, bail, ensure, error, interrupt, warn, words};
 use crate::data::{DAY, Value};
 use crate::formats::paths::host_named_by;
 use crate::formats::rows::{Row, Rows};
@@ -72,7 +72,7 @@ impl Sheet {
         let mut sheets = Vec::new();
         for name in wanted {
             let mut first_rows = Vec::new();
-            each_row(path, &mut book, name, &mut |number, cells| {
+            each_row(path, &mut book, name, usize::MAX, &mut |number, cells| {
                 if number > options.skip_lines.unwrap_or(0) {
                     first_rows.push((number, cells.to_vec()));
                 }
@@ -85,6 +85,21 @@ impl Sheet {
             }
         }
         let has_wanted = |sheet: &Self| sheet.dialect.header.iter().filter(|name| known(name)).count() > 1;
+        if let [chosen] = sheets.iter().filter(|sheet| has_wanted(sheet)).collect::<Vec<_>>()[..] {
+            let tables: Vec<&String> = sheets
+                .iter()
+                .filter(|sheet| !has_wanted(sheet) && sheet.header().len() > 1)
+                .map(|sheet| &sheet.name)
+                .collect();
+            if !tables.is_empty() {
+                warn(format!(
+                    "{} was read, and not {}; `sheet: {:?}` confirms that",
+                    chosen.name(),
+                    words::list(tables),
+                    chosen.name
+                ));
+            }
+        }
         if sheets.iter().any(has_wanted) {
             sheets.retain(has_wanted);
         }
@@ -100,16 +115,18 @@ impl Sheet {
     }
 }
 
-/// Calls `visit` with each row that holds anything, and its number from 1. A cell merged downwards fills its rows.
+/// Calls `visit` with each row that holds anything, and its number from 1. A merged cell fills its rows,
+/// and below `preamble` its columns too; above, it is a title.
 fn each_row(
     path: &Path,
     book: &mut Book,
     sheet: &str,
+    preamble: usize,
     visit: &mut dyn FnMut(usize, &[String]) -> Result<bool>,
 ) -> Result<()> {
     const MOST_COLUMNS: u32 = 16_384;
     let merged = decoding(path, || book.merge_cells_by_sheet_name(sheet))?;
-    let last_rows: HashMap<(u32, u32), u32> = merged.iter().map(|area| (area.start, area.end.0)).collect();
+    let corners: HashMap<(u32, u32), (u32, u32)> = merged.iter().map(|area| (area.start, area.end)).collect();
     let mut reader = decoding(path, || book.worksheet_cells_reader(sheet))?;
     let (mut row, mut cells, mut carried) = (0, Vec::new(), Vec::<(u32, usize, String)>::new());
     let put = |cells: &mut Vec<String>, column: usize, text: String| {
@@ -138,7 +155,11 @@ fn each_row(
         );
         let text = decoding(path, || Ok::<_, String>(text_of(cell.value)))?;
         if !text.is_empty() {
-            carried.extend(last_rows.get(&cell.pos).map(|&last| (last, cell.pos.1 as usize, text.clone())));
+            if let Some(&(last_row, last_column)) = corners.get(&cell.pos) {
+                let last_column = if row as usize >= preamble { last_column.min(MOST_COLUMNS) } else { cell.pos.1 };
+                carried.extend((cell.pos.1..=last_column).map(|column| (last_row, column as usize, text.clone())));
+                ensure!(carried.len() <= MOST_COLUMNS as usize, "{}: merged cells overlap", place());
+            }
             put(&mut cells, cell.pos.1 as usize, text);
         }
     }
@@ -157,10 +178,12 @@ fn text_of(value: DataRef) -> String {
     }
 }
 
-/// A length of time becomes seconds. A date and a time of day may each stand alone, to be joined later.
+/// A date and a time of day may each stand alone, to be joined later. Elapsed hours are spelt as the sheet shows them.
 fn date_text(stamp: &ExcelDateTime) -> String {
     if stamp.is_duration() {
-        return Value::from((stamp.as_f64() * DAY * 1e3).round() / 1e3).plain_text();
+        let (sign, seconds) =
+            (if stamp.as_f64() < 0.0 { "-" } else { "" }, (stamp.as_f64().abs() * DAY).round() as u64);
+        return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     let (year, month, day, hour, minute, second, milli) = stamp.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
@@ -192,7 +215,7 @@ impl Rows for Sheet {
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         let (width, mut cells) = (self.header().len(), StringRecord::new());
-        each_row(&self.path, &mut open_book(&self.path)?, &self.name, &mut |number, texts| {
+        each_row(&self.path, &mut open_book(&self.path)?, &self.name, self.dialect.preamble, &mut |number, texts| {
             cells.clear();
             cells.extend(
                 texts.iter().skip(self.dialect.margin).map(String::as_str).chain(std::iter::repeat("")).take(width),

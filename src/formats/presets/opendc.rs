@@ -48,7 +48,7 @@ pub fn write(trace: &Trace, path: &Path) -> Result<()> {
     write_atomically(path, |file| write_parquet::write([table].into_iter(), true, file))?;
     let stops: i64 = stretches.iter().map(|[.., down]| down).sum();
     warn(format!(
-        "the layout \"opendc\" keeps only the share of hosts down at each time. OpenDC picks its victims anew for each row, so on {} the trace's {} become {}",
+        "the layout \"opendc\" keeps only the share of hosts down at each time. OpenDC picks its victims anew for each row, so it will stop a host {2} times for the trace's {1} on {0}",
         words::count(trace.hosts().len(), "host"),
         words::count(changes.len() / 2, "outage"),
         words::grouped(&stops.to_string())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer};
 
-use crate::context::{Result, bail, ensure, error, words};
+use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{Record, Value};
 use crate::formats::paths::host_named_by;
 use crate::formats::read_trace::Reading;
@@ -33,6 +33,8 @@ struct Reply {
     status: Option<String>,
     error: Option<String>,
     data: Option<Data>,
+    #[serde(default)]
+    warnings: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -80,7 +82,14 @@ pub fn read(source: &Source) -> Result<Vec<Series>> {
         data.kind.as_deref().is_none_or(|kind| kind == "matrix"),
         "{name} is the reply to an instant query, which has one time only; ask /api/v1/query_range"
     );
-    ensure!(!data.result.is_empty(), "{name} holds no series: the query matched nothing");
+    reply
+        .warnings
+        .iter()
+        .take(5)
+        .for_each(|warning| warn(format!("{name}: Prometheus warns: {}", words::shorten(warning))));
+    if data.result.is_empty() {
+        warn(format!("{name} holds no series: the query matched nothing"));
+    }
     Ok(data.result)
 }
 
@@ -144,8 +153,28 @@ pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading>
     let (mut log, mut tally, mut hosts) =
         (Log::default(), Tally::new(options.skip_bad_rows), Hosts::new(options.host.as_deref())?);
     let chosen = options.attributes.as_deref().map(label_names).transpose()?;
+    let mut first_step: Option<(f64, &PathBuf)> = None;
     for file in files {
-        for series in read(&Source::new(file, options.text.encoding))? {
+        let reply = read(&Source::new(file, options.text.encoding))?;
+        let gaps = reply.iter().flat_map(|series| series.values.windows(2).map(|pair| pair[1].0 - pair[0].0));
+        if let Some(step) = gaps.min_by(f64::total_cmp).filter(|_| options.assembly.step.is_none()) {
+            let (other, other_file) = *first_step.get_or_insert((step, file));
+            ensure!(
+                step.max(other) <= 1.5 * step.min(other),
+                "{} has a step of {step} s, but {} has {other} s; give the longest as `step`",
+                file.display(),
+                other_file.display()
+            );
+        }
+        if options.up.is_empty()
+            && options.down.is_empty()
+            && reply.iter().any(|series| !series.labels.contains_key(NAME))
+        {
+            warn(
+                "the series have no metric's name, so 1 was taken to mean up; `up: 1` confirms that, and `down: 1` reverses it",
+            );
+        }
+        for series in reply {
             let name = hosts.name_of(&series, file)?;
             hosts.check_alone(&name, "", &series).map_err(|fault| fault.at(file.display()))?;
             let (host, metric) = (log.host(&name)?, series.labels.get(NAME).map_or("", String::as_str));

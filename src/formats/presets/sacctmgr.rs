@@ -36,7 +36,9 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
         let text = TextOptions { has_no_quoting: is_as_printed, ..options.text.clone() };
         let rows = containers::open(file, &text, &|cell| is_wanted(cell, options))?;
         let finder = Finder::new(&*rows);
-        let node = finder.find(HOST, None)?.ok_or_else(|| error!("{}: there is no column NodeName", rows.name()))?;
+        let node = finder.find(HOST, None)?.ok_or_else(|| {
+            error!("{}: there is no column NodeName; sacctmgr leaves the header out with -n", rows.name())
+        })?;
         let (cluster, reason) =
             (finder.find(&["cluster"], None)?, finder.find(&["reason"], None)?.filter(|_| is_as_printed));
         let events = NodeEvents { rows, node, reason };
