@@ -31,7 +31,7 @@ pub fn build(modules: &Modules) -> Engine {
         })
         .on_parse_token(|token, position, _| {
             lint::observe(&token, position);
-            token
+            super::own_calls::renamed(token, position)
         });
 
     for native in NATIVE_TYPES {

@@ -17,6 +17,7 @@ mod language;
 mod lint;
 mod modules;
 mod outline;
+mod own_calls;
 mod session;
 mod sources;
 mod task;

@@ -168,7 +168,7 @@ impl ModuleResolver for Modules {
         let source = Self::read(path, file).map_err(at_import)?;
         let name = source.name.clone();
         let evaluated = while_loading(identity.clone(), &name, || {
-            let ast = self.sources.compile(engine, source)?;
+            let ast = self.sources.compile_module(engine, source)?;
             Ok((Shared::new(Module::eval_ast_as_new(Scope::new(), &ast, engine)?), ast))
         });
         let (module, ast) = evaluated.map_err(|cause| EvalAltResult::ErrorInModule(name, cause, position))?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use rhai::{AST, Engine, EvalAltResult};
+use rhai::{AST, Engine, EvalAltResult, ParseError};
 
 use super::function::RhaiResult;
 use super::lint;
@@ -41,8 +41,16 @@ struct Known {
 
 impl Sources {
     pub fn compile(&self, engine: &Engine, source: Source) -> RhaiResult<AST> {
+        self.compile_with(source, |text| engine.compile(text))
+    }
+
+    pub fn compile_module(&self, engine: &Engine, source: Source) -> RhaiResult<AST> {
+        self.compile_with(source, |text| super::own_calls::compile_module(engine, text))
+    }
+
+    fn compile_with(&self, source: Source, parse: impl FnOnce(&str) -> Result<AST, ParseError>) -> RhaiResult<AST> {
         let source = Arc::new(source);
-        let (parsed, negated_base) = lint::negated_base(|| engine.compile(&source.text));
+        let (parsed, negated_base) = lint::negated_base(|| parse(&source.text));
         let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
         known.sources.insert(source.name.clone(), source.clone());
         let mut ast = parsed?;

@@ -196,3 +196,16 @@ fn an_error_shows_each_line_on_its_way() {
         ["main.rhai:3:5", "    weibull(shape, 1);", "m.rhai:2", "m::apply(law);"].map(|place| stderr.find(place));
     assert!(places.is_sorted() && places[0].is_some(), "{stderr}");
 }
+
+#[test]
+fn modules_with_functions_of_one_name_each_call_their_own() {
+    let folder = Folder::new();
+    folder.write("a.rhai", "private fn h(x) { 1 }\r\n/* é */ fn g() { for i in 0..4 { h(0); } h(0) } fn apply(f) { [g(), f.call(), `${h(0)}`] }");
+    folder.write(
+        "b.rhai",
+        "import \"a\" as a; fn h(x) { 2 } fn f() { [h(0), a::g(), h(0), #{ h: 5 }.h] } fn make() { || h(0) }",
+    );
+    let code = r#"import "a" as a; import "b" as b; fn h(x) { 3 }
+        for i in 0..4 { h(0); } [a::g(), b::f(), h(0), a::apply(|| h(0)), a::apply(b::make()), b::h(0)]"#;
+    assert_eq!(folder.eval(code), serde_json::json!([1, [2, 1, 2, 5], 3, [1, 3, "1"], [1, 2, "1"], 2]));
+}
