@@ -1,7 +1,14 @@
-// From a failure trace to a report: how it was read, how available the hosts were, when they
-// failed, and which laws their uptimes and repairs follow.
+// From a failure trace to decisions: how reliable the hosts are, what breaks, whether it is getting worse, which hosts
+// are lemons, whether they fail together, which laws they follow, how to checkpoint and hold spares, and how to simulate them.
 
+import "std/breakdown" as breakdown;
+import "std/bursts" as bursts;
 import "std/fitting" as fitting;
+import "std/lemons" as lemons;
+import "std/planning" as planning;
+import "std/reliability" as reliability;
+import "std/trends" as trends;
+import "std/twins" as twins;
 
 let input = param("input", "", "The trace to read; without one, the study makes one up");
 let read = param("read", #{}, "Options for read_trace");
@@ -9,6 +16,15 @@ let resolution = param("resolution", (), "The grid that times were rounded to, i
 let least_to_fit = param("least_to_fit", 10, "The fewest complete intervals to fit a law to");
 let poor_fit = param("poor_fit", 0.05, "The gap to the observed survival curve above which a fit is called poor");
 let most_groups = param("most_groups", 20, "An attribute with more values than this gets no table");
+let least = param("least", 20, "The fewest failures on which to judge trends, lemons and bursts, or to plan");
+let significance = param("significance", 0.05, "The level of the tests, and the share of lemons that may be false");
+let relapse = param("relapse", (), "Seconds after a repair within which a failure is a relapse; by default a day, or a twentieth of the MTTF if less");
+let peers = param("peers", (), "The attribute within whose groups lemons are sought; by default the one that differs most surely, and \"\" for none");
+let within = param("within", (), "Seconds within which failures come together; by default five minutes, or less on a busy trace");
+let sizes = param("sizes", (), "An array of job sizes in nodes; by default powers of 4");
+let cost = param("cost", minutes(5), "Seconds to write a checkpoint");
+let restart = param("restart", minutes(10), "Seconds to start again after a failure");
+let cover = param("cover", 0.99, "The share of the time that spares must cover");
 
 
 section("How the trace was read");
@@ -23,9 +39,8 @@ let t = if input == "" {
     report_title(`Availability of ${file_name(input)}`);
     read_trace(input, read)
 };
-let s = t.summary();
 let span = t.to - t.from;
-let period = if t.has_calendar { `from ${format_date(t.from)} to ${format_date(t.to)} UTC` } else { `from ${format_number(t.from)} s to ${format_number(t.to)} s` };
+let period = if t.has_calendar { `from ${format_date(t.from)} to ${format_date(t.to)} UTC` } else { `from ${format_duration(t.from)} to ${format_duration(t.to)}` };
 
 if t.reading != () {
     let r = t.reading;
@@ -42,77 +57,29 @@ if t.reading != () {
     show(result(facts.filter(|fact| fact[1] != "")));
     note("To read it the same way in a script: `" + r.code + "`");
     record("reading", r);
-
-    if r.layout in ["outages", "faults", "sacctmgr"] && "fleet" !in read {
-        warn("the log names only hosts that failed. If others never did, give their total with `fleet`, or availability and the time to failure will be too low.");
-    }
 }
 
+record("summary", t.summary());
+record("reliability", reliability::report(t));
+let causes = breakdown::report(t, #{ most_groups: most_groups, significance: significance });
+record("breakdown", causes);
+record("trends", trends::report(t, #{ least: least, significance: significance }));
+let by = if peers == "" { () } else { peers ?? causes.differs };
+// Each run of a control is as large as the trace, and on a huge trace what matters is far beyond chance.
+let runs = if t.summary().failures > 1e6 { 3 };
+record("lemons", lemons::report(t, #{ least: least, runs: runs, relapse: relapse, by: by, false_discoveries: significance }));
+record("bursts", bursts::report(t, #{ least: least, runs: runs, within: within }));
 
-section("Summary");
-
-record("summary", s);
-if s.availability == () {
-    throw "no host is known to be up or down at any time in the window";
-}
-finding(`Availability was ${format_share(s.availability)} across ${format_count(s.hosts, "host")} over ${format_duration(span)}.`);
-finding(if s.failures == 0 {
-    "No failure was seen."
-} else {
-    `There ${if s.failures == 1 { "was" } else { "were" }} ${format_count(s.failures, "failure")}: on average a host ran for ${format_duration(s.mttf)}, then was down for ${format_duration(s.mttr)}.`
-});
-let unknown = s.unknown / (s.hosts * span);
-if unknown > 0 {
-    finding(`The state of the hosts is unknown for ${format_share(unknown)} of the time, which counts as neither up nor down.`);
-}
-
-let measures = [
-    ["Hosts", format_number(s.hosts), ""],
-    ["Failures", format_number(s.failures), "outages that were seen to start"],
-    ["Availability", format_share(s.availability), "time up, of the time up or down"],
-    ["Mean time to failure (MTTF)", format_duration(s.mttf), "time up per failure"],
-    ["Mean time to repair (MTTR)", format_duration(s.mttr), "time down per failure"],
-    ["Time up", format_duration(s.up), "summed over hosts"],
-    ["Time down", format_duration(s.down), "summed over hosts"],
-    ["Time unknown", format_duration(s.unknown), "summed over hosts"],
-];
-let rows = measures.map(|m| #{ measure: m[0], value: m[1], meaning: m[2] });
-show(table(rows, #{ columns: ["measure", "value", "meaning"] }), #{ title: "Summary" });
-
-let headings = #{ mttf: "MTTF", mttr: "MTTR" };
-if t.causes.len() > 0 {
-    let causes = t.summary(#{ by: "cause" }).sorted("failures", #{ descending: true });
-    show(causes.select(["cause", "failures", "hosts", "down", "mttr"]).rename(#{ down: "time down", mttr: "MTTR" }), #{ title: "Failures by cause", rows: 10 });
-}
-for attribute in t.attributes.filter(|name| name != "cause") {
-    let groups = t.summary(#{ by: attribute });
-    if groups.len() > 1 && groups.len() <= most_groups {
-        let columns = [groups.columns()[0], "hosts", "failures", "availability", "mttf", "mttr"];
-        show(groups.select(columns).rename(headings), #{ title: `Hosts by ${attribute}` });
-    }
-}
-
-
-section("Timeline");
-
-let slices = 320;
-show(plot_timeline(t), #{
-    title: "When hosts were down",
-    caption: `Each row is a host. Its shade gives the share of each ${format_duration(span / slices)} that it was down.`,
-});
-show(plot(t.down_count(#{ every: span / slices }), #{ x: "time", y: "down", kind: "area", y_label: "hosts down" }), #{
-    title: "Hosts down over time",
-    caption: `The mean over each ${format_duration(span / slices)}, for all ${format_count(s.hosts, "host")}.`,
-});
-
-
-let judging = #{ least: least_to_fit, poor: poor_fit, resolution: resolution };
-
-section("Uptimes");
+let judging = #{ least: least_to_fit, poor: poor_fit, resolution: resolution, span: span };
+section("Which law do uptimes follow?");
 record("uptime_fits", fitting::rank_laws(t.uptimes(), judging + #{ noun: "uptime" }));
-
-section("Repairs");
+section("Which law do repairs follow?");
 record("repair_fits", fitting::rank_laws(t.downtimes(), judging + #{ noun: "repair time" }));
+
+let job = #{ cost: cost, restart: restart, cover: cover };
+let plans = planning::report(t, job + #{ least: least, sizes: sizes });
+record("plans", plans);
+record("twins", twins::report(t, job + #{ runs: runs, relapse: relapse, within: within, nodes: plans.get(-1)?.nodes }));
 
 
 fn file_name(path) {

@@ -115,10 +115,10 @@ fn fit_model(source) {
 /// A trace as long as `t` whose failures come from `model`. It has as many hosts as `t` watched on average, repair
 /// times drawn from those of `t`, and its share of joint recoveries.
 ///
-/// Options: `within`, as for `simultaneity` (0); `jitter` and `seed`, as for `generate_failures`.
+/// Options: `within`, as for `simultaneity` (0); `jitter` and `seed`, as for `generate_failures`; `name`, as for `assign_failures`.
 /// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" }); failures::twin(t, quietly(|| failures::fit_model(t))).summary().failures
 fn twin(t, model, options) {
-    let options = with_defaults(options, #{ within: 0, jitter: 0, seed: () });
+    let options = with_defaults(options, #{ within: 0, jitter: 0, name: (), seed: () });
     let seeds = replicate(2, |seed| seed, #{ seed: options.seed });
     let span = t.to - t.from;
     let s = t.summary();
@@ -127,7 +127,7 @@ fn twin(t, model, options) {
     let start = t.from - max(repairs);
     let times = generate_failures(model, #{ span: t.to - start, jitter: options.jitter, seed: seeds[0] }) + start;
     let times = times[(times >= start) & (times < t.to)];
-    let assignment = #{ hosts: max(1, round((s.up + s.down) / span)), down: empirical(repairs), from: start, to: t.to, seed: seeds[1] };
+    let assignment = #{ hosts: max(1, round((s.up + s.down) / span)), down: empirical(repairs), from: start, to: t.to, name: options.name, seed: seeds[1] };
     let joint_share = |t| if t.summary().failures > 0 { simultaneity(t, #{ within: options.within }).joint_share ?? 0 } else { 0 };
     // Some recoveries coincide by chance, and only the rest need to be arranged.
     let by_chance = joint_share.call(quietly(|| assign_failures(times, assignment)));

@@ -1,14 +1,14 @@
 //! Which law do these lengths follow? A recipe for one section of a report.
 
-/// Ranks the families on `lengths`, shows the ranking and the survival curves, and says how far the
+/// Ranks the families on `lengths`, shows the ranking, the survival curves and the hazard, and says how far the
 /// best can be trusted. Returns the table from `fit_all`, or `()` if the lengths support no fit.
 ///
 /// Options: `noun`, what one length is ("interval"); `least`, the fewest complete lengths worth
 /// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor (0.05);
-/// `resolution` and `families`, as for `fit_all`.
+/// `span`, the length of the trace, to warn of a mean beyond it; `resolution` and `families`, as for `fit_all`.
 /// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300), #{ noun: "uptime", families: ["exponential", "weibull"] })
 fn rank_laws(lengths, options) {
-    let options = with_defaults(options, #{ noun: "interval", least: 10, poor: 0.05, resolution: (), families: () });
+    let options = with_defaults(options, #{ noun: "interval", least: 10, poor: 0.05, resolution: (), families: (), span: () });
     let noun = options.noun;
 
     let lengths = if type_of(lengths) == "durations" { lengths } else { durations(lengths) };
@@ -28,7 +28,7 @@ fn rank_laws(lengths, options) {
     let fits = fit_all(sample, #{ resolution: options.resolution, families: options.families });
     show_ranking(fits, noun);
     show_curves(sample, fits, noun);
-    judge(sample, fits[0], noun, options.poor);
+    judge(lengths, fits, noun, options.poor, options.span ?? infinity());
     fits
 }
 
@@ -72,9 +72,14 @@ private fn show_curves(sample, fits, noun) {
         title: `The tail of the ${noun}s`,
         caption: `The same curves on a logarithmic scale, which shows how well each law does on the longest ${noun}s.`,
     });
+    show(quietly(|| plot_hazard(sample, drawn + #{ log_y: true })), #{
+        title: `The hazard of ${noun}s`,
+        caption: `How fast ${noun}s of each age end. A flat hazard means that age tells nothing; a falling one, that the longer it has lasted, the longer it will.`,
+    });
 }
 
-private fn judge(sample, best, noun, poor) {
+private fn judge(sample, fits, noun, poor, span) {
+    let best = fits[0];
     let law = best.dist;
     let middle = kaplan_meier(sample).median();
     let typical = if middle == () { `Most ${noun}s outlast the trace.` } else { `The median ${noun} is ${format_duration(middle)}.` };
@@ -86,7 +91,12 @@ private fn judge(sample, best, noun, poor) {
     });
 
     let longest = sample.values.max();
-    if law.mean() > longest {
+    if law.mean() > span {
+        let in_spans_unit = |x| if !is_finite(x) { "infinite" } else if span >= days(2) { `${format_number(round(to_days(x)))} days` } else { format_duration(x) };
+        let drawn = fits[is_finite(fits.aic)].head(4);
+        let beyond = map(drawn[drawn.mean > span].rows(), |row| `${in_spans_unit.call(row.mean)} for ${row.family}`);
+        warn(`the fitted mean ${noun} is ${format_list(beyond)}, from ${in_spans_unit.call(span)} of data. That is an extrapolation: use these laws only for ${noun}s shorter than the trace.`);
+    } else if law.mean() > longest {
         note(`The best law's mean, ${format_duration(law.mean())}, lies beyond the longest ${noun} seen (${format_duration(longest)}). It is an extrapolation, not a measurement.`);
     }
 }

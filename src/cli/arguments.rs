@@ -50,6 +50,9 @@ pub struct Common {
     /// The folder for the report and results [default: a new one under runs/]
     #[arg(long, global = true, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Also write each table as LaTeX and each figure as PDF, in the run's folder
+    #[arg(long, global = true)]
+    pub paper: bool,
     /// Print only warnings, errors and the final result
     #[arg(long, short, global = true)]
     pub quiet: bool,
@@ -105,7 +108,7 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-fn setting(text: &str) -> Result<(String, String), String> {
+pub fn setting(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().into(), value.into()))
 }

@@ -43,7 +43,12 @@ fn run(
     }
     session.run(script)?;
 
-    let report = Report { study: script.name().into(), seed: common.seed, events: session.take_events() };
+    let report = Report {
+        study: script.name().into(),
+        seed: common.seed,
+        is_for_paper: common.paper,
+        events: session.take_events(),
+    };
     check_settings(set_names, report.parameters().map(|parameter| parameter.name.as_str()).collect())?;
     let page = folder.write(&report)?;
     if common.quiet {
@@ -56,7 +61,12 @@ fn run(
 
 /// Stores what a session has said so far.
 pub fn store(name: &str, session: &Session, common: &Common, folder: &RunFolder) -> Result<PathBuf, Stop> {
-    Ok(folder.write(&Report { study: name.into(), seed: common.seed, events: session.take_events() })?)
+    Ok(folder.write(&Report {
+        study: name.into(),
+        seed: common.seed,
+        is_for_paper: common.paper,
+        events: session.take_events(),
+    })?)
 }
 
 /// A misspelt name would otherwise run the default in silence.

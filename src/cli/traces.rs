@@ -21,6 +21,9 @@ pub struct AnalyzeArguments {
     file: String,
     #[arg(hide = true)]
     more_files: Vec<String>,
+    /// Change a parameter of the report, such as cost=120; `availab run analyze --help` lists them
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = super::arguments::setting)]
+    settings: Vec<(String, String)>,
     #[command(flatten)]
     reader: ReaderFlags,
 }
@@ -68,7 +71,11 @@ fn in_flags(stop: Stop) -> Stop {
 }
 
 pub fn analyze(arguments: &AnalyzeArguments, common: &Common) -> Result<(), Stop> {
-    let settings = reading(&arguments.file, &arguments.more_files, &arguments.reader)?;
+    let mut settings = reading(&arguments.file, &arguments.more_files, &arguments.reader)?;
+    if let Some((name, _)) = arguments.settings.iter().find(|(name, _)| settings.contains_key(name)) {
+        return Err(Stop::WrongUsage(format!("`{name}` comes from the file and its flags, so --set cannot change it")));
+    }
+    settings.extend(study::typed(&arguments.settings));
     study::attempt(&Script::study("analyze")?, settings, Console::Findings, common).1.map(drop).map_err(in_flags)
 }
 

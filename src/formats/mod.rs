@@ -49,5 +49,5 @@ pub use read_work::{WorkOptions, read_work, work_from_table};
 pub use spreadsheet::guarded;
 pub use times::parse_instants;
 pub use usage_options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};
-pub use write_table::{csv_bytes, write_table};
+pub use write_table::{csv_bytes, latex_bytes, write_table};
 pub use write_trace::{WrittenLayout, write_trace};

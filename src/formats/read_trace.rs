@@ -80,6 +80,7 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
         .with("times", times)
         .with("timezone", options.times.zone_name())
         .with("step", assembled.step.map(Value::seconds))
+        .with("has_fleet", options.assembly.fleet.is_some())
         .with("rows", Value::count(tally.rows))
         .with("skipped", Value::count(tally.skipped))
         .with("merged", Value::count(assembled.merged));

@@ -28,6 +28,12 @@ pub fn csv_bytes(table: &Table) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn latex_bytes(table: &Table) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    latex(table, &mut bytes).map_err(|cause| error!("cannot write a table as LaTeX: {cause}"))?;
+    Ok(bytes)
+}
+
 fn csv_cell(value: &Value) -> String {
     match value {
         Value::Text(text) => guarded(text).into_owned(),
@@ -96,6 +102,14 @@ fn latex(table: &Table, out: &mut dyn Write) -> io::Result<()> {
         // At the start of a row these would be read as arguments of the line break before it.
         '[' | '*' => format!("{{{c}}}"),
         '∞' => "$\\infty$".into(),
+        'Δ' => "$\\Delta$".into(),
+        '−' => "$-$".into(),
+        '≤' => "$\\le$".into(),
+        '≥' => "$\\ge$".into(),
+        'α' => "$\\alpha$".into(),
+        'λ' => "$\\lambda$".into(),
+        'σ' => "$\\sigma$".into(),
+        'χ' => "$\\chi$".into(),
         _ => c.into(),
     };
     writeln!(

@@ -2,6 +2,8 @@
 
 pub mod agreement;
 pub mod basic_value;
+pub mod blocks;
+pub mod checkpoint;
 pub mod clustering;
 pub mod eligibility;
 pub mod failure_model;
@@ -10,10 +12,12 @@ mod kleinrock;
 pub mod kmeans;
 pub mod mixture;
 mod mixture_hosts;
+pub mod outliers;
 pub mod prediction;
 pub mod routing;
 pub mod screening;
 pub mod simultaneity;
+pub mod spares;
 pub mod subsample;
 pub mod task_failure;
 

@@ -50,6 +50,8 @@ pub enum Event {
 pub struct Report {
     pub study: String,
     pub seed: u64,
+    /// Whether tables and figures are also wanted as LaTeX and PDF.
+    pub is_for_paper: bool,
     pub events: Vec<Event>,
 }
 

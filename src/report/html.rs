@@ -10,7 +10,7 @@ use super::plot::Figure;
 use super::{Claim, Event, Report, Shown, text};
 use crate::context::{Result, error, words};
 use crate::data::{PresentedColumn, Table, Value};
-use crate::formats::csv_bytes;
+use crate::formats::{csv_bytes, latex_bytes};
 
 const TEMPLATE: &str = include_str!("report.html");
 const FONTS_GO_HERE: &str = "<!--fonts-->";
@@ -91,7 +91,7 @@ fn presented(table: &Table) -> Vec<PresentedColumn> {
 }
 
 pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
-    let mut body = Body::default();
+    let mut body = Body { is_for_paper: report.is_for_paper, ..Body::default() };
     report.events.iter().try_for_each(|event| body.add(event))?;
     let parameters = report
         .parameters()
@@ -116,6 +116,7 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
 
 #[derive(Default)]
 struct Body {
+    is_for_paper: bool,
     blocks: Vec<Block>,
     attachments: Vec<Attachment>,
     file_names: HashSet<String>,
@@ -148,6 +149,9 @@ impl Body {
             (Value::Table(table), ..) => {
                 self.tables += 1;
                 let file = self.attach("table", self.tables, title.as_deref(), "csv", csv_bytes(table)?);
+                if self.is_for_paper {
+                    self.attach("table", self.tables, title.as_deref(), "tex", latex_bytes(&table.head(shown.rows))?);
+                }
                 let cut = (table.len() > shown.rows)
                     .then(|| format!("The first {} of {}", shown.rows, words::count(table.len(), "row")));
                 Block::Table {
@@ -164,6 +168,9 @@ impl Body {
                 let svg = figure.svg()?;
                 let title = title.or_else(|| figure.title().map(text::safe));
                 self.attach("figure", self.figures, title.as_deref(), "svg", Figure::standalone(&svg)?.into_bytes());
+                if self.is_for_paper {
+                    self.attach("figure", self.figures, title.as_deref(), "pdf", Figure::as_pdf(&svg)?);
+                }
                 Block::Figure {
                     title,
                     number: self.figures,

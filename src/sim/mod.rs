@@ -3,6 +3,7 @@
 mod aligned;
 mod behaviour;
 mod broker;
+pub mod checkpoint_replay;
 mod divisible_job;
 mod loser_tree;
 pub mod market;

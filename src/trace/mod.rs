@@ -13,6 +13,7 @@ mod log;
 mod names;
 mod over_time;
 mod regimes;
+mod rotate;
 mod summary;
 mod timeline;
 pub mod usage;

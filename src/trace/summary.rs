@@ -86,6 +86,30 @@ impl Trace {
         MEASURES.iter().map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
     }
 
+    /// As the summary of `during`, less hosts and unknown time, but with no copy of each host for each period.
+    pub fn summary_during(&self, periods: &[Window]) -> Record {
+        let mut before = vec![0.0];
+        periods.iter().for_each(|period| before.push(before[before.len() - 1] + period.length()));
+        let covered_until = |time: f64| {
+            let passed = periods.partition_point(|period| period.to <= time);
+            before[passed] + periods.get(passed).map_or(0.0, |period| (time - period.from).max(0.0))
+        };
+        let of_host = |host: &Host| {
+            let mut totals = Totals::default();
+            for interval in host.intervals() {
+                *(if interval.state == State::Up { &mut totals.up } else { &mut totals.down }) +=
+                    covered_until(interval.end) - covered_until(interval.start);
+                totals.failures +=
+                    usize::from(interval.is_failure() && super::calendar::covers(periods, interval.start));
+            }
+            totals
+        };
+        let totals =
+            self.hosts.par_iter().map(of_host).collect::<Vec<_>>().iter().fold(Totals::default(), Totals::plus);
+        let measures = MEASURES.iter().filter(|(name, ..)| !["hosts", "unknown"].contains(name));
+        measures.map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
+    }
+
     pub fn summary_by(&self, by: &str) -> Result<Table> {
         if by == "cause" {
             return self.summary_by_cause();
@@ -98,7 +122,7 @@ impl Trace {
     }
 
     /// The distinct values of an attribute, sorted, and the hosts that have each.
-    pub(super) fn groups_by(&self, attribute: &str) -> Result<(Column, Vec<Vec<usize>>)> {
+    pub fn groups_by(&self, attribute: &str) -> Result<(Column, Vec<Vec<usize>>)> {
         if attribute == "host" {
             return Ok((self.host_names(), (0..self.hosts.len()).map(|host| vec![host]).collect()));
         }

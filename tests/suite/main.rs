@@ -3,6 +3,7 @@
 mod clusters;
 mod commands;
 mod containers;
+mod decisions;
 mod errors;
 mod failures;
 mod files;

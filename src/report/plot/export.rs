@@ -19,6 +19,10 @@ impl Figure {
         Ok(svg.replacen('>', &style, 1))
     }
 
+    pub fn as_pdf(svg: &str) -> Result<Vec<u8>> {
+        pdf(svg).map_err(|cause| error!("cannot convert a figure to PDF: {cause}"))
+    }
+
     pub fn write(&self, path: &Path) -> Result<()> {
         let convert = match extension(path).as_str() {
             "svg" => |svg: &str| Ok(svg.into()),

@@ -102,23 +102,18 @@ impl Dated {
         })
     }
 
-    /// A trace's unknown time would be mostly the other parts.
-    fn summary_rows(&self) -> Vec<Record> {
-        match self {
-            Self::Trace(trace) => vec![
-                trace
-                    .summary()
-                    .iter()
-                    .filter(|(name, _)| !["hosts", "unknown"].contains(name))
-                    .map(|(name, value)| (name, value.clone()))
-                    .collect(),
-            ],
-            Self::Work(work) => vec![work.summary()],
+    fn summary_rows(&self, part: &CalendarPart) -> Result<Vec<Record>> {
+        if let Self::Trace(trace) = self {
+            return Ok(vec![trace.summary_during(&part.periods(trace.window())?)]);
+        }
+        Ok(match self.during(part)? {
             Self::Usage(usage) => {
                 let summary = usage.summary();
                 (0..summary.len()).map(|row| summary.row(row)).collect()
             }
-        }
+            Self::Work(work) => vec![work.summary()],
+            Self::Trace(trace) => vec![trace.summary()],
+        })
     }
 
     fn into_dynamic(self) -> Dynamic {
@@ -177,7 +172,7 @@ fn calendar_summary(call: &Call) -> Outcome {
         let keyed = |row: Record| {
             [key.clone()].into_iter().chain(row.iter().map(|(name, value)| (name, value.clone()))).collect()
         };
-        rows.extend(data.during(part)?.summary_rows().into_iter().map(keyed));
+        rows.extend(data.summary_rows(part)?.into_iter().map(keyed));
     }
     give(Table::from_rows(&rows))
 }

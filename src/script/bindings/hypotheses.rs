@@ -61,10 +61,16 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("runs_up_down_test(xs)", "Runs of rises and falls, as a z.", "runs_up_down_test(exponential(1).sample(50))", |call| in_order(call, hypothesis::runs_up_down)),
     Function::new("kendall_test(xs)", "The Mann-Kendall test of a trend, as a z that is positive for a rise.", "kendall_test(exponential(1).sample(50))", |call| in_order(call, hypothesis::kendall)),
     Function::new(
-        "logrank_test(a, b)",
-        "Whether two samples, censored or not, share a hazard. It also gives each one's `observed` and `expected` number of ends.",
+        "logrank_test(a, b?)",
+        "Whether two samples, or an array of them, share a hazard; they may be censored. It also gives each one's `observed` and `expected` number of ends, and `df`.",
         "logrank_test(durations([3, 8, 9], [false, false, true]), [1, 2, 4])",
-        |call| give(hypothesis::log_rank(&call.arg(0).durations()?, &call.arg(1).durations()?)?),
+        |call| {
+            let samples = match call.optional(1) {
+                Some(b) => vec![call.arg(0).durations()?, b.durations()?],
+                None => call.arg(0).one_or_many(|sample| sample.durations())?,
+            };
+            give(hypothesis::log_rank(&samples)?)
+        },
     ),
 ];
 

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod clusters;
+mod decisions;
 mod failures;
 mod fits;
 mod hypotheses;
@@ -49,6 +50,7 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Intervals and comparisons", intervals::FUNCTIONS),
     ("Series", series::FUNCTIONS),
     ("Correlated failures", failures::FUNCTIONS),
+    ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS),
     ("Screening and clustering hosts", clusters::FUNCTIONS),
     ("Jobs and brokers", simulation::FUNCTIONS),
     ("Markets", market::FUNCTIONS),

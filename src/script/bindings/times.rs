@@ -38,6 +38,25 @@ pub const FUNCTIONS: &[Function] = &[
         |call| formatted(call, Unit::Share),
     ),
     Function::new(
+        "format_percent(share)",
+        "A share as a rough percentage, for a sentence.",
+        "format_percent(0.1667)",
+        |call| {
+            let percent = 100.0 * call.arg(0).number()?;
+            let decimals =
+                usize::from((0.0 < percent.abs() && percent.abs() < 9.95) || (90.0 < percent && percent < 100.0));
+            give(match percent {
+                _ if 0.0 < percent && percent < 0.05 => "under 0.1%".into(),
+                _ if 99.95 < percent && percent < 100.0 => "over 99.9%".into(),
+                _ => format!("{percent:.decimals$}%"),
+            })
+        },
+    ),
+    Function::new("format_p_value(p)", "A p-value as a paper prints it.", "format_p_value(0.0312)", |call| {
+        let p = call.arg(0).share()?;
+        give(if p < 0.001 { "p < 0.001".into() } else { format!("p = {}", readable::significant(p, 2)) })
+    }),
+    Function::new(
         "format_number(x, digits?)",
         "A number as text, with at least that many significant digits, by default 4.",
         "format_number(294145)",

@@ -7,7 +7,7 @@ use crate::report::text::wrapped;
 /// `output_of` runs an example and gives what it prints.
 pub fn markdown(output_of: impl Fn(&str) -> Result<String>) -> Result<String> {
     const MOST_LINES: usize = 8;
-    let anchor = |title: &str| title.to_lowercase().replace(' ', "-").replace('/', "");
+    let anchor = |title: &str| title.to_lowercase().replace(' ', "-").replace(['/', ','], "");
     let links: Vec<String> =
         TOPICS.iter().map(|topic| format!("[{}](#{})", topic.title, anchor(&topic.title))).collect();
     let mut parts = vec![

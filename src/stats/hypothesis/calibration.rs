@@ -85,11 +85,11 @@ fn two_sample_tests() {
         )
     };
     assert_level("log-rank", 6000, |stream| {
-        p_value(&log_rank(&censored(&law, stream, 0), &censored(&law, stream, 1)).unwrap())
+        p_value(&log_rank(&[censored(&law, stream, 0), censored(&law, stream, 1)]).unwrap())
     });
     let longer = law.scaled(4.0).unwrap();
     assert!(
-        rejected(100, |stream| p_value(&log_rank(&censored(&law, stream, 0), &censored(&longer, stream, 1)).unwrap()))
+        rejected(100, |stream| p_value(&log_rank(&[censored(&law, stream, 0), censored(&longer, stream, 1)]).unwrap()))
             > 0.9
     );
 }

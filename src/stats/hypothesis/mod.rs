@@ -10,6 +10,7 @@ mod log_rank;
 mod means;
 mod randomness;
 mod refit;
+mod trend;
 mod two_sample;
 
 pub use goodness::{Statistic, mean_p_value, test_against};
@@ -17,6 +18,7 @@ pub use log_rank::log_rank;
 pub use means::{compare, mean_interval};
 pub use randomness::{kendall, runs, runs_up_down};
 pub use refit::test_with_refits;
+pub use trend::{Period, trend};
 pub use two_sample::{Metric, ks_two_sample};
 
 use crate::data::Record;

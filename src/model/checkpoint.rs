@@ -1,0 +1,72 @@
+//! How often a job should save its work. After a failure it restarts, then works and saves in turn; whatever is
+//! not saved when the next failure comes is lost.
+
+use rayon::prelude::*;
+
+use crate::context::{Result, ensure, interrupt};
+use crate::data::{Record, Unit, Value};
+use crate::stats::{Law, describe};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Costs {
+    pub checkpoint: f64,
+    pub restart: f64,
+}
+
+impl Costs {
+    /// Young's (1974) first-order interval.
+    pub fn young(self, mttf: f64) -> f64 {
+        (2.0 * self.checkpoint * mttf).sqrt()
+    }
+}
+
+/// Each of `best` and `young` is an interval and its efficiency.
+pub fn record(best: [f64; 2], young: [f64; 2], mttf: f64) -> Record {
+    Record::new()
+        .with("interval", Value::seconds(if best[1] > 0.0 { best[0] } else { f64::NAN }))
+        .with("efficiency", Value::Number(best[1], Unit::Share))
+        .with("mttf", Value::seconds(mttf))
+        .with("young", Value::seconds(young[0]))
+        .with("young_efficiency", Value::Number(young[1], Unit::Share))
+}
+
+/// The work saved between two failures is the interval times the sum over k of S(restart + k periods).
+fn efficiency(law: &Law, costs: Costs, interval: f64) -> Result<f64> {
+    const TERMS: usize = 2000;
+    interrupt::check()?;
+    let period = interval + costs.checkpoint;
+    let terms = (1..=TERMS).map(|k| law.sf(costs.restart + k as f64 * period));
+    let mut saves = 0.0;
+    for term in terms {
+        saves += term;
+        if term <= 1e-13 * saves {
+            return Ok(interval * saves / law.mean());
+        }
+    }
+    // So far out the terms change slowly, and their sum is the area under the curve.
+    let age = costs.restart + (TERMS as f64 + 0.5) * period;
+    let rest = if law.sf(age) > 0.0 { law.sf(age) * law.residual(age)?.mean() / period } else { 0.0 };
+    Ok(interval * (saves + rest) / law.mean())
+}
+
+/// The curve can have several peaks, so a wide grid is searched, and then ever finer ones around its best.
+pub fn best_for_law(law: &Law, costs: Costs) -> Result<Record> {
+    const POINTS: usize = 80;
+    law.require_lengths()?;
+    let mttf = law.mean();
+    ensure!(
+        mttf > 0.0 && mttf.is_finite(),
+        "the time to failure needs a finite mean above 0; `truncated` gives a law one"
+    );
+    let young = costs.young(mttf);
+    let (mut best, mut reach) = ([young.min(mttf), 0.0], 1000_f64.ln());
+    for _ in 0..5 {
+        let intervals: Vec<f64> =
+            (0..=POINTS).map(|point| best[0] * (reach * (2.0 * point as f64 / POINTS as f64 - 1.0)).exp()).collect();
+        let found =
+            intervals.par_iter().map(|&interval| efficiency(law, costs, interval)).collect::<Result<Vec<_>>>()?;
+        let top = describe::position(&found, describe::max(&found));
+        (best, reach) = ([intervals[top], found[top]], 6.0 * reach / POINTS as f64);
+    }
+    Ok(record(best, [young, efficiency(law, costs, young)?], mttf))
+}

@@ -1,0 +1,113 @@
+//! How many spare nodes cover those of a job that are down.
+
+use std::collections::BTreeMap;
+
+use statrs::distribution::{Binomial, DiscreteCDF};
+
+use super::blocks::{self, BLOCKS, Block};
+use crate::context::{Result, ensure, error, interrupt, words};
+use crate::data::{Record, Unit, Value};
+use crate::stats::Stream;
+use crate::trace::Trace;
+
+/// For how long each number of a job's nodes was down, if they are drawn at random from the hosts being watched.
+pub struct DownNodes {
+    nodes: usize,
+    blocks: Vec<Block>,
+    span: f64,
+}
+
+impl DownNodes {
+    pub fn of(trace: &Trace, nodes: usize) -> Result<Self> {
+        let (counts, window) = (trace.down_count(None)?, trace.window());
+        let (times, down, up) = (counts.numbers("time")?, counts.numbers("down")?, counts.numbers("up")?);
+        // By hosts watched and hosts down.
+        let mut seconds: BTreeMap<(usize, usize), [f64; BLOCKS]> = BTreeMap::new();
+        let mut most_watched = 0;
+        for row in 0..counts.len() {
+            let watched = (down[row] + up[row]) as usize;
+            most_watched = most_watched.max(watched);
+            if watched >= nodes {
+                let own = seconds.entry((watched, down[row] as usize)).or_default();
+                let end = times.get(row + 1).copied().unwrap_or(window.to);
+                blocks::pieces(window, times[row], end).for_each(|(block, length)| own[block] += length);
+            }
+        }
+        ensure!(
+            !seconds.is_empty(),
+            "the job has {}, but at most {most_watched} hosts were watched at once",
+            words::count(nodes, "node")
+        );
+
+        let mut blocks = vec![Block::default(); BLOCKS];
+        for ((watched, down), lengths) in seconds {
+            interrupt::check()?;
+            let (fewest, chances) = hypergeometric(watched, down, nodes);
+            for (block, length) in blocks.iter_mut().zip(lengths).filter(|(_, length)| *length > 0.0) {
+                block.time += length;
+                block.sums.resize(block.sums.len().max(fewest + chances.len()), 0.0);
+                block.sums[fewest..].iter_mut().zip(&chances).for_each(|(sum, chance)| *sum += length * chance);
+            }
+        }
+        Ok(Self { nodes, blocks, span: window.length() })
+    }
+
+    pub fn spares(&self, cover: f64) -> usize {
+        covering(&Block::total(&self.blocks), cover)
+    }
+
+    pub fn plan(&self, cover: f64, level: f64, stream: Stream) -> Result<Record> {
+        let total = Block::total(&self.blocks);
+        let mean_down = total.sums.iter().enumerate().map(|(down, time)| down as f64 * time).sum::<f64>() / total.time;
+        let alone = Binomial::new((mean_down / self.nodes as f64).min(1.0), self.nodes as u64)
+            .map_err(|cause| error!("{cause}"))?;
+        let independent =
+            (0..self.nodes).find(|&spares| alone.cdf(spares as u64) >= cover - SLACK).unwrap_or(self.nodes);
+        let covered = |spares: usize| {
+            Value::Number((total.sums.iter().take(spares + 1).sum::<f64>() / total.time).min(1.0), Unit::Share)
+        };
+        let [ci] = blocks::intervals(&self.blocks, [Unit::Count], level, stream, |resampled| {
+            [covering(resampled, cover) as f64]
+        });
+        Ok(Record::new()
+            .with("spares", Value::count(self.spares(cover)))
+            .with("ci", ci)
+            .with("independent", Value::count(independent))
+            .with("independent_cover", covered(independent))
+            .with("mean_down", mean_down)
+            .with("watched", Value::Number(total.time / self.span, Unit::Share)))
+    }
+}
+
+/// A cover that is met exactly must not be missed by rounding.
+const SLACK: f64 = 1e-12;
+
+fn covering(total: &Block, cover: f64) -> usize {
+    let mut covered = 0.0;
+    let is_enough = |time: &f64| {
+        covered += time;
+        covered >= (cover - SLACK) * total.time
+    };
+    total.sums.iter().position(is_enough).unwrap_or(total.sums.len().saturating_sub(1))
+}
+
+/// The chances of each number down among `drawn`, from the fewest that is not negligible. Ratios from the mode
+/// cost a few operations for each, where a library's mass function costs several log-gammas.
+fn hypergeometric(all: usize, down: usize, drawn: usize) -> (usize, Vec<f64>) {
+    const NEGLIGIBLE: f64 = 1e-16;
+    let (fewest, most) = ((drawn + down).saturating_sub(all), drawn.min(down));
+    let mode = ((drawn + 1) * (down + 1) / (all + 2)).clamp(fewest, most);
+    let rise = |k: usize| ((down - k) * (drawn - k)) as f64 / ((k + 1) * (all + k + 1 - down - drawn)) as f64;
+    let outwards = |ratios: &mut dyn Iterator<Item = f64>| -> Vec<f64> {
+        let products = ratios.scan(1.0, |weight, ratio| {
+            *weight *= ratio;
+            Some(*weight)
+        });
+        products.take_while(|&weight| weight > NEGLIGIBLE).collect()
+    };
+    let (below, above) =
+        (outwards(&mut (fewest..mode).rev().map(|k| rise(k).recip())), outwards(&mut (mode..most).map(rise)));
+    let weights = || below.iter().rev().chain(&[1.0]).chain(&above);
+    let total: f64 = weights().sum();
+    (mode - below.len(), weights().map(|weight| weight / total).collect())
+}

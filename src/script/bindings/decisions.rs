@@ -1,0 +1,152 @@
+use super::give;
+use super::traces::on_sample;
+use crate::context::{Result, ensure};
+use crate::model::checkpoint::{self, Costs};
+use crate::model::outliers::{Screen, outlier_hosts};
+use crate::model::spares::DownNodes;
+use crate::script::argument::Arg;
+use crate::script::call::{Call, LEVEL, Options, SEED};
+use crate::script::convert::ToDynamic;
+use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::sim::checkpoint_replay;
+use crate::stats::hypothesis::{Period, trend};
+use crate::trace::Trace;
+
+const NODES: OptionDoc = ("nodes", "How many nodes the job has, drawn at random from the hosts; default all");
+const JOB: &[OptionDoc] = &[NODES, ("cover", "The share of the time that the spares must cover; default 0.99")];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "trend_test(trace, options?)",
+        "Whether the failure rate per unit of uptime rises or falls, allowing for bursts. Beside `statistic` and `p_value`, it gives the fitted `ratio` of the last rate to the first, its `ci`, and the `dispersion` of the counts, which is 1 without bursts. A table from `failure_rate` serves for the trace.",
+        on_sample!("trend_test()"),
+        trend_test,
+    )
+    .with_options(&[&[("every", "The length of a period in seconds; default a twentieth of the trace"), LEVEL]]),
+    Function::new(
+        "outlier_hosts(trace, options?)",
+        "A table of the hosts that fail more than their peers, most certain first: `host`, `failures`, `relapses`, the failures `expected` for its uptime, their `ratio`, `p_value`, and `q_value`, which allows for testing every host. Apart from relapses, peers are taken to fail at one steady rate.",
+        on_sample!("outlier_hosts(#{ relapse: days(1), false_discoveries: 0.5 })"),
+        |call| {
+            let options = call.options()?;
+            let screen = Screen {
+                relapse: options.read("relapse", Arg::not_negative)?,
+                by: options.read("by", Arg::text)?,
+                false_discoveries: options.read("false_discoveries", Arg::share)?.unwrap_or(0.05),
+            };
+            give(outlier_hosts(&call.arg(0).trace()?, &screen)?)
+        },
+    )
+    .with_options(&[&[
+        ("relapse", "A failure within this many seconds of the host's last repair is a relapse, and does not count; default none is"),
+        ("by", "An attribute; a host's peers are then those that share its value"),
+        ("false_discoveries", "The share of the hosts named that may be so by chance; default 0.05, and 1 lists every host"),
+    ]]),
+    Function::new(
+        "split_hosts(trace, by)",
+        "An array with a trace for each value of an attribute, in the order of `summary`.",
+        on_sample!(r#"split_hosts("rack").map(|rack| rack.summary().failures)"#),
+        |call| {
+            let trace = call.arg(0).trace()?;
+            let parts = trace.groups_by(&call.arg(1).text()?)?.1.into_iter().map(|hosts| trace.select(hosts).map(rhai::Dynamic::from));
+            give(parts.collect::<Result<rhai::Array>>()?)
+        },
+    ),
+    Function::new(
+        "rotate_hosts(trace, options?)",
+        "The trace with each host's history moved by its own random time, and wrapped round. Hosts keep their failures but no longer fail together, which makes it a control.",
+        on_sample!("rotate_hosts().simultaneity(#{ within: minutes(10) }).failure_share"),
+        |call| {
+            let options = call.options()?;
+            give(call.arg(0).trace()?.rotated(options.read("step", Arg::positive)?, options.stream()?))
+        },
+    )
+    .with_options(&[&[("step", "Moves by multiples of this many seconds, for times that lie on a grid"), SEED]]),
+    Function::new(
+        "best_checkpoint(options)",
+        "The `interval` of work between checkpoints that gives a job its highest `efficiency`, the useful share of its time. It also gives the job's `mttf`, the interval by Young's formula for independent nodes (`young`), and what that achieves (`young_efficiency`). From a trace it adds the bootstrap intervals `ci` and `efficiency_ci`.",
+        "best_checkpoint(#{ time_to_failure: exponential(days(1)), cost: minutes(5), restart: minutes(10) })",
+        best_checkpoint,
+    )
+    .with_options(&[&[
+        ("time_to_failure", "The law of the time between failures of the whole job"),
+        ("trace", "In place of the law: a trace to replay, in which failures at one instant count once"),
+        NODES,
+        ("cost", "Seconds to write a checkpoint"),
+        ("restart", "Seconds to start again after a failure; default 0"),
+        ("runs", "How many sets of hosts to replay; default 1000, or fewer on a large trace"),
+        LEVEL,
+        SEED,
+    ]]),
+    Function::new(
+        "spares(trace, options?)",
+        "The fewest spares that cover a job's down nodes for a share of the time.",
+        on_sample!("spares(#{ nodes: 32, cover: 0.999 })"),
+        |call| {
+            let (down, cover) = down_nodes(call, &call.options()?)?;
+            Ok(down.spares(cover).to_dynamic())
+        },
+    )
+    .with_options(&[JOB]),
+    Function::new(
+        "spare_plan(trace, options?)",
+        "`spares` with its bootstrap `ci`, the number that `independent` failures would call for, and the share of the time that this really covers (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough hosts were `watched`.",
+        on_sample!("spare_plan(#{ nodes: 32, cover: 0.999 })"),
+        |call| {
+            let options = call.options()?;
+            let (down, cover) = down_nodes(call, &options)?;
+            give(down.plan(cover, options.level()?, options.stream()?)?)
+        },
+    )
+    .with_options(&[JOB, &[LEVEL, SEED]]),
+];
+
+fn trend_test(call: &Call) -> Outcome {
+    let (source, options) = (call.arg(0), call.options()?);
+    let every = options.read("every", Arg::positive)?;
+    let rates = if source.is::<Trace>() {
+        let trace = source.trace()?;
+        trace.failure_rate(every.unwrap_or(trace.window().length() / 20.0), None, options.level()?)?
+    } else {
+        ensure!(every.is_none(), "a table has its own periods; leave `every` out");
+        source.table().map_err(|_| source.expected("a trace, or a table from failure_rate"))?
+    };
+    let (start, end, events, exposure) =
+        (rates.numbers("start")?, rates.numbers("end")?, rates.numbers("failures")?, rates.numbers("exposure")?);
+    let period = |row: usize| Period { start: start[row], end: end[row], events: events[row], exposure: exposure[row] };
+    give(trend(&(0..rates.len()).map(period).collect::<Vec<_>>(), options.level()?)?)
+}
+
+fn nodes(trace: &Trace, options: &Options) -> Result<usize> {
+    Ok(options.read("nodes", Arg::positive_count)?.unwrap_or(trace.hosts().len()))
+}
+
+fn down_nodes(call: &Call, options: &Options) -> Result<(DownNodes, f64)> {
+    let (trace, cover) = (call.arg(0).trace()?, options.read("cover", Arg::share)?.unwrap_or(0.99));
+    Ok((DownNodes::of(&trace, nodes(&trace, options)?)?, cover))
+}
+
+fn best_checkpoint(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let costs = Costs {
+        checkpoint: options.required("cost")?.positive()?,
+        restart: options.read("restart", Arg::finite_not_negative)?.unwrap_or(0.0),
+    };
+    let Some(trace) = options.read("trace", Arg::trace)? else {
+        ensure!(
+            options.get("nodes").is_none() && options.get("runs").is_none(),
+            "`nodes` and `runs` go with a `trace`; `time_to_failure` is already that of the whole job"
+        );
+        return give(checkpoint::best_for_law(&options.required("time_to_failure")?.law_or_number()?, costs)?);
+    };
+    ensure!(options.get("time_to_failure").is_none(), "give either `time_to_failure` or a `trace`");
+    let runs = options.read("runs", Arg::positive_count)?;
+    give(checkpoint_replay::best_for_trace(
+        &trace,
+        nodes(&trace, &options)?,
+        costs,
+        runs,
+        options.level()?,
+        options.stream()?,
+    )?)
+}

@@ -1,0 +1,100 @@
+//! What breaks? Causes by count and by downtime, and groups of hosts compared.
+
+/// A row for each `cause`, commonest first: its `failures`, `hosts`, time `down` and `mttr`, with its `failure_share` and `down_share`.
+/// Example: breakdown::causes(read_trace("examples/outages.csv", #{ layout: "outages" })).select(["cause", "failure_share", "down_share"])
+fn causes(t) {
+    let rows = t.summary(#{ by: "cause" }).sorted("failures", #{ descending: true });
+    let share = |values| if sum(values) > 0 { values / sum(values) } else { values * 0 };
+    table(rows.add_column("failure_share", share.call(rows.failures)).add_column("down_share", share.call(rows.down)), #{ units: #{ failure_share: "share", down_share: "share" } })
+}
+
+/// Compares the uptimes of the hosts that share each value of an attribute. It gives the `attribute`, the `groups` as
+/// `summary` does, and the log-rank test's `p_value`, which is `()` if they cannot be compared.
+/// Example: breakdown::groups(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" }), "rack").p_value
+fn groups(t, attribute) {
+    let rows = t.summary(#{ by: attribute });
+    let p_value = ();
+    try {
+        p_value = logrank_test(t.split_hosts(attribute).map(|part| part.uptimes()).filter(|lengths| lengths.len() > 0)).p_value;
+    } catch (fault) {
+        if !`${fault}`.contains("samples") { throw fault }
+    }
+    result([["attribute", attribute], ["groups", rows], ["p_value", p_value]])
+}
+
+/// Writes the section. It returns the `causes`, the `groups` of each attribute, and the attribute that `differs` most surely, or `()`.
+///
+/// Options: `most_groups`, above which an attribute is passed over (20); `significance`, shared between the attributes (0.05).
+/// Example: breakdown::report(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" })).differs
+fn report(t, options) {
+    let o = with_defaults(options, #{ most_groups: 20, significance: 0.05 });
+    section("What breaks?");
+    let sizes = #{};
+    for name in t.attributes.filter(|name| name !in ["cause", "host"]) { sizes[name] = t.summary(#{ by: name }).len() }
+    let attributes = filter(sizes.keys(), |name| sizes[name] > 1 && sizes[name] <= o.most_groups);
+    let too_fine = filter(sizes.keys(), |name| sizes[name] > o.most_groups);
+    let has_failures = t.summary().failures > 0;
+    if !has_failures || (t.causes.len() == 0 && attributes.is_empty()) {
+        note(if has_failures { `Left out: the trace has no causes, and no attribute that sorts the hosts into 2 to ${o.most_groups} groups.` } else { "Left out: no failure was seen." });
+        return result([["causes", ()], ["groups", []], ["differs", ()]]);
+    }
+    let by_cause = if t.causes.len() > 0 { show_causes(causes(t)) };
+
+    let compared = [];
+    for attribute in attributes { compared.push(groups(t, attribute)) }
+    let threshold = o.significance / max(1, compared.len());
+    for comparison in compared { show_groups(comparison, threshold) }
+    if !too_fine.is_empty() { note(`Not compared, for having over ${o.most_groups} values: ${format_list(too_fine)}.`) }
+    let differing = compared.filter(|comparison| (comparison.p_value ?? 1) <= threshold);
+    let alike = compared.filter(|comparison| (comparison.p_value ?? 0) > threshold).map(|comparison| comparison.attribute);
+    // Of equally sure ones, the finest grouping makes the closest peers.
+    differing.sort(|a, b| if a.p_value == b.p_value { b.groups.len() - a.groups.len() } else { a.p_value - b.p_value });
+    for comparison in differing.extract(0, 2) { name_extremes(comparison) }
+    if !alike.is_empty() { finding(`Uptimes do not differ clearly by ${format_list(alike)}.`) }
+    result([["causes", by_cause], ["groups", compared], ["differs", differing.get(0)?.attribute]])
+}
+
+fn report(t) {
+    report(t, #{})
+}
+
+private fn show_causes(rows) {
+    let shares = |row| `${format_percent(row.failure_share)} of the failures and ${format_percent(row.down_share)} of the downtime`;
+    let commonest = rows[0];
+    let costliest = rows[argmax(rows.down_share)];
+    let called = |row| if row.cause == "(none)" { "not recorded" } else { `“${row.cause}”` };
+    finding(`The commonest cause is ${called.call(commonest)}, with ${shares.call(commonest)}.`
+        + if costliest.cause == commonest.cause { "" } else { ` The costliest is ${called.call(costliest)}, with ${shares.call(costliest)}.` });
+
+    let headings = #{ failure_share: "of failures", down: "time down", down_share: "of downtime", mttr: "MTTR" };
+    show(rows.select(["cause", "failures", "failure_share", "down", "down_share", "mttr", "hosts"]).rename(headings), #{ title: "Failures by cause", rows: 10 });
+    if rows.len() > 1 {
+        let weights = rows.add_column("weight", rows.failure_share + rows.down_share).sorted("weight", #{ descending: true });
+        show(plot(weights.head(6).select(["cause", "failure_share", "down_share"]).rename(#{ failure_share: "failures", down_share: "downtime" }),
+            #{ x: "cause", y: ["failures", "downtime"], kind: "bars", y_label: "share" }), #{ title: "The main causes, by count and by downtime" });
+    }
+    rows
+}
+
+private fn show_groups(comparison, threshold) {
+    let rows = comparison.groups;
+    show(rows.select([rows.columns()[0], "hosts", "failures", "availability", "mttf", "mttr"]).rename(#{ mttf: "MTTF", mttr: "MTTR" }), #{
+        title: `Hosts by ${comparison.attribute}`,
+        caption: if comparison.p_value == () { "The groups' uptimes cannot be compared." } else {
+            `Log-rank test of the uptimes: ${format_p_value(comparison.p_value)}, against a bar of ${format_number(threshold, 2)}. `
+                + "It takes uptimes to be independent, so a few bad hosts or one burst can make a group differ."
+        },
+    });
+}
+
+// Hosts that never failed often have no attributes, and make no group worth naming.
+private fn name_extremes(comparison) {
+    let key = comparison.groups.columns()[0];
+    let rows = filter(comparison.groups, |row| row.up > 0 && `${row[key]}` !in ["", "n/a"]);
+    let failing = rows[rows.failures >= min(10, max(concat([rows.failures, [0]])))];
+    let sentence = `Uptimes differ by ${comparison.attribute} (log-rank ${format_p_value(comparison.p_value)})`;
+    if failing.len() < 2 { return finding(sentence + ".") }
+    let worst = failing[argmin(failing.mttf)];
+    let best = failing[argmax(failing.mttf)];
+    finding(`${sentence}: the mean time to failure runs from ${format_duration(worst.mttf)} for “${worst[key]}” to ${format_duration(best.mttf)} for “${best[key]}”.`);
+}

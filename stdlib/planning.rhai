@@ -1,0 +1,104 @@
+//! What should I do? How often to checkpoint and how many spares to hold, by the size of a job.
+
+/// Up to five powers of 4, the largest of which the hosts could hold for half of the time.
+/// Example: planning::usual_sizes(read_trace("examples/outages.csv", #{ layout: "outages" }))
+fn usual_sizes(t) {
+    let counts = t.down_count(#{ every: (t.to - t.from) / 200 });
+    let watched = round(counts.up + counts.down);
+    let usual = if any(watched > 0) { median(watched[watched > 0]) } else { 1 };
+    let sizes = [1];
+    while 4 * sizes[-1] <= usual { sizes.push(4 * sizes[-1]) }
+    sizes.extract(max(0, sizes.len() - 5))
+}
+
+/// A row for each job size: its `nodes`, its `checkpoint` from `best_checkpoint` or `()` if no failure struck it, and its `spares` from `spare_plan`.
+///
+/// Options: `sizes` (`usual_sizes`); `cost` (300) and `restart` (600), in seconds; `cover` (0.99).
+/// Example: planning::by_size(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ sizes: [16] })[0].checkpoint
+fn by_size(t, options) {
+    let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99 });
+    let rows = [];
+    for nodes in o.sizes ?? usual_sizes(t) {
+        let spares = spare_plan(t, #{ nodes: nodes, cover: o.cover });
+        let checkpoint = ();
+        try {
+            checkpoint = best_checkpoint(#{ trace: t, nodes: nodes, cost: o.cost, restart: o.restart });
+        } catch (fault) {
+            if !`${fault}`.starts_with("no failure") { throw fault }
+        }
+        rows.push(result([["nodes", nodes], ["checkpoint", checkpoint], ["spares", spares]]));
+    }
+    rows
+}
+
+fn by_size(t) {
+    by_size(t, #{})
+}
+
+/// Writes the section, and returns the rows of `by_size`. It takes their options, and `least`, the fewest failures worth planning on (20).
+/// Example: planning::report(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ sizes: [16] }).len()
+fn report(t, options) {
+    let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99, least: 20 });
+    section("What should I do?");
+    let failures = t.summary().failures;
+    if failures < o.least || o.sizes?.len() == 0 {
+        note(if failures < o.least { `Left out: a plan takes at least ${o.least} failures, and the trace has ${failures}.` } else { "Left out: no job size was given." });
+        return [];
+    }
+    let plans = by_size(t, #{ sizes: o.sizes, cost: o.cost, restart: o.restart, cover: o.cover });
+    let costs = `a checkpoint takes ${format_duration(o.cost)} and a restart ${format_duration(o.restart)}`;
+    let job = |plan| `${format_number(plan.nodes)}-node job`;
+
+    let workable = plans.filter(|plan| (plan.checkpoint?.efficiency ?? 0) >= 0.5);
+    let hopeless = plans.filter(|plan| (plan.checkpoint?.efficiency ?? 1) < 0.5);
+    if !workable.is_empty() {
+        let best = workable[-1].checkpoint;
+        let gain = best.efficiency - best.young_efficiency;
+        finding(`If ${costs}, a ${job.call(workable[-1])} should save after every ${format_duration(best.interval)} of work, and is then ${format_percent(best.efficiency)} efficient. `
+            + `Young's formula says ${format_duration(best.young)}, which does ${if gain < 0.01 { "about as well" } else { `worse, at ${format_percent(best.young_efficiency)}` }}.`);
+    }
+    if !hopeless.is_empty() {
+        finding(`${if workable.is_empty() { `If ${costs}, a` } else { "A" }} ${job.call(hopeless[0])} loses over half of its time to failures, however often it saves.`);
+    }
+    let spares = plans[-1].spares;
+    finding(`A ${job.call(plans[-1])} needs ${format_count(spares.spares, "spare")}${if spares.ci != () && spares.ci[0] < spares.ci[1] { ` (${between(spares.ci, |x| format_number(x))})` } else { "" }} to be covered ${format_share(o.cover)} of the time. `
+        + if spares.independent < spares.spares {
+            `Independent failures would call for ${format_number(spares.independent)}, which cover only ${format_percent(spares.independent_cover)}.`
+        } else {
+            `Independent failures would call for ${if spares.independent == spares.spares { "the same" } else { format_number(spares.independent) }}.`
+        });
+
+    let rows = [];
+    for plan in plans.filter(|plan| plan.checkpoint != ()) {
+        let best = plan.checkpoint;
+        rows.push(result([
+            ["nodes", plan.nodes], ["job's MTTF", format_duration(best.mttf)], ["save every", format_duration(best.interval)],
+            ["95% interval", if best.interval == () { "" } else { between(best.ci, |x| format_duration(x)) }],
+            ["efficiency", `${format_percent(best.efficiency)}${if best.efficiency_ci == () { "" } else { ` (${between(best.efficiency_ci, |x| format_percent(x))})` }}`],
+            ["Young says", format_duration(best.young)], ["and gets", format_percent(best.young_efficiency)],
+        ]));
+    }
+    if !rows.is_empty() {
+        show(table(rows), #{
+            title: "Checkpoints by job size",
+            caption: `The trace replayed on random sets of hosts, where ${costs}, and a failed node is replaced at once. Efficiency is flat near its peak, so any interval in the range does nearly as well. `
+                + "Young's formula takes nodes to fail independently.",
+        });
+    }
+    show(table(plans.map(|plan| result([
+        ["nodes", plan.nodes], ["down on average", plan.spares.mean_down], ["spares", plan.spares.spares], ["95% interval", between(plan.spares.ci, |x| format_number(x))],
+        ["if independent", plan.spares.independent], ["which cover", format_percent(plan.spares.independent_cover)],
+    ]))), #{
+        title: "Spares by job size",
+        caption: `The fewest that cover the job's down nodes for ${format_share(o.cover)} of the time. The intervals resample twenty stretches of the trace, so they cannot reach beyond its worst.`,
+    });
+    plans
+}
+
+fn report(t) {
+    report(t, #{})
+}
+
+private fn between(ci, format) {
+    if ci == () { "" } else { `${format.call(ci[0])} to ${format.call(ci[1])}` }
+}

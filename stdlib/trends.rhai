@@ -1,0 +1,94 @@
+//! Is it getting worse? The failure rate over time, by the hour and by the day.
+
+/// Compares the failure rate in some rows of `calendar_summary`, which the closure `is_first` picks, with that in the others. It gives
+/// the `ratio` of the two, and a `p_value` from how steadily up to twenty periods of whole weeks or days agree on it; or `()`.
+/// Example: trends::contrast(read_trace("examples/outages.csv", #{ layout: "outages" }), "day_type", |rows| rows.day_type == "weekday")
+fn contrast(t, by, is_first) {
+    let cycle = if by == "hour" { days(1) } else { days(7) };
+    let every = cycle * ceiling((t.to - t.from) / 20 / cycle);
+    let periods = [];
+    for start in range(t.from, t.to, every) {
+        let rows = t.window(start, start + every).calendar_summary(by);
+        let first = is_first.call(rows);
+        let sums = #{ first: sum(rows.failures[first]), first_up: sum(rows.up[first]), all: sum(rows.failures), all_up: sum(rows.up) };
+        if 0 < sums.first_up && sums.first_up < sums.all_up { periods.push(sums) }
+    }
+    if periods.len() < 4 { return () }
+    let p = table(periods);
+    let excess = p.first - p.all * p.first_up / p.all_up;
+    if min(excess) == max(excess) { return () }
+    let ratio = sum(p.first) / sum(p.first_up) / (sum(p.all - p.first) / sum(p.all_up - p.first_up));
+    result([["ratio", ratio], ["p_value", compare(excess, excess * 0, #{ paired: true }).p_value]])
+}
+
+/// Writes the section. It returns the `trend` from `trend_test` and the contrasts `daytime` and `weekdays`, each `()` if it was not made.
+///
+/// Options: `least`, the fewest failures worth testing (20); `significance` (0.05); `daytime`, in hours ([8, 18]).
+/// Example: trends::report(read_trace("examples/outages.csv", #{ layout: "outages" })).trend
+fn report(t, options) {
+    let o = with_defaults(options, #{ least: 20, significance: 0.05, daytime: [8, 18] });
+    section("Is it getting worse?");
+    let failures = t.summary().failures;
+    let rates = t.failure_rate(#{ every: (t.to - t.from) / 20 });
+    let rates = rates[rates.exposure > 0];
+    if failures < o.least || rates.len() < 4 {
+        note(if failures < o.least { `Left out: a trend takes at least ${o.least} failures, and the trace has ${failures}.` } else { "Left out: the hosts were watched in too few parts of the window." });
+        return result([["trend", ()], ["daytime", ()], ["weekdays", ()]]);
+    }
+    let trend = trend_test(rates);
+    let p = format_p_value(trend.p_value);
+    // An outage log does not show when a host joined the fleet or left it.
+    let lacks_spans = t.reading != () && t.reading.layout in ["outages", "faults", "sacctmgr"] && t.summary().unknown == 0;
+    let caution = "This takes every host to be in service throughout. If some came or went, give their spans with `fleet`, or the trend can even be reversed.";
+    finding(if trend.p_value > o.significance {
+        `The failure rate shows no clear trend (${p}).` + if trend.ci[1] < 1000 * trend.ci[0] { ` It may have ended at ${times(trend.ci[0])} to ${times(trend.ci[1])} times its starting level.` } else { "" }
+    } else if trend.ratio > 1 {
+        `It is getting worse: over the trace, the fitted failure rate rose by a factor of ${times(trend.ratio)} (${times(trend.ci[0])} to ${times(trend.ci[1])}; ${p}).`
+    } else {
+        `It is getting better: over the trace, the fitted failure rate fell by a factor of ${times(1 / trend.ratio)} (${times(1 / trend.ci[1])} to ${times(1 / trend.ci[0])}; ${p}).`
+    } + if lacks_spans && trend.p_value <= o.significance { ` ${caution}` } else { "" });
+    let drawn = table(rates.add_column("time", (rates.start + rates.end) / 2), #{ units: #{ time: if t.has_calendar { "date" } else { "seconds" } } });
+    show(plot(drawn, #{ x: "time", y: "rate", low: "low", high: "high", kind: "points", y_label: "failures of a host" }), #{
+        title: "The failure rate over time",
+        caption: "Failures per unit of uptime, so a fleet that grows does not seem to get worse. The bars are 95% intervals for independent failures; "
+            + `the periods scatter ${times(trend.dispersion)} times as much in variance, which the test allows for.`,
+    });
+    if lacks_spans { note(caution) }
+
+    if !t.has_calendar || t.to - t.from < days(14) {
+        note(if t.has_calendar { "Hours and weekdays are left out, since they take two weeks of data." } else { "Hours and weekdays are left out, since the times are not dates." });
+        return result([["trend", trend], ["daytime", ()], ["weekdays", ()]]);
+    }
+    let zone = t.reading?.timezone ?? "UTC";
+    let daytime = contrast(t, "hour", |rows| (rows.hour >= o.daytime[0]) & (rows.hour < o.daytime[1]));
+    let weekdays = contrast(t, "day_type", |rows| rows.day_type == "weekday");
+    let clear = [];
+    let unclear = [];
+    for pair in [[daytime, `from ${o.daytime[0]}:00 to ${o.daytime[1]}:00 (${zone}) as at other hours`, "time of day"], [weekdays, "on weekdays as at weekends", "day of the week"]] {
+        if pair[0] == () { continue }
+        if pair[0].p_value <= o.significance / 2 {
+            clear.push(if is_finite(pair[0].ratio) { `${times(pair[0].ratio)} times as often ${pair[1]}` } else { `only ${pair[1].split(" as at ")[0]}` });
+        } else {
+            unclear.push(pair[2]);
+        }
+    }
+    if !clear.is_empty() { finding(`Hosts fail ${format_list(clear)}.`) }
+    if !unclear.is_empty() { note(`The rate does not clearly depend on the ${format_list(unclear)}.`) }
+    for by in [["hour", `hour of the day (${zone})`], ["day", "day"]] {
+        let parts = t.calendar_summary(by[0]);
+        let parts = parts[parts.up > 0];
+        let drawn = table(parts.add_column("rate", parts.failures / parts.up), #{ units: #{ rate: "per_second" } });
+        show(plot(drawn, #{ x: by[0], y: "rate", kind: "bars", x_label: by[1], y_label: "failures of a host" }), #{
+            title: `The failure rate by ${by[0]}`, caption: "One large burst can make a bar stand out.",
+        });
+    }
+    result([["trend", trend], ["daytime", daytime], ["weekdays", weekdays]])
+}
+
+fn report(t) {
+    report(t, #{})
+}
+
+private fn times(ratio) {
+    format_number(ratio, 2)
+}

@@ -1,0 +1,164 @@
+//! Can I simulate it? Synthetic twins of a trace, of any size, and how far they are from it.
+
+import "std/bursts" as bursts;
+import "std/failures" as failures;
+import "std/lemons" as lemons;
+import "std/planning" as planning;
+
+/// Independent, identical hosts over the trace's window. Uptimes have the shape of the best law with a finite mean, scaled to the
+/// trace's MTTF. Repairs are drawn from those of the trace.
+///
+/// Options: `hosts` (as many as were watched on average); `up`, a law to use instead of fitting one; `seed`.
+/// Example: twins::independent(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ hosts: 1000 }).summary().mttf
+fn independent(t, options) {
+    let o = with_defaults(options, #{ hosts: (), up: (), seed: () });
+    generate_trace(#{ hosts: o.hosts ?? watched(t), up: o.up ?? uptime_law(t), down: empirical(t.downtimes().values), from: t.from, span: t.to - t.from, seed: o.seed })
+}
+
+fn independent(t) {
+    independent(t, #{})
+}
+
+/// Hosts that fail in bursts, by a `failure_model` of the whole fleet. A larger twin is several fleets of the trace's size that
+/// fail independently of each other, and a smaller one is part of a fleet.
+///
+/// Options: `hosts` (as many as were watched on average); `model`, to use instead of fitting one; `seed`.
+/// Example: twins::correlated(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ hosts: 100 }).hosts.len()
+fn correlated(t, options) {
+    let o = with_defaults(options, #{ hosts: (), model: (), seed: () });
+    let model = o.model ?? failure_model_of(t);
+    let size = watched(t);
+    let hosts = o.hosts ?? size;
+    let seeds = replicate(ceiling(hosts / size), |seed| seed, #{ seed: o.seed });
+    join_traces(par_map(0..seeds.len(), |i| {
+        let fleet = quietly(|| failures::twin(t, model, #{ seed: seeds[i], name: `fleet${i}` }));
+        select(fleet, vector(0..size) < hosts - i * size)
+    }))
+}
+
+fn correlated(t) {
+    correlated(t, #{})
+}
+
+private fn watched(t) {
+    let s = t.summary();
+    max(1, round((s.up + s.down) / (t.to - t.from))).to_int()
+}
+
+// A fit's own mean can lie far beyond the trace, and would give a twin that hardly fails.
+private fn uptime_law(t) {
+    let fits = quietly(|| fit_all(t.uptimes(), #{ zeros: "drop", families: ["exponential", "weibull", "gamma", "lognormal"] }));
+    let law = fits[is_finite(fits.mean)][0].dist;
+    law * (t.summary().mttf / law.mean())
+}
+
+private fn failure_model_of(t) {
+    quietly(|| failures::fit_model(t, #{ family: "empirical" }))
+}
+
+/// The measures of the other sections, for one trace. Those that it cannot give are `()`.
+///
+/// Options: `relapse` and `within`, as in `std/lemons` and `std/bursts`; `nodes`, `cost`, `restart` and `cover`, as in `std/planning`.
+/// Example: twins::measures(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ nodes: 16 })
+fn measures(t, options) {
+    let o = with_defaults(options, #{ relapse: days(1), within: minutes(5), nodes: 1, cost: 300, restart: 600, cover: 0.99 });
+    let s = t.summary();
+    let attempt = |f| if s.failures > 0 { let found = (); try { found = quietly(f) } catch { } found };
+    let hosts = t.outlier_hosts(#{ relapse: o.relapse, false_discoveries: 1 });
+    let together = bursts::measures(t, o.within);
+    let checkpoint = attempt.call(|| best_checkpoint(#{ trace: t, nodes: o.nodes, cost: o.cost, restart: o.restart, runs: 4 }));
+    result([
+        ["unavailability", if s.availability != () { 1 - s.availability }], ["mttf", attempt.call(|| s.mttf)], ["mttr", s.mttr],
+        ["uptime_quartile", attempt.call(|| kaplan_meier(t.uptimes()).quantile(0.25))], ["median_repair", attempt.call(|| kaplan_meier(t.downtimes()).median())],
+        ["trend", attempt.call(|| trend_test(t).ratio)],
+        ["relapses", attempt.call(|| 1 - t.bridge_uptimes(o.relapse).summary().failures / s.failures)], ["lemons", sum(hosts.q_value <= 0.05)],
+        ["together", together.together], ["largest_burst", together.largest], ["most_down", together.most_down],
+        ["checkpoint", checkpoint?.interval], ["efficiency", checkpoint?.efficiency], ["spares", attempt.call(|| spares(t, #{ nodes: o.nodes, cover: o.cover }))],
+    ])
+}
+
+private fn labels_for(nodes) {
+    let job = `${format_number(nodes)}-node job`;
+    #{
+        unavailability: ["Time down", "share"], mttf: ["MTTF", "seconds"], mttr: ["MTTR", "seconds"],
+        uptime_quartile: ["Lower quartile of uptimes", "seconds"], median_repair: ["Median repair", "seconds"], trend: ["Last failure rate over first", "plain"],
+        relapses: ["Relapses", "share"], lemons: ["Hosts that stand out", "count"],
+        together: ["Failures together", "share"], largest_burst: ["Largest burst", "count"], most_down: ["Most hosts down at once", "count"],
+        checkpoint: [`Checkpoint interval of a ${job}`, "seconds"], efficiency: ["Its efficiency", "share"], spares: ["Its spares", "count"],
+    }
+}
+
+private fn as_text(x, unit) {
+    if x == () { return "n/a" }
+    switch unit { "share" => format_percent(x), "seconds" => format_duration(x), "count" => format_number(round(x)), _ => format_number(x, 2) }
+}
+
+/// Writes the section. It returns the `measures` of the `source`, and for each twin their medians over some runs; or `()`.
+///
+/// Options: those of `measures`, with the other sections' defaults; `runs` (5); `near`, the factor within which a twin counts as
+/// close (1.25); `least`, the fewest failures worth modelling (30).
+/// Example: twins::report(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ runs: 1 }).source.spares
+fn report(t, options) {
+    let o = with_defaults(options, #{ relapse: (), within: (), nodes: (), cost: (), restart: (), cover: (), runs: 5, near: 1.25, least: 30 });
+    section("Can I simulate it?");
+    let s = t.summary();
+    if s.failures < o.least || s.up == 0 {
+        note(`Left out: a twin takes some uptime and at least ${o.least} failures, and the trace has ${s.failures}.`);
+        return ();
+    }
+    let nodes = min(o.nodes ?? planning::usual_sizes(t)[-1], watched(t));
+    let settings = #{ relapse: o.relapse ?? lemons::relapse_time(t), within: o.within ?? bursts::usual_gap(t), nodes: nodes, cost: o.cost, restart: o.restart, cover: o.cover };
+    let source = measures(t, settings);
+    let labels = labels_for(nodes);
+
+    let medians = #{};
+    for kind in ["independent", "correlated"] {
+        try {
+            let fitted = if kind == "independent" { #{ up: uptime_law(t) } } else { #{ model: failure_model_of(t) } };
+            let runs = replicate(o.runs, |seed| measures(if kind == "independent" { independent(t, fitted) } else { correlated(t, fitted) }, settings));
+            medians[kind] = result(map(source.keys(), |name| {
+                let values = runs.map(|run| run[name]).filter(|x| x != ());
+                [name, if !values.is_empty() { median(values) }]
+            }));
+        } catch (fault) {
+            note(`There is no ${kind} twin: ${fault}.`);
+        }
+    }
+    if medians.is_empty() { return () }
+
+    // Counts of a few, and shares of almost nothing, differ by large factors by chance.
+    let is_near = |name, x| {
+        let y = source[name];
+        let slack = switch labels[name][1] { "count" => 1, "share" if name != "unavailability" => 0.01, _ => 0 };
+        x != () && (abs(x - y) <= slack || (x <= y * o.near && y <= x * o.near))
+    };
+    let known = filter(source.keys(), |name| source[name] != ());
+    let kinds = ["independent", "correlated"].filter(|kind| kind in medians);
+    let rows = [];
+    for name in known {
+        let row = [["measure", labels[name][0]], ["trace", as_text(source[name], labels[name][1])]];
+        for kind in kinds {
+            let x = medians[kind][name];
+            row.push([`${kind} twin`, as_text(x, labels[name][1]) + if is_near.call(name, x) || x == () { "" } else if x > source[name] { " (high)" } else { " (low)" }]);
+            row.push([if kind == "independent" { "ratio" } else { "its ratio" }, if x != () && source[name] > 0 { format_number(round(x / source[name], 2)) } else { "" }]);
+        }
+        rows.push(result(row));
+    }
+    show(table(rows), #{
+        title: "The twins beside the trace",
+        caption: `Medians of ${format_count(o.runs, "run")}; high and low mark those off by more than a factor of ${o.near}. The twins are fitted to the rate of failures and the repairs, so agreement on those is no evidence. `
+            + "Neither has causes, attributes, a trend or a rhythm. Checkpoints are replayed on fewer sets of hosts here than above.",
+    });
+
+    let misses = kinds.map(|kind| known.filter(|name| !is_near.call(name, medians[kind][name])));
+    let scores = map(0..kinds.len(), |i| `the ${kinds[i]} twin ${if i == 0 { `is within a factor of ${o.near} of the trace ` } else { "" }}on ${known.len() - misses[i].len()}`);
+    let missed = filter([["checkpoint", "the checkpoint interval"], ["spares", "the spares"]], |need| misses.all(|names| need[0] in names));
+    finding(`Of ${known.len()} measures, ${format_list(scores)}.`
+        + if missed.is_empty() { "" } else { ` No twin gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself.` });
+    note("For a twin of any size: `import \"std/twins\" as twins; write_trace(twins::" + kinds[-1] + "(t, #{ hosts: 10000 }), \"twin.parquet\");`");
+    result([["source", source], ["independent", medians.get("independent")], ["correlated", medians.get("correlated")]])
+}
+
+fn report(t) {
+    report(t, #{})
+}
