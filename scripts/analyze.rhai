@@ -15,16 +15,17 @@ let read = param("read", #{}, "Options for read_trace");
 let resolution = param("resolution", (), "The grid that times were rounded to, in seconds; without one, zero lengths are left out of the fits");
 let least_to_fit = param("least_to_fit", 10, "The fewest complete intervals to fit a law to");
 let poor_fit = param("poor_fit", 0.05, "The gap to the observed survival curve above which a fit is called poor");
-let most_groups = param("most_groups", 20, "An attribute with more values than this gets no table");
+let most_groups = param("most_groups", 30, "An attribute with more values than this gets no table");
 let least = param("least", 20, "The fewest failures on which to judge trends, lemons and bursts, or to plan");
 let significance = param("significance", 0.05, "The level of the tests, and the share of lemons that may be false");
 let relapse = param("relapse", (), "Seconds after a repair within which a failure is a relapse; by default a day, or a twentieth of the MTTF if less");
 let peers = param("peers", (), "The attribute within whose groups lemons are sought; by default the one that differs most surely, and \"\" for none");
 let within = param("within", (), "Seconds within which failures come together; by default five minutes, or less on a busy trace");
-let sizes = param("sizes", (), "An array of job sizes in nodes; by default powers of 4");
+let sizes = param("sizes", (), "A job size in nodes, or an array of them; by default powers of 4");
 let cost = param("cost", minutes(5), "Seconds to write a checkpoint");
 let restart = param("restart", minutes(10), "Seconds to start again after a failure");
 let cover = param("cover", 0.99, "The share of the time that spares must cover");
+if !(0 < significance && significance < 1) { throw `significance is a share such as 0.05, but it is ${significance}` }
 
 
 section("How the trace was read");

@@ -9,13 +9,16 @@ fn causes(t) {
 }
 
 /// Compares the uptimes of the hosts that share each value of an attribute. It gives the `attribute`, the `groups` as
-/// `summary` does, and the log-rank test's `p_value`, which is `()` if they cannot be compared.
+/// `summary` does, and the log-rank test's `p_value`, which is `()` if they cannot be compared. Hosts without a value are left out.
 /// Example: breakdown::groups(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" }), "rack").p_value
 fn groups(t, attribute) {
-    let rows = t.summary(#{ by: attribute });
+    let all_rows = t.summary(#{ by: attribute });
+    let parts = t.split_hosts(attribute);
+    let known = filter(map(0..all_rows.len(), |i| i), |i| `${all_rows[i][all_rows.columns()[0]]}` !in ["", "n/a"]);
+    let rows = all_rows[vector(known)];
     let p_value = ();
     try {
-        p_value = logrank_test(t.split_hosts(attribute).map(|part| part.uptimes()).filter(|lengths| lengths.len() > 0)).p_value;
+        p_value = logrank_test(map(known, |i| parts[i].uptimes()).filter(|lengths| lengths.len() > 0)).p_value;
     } catch (fault) {
         if !`${fault}`.contains("samples") { throw fault }
     }
@@ -24,10 +27,10 @@ fn groups(t, attribute) {
 
 /// Writes the section. It returns the `causes`, the `groups` of each attribute, and the attribute that `differs` most surely, or `()`.
 ///
-/// Options: `most_groups`, above which an attribute is passed over (20); `significance`, shared between the attributes (0.05).
+/// Options: `most_groups`, above which an attribute is passed over (30); `significance`, shared between the attributes (0.05).
 /// Example: breakdown::report(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" })).differs
 fn report(t, options) {
-    let o = with_defaults(options, #{ most_groups: 20, significance: 0.05 });
+    let o = with_defaults(options, #{ most_groups: 30, significance: 0.05 });
     section("What breaks?");
     let sizes = #{};
     for name in t.attributes.filter(|name| name !in ["cause", "host"]) { sizes[name] = t.summary(#{ by: name }).len() }
@@ -44,13 +47,21 @@ fn report(t, options) {
     for attribute in attributes { compared.push(groups(t, attribute)) }
     let threshold = o.significance / max(1, compared.len());
     for comparison in compared { show_groups(comparison, threshold) }
+    let s = t.summary();
+    let of_failed_only = compared.filter(|comparison| sum(comparison.groups.hosts) < s.hosts && sum(comparison.groups.failures) == s.failures);
+    if !of_failed_only.is_empty() {
+        let lacking = 1 - min(of_failed_only.map(|comparison| sum(comparison.groups.hosts))) / s.hosts;
+        let caution = `${format_percent(lacking)} of the hosts never failed and have no ${format_list(of_failed_only.map(|comparison| comparison.attribute))}, `
+            + "so the groups' times to failure are too low by about that share. A table for `fleet` can give each group's size.";
+        if lacking > 0.1 { warn(caution) } else { note(caution) }
+    }
     if !too_fine.is_empty() { note(`Not compared, for having over ${o.most_groups} values: ${format_list(too_fine)}.`) }
     let differing = compared.filter(|comparison| (comparison.p_value ?? 1) <= threshold);
     let alike = compared.filter(|comparison| (comparison.p_value ?? 0) > threshold).map(|comparison| comparison.attribute);
     // Of equally sure ones, the finest grouping makes the closest peers.
     differing.sort(|a, b| if a.p_value == b.p_value { b.groups.len() - a.groups.len() } else { a.p_value - b.p_value });
     for comparison in differing.extract(0, 2) { name_extremes(comparison) }
-    if !alike.is_empty() { finding(`Uptimes do not differ clearly by ${format_list(alike)}.`) }
+    if !alike.is_empty() { finding(`Uptimes do not differ clearly by ${alike.reduce(|list, name| if list == () { name } else { `${list}, nor by ${name}` })}.`) }
     result([["causes", by_cause], ["groups", compared], ["differs", differing.get(0)?.attribute]])
 }
 
@@ -87,14 +98,13 @@ private fn show_groups(comparison, threshold) {
     });
 }
 
-// Hosts that never failed often have no attributes, and make no group worth naming.
 private fn name_extremes(comparison) {
     let key = comparison.groups.columns()[0];
-    let rows = filter(comparison.groups, |row| row.up > 0 && `${row[key]}` !in ["", "n/a"]);
-    let failing = rows[rows.failures >= min(10, max(concat([rows.failures, [0]])))];
+    let rows = comparison.groups[comparison.groups.up > 0];
+    let failing = rows[rows.failures >= 10];
     let sentence = `Uptimes differ by ${comparison.attribute} (log-rank ${format_p_value(comparison.p_value)})`;
     if failing.len() < 2 { return finding(sentence + ".") }
     let worst = failing[argmin(failing.mttf)];
     let best = failing[argmax(failing.mttf)];
-    finding(`${sentence}: the mean time to failure runs from ${format_duration(worst.mttf)} for “${worst[key]}” to ${format_duration(best.mttf)} for “${best[key]}”.`);
+    finding(`${sentence}: ${if failing.len() < rows.len() { "among groups with at least 10 failures, " } else { "" }}the mean time to failure runs from ${format_duration(worst.mttf)} for “${worst[key]}” to ${format_duration(best.mttf)} for “${best[key]}”.`);
 }

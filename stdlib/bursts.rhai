@@ -6,6 +6,17 @@ fn usual_gap(t) {
     min(minutes(5), floor(0.05 * (t.to - t.from) / max(1, t.summary().failures)))
 }
 
+/// The grid in seconds that the failures' times lie on, as those of probes or of a log of dates do; or `()`. Failures that
+/// are whole weeks apart follow a schedule and no clock's rounding, so a grid is at most a day.
+/// Example: bursts::time_grid(read_trace("examples/outages.csv", #{ layout: "outages" }))
+fn time_grid(t) {
+    if t.reading?.step != () { return t.reading.step }
+    let times = t.failure_times();
+    let gaps = diff(times);
+    let grid = if sum(gaps > 0) >= 10 { basic_value(gaps).value };
+    if grid != () && grid <= days(1) { grid } else if all(times == round(times)) { 1 }
+}
+
 /// A row for each group of two or more failures with at most `within` seconds between them, largest first: its `start` and its `failures`.
 /// Example: bursts::largest(read_trace("examples/outages.csv", #{ layout: "outages" }), hours(2)).head(2)
 fn largest(t, within) {
@@ -37,7 +48,7 @@ fn report(t, options) {
     }
     let within = o.within ?? usual_gap(t);
     // Times on a grid coincide more often, and so must those of the control.
-    let step = t.reading?.step ?? basic_value(diff(t.failure_times())).value ?? if all(t.failure_times() == round(t.failure_times())) { 1 };
+    let step = time_grid(t);
     let observed = measures(t, within);
     let control = table(replicate(o.runs, |seed| measures(rotate_hosts(t, #{ step: step, seed: seed }), within)));
     let exceeds = |name| observed[name] > max(control[name]);
@@ -46,9 +57,9 @@ fn report(t, options) {
     let share = `${format_percent(observed.together)} of them come ${close}, where independent hosts would give ${format_percent(mean(control.together))}`;
     finding(if exceeds.call("together") {
         `Failures come together: ${share}. The largest burst had ${format_count(observed.largest, "failure")}.`
-            + if observed.together > 0.95 { " So many suggest that the times are those of rounds of probes, not of the failures." } else { "" }
+            + if observed.together > 0.95 { " So many suggest a schedule, or times that are those of rounds of probes." } else { "" }
     } else {
-        `Failures come together no more than by chance: ${share}.`
+        `Failures come together no more than by chance: ${share}.` + if (step ?? 0) > max(1, within) { ` The times lie on a grid of ${format_duration(step)}, which hides shorter bursts.` } else { "" }
     });
     if exceeds.call("most_down") {
         finding(`At the worst moment ${format_number(observed.most_down)} hosts were down at once, where independent hosts would reach about ${format_number(round(median(control.most_down)))}.`);
@@ -57,8 +68,8 @@ fn report(t, options) {
     let rows = [];
     for measure in [["together", `Failures ${close}`], ["largest", "Failures in the largest burst"], ["most_down", "Most hosts down at once"]] {
         let text = |x| if measure[0] == "together" { format_percent(x) } else { format_number(round(x)) };
-        let chance = control[measure[0]];
-        rows.push(result([["measure", measure[1]], ["observed", text.call(observed[measure[0]])], ["if independent", `${text.call(min(chance))} to ${text.call(max(chance))}`]]));
+        let ends = [text.call(min(control[measure[0]])), text.call(max(control[measure[0]]))];
+        rows.push(result([["measure", measure[1]], ["observed", text.call(observed[measure[0]])], ["if independent", if ends[0] == ends[1] { ends[0] } else { `${ends[0]} to ${ends[1]}` }]]));
     }
     show(table(rows), #{
         title: "Failures together",

@@ -4,7 +4,7 @@
 /// best can be trusted. Returns the table from `fit_all`, or `()` if the lengths support no fit.
 ///
 /// Options: `noun`, what one length is ("interval"); `least`, the fewest complete lengths worth
-/// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor (0.05);
+/// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor, if chance does not explain it (0.05);
 /// `span`, the length of the trace, to warn of a mean beyond it; `resolution` and `families`, as for `fit_all`.
 /// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300), #{ noun: "uptime", families: ["exponential", "weibull"] })
 fn rank_laws(lengths, options) {
@@ -18,6 +18,10 @@ fn rank_laws(lengths, options) {
         note(`No law was fitted: that takes at least ${options.least} ${noun}s that were seen to end, and there are ${ended}.`);
         return ();
     }
+    if min(sample.complete) == max(sample.complete) {
+        finding(`Every ${noun} that was seen to end ${if max(sample.complete) == 0 { "has no length" } else { `is ${format_duration(max(sample.complete))}` }}, so no law was fitted.`);
+        return ();
+    }
     let censored = sample.censored.sum();
     note(`The fits rest on ${format_count(sample.len(), noun)}. ` + if censored == 0 {
         "All were seen to end."
@@ -25,10 +29,18 @@ fn rank_laws(lengths, options) {
         `Of these, ${format_number(censored)} (${format_share(censored / sample.len())}) were still running when last seen; each counts as "at least this long".`
     });
 
-    let fits = fit_all(sample, #{ resolution: options.resolution, families: options.families });
+    let fits = ();
+    try {
+        fits = fit_all(sample, #{ resolution: options.resolution, families: options.families });
+    } catch (fault) {
+        if !`${fault}`.starts_with("no family") { throw fault }
+        note(`No law was fitted, since no family can describe these ${noun}s.`);
+        return ();
+    }
     show_ranking(fits, noun);
     show_curves(sample, fits, noun);
-    judge(lengths, fits, noun, options.poor, options.span ?? infinity());
+    // Chance alone leaves a gap this wide once in twenty times, by Kolmogorov's law.
+    judge(lengths, fits, noun, max(options.poor, 1.36 / sqrt(ended)), options.span ?? infinity());
     fits
 }
 
@@ -74,7 +86,7 @@ private fn show_curves(sample, fits, noun) {
     });
     show(quietly(|| plot_hazard(sample, drawn + #{ log_y: true })), #{
         title: `The hazard of ${noun}s`,
-        caption: `How fast ${noun}s of each age end. A flat hazard means that age tells nothing; a falling one, that the longer it has lasted, the longer it will.`,
+        caption: `How fast ${noun}s of each age end. A flat hazard means that age tells nothing; a falling one, that an old one has longer to go than a young one.`,
     });
 }
 

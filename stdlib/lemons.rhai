@@ -68,6 +68,10 @@ fn report(t, options) {
     let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05, least: 20, runs: 39 });
     section("Which hosts are lemons?");
     let s = t.summary();
+    if o.by != () && 2 * t.summary(#{ by: o.by }).len() > s.hosts {
+        note(`Too few hosts share each ${o.by} to be peers, so each is compared with the whole fleet.`);
+        o.by = ();
+    }
     let screen = #{ relapse: o.relapse ?? relapse_time(t), by: o.by, false_discoveries: o.false_discoveries };
     let joined = t.outlier_hosts(screen + #{ false_discoveries: 1 });
     if joined.len() < 3 || s.failures < o.least {
@@ -93,9 +97,9 @@ fn report(t, options) {
     } else if !beyond_chance {
         `${format_count(named.len(), "host")} ${if named.len() == 1 { "stands" } else { "stand" }} out${names}. Identical hosts with this law of uptimes sometimes look as bad, so that is a suspicion and no proof.`
     } else if named.len() > max(2, min(30, 0.2 * joined.len())) {
-        `Hosts differ widely: ${format_number(named.len())} of ${format_number(joined.len())} fail more often than ${peers}, and their excess is ${format_percent(excess)} of all new failures.`
+        `Hosts differ: ${format_number(named.len())} of ${format_number(joined.len())} fail more often than ${peers}, and their excess is ${format_percent(excess)} of all new failures.`
     } else {
-        `${if named.len() == 1 { "1 host is a lemon, which fails" } else { `${named.len()} hosts are lemons, which fail` }} ${format_number(sum(named.failures) / sum(named.expected), 2)} times as often as ${peers}${names}.`
+        `${if named.len() == 1 { "1 host is a lemon" } else { `${named.len()} hosts are lemons` }}, failing at ${format_number(sum(named.failures) / sum(named.expected), 2)} times the average rate of the ${if o.by == () { "fleet" } else { `same ${o.by}` }}${names}.`
     });
 
     let steps = [
@@ -114,7 +118,8 @@ fn report(t, options) {
 
     let check = second_half(t, screen);
     if check != () {
-        let who = if check.were_lemons { `The ${format_count(check.hosts.len(), "host")} that the first half of the trace names` } else { `The first half of the trace names no host. Its ${check.hosts.len()} worst` };
+        let some = if check.hosts.len() == 1 { "host" } else { format_count(check.hosts.len(), "host") };
+        let who = if check.were_lemons { `The ${some} that the first half of the trace names` } else { `The first half of the trace names no host. Its worst ${some}` };
         let sentence = `${who} had ${format_count(check.failures, "new failure")} in the second half, where ${format_number(check.expected, 2)} would be usual (${format_p_value(check.p_value)}), so `
             + if check.p_value <= 0.05 { "a bad record does predict more failures." } else { "a bad record is no clear guide to the future." };
         if named.len() > 0 || check.p_value <= 0.05 { finding(sentence) } else { note(sentence) }

@@ -1,5 +1,7 @@
 //! What should I do? How often to checkpoint and how many spares to hold, by the size of a job.
 
+import "std/bursts" as bursts;
+
 /// Up to five powers of 4, the largest of which the hosts could hold for half of the time.
 /// Example: planning::usual_sizes(read_trace("examples/outages.csv", #{ layout: "outages" }))
 fn usual_sizes(t) {
@@ -17,12 +19,13 @@ fn usual_sizes(t) {
 /// Example: planning::by_size(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ sizes: [16] })[0].checkpoint
 fn by_size(t, options) {
     let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99 });
+    let grid = bursts::time_grid(t);
     let rows = [];
-    for nodes in o.sizes ?? usual_sizes(t) {
+    for nodes in if type_of(o.sizes) in ["i64", "f64"] { [o.sizes] } else { o.sizes ?? usual_sizes(t) } {
         let spares = spare_plan(t, #{ nodes: nodes, cover: o.cover });
         let checkpoint = ();
         try {
-            checkpoint = best_checkpoint(#{ trace: t, nodes: nodes, cost: o.cost, restart: o.restart });
+            checkpoint = best_checkpoint(#{ trace: t, nodes: nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid } });
         } catch (fault) {
             if !`${fault}`.starts_with("no failure") { throw fault }
         }
@@ -41,7 +44,7 @@ fn report(t, options) {
     let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99, least: 20 });
     section("What should I do?");
     let failures = t.summary().failures;
-    if failures < o.least || o.sizes?.len() == 0 {
+    if failures < o.least || (type_of(o.sizes) == "array" && o.sizes.is_empty()) {
         note(if failures < o.least { `Left out: a plan takes at least ${o.least} failures, and the trace has ${failures}.` } else { "Left out: no job size was given." });
         return [];
     }
@@ -49,8 +52,13 @@ fn report(t, options) {
     let costs = `a checkpoint takes ${format_duration(o.cost)} and a restart ${format_duration(o.restart)}`;
     let job = |plan| `${format_number(plan.nodes)}-node job`;
 
-    let workable = plans.filter(|plan| (plan.checkpoint?.efficiency ?? 0) >= 0.5);
-    let hopeless = plans.filter(|plan| (plan.checkpoint?.efficiency ?? 1) < 0.5);
+    // Where several failures share a tick by chance, the replay counts them once and flatters the job.
+    let grid = bursts::time_grid(t) ?? 0;
+    let is_blurred = |plan| (plan.checkpoint?.efficiency ?? 0) >= 0.5 && grid > plan.checkpoint.mttf / 5;
+    let blurred = plans.filter(is_blurred);
+    let judged = plans.filter(|plan| plan.checkpoint != () && !is_blurred.call(plan));
+    let workable = judged.filter(|plan| plan.checkpoint.efficiency >= 0.5);
+    let hopeless = judged.filter(|plan| plan.checkpoint.efficiency < 0.5);
     if !workable.is_empty() {
         let best = workable[-1].checkpoint;
         let gain = best.efficiency - best.young_efficiency;
@@ -60,6 +68,7 @@ fn report(t, options) {
     if !hopeless.is_empty() {
         finding(`${if workable.is_empty() { `If ${costs}, a` } else { "A" }} ${job.call(hopeless[0])} loses over half of its time to failures, however often it saves.`);
     }
+    if !blurred.is_empty() { finding(`The times lie on a grid of ${format_duration(grid)}, too coarse to say how often a ${job.call(blurred[0])} should save.`) }
     let spares = plans[-1].spares;
     finding(`A ${job.call(plans[-1])} needs ${format_count(spares.spares, "spare")}${if spares.ci != () && spares.ci[0] < spares.ci[1] { ` (${between(spares.ci, |x| format_number(x))})` } else { "" }} to be covered ${format_share(o.cover)} of the time. `
         + if spares.independent < spares.spares {
@@ -69,7 +78,7 @@ fn report(t, options) {
         });
 
     let rows = [];
-    for plan in plans.filter(|plan| plan.checkpoint != ()) {
+    for plan in judged {
         let best = plan.checkpoint;
         rows.push(result([
             ["nodes", plan.nodes], ["job's MTTF", format_duration(best.mttf)], ["save every", format_duration(best.interval)],

@@ -1,5 +1,7 @@
 //! Is it getting worse? The failure rate over time, by the hour and by the day.
 
+import "std/bursts" as bursts;
+
 /// Compares the failure rate in some rows of `calendar_summary`, which the closure `is_first` picks, with that in the others. It gives
 /// the `ratio` of the two, and a `p_value` from how steadily up to twenty periods of whole weeks or days agree on it; or `()`.
 /// Example: trends::contrast(read_trace("examples/outages.csv", #{ layout: "outages" }), "day_type", |rows| rows.day_type == "weekday")
@@ -42,6 +44,8 @@ fn report(t, options) {
     let caution = "This takes every host to be in service throughout. If some came or went, give their spans with `fleet`, or the trend can even be reversed.";
     finding(if trend.p_value > o.significance {
         `The failure rate shows no clear trend (${p}).` + if trend.ci[1] < 1000 * trend.ci[0] { ` It may have ended at ${times(trend.ci[0])} to ${times(trend.ci[1])} times its starting level.` } else { "" }
+    } else if trend.ci[0] < 1 && 1 < trend.ci[1] && trend.ci[1] > 1000 * trend.ci[0] {
+        `The failures crowd towards the ${if trend.ratio > 1 { "end" } else { "start" }} of the trace (${p}), too sharply for a steady trend to describe.`
     } else if trend.ratio > 1 {
         `It is getting worse: over the trace, the fitted failure rate rose by a factor of ${times(trend.ratio)} (${times(trend.ci[0])} to ${times(trend.ci[1])}; ${p}).`
     } else {
@@ -60,21 +64,24 @@ fn report(t, options) {
         return result([["trend", trend], ["daytime", ()], ["weekdays", ()]]);
     }
     let zone = t.reading?.timezone ?? "UTC";
-    let daytime = contrast(t, "hour", |rows| (rows.hour >= o.daytime[0]) & (rows.hour < o.daytime[1]));
+    let grid = bursts::time_grid(t) ?? 0;
+    let has_hours = grid <= hours(1);
+    if !has_hours { note(`Hours are left out, since the times lie on a grid of ${format_duration(grid)}.`) }
+    let daytime = if has_hours { contrast(t, "hour", |rows| (rows.hour >= o.daytime[0]) & (rows.hour < o.daytime[1])) };
     let weekdays = contrast(t, "day_type", |rows| rows.day_type == "weekday");
     let clear = [];
     let unclear = [];
     for pair in [[daytime, `from ${o.daytime[0]}:00 to ${o.daytime[1]}:00 (${zone}) as at other hours`, "time of day"], [weekdays, "on weekdays as at weekends", "day of the week"]] {
         if pair[0] == () { continue }
         if pair[0].p_value <= o.significance / 2 {
-            clear.push(if is_finite(pair[0].ratio) { `${times(pair[0].ratio)} times as often ${pair[1]}` } else { `only ${pair[1].split(" as at ")[0]}` });
+            clear.push(if pair[0].ratio == 0 { `never ${pair[1].split(" as at ")[0]}` } else if is_finite(pair[0].ratio) { `${times(pair[0].ratio)} times as often ${pair[1]}` } else { `only ${pair[1].split(" as at ")[0]}` });
         } else {
             unclear.push(pair[2]);
         }
     }
     if !clear.is_empty() { finding(`Hosts fail ${format_list(clear)}.`) }
     if !unclear.is_empty() { note(`The rate does not clearly depend on the ${format_list(unclear)}.`) }
-    for by in [["hour", `hour of the day (${zone})`], ["day", "day"]] {
+    for by in [["hour", `hour of the day (${zone})`], ["day", "day"]].extract(if has_hours { 0 } else { 1 }) {
         let parts = t.calendar_summary(by[0]);
         let parts = parts[parts.up > 0];
         let drawn = table(parts.add_column("rate", parts.failures / parts.up), #{ units: #{ rate: "per_second" } });

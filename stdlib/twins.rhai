@@ -66,7 +66,8 @@ fn measures(t, options) {
     let attempt = |f| if s.failures > 0 { let found = (); try { found = quietly(f) } catch { } found };
     let hosts = t.outlier_hosts(#{ relapse: o.relapse, false_discoveries: 1 });
     let together = bursts::measures(t, o.within);
-    let checkpoint = attempt.call(|| best_checkpoint(#{ trace: t, nodes: o.nodes, cost: o.cost, restart: o.restart, runs: 4 }));
+    let grid = bursts::time_grid(t);
+    let checkpoint = attempt.call(|| best_checkpoint(#{ trace: t, nodes: o.nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid }, runs: 4 }));
     result([
         ["unavailability", if s.availability != () { 1 - s.availability }], ["mttf", attempt.call(|| s.mttf)], ["mttr", s.mttr],
         ["uptime_quartile", attempt.call(|| kaplan_meier(t.uptimes()).quantile(0.25))], ["median_repair", attempt.call(|| kaplan_meier(t.downtimes()).median())],
@@ -80,7 +81,7 @@ fn measures(t, options) {
 private fn labels_for(nodes) {
     let job = `${format_number(nodes)}-node job`;
     #{
-        unavailability: ["Time down", "share"], mttf: ["MTTF", "seconds"], mttr: ["MTTR", "seconds"],
+        unavailability: ["Time down", "small_share"], mttf: ["MTTF", "seconds"], mttr: ["MTTR", "seconds"],
         uptime_quartile: ["Lower quartile of uptimes", "seconds"], median_repair: ["Median repair", "seconds"], trend: ["Last failure rate over first", "plain"],
         relapses: ["Relapses", "share"], lemons: ["Hosts that stand out", "count"],
         together: ["Failures together", "share"], largest_burst: ["Largest burst", "count"], most_down: ["Most hosts down at once", "count"],
@@ -90,7 +91,7 @@ private fn labels_for(nodes) {
 
 private fn as_text(x, unit) {
     if x == () { return "n/a" }
-    switch unit { "share" => format_percent(x), "seconds" => format_duration(x), "count" => format_number(round(x)), _ => format_number(x, 2) }
+    switch unit { "share" => format_percent(x), "small_share" => `${format_number(100 * x, 2)}%`, "seconds" => format_duration(x), "count" => format_number(round(x)), _ => format_number(x, 2) }
 }
 
 /// Writes the section. It returns the `measures` of the `source`, and for each twin their medians over some runs; or `()`.
@@ -126,10 +127,13 @@ fn report(t, options) {
     }
     if medians.is_empty() { return () }
 
+    let plan = planning::by_size(t, #{ sizes: [nodes], cost: o.cost, restart: o.restart, cover: o.cover })[0];
+    let ranges = #{ checkpoint: plan.checkpoint?.ci, spares: plan.spares.ci };
     // Counts of a few, and shares of almost nothing, differ by large factors by chance.
     let is_near = |name, x| {
         let y = source[name];
-        let slack = switch labels[name][1] { "count" => 1, "share" if name != "unavailability" => 0.01, _ => 0 };
+        if x != () && ranges.get(name) != () && ranges[name][0] <= x && x <= ranges[name][1] { return true }
+        let slack = switch labels[name][1] { "count" => 1, "share" => 0.01, _ => 0 };
         x != () && (abs(x - y) <= slack || (x <= y * o.near && y <= x * o.near))
     };
     let known = filter(source.keys(), |name| source[name] != ());
@@ -146,14 +150,15 @@ fn report(t, options) {
     }
     show(table(rows), #{
         title: "The twins beside the trace",
-        caption: `Medians of ${format_count(o.runs, "run")}; high and low mark those off by more than a factor of ${o.near}. The twins are fitted to the rate of failures and the repairs, so agreement on those is no evidence. `
+        caption: `Medians of ${format_count(o.runs, "run")}; high and low mark those off by more than a factor of ${o.near} and, for the plans, outside the trace's own interval. The twins are fitted to the rate of failures and the repairs, so agreement on those is no evidence. `
             + "Neither has causes, attributes, a trend or a rhythm. Checkpoints are replayed on fewer sets of hosts here than above.",
     });
 
     let misses = kinds.map(|kind| known.filter(|name| !is_near.call(name, medians[kind][name])));
-    let scores = map(0..kinds.len(), |i| `the ${kinds[i]} twin ${if i == 0 { `is within a factor of ${o.near} of the trace ` } else { "" }}on ${known.len() - misses[i].len()}`);
+    let scores = map(0..kinds.len(), |i| `the ${kinds[i]} twin ${if i == 0 { "is close to the trace " } else { "" }}on ${known.len() - misses[i].len()}`);
     let missed = filter([["checkpoint", "the checkpoint interval"], ["spares", "the spares"]], |need| misses.all(|names| need[0] in names));
     finding(`Of ${known.len()} measures, ${format_list(scores)}.`
+        + if misses.all(|names| "largest_burst" in names) { " No twin has the trace's largest burst." } else { "" }
         + if missed.is_empty() { "" } else { ` No twin gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself.` });
     note("For a twin of any size: `import \"std/twins\" as twins; write_trace(twins::" + kinds[-1] + "(t, #{ hosts: 10000 }), \"twin.parquet\");`");
     result([["source", source], ["independent", medians.get("independent")], ["correlated", medians.get("correlated")]])

@@ -1,7 +1,8 @@
 //! A checkpointing job on some of a trace's hosts. A node that fails is replaced at once, so the job only restarts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -33,60 +34,91 @@ impl Stint {
     fn useful(self, interval: f64, costs: Costs) -> f64 {
         let running = (self.end - self.start - if self.follows_failure { costs.restart } else { 0.0 }).max(0.0);
         let period = interval + costs.checkpoint;
-        let saves = (running / period).floor();
-        saves * interval + if self.is_cut_by_failure { 0.0 } else { (running - saves * period).min(interval) }
+        // A stint that only passes out of view loses nothing, and still owes its part of the next checkpoint.
+        interval * if self.is_cut_by_failure { (running / period).floor() } else { running / period }
     }
 }
 
-fn changes_of(trace: &Trace) -> Vec<(f64, Change, usize)> {
-    let mut changes = Vec::new();
-    for (position, host) in trace.hosts().iter().enumerate() {
-        let mut watched_until = None;
-        for interval in host.intervals() {
-            if watched_until != Some(interval.start) {
-                changes.extend(watched_until.map(|time| (time, Change::Vanishes, position)));
-                changes.push((interval.start, Change::Appears, position));
+type Moment = (f64, Change);
+
+fn in_order(a: &Moment, b: &Moment) -> std::cmp::Ordering {
+    a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+}
+
+/// A trace as a replay needs it. A run then touches only the failures of the hosts that the job holds.
+struct Fleet {
+    /// When each host comes into view and leaves it.
+    comings: Vec<(Moment, usize)>,
+    failures: Vec<Vec<f64>>,
+}
+
+impl Fleet {
+    fn of(trace: &Trace) -> Self {
+        let (mut comings, mut failures) = (Vec::new(), Vec::new());
+        for (position, host) in trace.hosts().iter().enumerate() {
+            let mut watched_until = None;
+            for interval in host.intervals() {
+                if watched_until != Some(interval.start) {
+                    comings.extend(watched_until.map(|time| ((time, Change::Vanishes), position)));
+                    comings.push(((interval.start, Change::Appears), position));
+                }
+                watched_until = Some(interval.end);
             }
-            changes.extend(interval.is_failure().then_some((interval.start, Change::Fails, position)));
-            watched_until = Some(interval.end);
+            comings.extend(watched_until.map(|time| ((time, Change::Vanishes), position)));
+            failures
+                .push(host.intervals().filter(|interval| interval.is_failure()).map(|outage| outage.start).collect());
         }
-        changes.extend(watched_until.map(|time| (time, Change::Vanishes, position)));
+        comings.par_sort_by(|a, b| in_order(&a.0, &b.0));
+        Self { comings, failures }
     }
-    changes.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-    changes
+
+    /// The job holds the watched hosts of lowest rank. It appears when it has `nodes` of them, and vanishes when it has not.
+    fn life_of_job(&self, ranks: &[usize], nodes: usize) -> Vec<Moment> {
+        let (mut held, mut idle, mut life) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
+        for &(now, host) in &self.comings {
+            let (key, was_whole) = ((ranks[host], host), held.len() == nodes);
+            let released = if now.1 == Change::Appears {
+                held.insert(key, now);
+                let surplus = if held.len() > nodes { held.pop_last() } else { None };
+                idle.extend(surplus.map(|(key, _)| key));
+                surplus
+            } else if idle.remove(&key) {
+                None
+            } else {
+                held.extend(idle.pop_first().map(|next| (next, now)));
+                held.remove_entry(&key)
+            };
+            if let Some(((_, host), since)) = released {
+                let [first, end] = [since, now].map(|edge| {
+                    self.failures[host].partition_point(|&time| in_order(&(time, Change::Fails), &edge).is_lt())
+                });
+                life.extend(self.failures[host][first..end].iter().map(|&time| (time, Change::Fails)));
+            }
+            life.extend((was_whole != (held.len() == nodes)).then_some(now));
+        }
+        life.sort_unstable_by(in_order);
+        life
+    }
 }
 
-/// The job holds the watched hosts of lowest rank, and pauses while fewer than `nodes` are watched.
-fn stints(changes: &[(f64, Change, usize)], ranks: &[usize], nodes: usize) -> Vec<Stint> {
-    let (mut held, mut idle) = (BTreeSet::new(), BTreeSet::new());
+/// Left on a grid, failures would reward a job that saves just before each tick. Those of one instant move together.
+fn off_the_grid(mut life: Vec<Moment>, resolution: f64, rng: &mut impl RngExt) -> Vec<Moment> {
+    life.dedup();
+    for (time, _) in life.iter_mut().filter(|(_, change)| *change == Change::Fails) {
+        *time -= resolution * rng.random::<f64>();
+    }
+    life.sort_unstable_by(in_order);
+    life
+}
+
+fn stints(life: &[Moment]) -> Vec<Stint> {
     let (mut stints, mut running) = (Vec::new(), None);
-    for &(time, change, host) in changes {
-        let rank = ranks[host];
-        match change {
-            Change::Appears => {
-                held.insert(rank);
-                idle.extend(if held.len() > nodes { held.pop_last() } else { None });
-            }
-            Change::Vanishes if !idle.remove(&rank) => {
-                held.remove(&rank);
-                held.extend(idle.pop_first());
-            }
-            _ => {}
+    for &(time, change) in life {
+        let is_struck = change == Change::Fails && running.is_some();
+        if let Some((start, follows_failure)) = running.filter(|(start, _)| time > *start) {
+            stints.push(Stint { start, end: time, follows_failure, is_cut_by_failure: is_struck });
         }
-        let is_struck = change == Change::Fails && held.last().is_some_and(|&last| rank <= last);
-        running = match running {
-            None => (held.len() == nodes).then_some((time, false)),
-            Some((start, follows_failure)) if is_struck || held.len() < nodes => {
-                stints.extend((time > start).then_some(Stint {
-                    start,
-                    end: time,
-                    follows_failure,
-                    is_cut_by_failure: is_struck,
-                }));
-                is_struck.then_some((time, true))
-            }
-            unchanged => unchanged,
-        };
+        running = (is_struck || change == Change::Appears).then_some((time, is_struck));
     }
     stints
 }
@@ -95,23 +127,30 @@ pub fn best_for_trace(
     trace: &Trace,
     nodes: usize,
     costs: Costs,
+    resolution: Option<f64>,
     runs: Option<usize>,
     level: f64,
     stream: Stream,
 ) -> Result<Record> {
-    const CHANGES_WORTH_REPLAYING: usize = 2_000_000;
-    let (changes, window) = (changes_of(trace), trace.window());
-    let usual_runs = (CHANGES_WORTH_REPLAYING / changes.len().max(1)).clamp(4, 1000);
-    let runs = if nodes == trace.hosts().len() { 1 } else { runs.unwrap_or(usual_runs) };
-    crate::data::check_size(
-        runs as f64 * changes.len() as f64,
-        100 * CHANGES_WORTH_REPLAYING + 4 * changes.len(),
-        "changes to replay",
-    )?;
+    const STEPS_WORTH_TAKING: f64 = 3e6;
+    // Each stint is scored for every interval that is tried.
+    const STEPS_FOR_A_FAILURE: f64 = 10.0;
+    let (fleet, window, hosts) = (Fleet::of(trace), trace.window(), trace.hosts().len());
+    let failures = fleet.failures.iter().map(Vec::len).sum::<usize>() as f64;
+    let steps =
+        (hosts + fleet.comings.len()) as f64 + STEPS_FOR_A_FAILURE * failures * nodes.min(hosts) as f64 / hosts as f64;
+    let usual_runs = ((STEPS_WORTH_TAKING / steps) as usize).clamp(4, 1000);
+    let runs = if nodes >= hosts && resolution.is_none() { 1 } else { runs.unwrap_or(usual_runs) };
+    crate::data::check_size(runs as f64, 300 * usual_runs, "runs on this trace")?;
     let replay = |run| {
         let mut ranks = Vec::from_iter(0..trace.hosts().len());
-        ranks.shuffle(&mut stream.child(0).rng(run));
-        interrupt::check().map(|()| stints(&changes, &ranks, nodes))
+        let mut rng = stream.child(0).rng(run);
+        ranks.shuffle(&mut rng);
+        let mut life = fleet.life_of_job(&ranks, nodes);
+        if let Some(resolution) = resolution {
+            life = off_the_grid(life, resolution, &mut rng);
+        }
+        interrupt::check().map(|()| stints(&life))
     };
     let stints = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?.concat();
     ensure!(
@@ -127,9 +166,14 @@ pub fn best_for_trace(
         blocks::pieces(window, stint.start, stint.end).for_each(|(block, length)| blocks[block].time += length);
     }
     let mttf = Block::total(&blocks).time / strikes as f64;
-    let all = || trace.hosts().iter().flat_map(|host| host.intervals());
-    let up: f64 = all().filter(|interval| interval.state == State::Up).map(|interval| interval.length()).sum();
-    let young = costs.young(up / all().filter(|interval| interval.is_failure()).count() as f64 / nodes as f64);
+    let up: f64 = trace
+        .hosts()
+        .iter()
+        .flat_map(|host| host.intervals())
+        .filter(|interval| interval.state == State::Up)
+        .map(|interval| interval.length())
+        .sum();
+    let young = costs.young(up / failures / nodes as f64);
 
     // Steps of 2%, to thirty times and a thirtieth of Young's interval for the job's own rate.
     let intervals: Vec<f64> =
@@ -147,8 +191,11 @@ pub fn best_for_trace(
     for losses in intervals.par_iter().map(losses_at).collect::<Result<Vec<_>>>()? {
         blocks.iter_mut().zip(losses).for_each(|(block, loss)| block.sums.push(loss));
     }
+    let longest = stints.iter().map(|stint| stint.end - stint.start).fold(0.0, f64::max);
     let efficiencies = |total: &Block| -> Vec<f64> {
-        let useful = intervals.iter().zip(&total.sums).map(|(&interval, loss)| unfailing(interval) - loss / total.time);
+        let useful = intervals.iter().zip(&total.sums).map(|(&interval, loss)| {
+            if interval + costs.checkpoint > longest { 0.0 } else { unfailing(interval) - loss / total.time }
+        });
         useful.map(|share| if share > 1e-9 { share.min(1.0) } else { 0.0 }).collect()
     };
     let best = |total: &Block| {

@@ -159,14 +159,16 @@ fn a_replay_counts_failures_at_one_instant_once_and_charges_restarts() {
         50_000.0,
     );
     let found = eval(&format!("best_checkpoint(#{{ trace: {clockwork}, cost: 50, restart: 100 }})"));
-    // One checkpoint just before each failure saves 850 s, and the grid is 2% fine. No failure takes the last stint's work.
+    // One checkpoint just before each failure saves 850 s, and the grid is 2% fine. The last stint loses only its restart and its saving.
     let [interval, efficiency] = ["interval", "efficiency"].map(|field| found[field].as_f64().unwrap());
     assert!(
-        (833.0..=850.0).contains(&interval) && (efficiency - (49.0 * interval + 850.0) / 50_000.0).abs() < 1e-9,
+        (833.0..=850.0).contains(&interval)
+            && (efficiency - (49.0 + 900.0 / (interval + 50.0)) * interval / 50_000.0).abs() < 1e-9,
         "{found}"
     );
     // Young's 223.5 s fits three times into the 900 s after a restart.
     crate::support::assert_close(&found, &json!({ "young": 223.495, "young_efficiency": 0.672 }), 5e-3);
+    gives!(&format!("best_checkpoint(#{{ trace: {}, cost: 2e6 }}).efficiency", outages([(0, 10.0, 11.0)], 1, 1e6)), 0);
     fails(&format!("best_checkpoint(#{{ trace: {clockwork}, nodes: 3, cost: 50 }})"), &["never watched"]);
     fails(&format!("best_checkpoint(#{{ trace: {}, cost: 50 }})", outages([], 2, 9.0)), &["no failure"]);
 }
@@ -231,7 +233,7 @@ fn the_report_names_a_planted_lemon_and_a_working_day_and_exports_for_a_paper() 
         let chores = assign_failures(times, #{{ hosts: 100, down: exponential(hours(1)), from: from, to: from + days(365) }});
         write_trace(join_traces([chores, generate_trace({FLEET} + #{{ hosts: 1, name: "sour", up: exponential(days(8)), from: from }})]), "log.csv")"#
     ));
-    let results = analyzed(&folder, &["--paper", "--set", "sizes=[10]", "--set", "cost=60"]);
+    let results = analyzed(&folder, &["--paper", "--set", "sizes=10", "--set", "cost=60"]);
     let findings = results["findings"].to_string();
     for words in
         ["1 host is a lemon", "sour-0", "as often from 8:00 to 18:00", "a checkpoint takes 1 min", "10-node job"]
@@ -256,4 +258,54 @@ fn with_three_outages_or_none_each_other_section_says_why_it_is_left_out() {
         let page = folder.read("out/report.html");
         assert_eq!((page.matches("Left out: ").count(), page.matches("No law was fitted").count()), (6, 2));
     }
+}
+
+#[test]
+fn a_log_of_dates_has_no_hours_and_its_plan_does_not_lock_onto_midnight() {
+    let folder = Folder::new();
+    folder.eval(
+        r#"let from = date("2025-01-06"); let times = from + days(floor(uniform(0, 2000).sample(3000)));
+        write_trace(assign_failures(times, #{ hosts: 30, down: constant(60), from: from, to: from + days(2000) }), "log.csv")"#,
+    );
+    let results = analyzed(&folder, &["--set", "sizes=[1, 16]"]);
+    assert_eq!(results["records"]["trends"]["daytime"], Value::Null);
+    // Daly's optimum for an MTTF of 20 days is 8.9 h, at 98.1%.
+    let plan = &results["records"]["plans"][0]["checkpoint"];
+    crate::support::assert_close(plan, &json!({ "efficiency": 0.9811 }), 2e-3);
+    crate::support::assert_close(plan, &json!({ "interval": 32_000 }), 0.2);
+    let findings = results["findings"].to_string();
+    for words in ["too coarse to say how often a 16-node job", "Every repair time that was seen to end is 1 min"] {
+        assert!(findings.contains(words), "{words}: {findings}");
+    }
+}
+
+#[test]
+fn weekly_reboots_are_a_burst_and_no_grid() {
+    let reboots = outages(
+        (0..14)
+            .flat_map(|week| (0..10).map(move |host| (host, 7200.0 + 604_800.0 * f64::from(week))))
+            .map(|(host, time)| (host, time, time + 300.0)),
+        10,
+        8_467_200.0,
+    );
+    let found = eval(&format!(
+        r#"import "std/bursts" as bursts; let found = bursts::report({reboots}); [found.observed.together, mean(found.control.together)]"#
+    ));
+    assert!(found[0] == 1.0 && found[1].as_f64().unwrap() < 0.1, "{found}");
+}
+
+#[test]
+fn hosts_without_an_attribute_make_no_group_and_a_serial_number_hides_no_lemon() {
+    let rows = "(0..40).map(|i| #{ host: `h${i}`, rack: `r${i % 2}`, start: 100 + 20 * div(i, 2), end: 101 + 20 * div(i, 2) })";
+    let twin_racks =
+        format!(r#"trace({rows}, #{{ layout: "outages", attributes: "rack", fleet: 200, from: 0, to: 1000 }})"#);
+    gives!(&format!(r#"import "std/breakdown" as breakdown; breakdown::groups({twin_racks}, "rack").p_value"#), within 1e-9, 1);
+
+    let rows = "(0..85).map(|i| { let host = `h${if i < 40 { 0 } else { 1 + i % 9 }}`; #{ host: host, serial: host, start: 100 * ((37 * i) % 85) + 1, end: 100 * ((37 * i) % 85) + 2 } })";
+    let serials =
+        format!(r#"trace({rows}, #{{ layout: "outages", attributes: "serial", fleet: 10, from: 0, to: 8500 }})"#);
+    gives!(
+        &format!(r#"import "std/lemons" as lemons; lemons::report({serials}, #{{ by: "serial" }}).hosts.host"#),
+        ["h0"]
+    );
 }

@@ -70,11 +70,8 @@ fn analyze_copes_with_little_data() {
     let none = analyze("host,start,end\n", &["--fleet", "3", "--from", "2024-01-01", "--to", "2024-02-01"]);
     assert_eq!(results(&none)["findings"][1], "No failure was seen.");
     let clockwork: String = (0..30).map(|i| format!("a,{},{}\n", 100 * i, 100 * i + 5)).collect();
-    assert!(
-        analyze(&format!("host,start,end\n{clockwork}"), &[])
-            .read("out/report.html")
-            .contains("no finite estimate exists")
-    );
+    let findings = results(&analyze(&format!("host,start,end\n{clockwork}"), &[]))["findings"].to_string();
+    assert!(findings.contains("Every repair time that was seen to end is 5 s"), "{findings}");
 }
 
 #[test]

@@ -74,6 +74,7 @@ pub const FUNCTIONS: &[Function] = &[
         NODES,
         ("cost", "Seconds to write a checkpoint"),
         ("restart", "Seconds to start again after a failure; default 0"),
+        ("resolution", "The grid that the trace's times lie on, in seconds; failures are then spread over it, or the advice may lock onto the grid"),
         ("runs", "How many sets of hosts to replay; default 1000, or fewer on a large trace"),
         LEVEL,
         SEED,
@@ -134,8 +135,8 @@ fn best_checkpoint(call: &Call) -> Outcome {
     };
     let Some(trace) = options.read("trace", Arg::trace)? else {
         ensure!(
-            options.get("nodes").is_none() && options.get("runs").is_none(),
-            "`nodes` and `runs` go with a `trace`; `time_to_failure` is already that of the whole job"
+            ["nodes", "resolution", "runs"].iter().all(|name| options.get(name).is_none()),
+            "`nodes`, `resolution` and `runs` go with a `trace`; `time_to_failure` is already that of the whole job"
         );
         return give(checkpoint::best_for_law(&options.required("time_to_failure")?.law_or_number()?, costs)?);
     };
@@ -145,6 +146,7 @@ fn best_checkpoint(call: &Call) -> Outcome {
         &trace,
         nodes(&trace, &options)?,
         costs,
+        options.read("resolution", Arg::positive)?,
         runs,
         options.level()?,
         options.stream()?,
