@@ -5,6 +5,8 @@ use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
 use super::collect::{MeasureArguments, MonitorArguments};
 use super::manual::DocArguments;
+use super::repeat::{DiffArguments, VerifyArguments};
+use super::sweep::{self, SweepArguments};
 use super::traces::{AnalyzeArguments, ConvertArguments};
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
@@ -41,10 +43,10 @@ impl Arguments {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// The seed of every random draw
-    #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
-    pub seed: u64,
-    /// How many threads to use, which changes no result [default: all cores]
+    /// The seed of every random draw [default: 1]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
+    pub seed: Option<u64>,
+    /// How many threads to use, which changes no result [default: all cores, or those that Slurm granted]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// The folder for the report and results [default: a new one under runs/]
@@ -56,6 +58,12 @@ pub struct Common {
     /// Print only warnings, errors and the final result
     #[arg(long, short, global = true)]
     pub quiet: bool,
+}
+
+impl Common {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -83,6 +91,16 @@ pub enum Command {
         #[arg(short, long)]
         help: bool,
     },
+    /// Run a study over a grid of parameters, and gather one table of results
+    Sweep(SweepArguments),
+    #[command(name = sweep::worker::COMMAND, hide = true)]
+    SweepRun,
+    #[command(name = sweep::array::COMMAND, hide = true)]
+    SweepTask { submission: PathBuf },
+    /// Repeat a run, and say whether it still gives the same results
+    Verify(VerifyArguments),
+    /// Show what changed between two runs
+    Diff(DiffArguments),
     /// Print the value of some Rhai code
     Eval {
         #[arg(allow_hyphen_values = true)]

@@ -10,7 +10,7 @@ use crate::data::{Unit, Value, readable};
 use crate::report::plot::Figure;
 use crate::report::text::Screen;
 use crate::report::{Claim, Event, Report, Shown, text};
-use crate::script::{Failure, Session, Setting, Setup};
+use crate::script::{Failure, Session, Setup};
 
 /// How much of what a script says is printed as it happens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,10 +23,11 @@ pub enum Console {
     /// Warnings, worded for flags; the findings come at the end.
     Findings,
     Warnings,
+    Silent,
 }
 
 impl Console {
-    pub fn session(self, seed: u64, settings: BTreeMap<String, Setting>) -> Session {
+    pub fn session(self, seed: u64, settings: BTreeMap<String, String>) -> Session {
         Session::new(Setup { seed, settings, observer: Box::new(move |event| self.event(event)) })
     }
 
@@ -39,6 +40,7 @@ impl Console {
             screen => text::event(event, screen),
         };
         match (self, event) {
+            (Self::Silent, _) => {}
             (Self::Findings, Event::Warning(message)) => {
                 warning(&as_flags(message.trim_start_matches("read_trace: ").trim_start_matches("write_trace: ")))
             }

@@ -6,8 +6,10 @@ mod console;
 mod manual;
 mod progress;
 mod reader_flags;
+mod repeat;
 mod repl;
 mod study;
+mod sweep;
 mod traces;
 mod watch;
 
@@ -66,8 +68,9 @@ pub fn main() -> ExitCode {
 }
 
 fn prepare(arguments: &Arguments) -> Result<(), Stop> {
+    let granted = || Some(sweep::slurm::granted_cpus()?.min(std::thread::available_parallelism().ok()?.get()));
     let threads = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.common.threads.map_or(0, usize::from))
+        .num_threads(arguments.common.threads.map(usize::from).or_else(granted).unwrap_or(0))
         .stack_size(STACK_SIZE);
     threads.build_global().map_err(|cause| error!("cannot start the threads: {cause}"))?;
     // A second Ctrl-C ends work that is not polling for the first.
@@ -86,22 +89,13 @@ fn prepare(arguments: &Arguments) -> Result<(), Stop> {
 
 fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
     match command {
-        None => Repl::new(common.seed).run(),
-        Some(Command::Eval { code, json }) => {
-            let console = if common.quiet {
-                Console::Warnings
-            } else if json {
-                Console::Aside
-            } else {
-                Console::Everything
-            };
-            let mut session = console.session(common.seed, Default::default());
-            let value = session.run(&Script::inline("<eval>", &code))?;
-            if let Some(folder) = &common.out {
-                study::store("eval", &session, &common, &crate::report::RunFolder::Chosen(folder.clone()))?;
-            }
-            Ok(if json { console::json(&value) } else { console::value(value) }?)
-        }
+        None => Repl::new(common.seed()).run(),
+        Some(Command::Eval { code, json }) => study::evaluate(&code, json, &common),
+        Some(Command::Sweep(arguments)) => sweep::run(&arguments, &common),
+        Some(Command::SweepRun) => sweep::worker::serve(),
+        Some(Command::SweepTask { submission }) => Ok(sweep::array::serve(&submission)?),
+        Some(Command::Verify(arguments)) => repeat::verify(&arguments, &common),
+        Some(Command::Diff(arguments)) => Ok(repeat::diff(&arguments)?),
         Some(Command::Run { study: Some(study), settings, interactive, watch, help: false }) => {
             let script = Script::study(&study)?;
             if watch {
@@ -109,7 +103,7 @@ fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
             }
             let (session, outcome) = study::attempt(&script, study::typed(&settings), Console::Study, &common);
             let page = outcome?;
-            if interactive { Repl::after(&script, session, common.seed, settings, page).run() } else { Ok(()) }
+            if interactive { Repl::after(&script, session, common.seed(), settings, page).run() } else { Ok(()) }
         }
         Some(Command::Run { study, .. }) => Ok(manual::run_help(study.as_deref())?),
         Some(Command::Analyze(arguments)) => traces::analyze(&arguments, &common),

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::context::progress::{self, Meter};
 use crate::context::words;
@@ -35,6 +35,58 @@ pub fn suspended<T>(print: impl FnOnce() -> T) -> T {
     SCREEN.suspend(print)
 }
 
+/// Counts a sweep's runs: as a bar on a terminal, and now and then as a line in a log.
+pub struct Tally {
+    total: usize,
+    bar: Option<ProgressBar>,
+    /// When the last line was written, and what it said.
+    logged: Option<(Instant, String)>,
+}
+
+impl Tally {
+    pub fn start(total: usize, is_quiet: bool) -> Self {
+        let draw = || {
+            let style =
+                ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} runs, {elapsed} so far  {wide_msg}");
+            let bar = ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let bar = SCREEN.add(bar);
+            bar.enable_steady_tick(PATIENCE);
+            bar
+        };
+        let is_terminal = std::io::stderr().is_terminal();
+        let logged = (!is_quiet && !is_terminal).then(|| (Instant::now(), String::new()));
+        Self { total, bar: (!is_quiet && is_terminal).then(draw), logged }
+    }
+
+    pub fn show(&mut self, done: usize, remark: &str) {
+        const BETWEEN_LINES: Duration = Duration::from_secs(10);
+        if let Some(bar) = &self.bar {
+            bar.set_position(done as u64);
+            let pace = (done > 0).then(|| bar.elapsed().as_secs_f64() / done as f64);
+            let left = pace.map(|pace| {
+                format!("about {:#} left  ", HumanDuration(Duration::from_secs_f64(pace * (self.total - done) as f64)))
+            });
+            bar.set_message(left.unwrap_or_default() + remark);
+        }
+        let line = format!("{done} of {} runs{}{remark}", self.total, if remark.is_empty() { "" } else { "; " });
+        if self.logged.as_ref().is_some_and(|(then, said)| then.elapsed() >= BETWEEN_LINES && *said != line) {
+            super::console::aside(&line);
+            self.logged = Some((Instant::now(), line));
+        }
+    }
+}
+
+impl Drop for Tally {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(erase);
+    }
+}
+
+fn erase(bar: &ProgressBar) {
+    bar.finish_and_clear();
+    SCREEN.remove(bar);
+}
+
 struct Bar {
     label: String,
     total: u64,
@@ -62,10 +114,7 @@ impl Meter for Bar {
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        if let Some(bar) = self.drawn.get() {
-            bar.finish_and_clear();
-            SCREEN.remove(bar);
-        }
+        self.drawn.get().into_iter().for_each(erase);
         IS_TAKEN.store(false, Ordering::Relaxed);
     }
 }

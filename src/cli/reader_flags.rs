@@ -71,7 +71,8 @@ impl ReaderFlags {
 }
 
 fn value_of(key: &str, text: &str) -> Result<Dynamic> {
-    let number = text.parse::<INT>().map(Dynamic::from).or_else(|_| text.parse::<f64>().map(Dynamic::from)).ok();
+    let fraction = || text.parse().ok().filter(|x: &f64| x.is_finite()).map(Dynamic::from);
+    let number = text.parse::<INT>().ok().map(Dynamic::from).or_else(fraction);
     Ok(match (key, number) {
         ("up" | "down" | "time_format" | "separator" | "encoding" | "records", _) => text.into(),
         (_, Some(number)) => number,

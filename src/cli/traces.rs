@@ -1,18 +1,18 @@
 //! `availab analyze` and `availab convert`, which read a trace as their flags say.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
 use rhai::Dynamic;
 
+use super::Stop;
 use super::arguments::Common;
 use super::console::{self, Console};
 use super::reader_flags::{ReaderFlags, as_flags};
-use super::{Stop, study};
+use super::study::{self, Settings};
 use crate::formats::WrittenLayout;
-use crate::script::{Script, Setting};
+use crate::script::{Script, code};
 
 #[derive(Debug, Args)]
 pub struct AnalyzeArguments {
@@ -49,18 +49,14 @@ pub struct ConvertArguments {
 }
 
 /// The parameters `input` and `read`.
-fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<BTreeMap<String, Setting>, Stop> {
+fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<Settings, Stop> {
     if path.is_empty() {
         return Err(Stop::WrongUsage("the file's name is empty".into()));
     }
     if !more_files.is_empty() {
         return Err(Stop::WrongUsage("the input is one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()));
     }
-    Ok([
-        ("input".into(), Setting::Typed(path.into())),
-        ("read".into(), Setting::Value(Dynamic::from_map(flags.options()?))),
-    ]
-    .into())
+    Ok([("input".into(), path.into()), ("read".into(), code(&Dynamic::from_map(flags.options()?)))].into())
 }
 
 fn in_flags(stop: Stop) -> Stop {
@@ -97,10 +93,10 @@ pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<(), Stop
     if Path::new(&arguments.output).exists() && !arguments.force {
         return Err(crate::context::error!("{} exists already; give --force to replace it", arguments.output).into());
     }
-    settings.insert("output".into(), Setting::Typed(arguments.output.clone()));
-    settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), Setting::Value(layout.into()))));
+    settings.insert("output".into(), arguments.output.clone());
+    settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), code(&layout.into()))));
     let summary = Console::Findings
-        .session(common.seed, settings)
+        .session(common.seed(), settings)
         .run(&Script::built_in("convert", SCRIPT))
         .map_err(|failure| in_flags(failure.into()))?;
     Ok(if common.quiet { Ok(()) } else { console::value(summary) }?)

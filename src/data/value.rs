@@ -3,6 +3,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value as Json;
 
 use super::{Mask, Record, Table, Unit, Vector, readable};
 use crate::context::words;
@@ -153,6 +154,24 @@ impl Serialize for Value {
             }
             Self::Table(table) => out.collect_seq((0..table.len()).map(|i| Self::Record(table.row(i)))),
             Self::Object(object) => object.contents().serialize(out),
+        }
+    }
+}
+
+/// A table comes back as a list of records, and no number has a unit.
+impl From<&Json> for Value {
+    fn from(json: &Json) -> Self {
+        match json {
+            Json::Null => Self::Missing,
+            Json::Bool(flag) => Self::Flag(*flag),
+            Json::Number(x) => {
+                Self::Number(x.as_f64().unwrap_or(f64::NAN), if x.is_f64() { Unit::Plain } else { Unit::Integer })
+            }
+            Json::String(text) => text.as_str().into(),
+            Json::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Json::Object(fields) => {
+                Self::Record(fields.iter().map(|(name, value)| (name.as_str(), value.into())).collect())
+            }
         }
     }
 }

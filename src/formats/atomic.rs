@@ -6,6 +6,7 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
+use super::ledger;
 use crate::context::{Error, Result, bail, ensure, interrupt};
 
 /// In lower case; empty if there is none.
@@ -21,15 +22,19 @@ fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| interrupt::check().err().unwrap_or_else(|| Error::io("write", path, &cause))
 }
 
+/// An ordinary new file beside `path`, since a temporary one could be read by its owner alone.
+fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    fs::create_dir_all(folder_of(path))?;
+    tempfile::Builder::new().prefix(".availab-").make_in(folder_of(path), |path| File::create_new(path))
+}
+
 /// Creates missing folders, and replaces an existing file only once `write` has succeeded without an interruption.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<()> {
+    let destination = ledger::destination(path);
     let attempt = || {
         // What is replaced is the file that a link leads to, and it keeps its permissions.
-        let path = &path.canonicalize().ok().filter(|target| target.is_file()).unwrap_or_else(|| path.into());
-        fs::create_dir_all(folder_of(path))?;
-        // An ordinary new file, since a temporary one could be read by its owner alone.
-        let file =
-            tempfile::Builder::new().prefix(".availab-").make_in(folder_of(path), |path| File::create_new(path))?;
+        let path = &destination.canonicalize().ok().filter(|target| target.is_file()).unwrap_or(destination);
+        let file = draft_of(path)?;
         if let Some(old) = path.metadata().ok().filter(fs::Metadata::is_file) {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -44,6 +49,20 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut (dyn Write + Send))
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(path, |file| file.write_all(bytes))
+}
+
+/// Leaves an existing file alone, also one that another process is just making. A power cut leaves no torn one.
+pub fn write_once(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || {
+        let mut file = draft_of(path)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        match file.persist_noclobber(path) {
+            Err(fault) if fault.error.kind() != io::ErrorKind::AlreadyExists => Err(fault.error),
+            _ => Ok(()),
+        }
+    };
+    if path.exists() { Ok(()) } else { attempt().map_err(cannot_write(path)) }
 }
 
 /// Compressed, if the name ends in `.gz` or `.zst`.
@@ -77,7 +96,8 @@ pub fn write_folder(
     is_ours: impl Fn(&str) -> bool,
     fill: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<()> {
-    let target = if path.exists() { path.canonicalize().map_err(cannot_write(path))? } else { path.into() };
+    let target = ledger::destination(path);
+    let target = if target.exists() { target.canonicalize().map_err(cannot_write(path))? } else { target };
     if target.exists() {
         ensure!(target.is_dir(), "this layout is a folder, but {} is a file", path.display());
         ensure!(

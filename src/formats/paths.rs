@@ -7,6 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use tempfile::TempPath;
 
+use super::ledger;
 use crate::context::{Error, Result, ensure, error, interrupt, warn};
 
 /// A path as people type it, where `~/` is their home.
@@ -16,18 +17,20 @@ pub fn typed_path(text: &str) -> PathBuf {
 
 /// A file, the files of a folder, or those that match a pattern, in order of name.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
-    let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());
-    let found: Vec<PathBuf> = if let Some(pattern) = pattern {
-        let matches =
-            glob::glob(pattern).map_err(|cause| error!("`{pattern}` is not a valid pattern: {}", cause.msg))?;
-        matches
-            .map(|found| found.map_err(|cause| Error::io("read", cause.path(), cause.error())))
-            .collect::<Result<_>>()?
-    } else if path.is_dir() {
-        listing(path).map_err(|cause| Error::io("read", path, &cause))?
-    } else {
+    let files = files_around(path)?;
+    if files != [path] {
+        ledger::note_listing(path, &files);
+    }
+    Ok(files)
+}
+
+/// The same, for a reader that only looks among them, so that other files there are no input of the run.
+pub fn files_around(path: &Path) -> Result<Vec<PathBuf>> {
+    let (given, own) = (entries_at(path)?, diverted_entries(path)?);
+    if given.is_none() && own.is_empty() {
         return Ok(vec![path.into()]);
-    };
+    }
+    let found = [given.unwrap_or_default(), own].concat();
     let is_aside = |name: &str| {
         let is_sparks = ["_success", "_metadata", "_common_metadata"].contains(&name);
         is_sparks || [".", "~", "readme", "licen"].iter().any(|start| name.starts_with(start))
@@ -44,7 +47,33 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
         found.into_iter().filter(|file| !file.is_dir() && !is_aside(&lowercase_name(file))).collect();
     ensure!(!files.is_empty(), "there is no data file at {}", path.display());
     files.sort();
+    files.dedup();
     Ok(files)
+}
+
+/// `None` if the path is neither a folder nor a pattern.
+fn entries_at(path: &Path) -> Result<Option<Vec<PathBuf>>> {
+    if let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists()) {
+        let matches =
+            glob::glob(pattern).map_err(|cause| error!("`{pattern}` is not a valid pattern: {}", cause.msg))?;
+        let matches = matches.map(|found| found.map_err(|cause| Error::io("read", cause.path(), cause.error())));
+        return matches.collect::<Result<_>>().map(Some);
+    }
+    path.is_dir().then(|| listing(path).map_err(|cause| Error::io("read", path, &cause))).transpose()
+}
+
+/// The files that a run whose writes are diverted has put there, by the names that it gave them.
+fn diverted_entries(path: &Path) -> Result<Vec<PathBuf>> {
+    let is_fixed = |part: &&Path| !part.to_string_lossy().contains(['*', '?', '[']);
+    let folder = path.ancestors().find(is_fixed).unwrap_or(path);
+    let Some(diverted) = ledger::diversion(folder) else { return Ok(Vec::new()) };
+    let sought = match path.strip_prefix(folder) {
+        Ok(pattern) if folder != path => Path::new(&glob::Pattern::escape(&diverted.to_string_lossy())).join(pattern),
+        _ if diverted.is_dir() => diverted.clone(),
+        _ => return Ok(Vec::new()),
+    };
+    let found = entries_at(&sought)?.unwrap_or_default().into_iter().filter(|entry| entry.is_file());
+    Ok(found.filter_map(|file| Some(folder.join(file.strip_prefix(&diverted).ok()?))).collect())
 }
 
 /// A folder's entries, with those of its partitions in their place.
@@ -94,7 +123,7 @@ fn without_endings(name: &str, endings: &[&str]) -> String {
 }
 
 /// Standard input, or a shell's `<(...)`.
-fn is_piped(path: &Path) -> bool {
+pub fn is_piped(path: &Path) -> bool {
     path == "-" || path == "/dev/stdin" || path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd")
 }
 
@@ -103,6 +132,11 @@ static SPOOLED: LazyLock<Mutex<HashMap<PathBuf, TempPath>>> = LazyLock::new(Mute
 
 /// Where a path's bytes can be read from the start.
 pub fn stored_at(path: &Path) -> Result<PathBuf> {
+    original_at(&ledger::source(path)?)
+}
+
+/// The same, unknown to the ledger.
+pub fn original_at(path: &Path) -> Result<PathBuf> {
     let cannot_read = |cause| interrupt::check().err().unwrap_or_else(|| Error::io("read", path, &cause));
     if !is_piped(path) {
         ensure!(

@@ -1,13 +1,18 @@
-//! Plots, terminal and HTML output, and the run folder.
+//! Plots, terminal and HTML output, the run folder, and what differs between two runs.
 
 mod claim;
+pub mod difference;
+mod difference_text;
 mod document;
 mod fonts;
-mod html;
+pub mod html;
 pub mod plot;
 mod run_folder;
+pub mod stored;
 pub mod text;
 
 pub use claim::{Basis, Claim};
+pub use difference_text::Layout;
 pub use document::{Event, Parameter, Report, Shown};
-pub use run_folder::RunFolder;
+pub use run_folder::{PAGE, RunFolder, is_inside};
+pub use stored::{Origin, ScriptCopy};

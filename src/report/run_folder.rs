@@ -5,18 +5,13 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::json;
 
+use super::Report;
 use super::html::{self, Attachment};
-use super::{Claim, Report};
-use crate::context::{Error, Result, bail, ensure, error, interrupt};
-use crate::data::{Record, Value};
+use super::stored::{MANIFEST, RESULTS, SHOWN, StoredRun, pretty};
+use crate::context::{Error, Result, bail, ensure, interrupt};
 
-/// The version of `run.json` and `results.json`.
-const FORMAT: u32 = 1;
-const MANIFEST: &str = "run.json";
-const RESULTS: &str = "results.json";
-const PAGE: &str = "report.html";
+pub const PAGE: &str = "report.html";
 
 #[derive(Debug)]
 pub enum RunFolder {
@@ -42,16 +37,34 @@ impl RunFolder {
         if let Some(file) = nearest.filter(|path| !path.is_dir()) {
             bail!("cannot write the run to {}: {} is not a folder", folder.display(), file.display());
         }
-        replaceable(folder, [MANIFEST, RESULTS, PAGE].into_iter()).map(drop)
+        ensure!(
+            !folder.join("sweep.json").exists(),
+            "{} holds a sweep; choose another folder with --out",
+            folder.display()
+        );
+        replaceable(folder, [MANIFEST, RESULTS, SHOWN, PAGE].into_iter()).map(drop)
     }
 
     /// Returns the path of the report.
-    pub fn write(&self, report: &Report) -> Result<PathBuf> {
-        let files = files_of(report)?;
+    pub fn write(&self, report: &Report, run: StoredRun) -> Result<PathBuf> {
+        let StoredRun { mut manifest, results, display } = run;
+        let (page, mut files) = html::render(report)?;
+        files.extend([
+            (PAGE.into(), page.into_bytes()),
+            (RESULTS.into(), pretty(&results)?),
+            (SHOWN.into(), pretty(&display)?),
+        ]);
+        let scripts = manifest.recipe.scripts.iter_mut();
+        files.extend(scripts.map(|script| (script.copy.clone(), std::mem::take(&mut script.text).into_bytes())));
+
         let folder = match self {
             Self::Chosen(folder) => folder.clone(),
             Self::Fresh => fresh_name(&report.study),
         };
+        manifest.started_in = way_back(&folder).unwrap_or(manifest.started_in);
+        manifest.files = files.iter().map(|(name, _)| name.clone()).collect();
+        // It comes last, since it marks the run as complete.
+        files.push((MANIFEST.into(), pretty(&manifest)?));
         let outdated = replaceable(&folder, files.iter().map(|(name, _)| name.as_str()))?;
         interrupt::check()?;
         store(&folder, &files, &outdated).map_err(|cause| Error::io("write the run to", &folder, &cause))?;
@@ -75,35 +88,18 @@ fn fresh_name(study: &str) -> PathBuf {
     folder
 }
 
-/// The manifest comes last, since it marks the run as complete.
-fn files_of(report: &Report) -> Result<Vec<Attachment>> {
-    let pretty = |value: serde_json::Value| {
-        serde_json::to_string_pretty(&value).map(|text| (text + "\n").into_bytes()).map_err(|cause| error!("{cause}"))
-    };
-    let (page, mut files) = html::render(report)?;
-    let claims: Vec<Value> = report.claims().iter().map(Claim::record).map(Value::Record).collect();
-    let results = json!({
-        "format": FORMAT,
-        "records": Value::Record(report.records().collect()),
-        "claims": claims,
-        "findings": report.findings(),
-        "warnings": report.warnings(),
-    });
-    files.extend([(PAGE.into(), page.into_bytes()), (RESULTS.into(), pretty(results)?)]);
+/// The way from a folder, which need not exist yet, to the current one. It holds when both are moved together.
+fn way_back(folder: &Path) -> Option<String> {
+    let folder = std::path::absolute(folder).ok()?;
+    let (real, rest) =
+        folder.ancestors().find_map(|start| Some((start.canonicalize().ok()?, folder.strip_prefix(start).ok()?)))?;
+    let way = pathdiff::diff_paths(Path::new(".").canonicalize().ok()?, path_clean::clean(real.join(rest)))?;
+    Some(path_clean::clean(way).display().to_string())
+}
 
-    let parameters: Record =
-        report.parameters().map(|parameter| (parameter.name.as_str(), parameter.value.clone())).collect();
-    let manifest = json!({
-        "format": FORMAT,
-        "availab": env!("CARGO_PKG_VERSION"),
-        "study": report.study,
-        "seed": report.seed,
-        "parameters": Value::Record(parameters),
-        "finished": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
-        "files": files.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-    });
-    files.push((MANIFEST.into(), pretty(manifest)?));
-    Ok(files)
+/// Whether a path from a stored file stays within that file's folder.
+pub fn is_inside(path: impl AsRef<Path>) -> bool {
+    path.as_ref().components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// The files of an earlier run in `folder`. Refuses to write over any other.
@@ -112,7 +108,7 @@ fn replaceable<'a>(folder: &Path, new_files: impl Iterator<Item = &'a str>) -> R
         fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
     let mut ours: Vec<PathBuf> =
         manifest.map_or_else(Vec::new, |manifest| [vec![MANIFEST.into()], manifest.files].concat());
-    ours.retain(|file| file.components().all(|part| matches!(part, Component::Normal(_))));
+    ours.retain(|file| is_inside(file));
     for name in new_files {
         let path = folder.join(name);
         ensure!(

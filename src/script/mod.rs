@@ -7,6 +7,7 @@ mod call;
 mod callback;
 mod captured;
 mod convert;
+mod copies;
 mod diagnostics;
 pub mod embedded;
 mod engine;
@@ -25,10 +26,11 @@ pub mod tokens;
 mod transcript;
 
 pub use bindings::READ_TRACE_OPTIONS;
+pub use convert::code;
 pub use diagnostics::Failure;
 pub use file::Script;
 pub use session::{Session, Setup};
-pub use task::Setting;
+
 pub use transcript::{Outcome, Transcript};
 
 /// Rhai recurses on the machine's stack, so every thread that runs a script needs a deep one.

@@ -17,6 +17,7 @@ use super::help::{self, Entry};
 use super::sources::{Source, Sources};
 use super::tokens::Tokens;
 use crate::context::{Error, Result, error, words};
+use crate::formats::ledger;
 
 #[derive(Clone, Default)]
 pub struct Modules {
@@ -30,6 +31,7 @@ struct Loaded {
     modules: HashMap<PathBuf, Shared<Module>>,
     /// The module that defines each closure.
     closures: HashMap<String, Shared<Module>>,
+    copies: Vec<Source>,
 }
 
 thread_local! {
@@ -122,17 +124,36 @@ impl Modules {
         }
     }
 
+    pub fn prefer(&self, copies: Vec<Source>) {
+        self.loaded().copies = copies;
+    }
+
+    /// The copy that stands for a module, and its identity.
+    fn copy_of(&self, folder: &Path, path: &str) -> Option<(PathBuf, Source)> {
+        let copies = &self.loaded().copies;
+        if path.starts_with("std/") {
+            let copy = copies.iter().find(|copy| copy.built_in && copy.name == path.trim_end_matches(".rhai"))?;
+            return Some((copy.name.clone().into(), copy.clone()));
+        }
+        let file = module_file(folder, path);
+        let spelt_as = |spell: fn(&Path) -> PathBuf| {
+            copies.iter().find(|copy| copy.file.as_deref().map(spell) == Some(spell(&file)))
+        };
+        let copy = spelt_as(Path::to_path_buf).or_else(|| spelt_as(|path| path_clean::clean(path)))?;
+        Some((std::path::absolute(&copy.name).ok()?, copy.clone()))
+    }
+
     /// A module's identity, and how to read it.
-    fn locate(folder: &Path, path: &str) -> Result<(PathBuf, Option<PathBuf>)> {
+    pub(super) fn locate(folder: &Path, path: &str) -> Result<(PathBuf, Option<PathBuf>)> {
         if let Some(name) = path.strip_prefix("std/") {
             return Ok((Path::new("std").join(name.trim_end_matches(".rhai")), None));
         }
 
-        let file = folder.join(if path.ends_with(".rhai") { path.into() } else { format!("{path}.rhai") });
+        let file = module_file(folder, path);
         Ok((file.canonicalize().map_err(|cause| Error::io("import", &file, &cause))?, Some(file)))
     }
 
-    fn read(path: &str, file: Option<PathBuf>) -> Result<Source> {
+    pub(super) fn read(path: &str, file: Option<PathBuf>) -> Result<Source> {
         if let Some(file) = file {
             return read_script(&file);
         }
@@ -141,6 +162,10 @@ impl Modules {
             STDLIB.text(name).ok_or_else(|| error!("{}", words::unknown("standard module", name, STDLIB.names())))?;
         Ok(Source { built_in: true, ..Source::inline(&format!("std/{name}"), text) })
     }
+}
+
+fn module_file(folder: &Path, path: &str) -> PathBuf {
+    folder.join(if path.ends_with(".rhai") { path.into() } else { format!("{path}.rhai") })
 }
 
 impl ModuleResolver for Modules {
@@ -153,8 +178,10 @@ impl ModuleResolver for Modules {
     ) -> RhaiResult<Shared<Module>> {
         let at_import = |fault: Error| Fault::Native(fault).into_rhai(position);
         let importer = importer.and_then(|name| self.sources.get(name));
+        let folder = importer.as_ref().map_or(Path::new(""), |source| source.folder());
+        let (identity, copy) = self.copy_of(folder, path).unzip();
         let (identity, file) =
-            Self::locate(importer.as_ref().map_or(Path::new(""), |source| source.folder()), path).map_err(at_import)?;
+            identity.map_or_else(|| Self::locate(folder, path), |known| Ok((known, None))).map_err(at_import)?;
         if let Some(module) = self.loaded().modules.get(&identity) {
             return Ok(module.clone());
         }
@@ -165,7 +192,11 @@ impl ModuleResolver for Modules {
             return Err(at_import(error!("the imports form a cycle: {} → {first}", cycle.join(" → "))));
         }
 
-        let source = Self::read(path, file).map_err(at_import)?;
+        // Among copies, a module that has none must be watched for changes as an input is.
+        if let Some(file) = file.as_ref().filter(|_| !self.loaded().copies.is_empty()) {
+            ledger::source(file).map_err(at_import)?;
+        }
+        let source = copy.map_or_else(|| Self::read(path, file), Ok).map_err(at_import)?;
         let name = source.name.clone();
         let evaluated = while_loading(identity.clone(), &name, || {
             let ast = self.sources.compile_module(engine, source)?;

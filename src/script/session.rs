@@ -11,16 +11,16 @@ use super::diagnostics::{self, Failure};
 use super::function::{Fault, RhaiResult};
 use super::help::{self, Entry};
 use super::modules::{self, Modules};
-use super::task::{Observer, Run, Setting, Task};
+use super::task::{Observer, Run, Task};
 use super::tokens::Tokens;
 use super::{Script, convert, engine};
 use crate::context::{Error, Result, interrupt};
 use crate::data::Value;
-use crate::report::Event;
+use crate::report::{Event, ScriptCopy};
 
 pub struct Setup {
     pub seed: u64,
-    pub settings: BTreeMap<String, Setting>,
+    pub settings: BTreeMap<String, String>,
     /// Hears each event as it happens.
     pub observer: Observer,
 }
@@ -40,6 +40,11 @@ impl Session {
         let run = Arc::new(Run::new(setup.settings, modules.clone(), setup.observer));
         let task = Task::root(run.clone(), setup.seed);
         Self { engine: engine::build(&modules), modules, scope: Scope::new(), functions: AST::empty(), run, task }
+    }
+
+    /// Makes imports take these copies in place of the files and standard modules that they were made from.
+    pub fn import_from(&self, copies: &[ScriptCopy]) {
+        self.modules.prefer(copies.iter().map(|copy| Script::from_copy(copy).0).collect());
     }
 
     /// A script that fails leaves the variables, functions and random streams as they were.

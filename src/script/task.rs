@@ -7,25 +7,16 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rhai::Dynamic;
-
 use super::help::Entry;
 use super::modules::Modules;
 use crate::report::Event;
 use crate::stats::Stream;
 
-/// A parameter's value from outside the script.
-#[derive(Debug, Clone)]
-pub enum Setting {
-    /// As typed; the parameter's default decides how it is read.
-    Typed(String),
-    Value(Dynamic),
-}
-
 pub type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
 pub struct Run {
-    pub settings: BTreeMap<String, Setting>,
+    /// As typed; a parameter's default decides how its text is read.
+    pub settings: BTreeMap<String, String>,
     pub modules: Modules,
     observer: Mutex<Observer>,
     output: Mutex<Output>,
@@ -45,7 +36,7 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Run {
-    pub fn new(settings: BTreeMap<String, Setting>, modules: Modules, observer: Observer) -> Self {
+    pub fn new(settings: BTreeMap<String, String>, modules: Modules, observer: Observer) -> Self {
         Self {
             settings,
             modules,

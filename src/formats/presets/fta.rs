@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::context::{Result, bail, ensure, error, warnings, words};
 use crate::data::Record;
-use crate::formats::paths::{files_at, lowercase_name};
+use crate::formats::paths::{files_around, lowercase_name};
 use crate::formats::read_trace::Reading;
 use crate::formats::rows::Tally;
 use crate::formats::source::Source;
@@ -67,7 +67,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     folders.dedup();
     for folder in folders {
         if let Some(nodes) =
-            warnings::collect(|| files_at(folder)).0?.iter().find(|file| lowercase_name(file) == "node.tab")
+            warnings::collect(|| files_around(folder)).0?.iter().find(|file| lowercase_name(file) == "node.tab")
         {
             describe_nodes(&Source::new(nodes, options.text.encoding), &names, &mut log)?;
         }

@@ -8,7 +8,7 @@ use crate::script::call::Call;
 use crate::script::convert::{self, describe, number};
 use crate::script::function::{Function, Outcome};
 use crate::script::help;
-use crate::script::task::{self, Setting};
+use crate::script::task;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -61,16 +61,13 @@ fn param(call: &Call) -> Outcome {
     let run = task::run();
     let value = match run.settings.get(&name) {
         None => default.clone(),
-        Some(Setting::Value(value)) => value.clone(),
-        Some(Setting::Typed(text)) => {
-            typed(call, &name, text, default).map_err(|fault| fault.at(format!("--set {name}={text}")))?
-        }
+        Some(text) => typed(call, &name, text, default).map_err(|fault| fault.at(format!("--set {name}={text}")))?,
     };
     let is_default = !run.settings.contains_key(&name);
     let (plain, literal) = (convert::to_value(&value)?, convert::literal(&value));
     // A closure cannot be written back, but what was typed for it can.
     let (plain, literal) = match run.settings.get(&name) {
-        Some(Setting::Typed(text)) if value.is_fnptr() => (text.as_str().into(), text.clone()),
+        Some(text) if value.is_fnptr() => (text.as_str().into(), text.clone()),
         _ => (plain, literal),
     };
     task::emit(Event::Parameter(Parameter {

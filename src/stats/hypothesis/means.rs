@@ -1,4 +1,4 @@
-//! Student's t for means.
+//! Intervals and tests for means.
 
 use statrs::distribution::{Continuous, ContinuousCDF, StudentsT};
 
@@ -53,6 +53,14 @@ impl Studentised {
 
 pub fn mean_interval(xs: &[f64], level: f64) -> Result<[f64; 2]> {
     Studentised::of_mean(xs)?.interval(level)
+}
+
+/// Wilson's score interval for the mean of `n` flags, which keeps its width when they are all alike.
+pub fn share_interval(share: f64, n: usize, level: f64) -> [f64; 2] {
+    let pull = normal_critical(level).powi(2) / n as f64;
+    let half = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+    let [low, high] = [-half, half].map(|side| (share + pull / 2.0 + side) / (1.0 + pull));
+    [low.clamp(0.0, share), high.clamp(share, 1.0)]
 }
 
 /// The mean of `a` less that of `b`: by Welch's test, or from the differences if they are paired.

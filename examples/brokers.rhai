@@ -1,0 +1,15 @@
+// How long does a job take on two clusters of unreliable nodes? A study to sweep.
+let policy = param("policy", "billiard", "The broker's policy");
+let rate = param("rate", 1.2, "Jobs an hour");
+let repair = param("repair", hours(3), "The mean time to repair a node");
+
+let nodes = #{ up: weibull(0.5, days(2)), down: exponential(repair) };
+let run = simulate_broker(#{
+    clusters: [nodes + #{ nodes: 48 }, nodes + #{ nodes: 24 }],
+    arrivals: exponential(hours(1) / rate), tasks: 10, runtime: exponential(hours(2)),
+    jobs: 5000, policy: policy,
+});
+
+record("hours", to_hours(run.mean));
+record("stable", run.stable);
+finding(`A job takes ${format_duration(run.mean)} on average.`);

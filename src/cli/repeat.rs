@@ -1,0 +1,184 @@
+//! `availab verify` and `availab diff`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use super::Stop;
+use super::arguments::Common;
+use super::console::{self, Console};
+use super::study;
+use crate::context::{Error, Result, bail, ensure, error, words};
+use crate::formats::ledger::{Input, Rules, sha256};
+use crate::report::difference::{Difference, describe_change};
+use crate::report::stored::{Manifest, StoredRun};
+use crate::report::{Layout, Origin};
+use crate::script::Script;
+
+#[derive(Debug, Args)]
+pub struct Comparison {
+    /// Count numbers as equal within this share of their size, such as 1e-9
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
+    tolerance: f64,
+    /// List every change, however many
+    #[arg(long)]
+    all: bool,
+}
+
+fn share(text: &str) -> std::result::Result<f64, String> {
+    text.parse().ok().filter(|share| (0.0..1.0).contains(share)).ok_or("give a number from 0 to below 1".into())
+}
+
+impl Comparison {
+    fn layout(&self, headings: [&'static str; 2]) -> Layout {
+        Layout { headings, lists_all: self.all, width: console::screen().width }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct DiffArguments {
+    /// The folder of a run
+    #[arg(value_name = "RUN", value_hint = ValueHint::DirPath)]
+    first: PathBuf,
+    /// The folder of another
+    #[arg(value_name = "RUN", value_hint = ValueHint::DirPath)]
+    second: PathBuf,
+    #[command(flatten)]
+    comparison: Comparison,
+}
+
+#[derive(Debug, Args)]
+pub struct VerifyArguments {
+    /// The folder of a run
+    #[arg(value_hint = ValueHint::DirPath)]
+    run: PathBuf,
+    #[command(flatten)]
+    comparison: Comparison,
+}
+
+pub fn diff(arguments: &DiffArguments) -> Result<()> {
+    let (first, second) = (StoredRun::open(&arguments.first)?.0, StoredRun::open(&arguments.second)?.0);
+    let difference = Difference::between(&first, &second, arguments.comparison.tolerance);
+    let layout = arguments.comparison.layout(["first", "second"]);
+    let mut parts = layout.causes(&difference);
+    let has_causes = !parts.is_empty();
+    parts.extend(layout.effects(&difference));
+    parts.extend(match (has_causes, difference.changes_results()) {
+        (false, false) => Some("The runs have the same scripts, inputs, parameters, seed and results.".into()),
+        (true, false) => Some("The results are the same.".into()),
+        (false, true) => Some("The scripts, inputs, parameters and seed are the same, yet the results differ.".into()),
+        (true, true) => None,
+    });
+    console::line(&parts.join("\n\n"))
+}
+
+pub fn verify(arguments: &VerifyArguments, common: &Common) -> std::result::Result<(), Stop> {
+    if common.out.is_some() || common.paper || common.seed.is_some() {
+        let message =
+            "verify takes the run's own seed and writes nothing, so it has no use for --seed, --out or --paper";
+        return Err(Stop::WrongUsage(message.into()));
+    }
+    let (stored, folder) = StoredRun::open(&arguments.run)?;
+    let manifest = &stored.manifest;
+    if let Some(edited) = manifest.recipe.scripts.iter().find(|script| sha256(&script.text) != script.sha256) {
+        bail!("{} was edited after the run, so it is no longer what ran", folder.join(&edited.copy).display());
+    }
+    let home = home_of(manifest, &folder)?;
+    std::env::set_current_dir(&home).map_err(|cause| Error::io("enter", &home, &cause))?;
+
+    let scratch = tempfile::tempdir().map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
+    let rules = Rules { writes_to: Some(scratch.path().into()), ..Rules::default() };
+    let repeated = match study::repeat(&manifest.recipe, Console::Silent, rules) {
+        (Ok(report), account) => StoredRun::of(&report, manifest.recipe.clone(), account.inputs),
+        (Err(Stop::Failed(failure)), _) if failure.interrupted => return Err(failure.into()),
+        (Err(stop), account) => {
+            console::failure(&stop.into_failure());
+            let is_new = |input: &&Input| manifest.inputs.iter().all(|old| old.path != input.path);
+            let new = account.inputs.iter().filter(is_new).map(|input| format!("{} is new", input.path));
+            let changes = manifest.inputs.iter().filter_map(changed).chain(new).take(20);
+            bail!("the run no longer finishes{}", changes.map(|change| format!("\n{change}")).collect::<String>());
+        }
+    };
+    Ok(judge(&stored, &repeated, &arguments.comparison, common.quiet)?)
+}
+
+/// How an input differs from the file that is there now.
+pub fn changed(input: &Input) -> Option<String> {
+    Input::at(Path::new(&input.path)).map_or_else(|fault| Some(fault.to_string()), |now| describe_change(input, &now))
+}
+
+/// The folder that the run's paths start from: where it was started, or else the current one.
+fn home_of(manifest: &Manifest, folder: &Path) -> Result<PathBuf> {
+    let missing_in = |home: &Path| {
+        let files = manifest.inputs.iter().filter(|input| !input.is_piped());
+        files.map(|input| &input.path).filter(|path| !home.join(path).exists()).collect::<Vec<_>>()
+    };
+    let homes = [folder.join(&manifest.started_in), ".".into()].into_iter().filter(|home| home.is_dir());
+    let home = homes.min_by_key(|home| missing_in(home).len()).unwrap_or_else(|| ".".into());
+    let missing = missing_in(&home);
+    ensure!(
+        missing.is_empty(),
+        "the run read {}, which cannot be found; if the data has moved, run verify where {} to it",
+        words::list(&missing),
+        if missing.len() == 1 { "that path leads" } else { "those paths lead" }
+    );
+    Ok(home)
+}
+
+fn judge(stored: &StoredRun, repeated: &StoredRun, comparison: &Comparison, is_quiet: bool) -> Result<()> {
+    let mut difference = Difference::between(stored, repeated, comparison.tolerance);
+    let mut remarks = Vec::new();
+    let (then, now) = (&stored.manifest.availab, &repeated.manifest.availab);
+    if then != now {
+        remarks.push(format!("The run was made by availab {then}; this is {now}."));
+        let new_fields = if difference.inputs.is_empty() { difference.drop_new_fields() } else { 0 };
+        remarks.extend((new_fields > 0).then(|| format!("It gives {} more.", words::count(new_fields, "field"))));
+    }
+    if comparison.tolerance > 0.0 && !difference.hashed.is_empty() {
+        let count = std::mem::take(&mut difference.hashed).len();
+        remarks.push(format!("Figures and large shown values are kept as hashes, which allow no tolerance; {count} of them differ, and are not counted."));
+    }
+    for copy in stored.manifest.recipe.scripts.iter().filter(|copy| copy.origin == Origin::File) {
+        if Script::from_copy(copy).changed().is_some() {
+            remarks.push(format!("{} has been edited since; the run's own copy was used.", copy.name));
+        }
+    }
+    difference.setup.clear();
+    let layout = comparison.layout(["stored", "now"]);
+    let changes = [layout.causes(&difference), layout.effects(&difference)].concat();
+    if !changes.is_empty() {
+        console::line(&([changes, remarks].concat().join("\n\n") + "\n"))?;
+        let inputs = match &difference.inputs[..] {
+            [] => "its inputs are the same".into(),
+            [only] => only.clone(),
+            [first, rest @ ..] => format!("{first}, and {} more of its inputs differ", rest.len()),
+        };
+        let results = if difference.changes_results() { "gives other results;" } else { "gives the same results, but" };
+        bail!("the run {results} {inputs}");
+    }
+
+    let (results, display) = (&stored.results, &stored.display);
+    let sentences = results.findings.len() + display.notes.len();
+    let counts = [
+        (results.records.len(), "record"),
+        (results.claims.len(), "claim"),
+        (display.shown.len(), "shown item"),
+        (sentences, "sentence"),
+    ];
+    let compared: Vec<String> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| words::count(count, noun)).collect();
+    if compared.is_empty() {
+        console::warning(
+            "the run recorded and showed nothing, so there were no results to compare; `print` is not stored",
+        );
+    }
+    let within =
+        if comparison.tolerance > 0.0 { format!(", within {:e}", comparison.tolerance) } else { String::new() };
+    let verdict = format!(
+        "Verified: the run gives the same results{within} ({}), from {}.",
+        if compared.is_empty() { "none".into() } else { compared.join(", ") },
+        words::count(stored.manifest.inputs.len(), "unchanged input file")
+    );
+    let lines = remarks.into_iter().filter(|_| !is_quiet).chain([verdict]);
+    console::line(&crate::report::text::safe(&lines.collect::<Vec<_>>().join("\n")))
+}

@@ -1,0 +1,289 @@
+//! The folder of a sweep. Each file appears whole, and any number of processes may share it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use super::plan::{FORMAT, Plan};
+use crate::cli::repeat;
+use crate::cli::study::Settings;
+use crate::context::{Error, Result, bail, ensure, error, warnings};
+use crate::data::leaves::Units;
+use crate::formats::ledger::{Input, Listing, sha256};
+use crate::formats::{files_at, read_saved, write_bytes, write_once};
+use crate::report::difference::describe_change;
+use crate::report::html::Attachment;
+use crate::report::stored::pretty;
+use crate::report::{PAGE, is_inside};
+
+const PLAN: &str = "sweep.json";
+const OUTPUTS: &str = "outputs.json";
+const POINTS: &str = "points";
+const INPUTS: &str = "inputs";
+const FILES: &str = "files";
+const SOURCE: &str = "source";
+pub const SLURM: &str = "slurm";
+pub const RESULTS: &str = "results.csv";
+pub const SUMMARY: &str = "summary.csv";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Finished {
+    pub availab: String,
+    pub seed: u64,
+    pub settings: Settings,
+    pub parameters: Map<String, Json>,
+    pub records: Map<String, Json>,
+    pub record_units: Units,
+    pub claims: Vec<Json>,
+    pub findings: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failed {
+    pub error: String,
+    /// The error with its lines of source.
+    pub in_full: String,
+}
+
+impl Failed {
+    pub fn plainly(error: String) -> Self {
+        Self { in_full: format!("error: {error}"), error }
+    }
+}
+
+/// What the first run to read a path found there. Every later run must find the same.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Seen {
+    File(Input),
+    Listing(Listing),
+}
+
+impl Seen {
+    fn path(&self) -> &str {
+        match self {
+            Self::File(Input { path, .. }) | Self::Listing(Listing { path, .. }) => path,
+        }
+    }
+
+    fn change_to(&self, now: &Self) -> Option<String> {
+        match (self, now) {
+            _ if self == now => None,
+            (Self::File(then), Self::File(now)) => describe_change(then, now),
+            (Self::Listing(then), Self::Listing(now)) => {
+                let only_in = |these: &Listing, those: &Listing| {
+                    let those: HashSet<&String> = those.files.iter().collect();
+                    these.files.iter().find(|file| !those.contains(file)).cloned()
+                };
+                let added = only_in(now, then).map(|file| format!("{file} is new"));
+                added.or_else(|| only_in(then, now).map(|file| format!("{file} is gone")))
+            }
+            _ => Some(format!("{} has changed", self.path())),
+        }
+    }
+
+    fn change_on_disk(&self) -> Option<String> {
+        let path = self.path().to_owned();
+        match self {
+            Self::File(input) => repeat::changed(input),
+            Self::Listing(_) => match warnings::collect(|| files_at(Path::new(&path))).0 {
+                Ok(files) => {
+                    let files = files.iter().map(|file| file.display().to_string()).collect();
+                    self.change_to(&Self::Listing(Listing { path, files }))
+                }
+                Err(fault) => Some(fault.to_string()),
+            },
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Outputs {
+    files: Vec<String>,
+}
+
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    read_saved(path, FORMAT, |file| T::deserialize(file).map_err(|cause| error!("it is damaged: {cause}")))
+}
+
+fn read_seen(path: &Path) -> Result<Seen> {
+    /// An enum alone would not pass over the file's `format`.
+    #[derive(Deserialize)]
+    struct Stored {
+        #[serde(flatten)]
+        seen: Seen,
+    }
+    read(path).map(|stored: Stored| stored.seen)
+}
+
+pub fn versioned(contents: &impl Serialize) -> Result<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        format: u64,
+        #[serde(flatten)]
+        contents: T,
+    }
+    pretty(&Versioned { format: FORMAT, contents })
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", path, &cause)),
+        _ => Ok(()),
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Waiting,
+    Failed,
+    Finished,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sweep {
+    pub folder: PathBuf,
+    pub plan: Plan,
+}
+
+impl Sweep {
+    /// Begins a sweep or goes on with one, and says whether an earlier one was discarded.
+    pub fn open(folder: PathBuf, plan: Plan, restarts: bool) -> Result<(Self, bool)> {
+        let mut sweep = Self { folder, plan };
+        let ours = [OUTPUTS, POINTS, INPUTS, FILES, SOURCE, SLURM, RESULTS, SUMMARY, PAGE, "tables", "figures"];
+        // Looked for before the plan, which another shard writes before anything else.
+        let taken = ours.iter().map(|name| sweep.folder.join(name)).find(|path| path.exists());
+        let file = sweep.folder.join(PLAN);
+        let mut is_discarded = false;
+        if file.exists() {
+            let earlier: Plan = read(&file)?;
+            let conflict = match sweep.plan.conflict_with(&earlier) {
+                None if !restarts => sweep.changed_input()?,
+                conflict => conflict,
+            };
+            is_discarded = restarts || conflict.is_some();
+            if let Some(conflict) = conflict.filter(|_| !restarts) {
+                ensure!(
+                    sweep.names_in(POINTS)?.iter().all(|name| name.ends_with(".failed.json")),
+                    "the sweep in {} cannot go on: {conflict}\nGive --restart to discard its runs, or another folder with --out.",
+                    sweep.folder.display()
+                );
+            }
+            if is_discarded || earlier.runs() != sweep.plan.runs() {
+                sweep.replace_outputs(&[])?;
+            }
+            if is_discarded {
+                [POINTS, INPUTS, FILES, SOURCE].iter().try_for_each(|name| remove(&sweep.folder.join(name)))?;
+            } else {
+                sweep.plan.recipe.scripts = earlier.recipe.scripts;
+            }
+        } else if let Some(taken) = taken {
+            bail!("{} exists and is not from a sweep; choose another folder with --out", taken.display());
+        }
+        write_bytes(&file, &pretty(&sweep.plan)?)?;
+        for script in sweep.plan.recipe.scripts.iter().filter(|script| is_inside(&script.copy)) {
+            write_once(&sweep.folder.join(&script.copy), script.text.as_bytes())?;
+        }
+        Ok((sweep, is_discarded))
+    }
+
+    fn names_in(&self, part: &str) -> Result<HashSet<String>> {
+        let folder = self.folder.join(part);
+        let list = || folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect();
+        let mut names: HashSet<String> = match list() {
+            Err::<_, io::Error>(cause) if cause.kind() == io::ErrorKind::NotFound => HashSet::new(),
+            listed => listed.map_err(|cause| Error::io("read", &folder, &cause))?,
+        };
+        names.retain(|name| !name.starts_with('.'));
+        Ok(names)
+    }
+
+    pub fn inputs(&self) -> Result<Vec<Seen>> {
+        let names = self.names_in(INPUTS)?;
+        let all = names.iter().map(|name| read_seen(&self.folder.join(INPUTS).join(name)));
+        let by_path = all.map(|seen| seen.map(|seen| (seen.path().to_owned(), seen)));
+        Ok(by_path.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect())
+    }
+
+    fn changed_input(&self) -> Result<Option<String>> {
+        let change = self.inputs()?.iter().find_map(Seen::change_on_disk);
+        crate::context::interrupt::check().map(|()| change)
+    }
+
+    pub fn states(&self) -> Result<Vec<State>> {
+        let names = self.names_in(POINTS)?;
+        let state = |run| match self.plan.key(run) {
+            key if names.contains(&format!("{key}.json")) => State::Finished,
+            key if names.contains(&format!("{key}.failed.json")) => State::Failed,
+            _ => State::Waiting,
+        };
+        Ok((0..self.plan.runs()).map(state).collect())
+    }
+
+    fn point_file(&self, run: usize, ending: &str) -> PathBuf {
+        self.folder.join(POINTS).join(format!("{}.{ending}", self.plan.key(run)))
+    }
+
+    pub fn has_finished(&self, run: usize) -> bool {
+        self.point_file(run, "json").exists()
+    }
+
+    /// Where the files that a run writes go, inside the sweep's folder.
+    pub fn files_of(&self, run: usize) -> String {
+        format!("{FILES}/{}", self.plan.key(run))
+    }
+
+    /// Clears what an attempt that did not finish has left.
+    pub fn forget(&self, run: usize) -> Result<()> {
+        remove(&self.point_file(run, "failed.json"))?;
+        remove(&self.folder.join(self.files_of(run)))
+    }
+
+    /// Refuses a run that read anything other than the runs before it did.
+    pub fn store(&self, run: usize, finished: &Finished, inputs: &[Seen]) -> Result<()> {
+        for seen in inputs {
+            let file = self.folder.join(INPUTS).join(format!("{}.json", &sha256(seen.path())[..20]));
+            write_once(&file, &versioned(seen)?)?;
+            if let Some(change) = read_seen(&file)?.change_to(seen) {
+                bail!(
+                    "the sweep cannot go on: {change}\nIts runs so far are kept; restore the input to resume, or give --restart."
+                );
+            }
+        }
+        write_once(&self.point_file(run, "json"), &versioned(finished)?)
+    }
+
+    pub fn store_failure(&self, run: usize, failed: &Failed) -> Result<()> {
+        write_bytes(&self.point_file(run, "failed.json"), &versioned(failed)?)
+    }
+
+    pub fn finished(&self, run: usize) -> Result<Finished> {
+        read(&self.point_file(run, "json")).map_err(|fault| match fault {
+            Error::Invalid(fault) if !fault.contains("newer availab") => {
+                error!("{fault}; delete that file, and the sweep does the run again")
+            }
+            fault => fault,
+        })
+    }
+
+    pub fn failure(&self, run: usize) -> Result<Failed> {
+        read(&self.point_file(run, "failed.json"))
+    }
+
+    /// Writes the tables and the report, and removes those of an earlier time that are not among them.
+    pub fn replace_outputs(&self, files: &[Attachment]) -> Result<()> {
+        let list = self.folder.join(OUTPUTS);
+        let earlier = read(&list).map_or_else(|_| Vec::new(), |outputs: Outputs| outputs.files);
+        let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
+        let outdated = earlier.iter().filter(|name| is_inside(name) && !names.contains(name));
+        outdated.map(|name| self.folder.join(name)).filter(|file| file.is_file()).try_for_each(|file| remove(&file))?;
+        write_bytes(&list, &versioned(&Outputs { files: names })?)?;
+        files.iter().try_for_each(|(name, bytes)| write_bytes(&self.folder.join(name), bytes))
+    }
+}

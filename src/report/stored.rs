@@ -1,0 +1,232 @@
+//! A run as data: the three JSON files of its folder.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
+use sha2::{Digest, Sha256};
+
+use super::plot::Figure;
+use super::{Event, Report};
+use crate::context::{Error, Result, bail, ensure, error};
+use crate::data::leaves::{Units, units_of};
+use crate::data::{Record, Value};
+use crate::formats::ledger::Input;
+use crate::formats::read_saved;
+
+/// The version of all three files.
+const FORMAT: u64 = 1;
+pub const MANIFEST: &str = "run.json";
+pub const RESULTS: &str = "results.json";
+pub const SHOWN: &str = "shown.json";
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    BuiltIn,
+    File,
+    /// Typed on the command line.
+    Inline,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ScriptCopy {
+    /// What the run called it.
+    pub name: String,
+    pub origin: Origin,
+    /// Where the copy is, in the run's folder.
+    pub copy: String,
+    pub sha256: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub text: String,
+}
+
+/// What repeats a run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Recipe {
+    pub seed: u64,
+    /// Each `--set`, as typed.
+    pub settings: BTreeMap<String, String>,
+    /// The study, then its imports.
+    pub scripts: Vec<ScriptCopy>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u64,
+    pub availab: String,
+    pub study: String,
+    #[serde(flatten)]
+    pub recipe: Recipe,
+    pub parameters: Map<String, Json>,
+    pub inputs: Vec<Input>,
+    /// The folder that the run was started in, seen from the run's own.
+    pub started_in: String,
+    pub finished: String,
+    pub files: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Results {
+    format: u64,
+    pub records: Map<String, Json>,
+    pub claims: Vec<Json>,
+    pub findings: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// The rest of what a run said, kept so that two runs can be compared in full.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Display {
+    format: u64,
+    /// By title. A figure or a large value is a summary and a hash.
+    pub shown: Map<String, Json>,
+    pub notes: Vec<String>,
+    pub record_units: Units,
+    pub claim_units: Units,
+    pub shown_units: Units,
+}
+
+#[derive(Debug)]
+pub struct StoredRun {
+    pub manifest: Manifest,
+    pub results: Results,
+    pub display: Display,
+}
+
+fn as_json(values: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Map<String, Json> {
+    values.into_iter().map(|(name, value)| (name.into(), json!(value))).collect()
+}
+
+impl Report {
+    pub fn results(&self) -> Results {
+        let texts = |texts: Vec<&str>| texts.into_iter().map(String::from).collect();
+        Results {
+            format: FORMAT,
+            records: as_json(self.records()),
+            claims: self.claims().iter().map(|claim| json!(Value::Record(claim.record()))).collect(),
+            findings: texts(self.findings()),
+            warnings: texts(self.warnings()),
+        }
+    }
+
+    pub fn parameter_values(&self) -> Map<String, Json> {
+        as_json(self.parameters().map(|parameter| (&parameter.name, parameter.value.clone())))
+    }
+
+    pub fn record_units(&self) -> Units {
+        let records: Vec<(&str, Value)> = self.records().collect();
+        units_of(records.iter().map(|(name, value)| (*name, value)))
+    }
+
+    fn display(&self) -> Display {
+        let (mut shown, mut small, mut notes) = (Map::new(), Vec::new(), Vec::new());
+        let mut uses = BTreeMap::<String, usize>::new();
+        for event in &self.events {
+            match event {
+                Event::Note(text) => notes.push(text.clone()),
+                Event::Show(item) => {
+                    let figure = item.value.as_object::<Figure>();
+                    let kind = match item.value {
+                        _ if figure.is_some() => "figure",
+                        Value::Table(_) => "table",
+                        _ => "value",
+                    };
+                    let title = item.title.as_deref().or(figure.and_then(Figure::title));
+                    let label = title.map_or_else(|| kind.into(), |title| format!("{kind} “{title}”"));
+                    let count = uses.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
+                    let label = if *count > 1 || title.is_none() { format!("{label} {count}") } else { label };
+                    let hash = hash_if_long(&item.value, if figure.is_some() { 0 } else { 20_000 });
+                    if hash.is_none() {
+                        small.push((label.clone(), &item.value));
+                    }
+                    let hashed = |hash| json!({ "summary": item.value.brief(), "sha256": hash });
+                    shown.insert(label, hash.map_or_else(|| json!(item.value), hashed));
+                }
+                _ => {}
+            }
+        }
+        let claims: Record =
+            self.claims().iter().map(|claim| (claim.name.as_str(), Value::Number(0.0, claim.unit))).collect();
+        Display {
+            format: FORMAT,
+            shown,
+            notes,
+            record_units: self.record_units(),
+            claim_units: units_of(claims.iter()),
+            shown_units: units_of(small.iter().map(|(label, value)| (label.as_str(), *value))),
+        }
+    }
+}
+
+/// The hash of a value's JSON, if that has more than `longest` bytes.
+fn hash_if_long(value: &Value, longest: usize) -> Option<String> {
+    struct Hashing(Sha256, usize);
+    impl Write for Hashing {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.update(bytes);
+            self.1 += bytes.len();
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut hashing = Hashing(Sha256::new(), 0);
+    serde_json::to_writer(&mut hashing, value).ok()?;
+    (hashing.1 > longest).then(|| hex::encode(hashing.0.finalize()))
+}
+
+impl StoredRun {
+    pub fn of(report: &Report, recipe: Recipe, inputs: Vec<Input>) -> Self {
+        let manifest = Manifest {
+            format: FORMAT,
+            availab: VERSION.into(),
+            study: report.study.clone(),
+            recipe,
+            parameters: report.parameter_values(),
+            inputs,
+            started_in: ".".into(),
+            finished: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+            files: Vec::new(),
+        };
+        Self { manifest, results: report.results(), display: report.display() }
+    }
+
+    /// Takes the folder, or one of its files. Returns the folder too.
+    pub fn open(path: &Path) -> Result<(Self, PathBuf)> {
+        path.metadata().map_err(|cause| Error::io("open the run", path, &cause))?;
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        if !folder.join(MANIFEST).exists() {
+            ensure!(
+                !folder.join("sweep.json").exists(),
+                "{} is a sweep, not a run; repeat one of its rows with `availab run`, or the whole sweep into another folder",
+                folder.display()
+            );
+            bail!("{} is not the folder of a run: it has no {MANIFEST}", folder.display());
+        }
+        let mut manifest: Manifest = read(&folder.join(MANIFEST))?;
+        ensure!(!manifest.recipe.scripts.is_empty(), "{} names no script", folder.join(MANIFEST).display());
+        for script in &mut manifest.recipe.scripts {
+            ensure!(super::is_inside(&script.copy), "the copy {} is outside the run's folder", script.copy);
+            let copy = folder.join(&script.copy);
+            script.text = std::fs::read_to_string(&copy).map_err(|cause| Error::io("read", &copy, &cause))?;
+        }
+        let run = Self { manifest, results: read(&folder.join(RESULTS))?, display: read(&folder.join(SHOWN))? };
+        Ok((run, folder.into()))
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    read_saved(path, FORMAT, |file| T::deserialize(file).map_err(|cause| error!("it is damaged: {cause}")))
+}
+
+pub fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_string_pretty(value).map(|text| (text + "\n").into_bytes()).map_err(|cause| error!("{cause}"))
+}
