@@ -13,12 +13,14 @@ mod market;
 mod monitor;
 mod plots;
 mod presets;
+mod repeats;
 mod repl;
 mod reports;
 mod selection;
 mod simulation;
 mod statistics;
 mod support;
+mod sweeps;
 mod tables;
 #[cfg(unix)]
 mod terminal;
