@@ -1,6 +1,6 @@
 // How long does a job take on two clusters of unreliable nodes? A study to sweep.
 let policy = param("policy", "billiard", "The broker's policy");
-let rate = param("rate", 1.2, "Jobs an hour");
+let rate = param("rate", 2, "Jobs an hour");
 let repair = param("repair", hours(3), "The mean time to repair a node");
 
 let nodes = #{ up: weibull(0.5, days(2)), down: exponential(repair) };

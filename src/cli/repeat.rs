@@ -174,11 +174,12 @@ fn judge(stored: &StoredRun, repeated: &StoredRun, comparison: &Comparison, is_q
     }
     let within =
         if comparison.tolerance > 0.0 { format!(", within {:e}", comparison.tolerance) } else { String::new() };
-    let verdict = format!(
-        "Verified: the run gives the same results{within} ({}), from {}.",
-        if compared.is_empty() { "none".into() } else { compared.join(", ") },
-        words::count(stored.manifest.inputs.len(), "unchanged input file")
-    );
+    let inputs = match stored.manifest.inputs.len() {
+        0 => String::new(),
+        count => format!(", from {}", words::count(count, "unchanged input file")),
+    };
+    let compared = if compared.is_empty() { "none".into() } else { compared.join(", ") };
+    let verdict = format!("Verified: the run gives the same results{within} ({compared}){inputs}.");
     let lines = remarks.into_iter().filter(|_| !is_quiet).chain([verdict]);
     console::line(&crate::report::text::safe(&lines.collect::<Vec<_>>().join("\n")))
 }

@@ -121,10 +121,10 @@ fn rest(all: usize, shown: usize, noun: &str) -> Option<String> {
 }
 
 /// A column may wrap between words, but numbers and words stay whole.
-fn least_width(column: &PresentedColumn) -> usize {
-    const LONGEST_WORD: usize = 30;
+fn least_width(column: &PresentedColumn, screen_width: usize) -> usize {
+    let longest_word = (screen_width / 2).clamp(30, 200);
     let cells = column.cells.iter().flat_map(|cell| cell.split(|c| c == ' ' && !column.numeric));
-    cells.chain(column.heading.split(' ')).map(|piece| piece.chars().count().min(LONGEST_WORD)).max().unwrap_or(0) + 2
+    cells.chain(column.heading.split(' ')).map(|piece| piece.chars().count().min(longest_word)).max().unwrap_or(0) + 2
 }
 
 /// How many columns fit without their cells wrapping into a word on each line.
@@ -133,7 +133,7 @@ fn columns_within(columns: &[PresentedColumn], width: usize) -> usize {
     let mut used = 0;
     let fits = |column: &&PresentedColumn| {
         let longest = column.cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
-        used += least_width(column).max(longest.min(FAIR_WIDTH) + 2) + 1;
+        used += least_width(column, width).max(longest.min(FAIR_WIDTH) + 2) + 1;
         used <= width + 1
     };
     columns.iter().take_while(fits).count().max(1)
@@ -166,7 +166,7 @@ pub fn table(table: &Table, rows: usize, screen: Screen) -> String {
             .map(|row| columns.iter().map(|column| safe(&column.cells[row])).collect::<Vec<_>>()),
     );
     for (drawn, column) in grid.column_iter_mut().zip(&columns) {
-        drawn.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least_width(column) as u16)));
+        drawn.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least_width(column, width) as u16)));
         drawn.set_cell_alignment(if column.numeric { CellAlignment::Right } else { CellAlignment::Left });
     }
     [grid.trim_fmt()].into_iter().chain(rest(table.len(), rows, "row")).chain(left_out).collect::<Vec<_>>().join("\n")

@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 STUDY = """
-let name = param("name", "");
-let x = param("x", 0);
+let name = param("name", "", "");
+let x = param("x", 0, "");
 if x < 0 { throw "negative"; }
 sleep(1);
 record("y", x + name.len() + uniform(0, 1).sample(1)[0]);

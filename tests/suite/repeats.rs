@@ -6,7 +6,7 @@ use crate::support::{Folder, assert_like};
 
 const STUDY: &str = r#"
 import "lib/scale" as scale;
-let wait = param("wait", hours(3));
+let wait = param("wait", hours(3), "");
 let t = read_trace("data", #{ layout: "sessions" });
 record("hosts", t.summary().hosts);
 record("draws", #{ scaled: scale::twice(exponential(wait).sample(5).mean()), fixed: 7 });
@@ -36,9 +36,13 @@ fn a_run_keeps_its_scripts_and_the_hashes_of_its_inputs() {
     // By sha256sum.
     let input = json!({"bytes": 30, "sha256": "c2bbc96fb6840b14cf852af63838fd42b5252bfd9b3a16e4ef59f9fb22c7a519"});
     let version = env!("CARGO_PKG_VERSION");
-    assert_like(&manifest, &json!({"format": 1, "availab": version, "seed": 4, "parameters": {"wait": 10800}, "inputs": [input]}));
+    assert_like(
+        &manifest,
+        &json!({"format": 1, "availab": version, "seed": 4, "parameters": {"wait": 10800}, "inputs": [input]}),
+    );
     let copies = manifest["scripts"].as_array().unwrap().iter();
-    let copies: Vec<String> = copies.map(|script| folder.read(&format!("first/{}", script["copy"].as_str().unwrap()))).collect();
+    let copies: Vec<String> =
+        copies.map(|script| folder.read(&format!("first/{}", script["copy"].as_str().unwrap()))).collect();
     assert_eq!(copies, [STUDY, "fn twice(x) { 2 * x }"]);
 }
 
@@ -110,14 +114,23 @@ fn piped_input_is_verified_by_piping_it_again() {
 fn diff_shows_causes_and_effects_and_nothing_that_stayed() {
     let folder = project();
     folder.run(&["run", "study.rhai", "--seed", "4", "--out", "same"]).ok();
-    assert_has(&folder.run(&["diff", "first", "same"]).ok().stdout, &["same scripts, inputs, parameters, seed and results"]);
+    assert_has(
+        &folder.run(&["diff", "first", "same"]).ok().stdout,
+        &["same scripts, inputs, parameters, seed and results"],
+    );
 
     folder.run(&["run", "study.rhai", "--seed", "4", "--set", "wait=hours(6)", "--out", "longer"]).ok();
     let said = folder.run(&["diff", "first", "longer"]).ok().stdout;
-    assert_has(&said, &["wait 3 h 6 h +100%", "draws.scaled", "Waits are short: verdict agrees", "+ The wait is 6 h."]);
+    assert_has(
+        &said,
+        &["wait 10,800 21,600 +100%", "draws.scaled", "Waits are short: verdict agrees", "+ The wait is 6 h."],
+    );
     assert!(!said.contains("hosts") && !said.contains("fixed"), "{said}");
 
-    folder.write("lib/scale.rhai", "fn twice(x) { 3 * x }").run(&["run", "study.rhai", "--seed", "4", "--out", "edited"]).ok();
+    folder
+        .write("lib/scale.rhai", "fn twice(x) { 3 * x }")
+        .run(&["run", "study.rhai", "--seed", "4", "--out", "edited"])
+        .ok();
     let said = folder.run(&["diff", "first", "edited"]).ok().stdout;
     assert_has(&said, &["-fn twice(x) { 2 * x } +fn twice(x) { 3 * x }", "+50%"]);
 }

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use crate::support::{BINARY, Folder, Ran, assert_close};
 
 const STUDY: &str = r#"
-let name = param("name", "a");
-let x = param("x", 1);
-let offset = param("offset", 100);
+let name = param("name", "a", "");
+let x = param("x", 1, "");
+let offset = param("offset", 100, "");
 let noise = uniform(0, 1).sample(1)[0];
 if x == 13 { throw "unlucky"; }
 record("y", offset + x * noise + name.len());
@@ -74,7 +74,8 @@ fn the_summary_has_t_intervals_of_means_and_of_paired_changes() {
     let half = 2.776445105 * sd / 5_f64.sqrt();
     let summary = rows(&folder, "w/summary.csv");
     let row = summary.iter().find(|row| row["x"] == "3" && row["record"] == "y").unwrap();
-    let found = ["runs", "mean", "low", "high", "sd", "change", "change_low", "change_high"].map(|name| number(row, name));
+    let found =
+        ["runs", "mean", "low", "high", "sd", "change", "change_low", "change_high"].map(|name| number(row, name));
     let [y, low, high] = [mean, mean - half, mean + half].map(|noise| 101.0 + 3.0 * noise);
     let expected = json!([5, y, low, high, 3.0 * sd, 2.0 * mean, 2.0 * (mean - half), 2.0 * (mean + half)]);
     assert_close(&json!(found), &expected, 1e-8);
@@ -112,7 +113,7 @@ fn a_sweep_grows_without_doing_a_run_twice() {
 
 #[test]
 fn a_changed_script_import_or_input_is_refused_and_nothing_is_lost() {
-    let script = r#"import "lib" as lib; record("n", lib::one() + param("x", 0) + read_trace("data", #{ layout: "sessions" }).summary().hosts);"#;
+    let script = r#"import "lib" as lib; record("n", lib::one() + param("x", 0, "") + read_trace("data", #{ layout: "sessions" }).summary().hosts);"#;
     let files = [("s.rhai", script), ("lib.rhai", "fn one() { 1 }"), ("data/a.csv", "host,start,end\na,0,10\n")];
     let folder = Folder::new();
     let restore = || files.map(|(name, text)| folder.write(name, text));
@@ -205,7 +206,7 @@ fn values_stay_text_in_the_run_the_table_and_the_page() {
 #[test]
 fn records_are_flattened_and_no_column_or_file_overwrites_another() {
     let folder = Folder::new();
-    let script = r#"let x = param("x", 1); record("x", 2 * x); record("seed", x > 1); record("long", linspace(0, 1, 101));
+    let script = r#"let x = param("x", 1, ""); record("x", 2 * x); record("seed", x > 1); record("long", linspace(0, 1, 101));
         record("t", table(#{ name: ["a", "b"], v: [x, 5] })); write_law(exponential(x), "law.json");"#;
     assert!(sweep(folder.write("s.rhai", script), "--vary x=1,2 --out w").ok().stderr.contains("`long`"));
     let row = &rows(&folder, "w/results.csv")[1];

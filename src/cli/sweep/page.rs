@@ -233,7 +233,7 @@ impl Page<'_> {
     fn section(&self, measure: &Measure) -> Result<Vec<Event>> {
         let plan = &self.sweep.plan;
         let points = Vec::from_iter(0..plan.points());
-        let mut events = self.figures(measure)?;
+        let mut events = if measure.differs_between_points() { self.figures(measure)? } else { Vec::new() };
         let runs = Column::numbers(measure.levels.iter().map(|level| level.n as f64), Unit::Count);
         let is_short = measure.levels.iter().any(|level| level.n < plan.reps);
         let columns =

@@ -100,7 +100,13 @@ impl Pool<'_> {
         let reply: Reply = match serde_json::from_slice(&output.stdout) {
             Ok(reply) => reply,
             Err(_) if output.status.code() == Some(130) || interrupt::requested() => return Err(Error::Interrupted),
-            Err(_) => Err(crash(&output)),
+            Err(_) => {
+                // A scheduler ends a job's processes one by one. If this one is next, the run did not fail.
+                if output.status.to_string().contains("SIGTERM") {
+                    std::thread::sleep(Duration::from_secs(2));
+                }
+                Err(crash(&output))
+            }
         };
         match reply {
             Ok((finished, inputs)) => self.sweep.store(run, &finished, &inputs).map(|()| None),
