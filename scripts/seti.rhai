@@ -6,8 +6,12 @@ import "std/seti" as seti;
 
 let input = param("input", "", "The trace to study; without one, hosts are generated from the published models");
 let read = param("read", #{}, "Options for read_trace");
-let hosts = param("hosts", 5000, "How many hosts to generate, roughly");
-let not_random = param("not_random", 0.2, "The share of generated hosts with a trend, persistence or a rhythm");
+let scale = param("scale", "quick", "quick, or paper: 230,000 hosts with 100 million uptimes, and 250,000 jobs in every run");
+if scale !in ["quick", "paper"] { throw `scale must be quick or paper, not ${scale}` }
+let full = scale == "paper";
+let hosts = param("hosts", if full { 230000 } else { 5000 }, "How many hosts to generate, roughly");
+let long_lived = param("long_lived", if full { 0.76 } else { 0 }, "The share of them with a long life and a trend, which give the trace its bulk");
+let not_random = param("not_random", 0.2, "The share of the others with a trend, persistence or a rhythm");
 let benchmark_every = param("benchmark_every", days(5), "The uptime after which the client runs a benchmark");
 let benchmark_gap = param("benchmark_gap", minutes(2), "The longest outage after such an uptime that counts as the benchmark");
 let least = param("least", 30, "The fewest uptimes and downtimes that a host needs to be tested");
@@ -16,17 +20,19 @@ let least_hosts = param("least_hosts", 12, "The fewest random hosts worth cluste
 let size = param("size", 30, "How many uptimes of each host are compared");
 let metric = param("metric", "cvm", "The distance between CDFs: cvm, ks, kuiper or ad");
 let tree_hosts = param("tree_hosts", 800, "How many hosts form the tree that k-means starts from");
+let compared_hosts = param("compared_hosts", 10000, "The most hosts on which metrics and sizes of subsample are compared");
 let most = param("most", 10, "The most clusters to try");
 let method = param("method", "mixture", "Whose clusters are fitted and simulated: mixture, or the paper's kmeans");
 let phases = param("phases", 3, "The phases of the hyper-exponential law of downtimes");
+let simulate = param("simulate", true, "Whether to go on from the models to the simulations");
 let runs = param("runs", 1000, "Runs of the divisible job on each cluster");
 let rates = param("rates", [0.5, 1, 1.4, 1.65, 1.75], "Jobs an hour for the brokers; with shorter tasks they rise to keep the load");
 let busy_rate = param("busy_rate", 1.65, "The rate at which all policies are compared");
 let fluid_jobs = param("fluid_jobs", 250000, "Jobs in each run with fluid service");
-let pinned_jobs = param("pinned_jobs", 8000, "Jobs in each run with pinned service; three times as many at the busy rate");
+let pinned_jobs = param("pinned_jobs", if full { 250000 } else { 8000 }, "Jobs in each run with pinned service; up to three times as many at the busy rate");
 
 if method !in ["mixture", "kmeans"] { throw `method must be mixture or kmeans, not ${method}` }
-for limit in [["most", most, 2], ["tree_hosts", tree_hosts, 3], ["size", size, 2], ["runs", runs, 2], ["fluid_jobs", fluid_jobs, 10], ["pinned_jobs", pinned_jobs, 10]] {
+for limit in [["most", most, 2], ["tree_hosts", tree_hosts, 3], ["compared_hosts", compared_hosts, 7], ["size", size, 2], ["runs", runs, 2], ["fluid_jobs", fluid_jobs, 10], ["pinned_jobs", pinned_jobs, 10]] {
     if limit[1] < limit[2] { throw `${limit[0]} must be at least ${limit[2]}, not ${limit[1]}` }
 }
 if rates.is_empty() { throw "rates must hold at least one rate" }
@@ -37,23 +43,24 @@ report_title(if generated { "Host models and brokers for SETI@home" } else { `Ho
 
 section("The trace");
 
-let raw = if generated {
+let t = if generated {
     note("The SETI@home trace is not public. These hosts are generated from the paper's six models, with hosts that are not random mixed in "
         + "and a one-minute benchmark after every five days up. They test the method; they are no evidence about SETI@home.");
-    seti::population(hosts, not_random).interrupt_uptimes(benchmark_every, minutes(1))
+    in_parts(seti::population(hosts, not_random, long_lived), |part| part.interrupt_uptimes(benchmark_every, minutes(1)))
 } else {
     read_trace(input, read)
 };
-let t = raw.bridge_outages(benchmark_gap, #{ after: [benchmark_every - benchmark_gap, benchmark_every + benchmark_gap] });
-let gaps = raw.summary().failures - t.summary().failures;
-note(`The trace has ${format_count(t.hosts.len(), "host")} and ${format_count(raw.summary().failures, "failure")}. Of those, ${format_number(gaps)} `
+let failures = t.summary().failures;
+t = in_parts(take(t), |part| part.bridge_outages(benchmark_gap, #{ after: [benchmark_every - benchmark_gap, benchmark_every + benchmark_gap] }));
+let gaps = failures - t.summary().failures;
+note(`The trace has ${format_count(t.hosts.len(), "host")} and ${format_count(failures, "failure")}. Of those, ${format_number(gaps)} `
     + `were short outages after ${format_duration(benchmark_every)} up. They count as benchmark gaps, and were removed.`);
 record("benchmark_gaps", gaps);
 
 // No law here can draw a zero, so a model would give each such failure an outage of ordinary length.
-let instant = sum(t.downtimes().complete == 0);
+t = in_parts(take(t), |part| part.bridge_outages(0));
+let instant = failures - gaps - t.summary().failures;
 if instant > 0 {
-    t = t.bridge_outages(0);
     note(`${format_count(instant, "outage")} took no time. The uptimes on both sides of each were joined.`);
 }
 
@@ -78,7 +85,8 @@ let tests = map(["runs", "runs_up_down", "kendall"], |test| #{
 });
 show(table(tests, #{ columns: ["test", "uptimes", "downtimes"], units: #{ uptimes: "share", downtimes: "share" } }), #{
     title: "Tested hosts that pass each test",
-    caption: `${format_share(random.len() / tested.len())} pass all six. In the paper's real trace, 21% of the hosts tested did.`,
+    caption: `${format_share(random.len() / tested.len())} pass all six. In the paper's real trace, 21% of the hosts tested did.`
+        + if generated { " Here the share follows from how the hosts were generated." } else { "" },
 });
 if generated {
     let kinds = screened.add_column("kind", t.per_host().kind).group_by("kind", |g| #{ hosts: g.len(), passed: mean(g.passed) });
@@ -89,7 +97,7 @@ if generated {
     record("pass_rates", kinds);
 }
 
-let t = t.select(random);
+t = t.select(random);
 let uptimes = positive(t.uptimes());
 let downtimes = positive(t.downtimes());
 show(plot_histogram(uptimes, #{ x_label: "uptime" }), #{ title: "Uptimes of the random hosts" }); // Figure 3
@@ -127,14 +135,15 @@ let variants = [];
 for m in ["ks", "kuiper", "cvm", "ad"] {
     for n in [20, 25].filter(|n| n < size) + [size] { variants.push([m, n]) }
 }
+let compared = if random.len() > compared_hosts { t.select(shuffled(0..random.len()) < compared_hosts) } else { t };
 let sensitivity = par_map(variants, |v| #{
     metric: v[0],
     size: `${v[1]} uptimes`,
-    agreement: agreement(cluster_hosts(t, #{ method: "kmeans", k: six.k, metric: v[0], size: v[1] }), truth),
+    agreement: agreement(cluster_hosts(compared, #{ method: "kmeans", k: six.k, metric: v[0], size: v[1] }), truth),
 });
 show(plot(table(sensitivity), #{ x: "metric", y: "agreement", by: "size", y_label: "adjusted Rand index" }), #{
     title: "k-means by metric and size of subsample",
-    caption: `Agreement of ${six.k} clusters with ${if generated { "the planted ones" } else { `those by ${metric} on ${size} uptimes` }}; 1 is perfect and 0 is chance.`,
+    caption: `Agreement of ${six.k} clusters of ${format_count(compared.hosts.len(), "host")} with ${if generated { "the planted ones" } else { `those by ${metric} on ${size} uptimes` }}; 1 is perfect and 0 is chance.`,
 });
 
 
@@ -259,6 +268,8 @@ if associations.is_empty() {
 }
 
 
+if !simulate { return }
+
 section("One job on one cluster"); // Table 5, Figure 10
 
 // The paper's simulations are of its published models; a user's trace gets its own.
@@ -316,12 +327,13 @@ let jobs_at = |rate, task| seti::workload(rate, task.mean, task.sd) + #{ tasks: 
 let task_kinds = [#{ mean: hours(2.1), sd: hours(1.4) }, #{ mean: hours(1.2), sd: hours(0.9) }];
 // Smaller jobs are quicker to simulate, so there can be more of them.
 let pinned_jobs = min(round(pinned_jobs / min(1, relative_size)), max(pinned_jobs, fluid_jobs));
+let busy_jobs = max(pinned_jobs, min(3 * pinned_jobs, 250000));
 let blind = ["bernoulli", "billiard"];
 let policies = ["random"] + blind + ["shortest_queue", "least_work"];
 
 // Fluid service needs only each job's work, so its tasks are drawn once and replayed at each rate.
 let job_tables = map(task_kinds, |task| generate_jobs(jobs_at.call(1, task) + #{ jobs: fluid_jobs }));
-let simulate = |service, kind, rate, policy, system, jobs| {
+let broker = |service, kind, rate, policy, system, jobs| {
     let load = if service == "fluid" {
         #{ jobs: job_tables[kind].add_column("arrival", job_tables[kind].arrival / rate), seed: seed }
     } else {
@@ -338,7 +350,7 @@ for service in ["pinned", "fluid"] {
             for policy in blind { points.push([rate * task_kinds[0].mean / task_kinds[kind].mean, policy]) }
         }
         let curve = table(par_map(points, |p| {
-            let run = simulate.call(service, kind, p[0], p[1], clusters, pinned_jobs);
+            let run = broker.call(service, kind, p[0], p[1], clusters, pinned_jobs);
             #{ rate: p[0], policy: p[1], mean: run.mean, low: run.ci[0], high: run.ci[1], stable: run.stable }
         }), #{ units: in_seconds(["mean", "low", "high"]) });
         let task = format_duration(task_kinds[kind].mean);
@@ -352,7 +364,7 @@ for service in ["pinned", "fluid"] {
 
 let busy = #{};
 for service in ["pinned", "fluid"] {
-    busy[service] = par_map(policies, |policy| simulate.call(service, 0, busy_rate, policy, clusters, 3 * pinned_jobs));
+    busy[service] = par_map(policies, |policy| broker.call(service, 0, busy_rate, policy, clusters, busy_jobs));
 }
 let shown = |run| if run.stable { `${format_number(to_hours(run.mean), 3)} ± ${format_number(to_hours(run.ci[1] - run.mean), 2)} h` } else { "diverges" };
 let comparison = policies.map(|policy, i| result([["policy", policy], ["pinned", shown.call(busy.pinned[i])], ["fluid", shown.call(busy.fluid[i])]]));
@@ -384,7 +396,7 @@ if generated {
         + "Nothing here was tuned towards the paper's factor of 10.");
 } else {
     let replayed = found.map(|c, i| #{ nodes: models[i].nodes, trace: c.trace });
-    let from_trace = par_map(policies, |policy| simulate.call("pinned", 0, busy_rate, policy, replayed, 3 * pinned_jobs));
+    let from_trace = par_map(policies, |policy| broker.call("pinned", 0, busy_rate, policy, replayed, busy_jobs));
     show(table(policies.map(|policy, i| result([["policy", policy], ["models", shown.call(busy.pinned[i])], ["trace", shown.call(from_trace[i])]]))), #{
         title: "Nodes driven by the models and by the trace",
         caption: "Pinned service. Replayed nodes start at independent points of the trace, so neither column has failures that come together.",
@@ -397,6 +409,15 @@ if generated {
     });
 }
 
+
+// At full size the trace takes 2 GB, so it is changed a part at a time and never held twice.
+fn in_parts(trace, change) {
+    let part_of = floor(vector(0..trace.hosts.len()) / 20000);
+    let parts = map(0..=max(part_of).to_int(), |i| trace.select(part_of == i));
+    trace = ();
+    for i in 0..parts.len() { parts[i] = change.call(parts[i]) }
+    join_traces(parts)
+}
 
 fn positive(lengths) {
     lengths[lengths.values > 0]

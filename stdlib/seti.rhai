@@ -45,16 +45,27 @@ fn random_hosts(hosts) {
 /// `venue`, `time_zone` and `gflops` are drawn independently of everything else.
 /// Example: seti::population(50, 0.2).summary(#{ by: "kind" }).select(["kind", "hosts"])
 fn population(hosts, not_random) {
+    population(hosts, not_random, 0)
+}
+
+/// The same after a share `long_lived` of the hosts is set aside for the kind "long trend", which has 3.8 times the cycles.
+/// With 230,000 hosts and a share of 0.76, the trace is as large as the paper's, and about as many of its hosts are random.
+/// Example: seti::population(50, 0.2, 0.76).summary().failures
+fn population(all, not_random, long_lived) {
+    if long_lived < 0 || long_lived >= 1 { throw `long_lived must be from 0 to below 1, not ${long_lived}` }
+    let hosts = all * (1 - long_lived);
+    let trend = |cycles| #{ cycles: round(cycles), pattern: logspace(1, 10, round(cycles)) };
     let others = hosts * not_random / 3;
     let week = exp(cos(2 * PI() * vector(0..7) / 7));
     let kinds = [random_hosts(hosts * (1 - not_random))];
     if others > 0 {
         kinds += [
-            planted("trend", others, |cycles| #{ cycles: round(cycles), pattern: logspace(1, 10, round(cycles)) }),
+            planted("trend", others, trend),
             planted("persistent", others, |cycles| #{ persistence: 0.6 }),
             planted("periodic", others, |cycles| #{ pattern: week }),
         ];
     }
+    if long_lived > 0 { kinds.push(planted("long trend", all * long_lived, |cycles| trend.call(3.8 * cycles))) }
     let t = join_traces(kinds);
     let n = t.hosts.len();
     let zones = ["Central Europe", "Eastern North America", "Central North America", "Western Europe", "Western North America", "Eastern Asia"];

@@ -56,8 +56,13 @@ impl Durations {
     }
 
     pub fn complete(&self) -> Vector {
-        let complete = self.pairs().filter(|(_, censored)| !censored).map(|(x, _)| x);
-        Vector::new(complete.collect(), self.unit())
+        let censored = self.censored.count();
+        if censored == 0 {
+            return self.values.clone();
+        }
+        let mut complete = Vec::with_capacity(self.len() - censored);
+        complete.extend(self.pairs().filter(|(_, censored)| !censored).map(|(x, _)| x));
+        Vector::new(complete, self.unit())
     }
 
     pub fn pick(&self, indices: &[usize]) -> Self {

@@ -69,6 +69,8 @@ pub struct Rules {
 pub struct Account {
     pub inputs: Vec<Input>,
     pub listings: Vec<Listing>,
+    /// What the run looked for in vain.
+    pub absent: Vec<String>,
     /// Inputs that changed while the run went on, so that their hashes may not be of what it read.
     pub unsteady: Vec<String>,
 }
@@ -80,6 +82,7 @@ struct Ledger {
     rules: Rules,
     inputs: BTreeMap<PathBuf, (Input, Stamp)>,
     listings: BTreeMap<PathBuf, Listing>,
+    absent: BTreeSet<String>,
     written: BTreeSet<PathBuf>,
 }
 
@@ -96,8 +99,9 @@ pub fn keep<T>(rules: Rules, run: impl FnOnce() -> T) -> (T, Account) {
     let ledger = swap(None).unwrap_or_default();
     let unsteady = ledger.inputs.iter().filter(|(path, (_, then))| !ledger.has_written(path) && stamp(path) != *then);
     let unsteady = unsteady.map(|(_, (input, _))| input.path.clone()).collect();
+    let absent = ledger.absent.into_iter().collect();
     let inputs = ledger.inputs.into_values().map(|(input, _)| input).collect();
-    (outcome, Account { inputs, listings: ledger.listings.into_values().collect(), unsteady })
+    (outcome, Account { inputs, listings: ledger.listings.into_values().collect(), absent, unsteady })
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -136,7 +140,11 @@ pub fn source(path: &Path) -> Result<PathBuf> {
         Some((None, false, refuses_pipes)) => {
             ensure!(!refuses_pipes || !is_piped(path), "many runs cannot share piped input; save it to a file");
             let then = stamp(path);
-            let input = Input::at(path)?;
+            let input = Input::at(path).inspect_err(|_| {
+                if !path.exists() {
+                    note_absence(path)
+                }
+            })?;
             with_ledger(|ledger| ledger.inputs.insert(path.into(), (input, then)));
         }
         _ => {}
@@ -158,6 +166,10 @@ pub(super) fn diversion(path: &Path) -> Option<PathBuf> {
     with_ledger(|ledger| {
         (ledger.rules.writes_to.is_some() && !ledger.written.is_empty()).then(|| ledger.diverted(path))
     })?
+}
+
+pub(super) fn note_absence(path: &Path) {
+    with_ledger(|ledger| ledger.absent.insert(path.display().to_string()));
 }
 
 pub(super) fn note_listing(path: &Path, files: &[PathBuf]) {

@@ -18,6 +18,7 @@ mod read_trace;
 mod read_usage;
 mod read_work;
 mod roles;
+mod row_reader;
 mod rows;
 mod saved;
 mod source;

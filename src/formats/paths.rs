@@ -17,7 +17,7 @@ pub fn typed_path(text: &str) -> PathBuf {
 
 /// A file, the files of a folder, or those that match a pattern, in order of name.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
-    let files = files_around(path)?;
+    let files = files_around(path).inspect_err(|_| ledger::note_absence(path))?;
     if files != [path] {
         ledger::note_listing(path, &files);
     }

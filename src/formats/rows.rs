@@ -31,6 +31,11 @@ pub trait Rows {
     /// Calls `visit` with each row, from the first, until it returns false.
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()>;
 
+    /// The rows for several threads to share, where the file allows that and is large enough to gain by it.
+    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
+        None
+    }
+
     /// Letter case and padding do not matter, unless they tell two columns apart.
     fn position(&self, column: &ColumnRef) -> Result<usize> {
         let header = self.header();
@@ -52,43 +57,88 @@ pub trait Rows {
     }
 }
 
+pub trait Blocks: Sync {
+    /// Calls `visit` with the rows of each block that no other thread has taken. They have no numbers, and a fault, which
+    /// stops every thread, may come only from where the blocks were cut: [`Rows::scan`] tells.
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
+}
+
 /// Each file's host, for files that are about one: its name, or its path where names repeat.
 pub fn own_hosts(sources: &[&dyn Rows]) -> Vec<String> {
     super::paths::distinct(sources.iter().map(|rows| (rows.host_name(), rows.name())))
 }
 
 /// Narrower than for numbers, since `nat` and `none` are fair names.
+#[inline]
 pub fn is_blank(name: &str) -> bool {
     matches!(name, "" | "NA" | "N/A" | "#N/A" | "NULL" | "null" | "NaN")
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Cells<'a> {
+    Record(&'a StringRecord),
+    Slices(&'a [&'a str]),
+}
+
+impl<'a> Cells<'a> {
+    #[inline]
+    pub fn len(self) -> usize {
+        match self {
+            Self::Record(record) => record.len(),
+            Self::Slices(slices) => slices.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn get(self, column: usize) -> Option<&'a str> {
+        match self {
+            Self::Record(record) => record.get(column),
+            Self::Slices(slices) => slices.get(column).copied(),
+        }
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = &'a str> {
+        (0..self.len()).filter_map(move |column| self.get(column))
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Row<'a> {
     /// The line of a file, or the index of a table's row.
     pub number: usize,
-    pub cells: &'a StringRecord,
+    pub cells: Cells<'a>,
     pub is_delimited: bool,
 }
 
 impl<'a> Row<'a> {
+    /// Cells that were not cut from a line of text.
+    pub fn of_values(number: usize, cells: &'a StringRecord) -> Self {
+        Self { number, cells: Cells::Record(cells), is_delimited: false }
+    }
+
     /// Trimmed; `None` if the row is too short.
+    #[inline(always)]
     pub fn get(&self, column: usize) -> Option<&'a str> {
         let raw = self.cells.get(column)?;
         Some(if self.is_delimited { cleaned(raw) } else { raw.trim() })
     }
 
+    #[inline(always)]
     pub fn cell(&self, column: usize, header: &[String]) -> Result<&'a str> {
-        let short = || {
-            error!(
-                "the row has {} and ends before column `{}`",
-                words::count(self.cells.len(), "cell"),
-                words::shorten(&header[column])
-            )
-        };
-        self.get(column).ok_or_else(short)
+        if let Some(cell) = self.get(column) { Ok(cell) } else { Err(self.ends_before(&header[column])) }
+    }
+
+    #[cold]
+    fn ends_before(&self, column: &str) -> Error {
+        error!(
+            "the row has {} and ends before column `{}`",
+            words::count(self.cells.len(), "cell"),
+            words::shorten(column)
+        )
     }
 
     /// The host that these columns name. Several are joined in `name`, and with none it is `name` as it stands.
+    #[inline(always)]
     pub fn host<'name>(&self, columns: &[usize], header: &[String], name: &'name mut String) -> Result<&'name str>
     where
         'a: 'name,
@@ -112,6 +162,7 @@ impl<'a> Row<'a> {
     }
 
     /// Extra cells mean that a separator inside a value has shifted the ones after it.
+    #[inline(always)]
     pub fn check_width(&self, header: &[String]) -> Result<()> {
         ensure!(
             self.cells.len() <= header.len() || self.cells.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
@@ -123,7 +174,13 @@ impl<'a> Row<'a> {
     }
 }
 
+#[inline(always)]
 pub fn cleaned(raw: &str) -> &str {
+    // Blanks and both quotes sort before the bracket.
+    if matches!(raw.as_bytes(), [b'('..=b'~', .., b'('..=b'~']) { raw } else { unwrapped(raw) }
+}
+
+fn unwrapped(raw: &str) -> &str {
     let cell = raw.trim();
     // The csv crate sees a quote only at the very start of a cell.
     let quoted =
@@ -215,7 +272,7 @@ impl Rows for TableRows<'_> {
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         for number in 0..self.table.len() {
             let cells = self.table.columns().map(|(_, column)| column.get(number).plain_text()).collect();
-            if !visit(Row { number, cells: &cells, is_delimited: false })? {
+            if !visit(Row::of_values(number, &cells))? {
                 break;
             }
             crate::context::interrupt::check()?;

@@ -26,7 +26,7 @@ impl Source {
     }
 
     /// As UTF-8.
-    pub fn text(&self) -> Result<impl Read + use<>> {
+    pub fn text(&self) -> Result<impl Read + Send + use<>> {
         Ok(DecodeReaderBytesBuilder::new()
             .encoding(self.encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
             .bom_override(true)
@@ -36,7 +36,7 @@ impl Source {
     }
 
     /// UTF-8 in which every line ends in a line feed alone.
-    pub fn open(&self) -> Result<impl Read + use<>> {
+    pub fn open(&self) -> Result<impl Read + Send + use<>> {
         Ok(LineFeeds { text: self.text()?, after_carriage_return: false, line_length: 0 })
     }
 

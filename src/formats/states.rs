@@ -1,6 +1,6 @@
 //! The words that mean up and down.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{TraceOptions, column_names, numbers};
 use crate::context::{Result, bail, ensure, words};
@@ -51,7 +51,7 @@ fn canonical(text: &str) -> String {
     numbers::plain(&text.replace(',', ".")).map_or_else(|| text.trim().to_lowercase(), |number| number.to_string())
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct StateReader {
     meanings: HashMap<String, State>,
     /// What 1, true and yes mean, where that is clear.
@@ -59,6 +59,7 @@ pub struct StateReader {
     blank_is_unknown: bool,
     /// A file has few spellings, and comparing them beats hashing.
     spellings: Vec<(String, State)>,
+    seen: BTreeSet<State>,
 }
 
 impl StateReader {
@@ -85,14 +86,23 @@ impl StateReader {
             }
         }
         let truth_means = truth_means.filter(|_| options.up.is_empty() || options.down.is_empty());
-        Ok(Self { meanings, truth_means, blank_is_unknown: layout == Layout::Probes, spellings: Vec::new() })
+        Ok(Self {
+            meanings,
+            truth_means,
+            blank_is_unknown: layout == Layout::Probes,
+            spellings: Vec::new(),
+            seen: BTreeSet::new(),
+        })
     }
 
+    #[inline(always)]
     pub fn read(&mut self, text: &str) -> Result<State> {
+        let known = self.spellings.iter().find(|(spelling, _)| spelling == text).map(|(_, state)| *state);
+        known.map_or_else(|| self.learn(text), Ok)
+    }
+
+    fn learn(&mut self, text: &str) -> Result<State> {
         const MOST_SPELLINGS: usize = 16;
-        if let Some((_, state)) = self.spellings.iter().find(|(spelling, _)| spelling == text) {
-            return Ok(*state);
-        }
         let state = match (self.meanings.get(&canonical(text)), truth(text).zip(self.truth_means)) {
             (Some(state), _) => *state,
             (None, Some((truth, meaning))) => {
@@ -109,14 +119,19 @@ impl StateReader {
                 words::shorten(text)
             ),
         };
+        self.seen.insert(state);
         if self.spellings.len() < MOST_SPELLINGS {
             self.spellings.push((text.into(), state));
         }
         Ok(state)
     }
 
+    pub fn absorb(&mut self, other: &Self) {
+        self.seen.extend(&other.seen);
+    }
+
     /// Whether it has read both an up and a down.
     pub fn saw_both(&self) -> bool {
-        [State::Up, State::Down].iter().all(|state| self.spellings.iter().any(|(_, seen)| seen == state))
+        [State::Up, State::Down].iter().all(|state| self.seen.contains(state))
     }
 }

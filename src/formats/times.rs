@@ -53,7 +53,7 @@ impl Evidence {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct TimeReader<'a> {
     options: &'a TimeOptions,
     conventions: Option<Conventions>,
@@ -85,7 +85,39 @@ impl<'a> TimeReader<'a> {
         }
     }
 
+    pub fn afresh(&self) -> Self {
+        Self::new(self.options, self.conventions)
+    }
+
+    /// As if it had also read the other's times. `None` if they mix numbers and dates.
+    pub fn joined(self, other: &Self) -> Option<Self> {
+        let both = Self {
+            numbers: self.numbers + other.numbers,
+            numbers_like_dates: self.numbers_like_dates + other.numbers_like_dates,
+            dates: self.dates + other.dates,
+            ordered_dates: self.ordered_dates || other.ordered_dates,
+            local_dates: self.local_dates || other.local_dates,
+            repeated_clock_times: self.repeated_clock_times + other.repeated_clock_times,
+            ..self
+        };
+        (both.numbers == 0 || both.dates == 0).then_some(both)
+    }
+
+    /// The commonest time by far: digits alone, in a column that is known to hold numbers.
+    #[inline(always)]
+    fn whole_number(&self, text: &str) -> Option<f64> {
+        if self.numbers == self.numbers_like_dates || self.options.format.is_some() {
+            return None;
+        }
+        Some(self.in_seconds(atoi_simd::parse_pos::<i64, false>(text.as_bytes()).ok()? as f64))
+    }
+
+    #[inline(always)]
     pub fn read(&mut self, text: &str, semicolons: bool) -> Result<f64> {
+        self.whole_number(text).map_or_else(|| self.read_any(text, semicolons), Ok)
+    }
+
+    fn read_any(&mut self, text: &str, semicolons: bool) -> Result<f64> {
         self.second_pass = 0.0;
         ensure!(!text.is_empty(), "the time is missing");
         if let Some(format) = &self.options.format {
@@ -122,7 +154,14 @@ impl<'a> TimeReader<'a> {
     }
 
     /// Reads the end of an interval; none means that it has not ended.
+    #[inline(always)]
     pub fn read_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
+        self.whole_number(text)
+            .filter(|&end| end >= start)
+            .map_or_else(|| self.read_any_end(text, start, semicolons), Ok)
+    }
+
+    fn read_any_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
         if numbers::is_missing(text)
             || ["9999-12-31", "0001-01-01"].iter().any(|never| text.starts_with(never))
             || ["unknown", "ongoing", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word))
@@ -169,11 +208,16 @@ impl<'a> TimeReader<'a> {
             self.numbers_like_dates += 1;
         }
         self.numbers += 1;
-        Ok(match self.options.unit {
+        Ok(self.in_seconds(number))
+    }
+
+    #[inline]
+    fn in_seconds(&self, number: f64) -> f64 {
+        match self.options.unit {
             // A thousandth has no exact float, but a thousand has.
             Some(unit) if unit < 1.0 => number / unit.recip().round(),
             unit => number * unit.unwrap_or(1.0),
-        })
+        }
     }
 
     fn date(&mut self, (clock, offset): Stamp, text: &str) -> Result<f64> {

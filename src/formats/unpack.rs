@@ -1,10 +1,10 @@
 //! A file's bytes, decompressed if they need it.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -35,15 +35,15 @@ fn compression(start: &[u8]) -> Option<&'static str> {
     }
 }
 
-pub fn bytes(path: &Path) -> Result<Box<dyn Read>> {
+pub fn bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
     let stored = stored_at(path)?;
     let open = || {
         let file = File::open(&stored)?;
         let progress = Progress::start(&format!("reading {}", lowercase_name(path)), file.metadata()?.len());
-        let packed = Rc::new(Cell::new(0));
+        let packed = Arc::new(AtomicU64::new(0));
         let mut file = BufReader::with_capacity(1 << 16, Metered { file, progress, read: packed.clone() });
-        let Some(method) = compression(file.fill_buf()?) else { return Ok(Box::new(file) as Box<dyn Read>) };
-        let decoder: Box<dyn Read> = if method == "gzip" {
+        let Some(method) = compression(file.fill_buf()?) else { return Ok(Box::new(file) as Box<dyn Read + Send>) };
+        let decoder: Box<dyn Read + Send> = if method == "gzip" {
             Box::new(MultiGzDecoder::new(file))
         } else {
             Box::new(zstd::Decoder::with_buffer(file)?)
@@ -74,22 +74,22 @@ pub fn fault(path: &Path, cause: &io::Error) -> Error {
 struct Metered {
     file: File,
     progress: Progress,
-    read: Rc<Cell<u64>>,
+    read: Arc<AtomicU64>,
 }
 
 impl Read for Metered {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
-        self.read.set(self.read.get() + length as u64);
+        self.read.fetch_add(length as u64, Ordering::Relaxed);
         self.progress.advance(length as u64).map_err(io::Error::other)?;
         Ok(length)
     }
 }
 
 struct Unpacking {
-    decoder: Box<dyn Read>,
+    decoder: Box<dyn Read + Send>,
     method: &'static str,
-    packed: Rc<Cell<u64>>,
+    packed: Arc<AtomicU64>,
     unpacked: u64,
 }
 
@@ -98,6 +98,10 @@ impl Read for Unpacking {
         let damaged = |cause| io::Error::other(format!("it is damaged or incomplete as {}: {cause}", self.method));
         let length = self.decoder.read(buffer).map_err(damaged)?;
         self.unpacked += length as u64;
-        if self.unpacked > most_unpacked(self.packed.get()) { Err(grows_too_much()) } else { Ok(length) }
+        if self.unpacked > most_unpacked(self.packed.load(Ordering::Relaxed)) {
+            Err(grows_too_much())
+        } else {
+            Ok(length)
+        }
     }
 }

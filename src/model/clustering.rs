@@ -45,7 +45,7 @@ pub fn cluster(samples: &HostSamples, plan: &ByDistance, stream: Stream) -> Resu
         let labels = if plan.refine_by_kmeans {
             kmeans::kmeans(&sorted, centroids(&leaves, &cut)?, plan.metric, MOST_KMEANS_STEPS)?.labels
         } else {
-            by_rising_median(&sorted, &cut)?
+            by_rising_median(&sorted, &cut)
         };
         let has_several = labels.iter().any(|&label| label > 0);
         let dunn = if has_several { dunn_index(separation_and_spread(&sorted, &labels, plan.metric)?) } else { 0.0 };

@@ -5,11 +5,11 @@
 
 use rayon::prelude::*;
 
-use super::mixture_hosts::{Component, HostSummary, Members};
+use super::mixture_hosts::{Component, HostSummary, Hosts, Members};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, interrupt, warn, words};
 use crate::data::{Column, HostSamples, Table, Text, Unit};
-use crate::stats::Law;
+use crate::stats::{Law, reduce};
 
 pub const MOST_CLUSTERS: usize = 50;
 
@@ -35,9 +35,9 @@ struct State {
 
 impl State {
     /// One round of EM from these posteriors. Both families are tried where there is no `previous`.
-    fn from_shares(hosts: &[HostSummary], shares: &[Vec<f64>], previous: Option<&[Component]>) -> Option<Self> {
+    fn from_shares(hosts: &Hosts, shares: &[Vec<f64>], previous: Option<&[Component]>) -> Option<Self> {
         let refit = |(index, shares): (usize, &Vec<f64>)| {
-            let members = Members::new(hosts.iter().zip(shares.iter().copied()))?;
+            let members = Members::new(hosts, shares)?;
             Some(match previous.map(|components| components[index]) {
                 Some(Component::Gamma { .. }) => members.gamma().0,
                 Some(weibull) => members.weibull(&weibull, 1).0,
@@ -48,28 +48,37 @@ impl State {
                 }
             })
         };
-        let components: Vec<Component> = shares.iter().enumerate().map(refit).collect::<Option<_>>()?;
-        let weights: Vec<f64> = shares.iter().map(|shares| shares.iter().sum::<f64>() / hosts.len() as f64).collect();
-        let scores = |(component, weight): (&Component, &f64)| {
-            let (ln_weight, ln_mean) = (weight.ln(), component.ln_mean());
-            hosts.iter().map(|host| ln_weight + component.loglik(host, ln_mean)).collect()
+        // With few hosts, sharing a step among threads costs more than it saves.
+        let grain = if hosts.len() < 2000 { MOST_CLUSTERS } else { 1 };
+        let scored = |(index, shares): (usize, &Vec<f64>)| {
+            let (component, weight) =
+                (refit((index, shares))?, reduce::sum(shares, |&share| share) / hosts.len() as f64);
+            Some((component, weight, component.scores(hosts, weight.ln())))
         };
-        let mut shares: Vec<Vec<f64>> = components.iter().zip(&weights).map(scores).collect();
-        let mut loglik = 0.0;
-        for host in 0..hosts.len() {
-            let best = shares.iter().map(|scores| scores[host]).fold(f64::NEG_INFINITY, f64::max);
-            shares.iter_mut().for_each(|scores| {
-                scores[host] = if scores[host] < best - 30.0 { 0.0 } else { (scores[host] - best).exp() }
-            });
-            let total: f64 = shares.iter().map(|scores| scores[host]).sum();
-            shares.iter_mut().for_each(|scores| scores[host] /= total);
-            loglik += best + total.ln();
+        let scored: Vec<_> = shares.par_iter().enumerate().with_min_len(grain).map(scored).collect::<Option<_>>()?;
+        let (components, weights, mut shares): (Vec<_>, Vec<_>, Vec<_>) = scored.into_iter().collect();
+
+        let (mut best, mut totals) = (vec![f64::NEG_INFINITY; hosts.len()], vec![0.0; hosts.len()]);
+        for scores in &shares {
+            best.iter_mut().zip(scores).for_each(|(best, score)| *best = best.max(*score));
         }
+        shares.par_iter_mut().with_min_len(grain).for_each(|scores| {
+            for (score, best) in scores.iter_mut().zip(&best) {
+                *score = if *score < best - 30.0 { 0.0 } else { (*score - best).exp() };
+            }
+        });
+        for shares in &shares {
+            totals.iter_mut().zip(shares).for_each(|(total, share)| *total += share);
+        }
+        for shares in &mut shares {
+            shares.iter_mut().zip(&totals).for_each(|(share, total)| *share /= total);
+        }
+        let loglik = reduce::sum(&best, |&best| best) + reduce::sum(&totals, |total| total.ln());
         loglik.is_finite().then_some(Self { components, weights, shares, loglik })
     }
 
     /// Runs EM in rounds of ten steps, the first of which may change each cluster's family.
-    fn climbed(self, hosts: &[HostSummary], most_rounds: usize) -> Option<Self> {
+    fn climbed(self, hosts: &Hosts, most_rounds: usize) -> Option<Self> {
         /// Far below the ln(hosts) × 1.5 that a cluster must earn.
         const SETTLED: f64 = 0.02;
         let mut state = self;
@@ -86,7 +95,7 @@ impl State {
     }
 
     /// The best mixture with one more cluster.
-    fn grown(&self, hosts: &[HostSummary], by_mean: &[usize]) -> Option<Self> {
+    fn grown(&self, hosts: &Hosts, by_mean: &[usize]) -> Option<Self> {
         const FINALISTS: usize = 2;
         let moving = |moves: &dyn Fn(usize, usize) -> bool| {
             let mut shares = self.shares.clone();
@@ -138,9 +147,11 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
         let values: Vec<f64> = sample.pairs().filter(|&(x, censored)| x > 0.0 && !censored).map(|(x, _)| x).collect();
         (!values.is_empty() && !interrupt::requested()).then(|| (name.clone(), HostSummary::of(&values)))
     };
-    let (names, hosts): (Vec<Text>, Vec<HostSummary>) =
+    let (names, summaries): (Vec<Text>, Vec<_>) =
         samples.hosts.par_iter().zip(samples.samples.par_iter()).filter_map(summarise).unzip();
     interrupt::check()?;
+    let hosts = Hosts::new(&summaries);
+    drop(summaries);
     let largest = k.unwrap_or(most.min(hosts.len()).max(1));
     ensure!(largest <= MOST_CLUSTERS, "{largest} clusters are too many; the limit is {MOST_CLUSTERS}");
     ensure!(
@@ -152,7 +163,8 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
     );
 
     let mut by_mean = Vec::from_iter(0..hosts.len());
-    by_mean.sort_by(|&a, &b| (hosts[a].sum / hosts[a].n).total_cmp(&(hosts[b].sum / hosts[b].n)));
+    let mean = |host: usize| hosts.summaries[host].sum / hosts.summaries[host].n;
+    by_mean.sort_by(|&a, &b| mean(a).total_cmp(&mean(b)));
     let progress = Progress::start("adding clusters", largest as u64);
     let mut state = State::from_shares(&hosts, &[vec![1.0; hosts.len()]], None)
         .ok_or_else(|| crate::context::error!("the values are too extreme to fit"))?;

@@ -12,20 +12,28 @@ const GRID_STEP: f64 = 0.25;
 const NODES: usize = 29;
 const HIGHEST_LN_SHAPE: f64 = LOWEST_LN_SHAPE + GRID_STEP * (NODES - 1) as f64;
 
-/// Sufficient statistics for a gamma law, and a table of Σ xᵏ for a Weibull law, which has none.
-#[derive(Debug)]
+/// Sufficient statistics for a gamma law.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct HostSummary {
     pub n: f64,
     pub sum: f64,
     sum_of_logs: f64,
     largest_log: f64,
-    /// ln Σ (x / largest)ᵏ and its slope in ln k.
-    powers: [[f64; 2]; NODES],
+}
+
+/// A Weibull law has none, so it gets a table: at each shape k of the grid, ln Σ (x / largest)ᵏ and its slope in ln k.
+pub(super) type Powers = [[f64; 2]; NODES];
+
+#[derive(Debug)]
+pub(super) struct Hosts {
+    pub summaries: Vec<HostSummary>,
+    /// By node and then by host, since a step reads two nodes of every host.
+    powers: [Vec<[f64; 2]>; NODES],
 }
 
 impl HostSummary {
     /// Takes at least one value, all above zero.
-    pub fn of(values: &[f64]) -> Self {
+    pub fn of(values: &[f64]) -> (Self, Powers) {
         let logs: Vec<f64> = values.iter().map(|x| x.ln()).collect();
         let largest_log = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let node = |index: usize| {
@@ -36,19 +44,28 @@ impl HostSummary {
                 .fold((0.0, 0.0), |sums, (power, exponent)| (sums.0 + power, sums.1 + power * exponent));
             [total.ln(), moment / total]
         };
+        let summary =
+            Self { n: values.len() as f64, sum: values.iter().sum(), sum_of_logs: logs.iter().sum(), largest_log };
+        (summary, std::array::from_fn(node))
+    }
+}
+
+impl Hosts {
+    pub fn new(hosts: &[(HostSummary, Powers)]) -> Self {
         Self {
-            n: values.len() as f64,
-            sum: values.iter().sum(),
-            sum_of_logs: logs.iter().sum(),
-            largest_log,
-            powers: std::array::from_fn(node),
+            summaries: hosts.iter().map(|(summary, _)| *summary).collect(),
+            powers: std::array::from_fn(|node| hosts.iter().map(|(_, powers)| powers[node]).collect()),
         }
     }
 
-    fn ln_sum_of_powers(&self, shape: &Shape) -> f64 {
-        let [left, right] = [self.powers[shape.cell], self.powers[shape.cell + 1]];
+    pub fn len(&self) -> usize {
+        self.summaries.len()
+    }
+
+    fn ln_sum_of_powers(&self, host: usize, shape: &Shape) -> f64 {
+        let [left, right] = [self.powers[shape.cell][host], self.powers[shape.cell + 1][host]];
         let [a, b, c, d] = shape.weights;
-        shape.value * self.largest_log + a * left[0] + b * left[1] + c * right[0] + d * right[1]
+        shape.value * self.summaries[host].largest_log + a * left[0] + b * left[1] + c * right[0] + d * right[1]
     }
 }
 
@@ -90,21 +107,26 @@ pub(super) enum Component {
     },
 }
 
+const NEGLIGIBLE: f64 = 1e-9;
+
 /// Hosts with how far each belongs to one component.
 pub(super) struct Members<'a> {
-    hosts: Vec<(&'a HostSummary, f64)>,
+    hosts: &'a Hosts,
+    shares: &'a [f64],
     n: f64,
     sum: f64,
     sum_of_logs: f64,
 }
 
 impl<'a> Members<'a> {
-    pub fn new(hosts: impl Iterator<Item = (&'a HostSummary, f64)>) -> Option<Self> {
-        const NEGLIGIBLE: f64 = 1e-9;
-        let hosts: Vec<_> = hosts.filter(|(_, share)| *share > NEGLIGIBLE).collect();
-        let total = |read: fn(&HostSummary) -> f64| hosts.iter().map(|(host, share)| share * read(host)).sum::<f64>();
-        let (n, sum, sum_of_logs) = (total(|host| host.n), total(|host| host.sum), total(|host| host.sum_of_logs));
-        (n >= 1.0).then_some(Self { hosts, n, sum, sum_of_logs })
+    pub fn new(hosts: &'a Hosts, shares: &'a [f64]) -> Option<Self> {
+        let (mut n, mut sum, mut sum_of_logs) = (0.0, 0.0, 0.0);
+        for (host, &share) in hosts.summaries.iter().zip(shares) {
+            let share = if share > NEGLIGIBLE { share } else { 0.0 };
+            (n, sum, sum_of_logs) =
+                (n + share * host.n, sum + share * host.sum, sum_of_logs + share * host.sum_of_logs);
+        }
+        (n >= 1.0).then_some(Self { hosts, shares, n, sum, sum_of_logs })
     }
 
     /// The best gamma law, and its log-likelihood.
@@ -122,8 +144,9 @@ impl<'a> Members<'a> {
     fn weibull_of(&self, ln_shape: f64) -> (Component, f64) {
         let shape = Shape::at(ln_shape);
         let offset = shape.value * (self.sum / self.n).ln();
+        let members = self.shares.iter().enumerate().filter(|(_, share)| **share > NEGLIGIBLE);
         let powers: f64 =
-            self.hosts.iter().map(|(host, share)| share * (host.ln_sum_of_powers(&shape) - offset).exp()).sum();
+            members.map(|(host, share)| share * (self.hosts.ln_sum_of_powers(host, &shape) - offset).exp()).sum();
         let ln_level = offset + (powers / self.n).ln();
         (
             Component::Weibull { shape, ln_level },
@@ -153,20 +176,24 @@ impl<'a> Members<'a> {
 }
 
 impl Component {
-    pub fn loglik(&self, host: &HostSummary, ln_mean: f64) -> f64 {
+    /// Each host's log-likelihood, plus `ln_weight`.
+    pub fn scores(&self, hosts: &Hosts, ln_weight: f64) -> Vec<f64> {
+        let all = hosts.summaries.iter();
         match *self {
             Self::Gamma { shape, mean, normaliser } => {
-                host.n * (normaliser + shape * (1.0 - ln_mean)) + (shape - 1.0) * host.sum_of_logs
-                    - shape * host.sum / mean
+                let (each, rate) = (normaliser + shape * (1.0 - mean.ln()), shape / mean);
+                all.map(|host| ln_weight + host.n * each + (shape - 1.0) * host.sum_of_logs - rate * host.sum).collect()
             }
             Self::Weibull { shape, ln_level } => {
-                host.n * (shape.ln - ln_level) + (shape.value - 1.0) * host.sum_of_logs
-                    - (host.ln_sum_of_powers(&shape) - ln_level).exp()
+                let score = |(index, host): (usize, &HostSummary)| {
+                    ln_weight + host.n * (shape.ln - ln_level) + (shape.value - 1.0) * host.sum_of_logs
+                        - (hosts.ln_sum_of_powers(index, &shape) - ln_level).exp()
+                };
+                all.enumerate().map(score).collect()
             }
         }
     }
 
-    /// Computed once and passed to [`Self::loglik`] for every host.
     pub fn ln_mean(&self) -> f64 {
         match *self {
             Self::Gamma { mean, .. } => mean.ln(),

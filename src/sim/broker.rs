@@ -113,8 +113,13 @@ impl Broker {
             let mut scheduler = self.scheduler(cluster);
             jobs.iter().map(|&job| self.serve(&mut scheduler, job, &progress)).collect::<Result<Vec<_>>>()
         };
-        let served: Vec<Result<Vec<Served>>> = own_jobs.par_iter().with_max_len(1).enumerate().map(run).collect();
-        let mut served = served.into_iter().map(|served| served.map(Vec::into_iter)).collect::<Result<Vec<_>>>()?;
+        // The busiest cluster takes longest, so it starts first.
+        let mut queue = Vec::from_iter(own_jobs.iter().enumerate());
+        queue.sort_by_key(|(_, jobs)| std::cmp::Reverse(jobs.len()));
+        let mut served: Vec<_> = queue.into_iter().par_bridge().map(|own| (own.0, run(own))).collect();
+        served.sort_by_key(|(cluster, _)| *cluster);
+        let mut served =
+            served.into_iter().map(|(_, served)| served.map(Vec::into_iter)).collect::<Result<Vec<_>>>()?;
         Ok(routes.iter().map(|&cluster| (cluster, served[cluster].next().unwrap_or_default())).collect())
     }
 

@@ -8,7 +8,7 @@ pub mod kaplan_meier;
 pub mod laws;
 pub mod mass_count;
 mod poisson;
-mod reduce;
+pub mod reduce;
 pub mod series;
 pub mod special;
 mod stream;

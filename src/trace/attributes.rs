@@ -43,6 +43,19 @@ impl Attributes {
         }
     }
 
+    /// `hosts` has the number here of each of the other's hosts.
+    pub fn absorb(&mut self, other: Self, hosts: &[usize]) {
+        for Attribute { name, values, changing_hosts } in other.0 {
+            for (&host, given) in hosts.iter().zip(values) {
+                let (value, time) = given.unwrap_or_default();
+                self.set(host, &name, &value, time);
+            }
+            if let Some(own) = self.0.iter_mut().find(|own| own.name == name) {
+                own.changing_hosts.extend(changing_hosts.iter().map(|&host| hosts[host]));
+            }
+        }
+    }
+
     /// `None` if there is no such attribute; empty if this host has no value for it.
     pub fn get(&self, host: usize, name: &str) -> Option<&str> {
         self.0.iter().find(|attribute| attribute.name == name).map(|attribute| attribute.of(host))

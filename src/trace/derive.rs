@@ -99,13 +99,17 @@ impl Trace {
 
     /// Breaks each uptime with an outage of `length` whenever it has run for `every`, as a periodic chore does.
     pub fn interrupted(&self, every: f64, length: f64) -> Result<Self> {
-        check_size(
-            (self.hosts.len() as f64 * self.window.length() / (every + length)).round(),
-            MOST_VALUES,
-            "interruptions",
-        )?;
-        let interrupt = |host: &Host| {
-            let mut builder = TimelineBuilder::default();
+        let room = |host: &Host| {
+            let uptimes = host.intervals().filter(|interval| interval.state == State::Up);
+            uptimes.map(|up| up.length() / (every + length)).filter(|&breaks| breaks >= 0.99).sum()
+        };
+        let rooms: Vec<f64> = self.hosts.par_iter().map(room).collect();
+        check_size(rooms.iter().sum::<f64>().round(), MOST_VALUES, "interruptions")?;
+        let interrupt = |(host, &room): (&Host, &f64)| {
+            if room == 0.0 {
+                return host.clone();
+            }
+            let mut builder = TimelineBuilder::with_room(host.timeline.len() + 2 * room as usize);
             for mut interval in host.intervals() {
                 while interval.state == State::Up
                     && interval.start + every + length < interval.end
@@ -119,12 +123,16 @@ impl Trace {
             }
             Host { timeline: Arc::new(builder.finish()), ..host.clone() }
         };
-        Ok(Self { hosts: self.hosts.par_iter().map(interrupt).collect::<Vec<_>>().into(), ..self.clone() })
+        Ok(Self { hosts: self.hosts.par_iter().zip(&rooms).map(interrupt).collect::<Vec<_>>().into(), ..self.clone() })
     }
 }
 
 fn bridged(host: &Host, state: State, longest: f64, after: &RangeInclusive<f64>) -> Host {
-    let mut intervals: Vec<Interval> = host.intervals().collect();
+    if !host.intervals().any(|interval| interval.length() <= longest && interval.state == state) {
+        return host.clone();
+    }
+    let mut intervals = Vec::with_capacity(host.timeline.len());
+    host.intervals().for_each(|interval| intervals.push(interval));
     let is_bridge = |three: &[Interval]| {
         let [before, middle, next] = [three[0], three[1], three[2]];
         middle.state == state

@@ -26,7 +26,8 @@ impl Entry {
 
 /// Sorts by every field, so that the order of the rows in the file cannot matter.
 pub(super) fn sort(entries: &mut [Entry]) {
-    entries.sort_unstable_by(|a, b| {
+    // Most logs are a few sorted runs, which the stable sort merges in linear time.
+    entries.sort_by(|a, b| {
         let rest = |entry: &Entry| (entry.state, entry.cause, entry.start_seen, entry.end_seen);
         a.start.total_cmp(&b.start).then(a.end.total_cmp(&b.end)).then_with(|| rest(a).cmp(&rest(b)))
     });
@@ -34,10 +35,11 @@ pub(super) fn sort(entries: &mut [Entry]) {
 
 /// Takes sorted entries. Also counts the faults that closed without having opened.
 pub(super) fn timeline(layout: Layout, entries: &[Entry], step: f64) -> (Timeline, usize) {
-    let mut builder = TimelineBuilder::default();
+    let mut builder = TimelineBuilder::with_room(entries.len());
     let always_up = [Entry::span(-FOREVER, FOREVER, State::Up)];
     let mut stray_closings = 0;
     match layout {
+        Layout::Intervals if alternate(entries) => entries.iter().for_each(|&entry| builder.add(entry)),
         Layout::Intervals => {
             let (ups, downs): (Vec<Entry>, Vec<Entry>) = entries
                 .iter()
@@ -52,6 +54,12 @@ pub(super) fn timeline(layout: Layout, entries: &[Entry], step: f64) -> (Timelin
         Layout::Faults => overlay(&mut builder, &always_up, &open_faults(entries, &mut stray_closings)),
     }
     (builder.finish(), stray_closings)
+}
+
+/// As in most logs: no row is an instant, overlaps another or continues it, so there is nothing to settle.
+fn alternate(entries: &[Entry]) -> bool {
+    entries.iter().all(|entry| entry.start < entry.end)
+        && entries.is_sorted_by(|a, b| a.end <= b.start && a.state != b.state)
 }
 
 /// Lays outages over uptimes: where both are claimed, down wins.

@@ -1,15 +1,15 @@
 //! Rows as readers collect them, in any order, and their assembly into a trace.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
-
-use rayon::prelude::*;
 
 use super::attributes::Attributes;
 use super::layouts::{self, Entry, Layout};
 use super::names::{Names, warn_of_lookalikes};
+use super::shelves::Shelves;
 use super::{CauseId, Fleet, Host, MOST_HOSTS, State, Trace, Window};
-use crate::context::{Result, bail, ensure, error, interrupt, warn, words};
-use crate::data::{self, Text, readable};
+use crate::context::{Result, bail, ensure, error, warn, words};
+use crate::data::{self, readable};
 
 /// What the rows themselves do not say.
 #[derive(Debug, Clone, Default)]
@@ -24,7 +24,10 @@ pub struct Assembly {
 pub struct Log {
     hosts: Names,
     causes: Names,
-    entries: Vec<Vec<Entry>>,
+    entries: Shelves,
+    /// The first and the last finite time.
+    extent: Option<(f64, f64)>,
+    revision: Option<fn(&mut [Entry])>,
     attributes: Attributes,
 }
 
@@ -42,15 +45,15 @@ impl Log {
     /// The number by which rows refer to this host.
     pub fn host(&mut self, name: &str) -> Result<usize> {
         let host = self.hosts.position(name);
-        if host == self.entries.len() {
+        if host == self.entries.host_count() {
             data::check_size(host as f64 + 1.0, MOST_HOSTS, "hosts")?;
-            self.entries.push(Vec::new());
+            self.entries.add_host(name);
         }
         Ok(host)
     }
 
     pub fn host_count(&self) -> usize {
-        self.entries.len()
+        self.entries.host_count()
     }
 
     pub fn has_host(&self, name: &str) -> bool {
@@ -69,17 +72,49 @@ impl Log {
         }
     }
 
+    #[inline]
     pub fn cause(&mut self, name: &str) -> CauseId {
         if name.is_empty() { CauseId::NONE } else { CauseId::at(self.causes.position(name)) }
     }
 
+    #[inline]
     pub fn push(&mut self, host: usize, entry: Entry) {
         // Adding zero turns −0 into 0, which would otherwise sort before it.
-        self.entries[host].push(Entry { start: entry.start + 0.0, end: entry.end + 0.0, ..entry });
+        let (start, end) = (entry.start + 0.0, entry.end + 0.0);
+        self.entries.push(host, Entry { start, end, ..entry });
+        self.reach(start);
+        self.reach(end);
     }
 
-    pub fn entries_of(&mut self, host: usize) -> &mut [Entry] {
-        &mut self.entries[host]
+    fn reach(&mut self, time: f64) {
+        let (first, last) = self.extent.unwrap_or(NO_TIMES);
+        if !(first..=last).contains(&time) && time.is_finite() {
+            self.extent = Some((first.min(time), last.max(time)));
+        }
+    }
+
+    /// Adds logs that threads collected. How the rows were shared among them leaves no mark.
+    pub fn absorb(&mut self, others: Vec<Self>) -> Result<()> {
+        let sorted = |of: fn(&Self) -> &Names| BTreeSet::from_iter(others.iter().flat_map(|log| &of(log).names));
+        for name in sorted(|log| &log.hosts) {
+            self.host(name)?;
+        }
+        for name in sorted(|log| &log.causes) {
+            self.cause(name);
+        }
+        for other in others {
+            let hosts: Vec<usize> = other.hosts.names.iter().map(|name| self.hosts.position(name)).collect();
+            let causes: Vec<CauseId> = other.causes.names.iter().map(|name| self.cause(name)).collect();
+            self.attributes.absorb(other.attributes, &hosts);
+            self.entries.absorb(other.entries, &hosts, |cause| renumbered(cause, &causes));
+            other.extent.into_iter().flat_map(<[f64; 2]>::from).for_each(|time| self.reach(time));
+        }
+        Ok(())
+    }
+
+    /// Has the assembly pass each host's rows through this first.
+    pub fn revise_each_host(&mut self, revision: fn(&mut [Entry])) {
+        self.revision = Some(revision);
     }
 
     /// Notes what a row at `time` says of its host. The earliest value stands.
@@ -99,29 +134,47 @@ impl Log {
         warn_of_lookalikes(self.hosts.names.iter(), "hosts");
         warn_of_lookalikes(self.causes.names.iter(), "causes");
         self.warn_of_false_hosts();
-        let causes = self.sort_entries();
+        // Causes break ties between rows, so they are numbered in order of name.
+        let by_name = self.causes.order();
+        let mut ranks = vec![CauseId::NONE; by_name.len()];
+        by_name.iter().enumerate().for_each(|(rank, &position)| ranks[position] = CauseId::at(rank));
+        let causes = by_name.iter().map(|&position| self.causes.names[position].clone()).collect();
+        let revision = self.revision;
+        let prepare = |entries: &mut [Entry]| {
+            revision.inspect(|revise| revise(entries));
+            entries.iter_mut().for_each(|entry| entry.cause = renumbered(entry.cause, &ranks));
+            layouts::sort(entries);
+        };
+
         let step = match (layout, assembly.step) {
             (Layout::Probes, None) => Some(self.usual_step()?),
             (Layout::Probes, given) => given,
             _ => None,
         };
-        step.inspect(|&step| self.warn_of_slow_probes(step));
         let window = self.window(layout, assembly, step)?;
         let own_windows = assembly.fleet.as_ref().map_or(Ok(Vec::new()), |fleet| fleet.complete(&mut self, window))?;
-        let rows: usize = self.entries.iter().flatten().filter(|entry| entry.state != State::Unknown).count();
-
         let without_rows = Arc::new(layouts::timeline(layout, &[], 0.0).0);
-        let build = |entries: Vec<Entry>| {
-            interrupt::check()?;
-            if entries.is_empty() {
-                return Ok((without_rows.clone(), 0, 0));
-            }
-            let (timeline, stray_closings) = layouts::timeline(layout, &entries, step.unwrap_or_default());
-            let listed = timeline.intervals(EVERYTHING).filter(|interval| is_listed(layout, interval.state)).count();
-            Ok((Arc::new(timeline), stray_closings, listed))
-        };
-        let built: Vec<_> = std::mem::take(&mut self.entries).into_par_iter().map(build).collect::<Result<_>>()?;
-        let stray_closings = built.iter().map(|(_, strays, _)| strays).sum();
+        let (timelines, counts): (Vec<_>, Vec<Counts>) = self
+            .entries
+            .map(false, |entries| {
+                if entries.is_empty() {
+                    return (without_rows.clone(), Counts::default());
+                }
+                prepare(entries);
+                let (timeline, stray_closings) = layouts::timeline(layout, entries, step.unwrap_or_default());
+                let counts = Counts {
+                    rows: entries.iter().filter(|entry| entry.state != State::Unknown).count(),
+                    intervals: timeline.count(|state| is_listed(layout, state)),
+                    stray_closings,
+                    is_slow: step.is_some_and(|step| is_probed_slowly(entries, step)),
+                };
+                (Arc::new(timeline), counts)
+            })?
+            .into_iter()
+            .unzip();
+        let total = |read: fn(&Counts) -> usize| counts.iter().map(read).sum::<usize>();
+        step.inspect(|&step| warn_of_slow_probes(total(|counts| counts.is_slow.into()), step));
+        let stray_closings = total(|counts| counts.stray_closings);
         if stray_closings > 0 {
             warn(format!(
                 "{} closed without having opened; those rows were ignored",
@@ -129,12 +182,12 @@ impl Log {
             ));
         }
         let rows_per_interval = if layout == Layout::Faults { 2 } else { 1 };
-        let intervals: usize = built.iter().map(|(.., listed)| listed).sum();
+        let (rows, intervals) = (total(|counts| counts.rows), total(|counts| counts.intervals));
 
         let order = self.hosts.order();
         let hosts = order.iter().map(|&host| Host {
             name: self.hosts.names[host].clone(),
-            timeline: built[host].0.clone(),
+            timeline: timelines[host].clone(),
             watched: own_windows.get(host).copied().unwrap_or(window),
         });
         let trace =
@@ -153,26 +206,13 @@ impl Log {
         }
     }
 
-    /// Renumbers the causes in order of name first, since they break ties between rows.
-    fn sort_entries(&mut self) -> Arc<[Text]> {
-        let order = self.causes.order();
-        let mut renumbered = vec![CauseId::NONE; order.len()];
-        for (rank, &position) in order.iter().enumerate() {
-            renumbered[position] = CauseId::at(rank);
-        }
-        self.entries.par_iter_mut().for_each(|entries| {
-            for entry in entries.iter_mut() {
-                entry.cause = entry.cause.index().map_or(CauseId::NONE, |position| renumbered[position]);
-            }
-            layouts::sort(entries);
-        });
-        order.iter().map(|&position| self.causes.names[position].clone()).collect()
-    }
-
     /// The median gap between one host's probes.
-    fn usual_step(&self) -> Result<f64> {
-        let gaps = self.entries.iter().flat_map(|entries| entries.windows(2).map(|pair| pair[1].start - pair[0].start));
-        let mut gaps: Vec<f64> = gaps.filter(|&gap| gap > 0.0).collect();
+    fn usual_step(&mut self) -> Result<f64> {
+        let gaps = self.entries.map(true, |entries| {
+            layouts::sort(entries);
+            entries.windows(2).map(|pair| pair[1].start - pair[0].start).filter(|&gap| gap > 0.0).collect::<Vec<_>>()
+        })?;
+        let mut gaps: Vec<f64> = gaps.into_iter().flatten().collect();
         let middle =
             gaps.len().checked_sub(1).ok_or_else(|| {
                 error!("no host was probed twice, so the time between probes is not known; give `step`")
@@ -180,26 +220,8 @@ impl Log {
         Ok(*gaps.select_nth_unstable_by(middle, f64::total_cmp).1)
     }
 
-    fn warn_of_slow_probes(&self, step: f64) {
-        let is_slow = |entries: &&Vec<Entry>| {
-            entries.len() > 2
-                && 2 * entries.windows(2).filter(|pair| pair[1].start - pair[0].start > 1.5 * step).count()
-                    > entries.len()
-        };
-        let slow = self.entries.iter().filter(is_slow).count();
-        if slow > 0 {
-            let (hosts, step) = (words::count(slow, "host"), readable::duration(step));
-            warn(format!(
-                "for {hosts}, most probes are over 1.5 steps of {step} apart, so most time is unknown and failures go unseen; give a longer `step`"
-            ));
-        }
-    }
-
     fn window(&self, layout: Layout, assembly: &Assembly, step: Option<f64>) -> Result<Window> {
-        let times =
-            self.entries.iter().flatten().flat_map(|entry| [entry.start, entry.end]).filter(|time| time.is_finite());
-        let (first, last) =
-            times.fold((f64::INFINITY, f64::NEG_INFINITY), |(first, last), time| (first.min(time), last.max(time)));
+        let (first, last) = self.extent.unwrap_or(NO_TIMES);
         let (fleet_from, fleet_to) = assembly.fleet.as_ref().map_or((first, last), |fleet| fleet.widen(first, last));
         let from = assembly.from.unwrap_or(fleet_from);
         let to = assembly.to.unwrap_or(fleet_to.max(last + step.unwrap_or_default()));
@@ -233,7 +255,34 @@ impl Log {
     }
 }
 
-const EVERYTHING: Window = Window { from: f64::MIN, to: f64::MAX, includes_end: false };
+/// What became of one host's rows.
+#[derive(Default)]
+struct Counts {
+    rows: usize,
+    intervals: usize,
+    stray_closings: usize,
+    is_slow: bool,
+}
+
+fn renumbered(cause: CauseId, numbers: &[CauseId]) -> CauseId {
+    cause.index().map_or(CauseId::NONE, |position| numbers[position])
+}
+
+fn is_probed_slowly(entries: &[Entry], step: f64) -> bool {
+    let late = entries.windows(2).filter(|pair| pair[1].start - pair[0].start > 1.5 * step).count();
+    entries.len() > 2 && 2 * late > entries.len()
+}
+
+fn warn_of_slow_probes(hosts: usize, step: f64) {
+    if hosts > 0 {
+        let (hosts, step) = (words::count(hosts, "host"), readable::duration(step));
+        warn(format!(
+            "for {hosts}, most probes are over 1.5 steps of {step} apart, so most time is unknown and failures go unseen; give a longer `step`"
+        ));
+    }
+}
+
+const NO_TIMES: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
 
 /// Whether intervals in this state stand for rows, rather than for the time between them.
 fn is_listed(layout: Layout, state: State) -> bool {

@@ -14,8 +14,10 @@ mod names;
 mod over_time;
 mod regimes;
 mod rotate;
+mod shelves;
 mod summary;
 mod timeline;
+mod trays;
 pub mod usage;
 mod window;
 pub mod work;
@@ -33,6 +35,7 @@ pub use over_time::Activity;
 pub use regimes::Regimes;
 pub use timeline::{CauseId, Interval, State};
 use timeline::{Timeline, TimelineBuilder};
+pub use trays::Trays;
 pub use window::Window;
 
 use crate::context::words;
@@ -51,6 +54,7 @@ pub struct Host {
 
 impl Host {
     /// The up and down intervals, in order and cut to the window.
+    #[inline]
     pub fn intervals(&self) -> impl Iterator<Item = Interval> + '_ {
         self.timeline.intervals(self.watched)
     }

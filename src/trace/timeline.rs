@@ -79,7 +79,7 @@ impl Change {
 
 /// Each change holds until the next; the last one is to the unknown state. Times may be infinite,
 /// since a timeline is only ever read through a window.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Timeline {
     times: Vec<f64>,
     changes: Vec<Change>,
@@ -96,21 +96,36 @@ impl Timeline {
         self.causes.get(index).copied().unwrap_or(CauseId::NONE)
     }
 
+    /// How many up or down intervals it has in all, of the states that `is_counted` takes.
+    pub fn count(&self, is_counted: impl Fn(State) -> bool) -> usize {
+        let is_real =
+            |ends: &[f64], state| state != State::Unknown && ends[0] < f64::INFINITY && ends[1] > f64::NEG_INFINITY;
+        let all = self.times.windows(2).zip(&self.changes);
+        all.filter(|(ends, change)| is_real(ends, change.state()) && is_counted(change.state())).count()
+    }
+
+    #[inline]
     pub fn intervals(&self, window: Window) -> impl Iterator<Item = Interval> + '_ {
         let first = self.times.partition_point(|&time| time < window.from).saturating_sub(1);
         let last = self.times.partition_point(|&time| time <= window.to).min(self.len().saturating_sub(1));
         let mut follows_outage = false;
-        (first..last).filter_map(move |index| {
-            let interval = self.cut(index, window, follows_outage);
-            follows_outage = interval.is_some_and(|interval| interval.state == State::Down);
-            interval
-        })
+        (first..last).filter_map(
+            #[inline(always)]
+            move |index| {
+                let interval = self.cut(index, window, follows_outage);
+                follows_outage = interval.is_some_and(|interval| interval.state == State::Down);
+                interval
+            },
+        )
     }
 
+    #[inline(always)]
     fn cut(&self, index: usize, window: Window, follows_outage: bool) -> Option<Interval> {
         let (began, ended) = (self.times[index], self.times[index + 1]);
         let (change, next) = (self.changes[index], self.changes[index + 1]);
-        let (start, end, state) = (began.max(window.from), ended.min(window.to), change.state());
+        // No time is NaN, and `max` and `min` would spend longer on that than on the rest.
+        let start = if began > window.from { began } else { window.from };
+        let (end, state) = (if ended < window.to { ended } else { window.to }, change.state());
         let inside = if began == window.to {
             window.includes_end && (state == State::Down || began == ended)
         } else {
@@ -139,9 +154,15 @@ pub(super) struct TimelineBuilder {
 
 impl TimelineBuilder {
     pub fn of(intervals: impl IntoIterator<Item = Interval>) -> Timeline {
-        let mut builder = Self::default();
-        intervals.into_iter().for_each(|interval| builder.add(interval));
+        let intervals = intervals.into_iter();
+        let mut builder = Self::with_room(intervals.size_hint().0);
+        intervals.for_each(|interval| builder.add(interval));
         builder.finish()
+    }
+
+    pub fn with_room(intervals: usize) -> Self {
+        let (times, changes) = (Vec::with_capacity(intervals + 1), Vec::with_capacity(intervals + 1));
+        Self { timeline: Timeline { times, changes, causes: Vec::new() }, ..Self::default() }
     }
 
     pub fn up(&mut self, start: f64, end: f64) {
@@ -150,12 +171,14 @@ impl TimelineBuilder {
     }
 
     /// `end_seen` matters only if unknown time follows: an uptime that follows shows the end itself.
+    #[inline]
     pub fn down(&mut self, outage: Interval) {
         let change = if outage.start_seen { Change::Failed } else { Change::FoundDown };
         self.append(outage.start, outage.end, change, outage.cause);
         self.repaired = outage.end_seen;
     }
 
+    #[inline]
     pub fn add(&mut self, interval: Interval) {
         match interval.state {
             State::Up => self.up(interval.start, interval.end),
@@ -170,12 +193,11 @@ impl TimelineBuilder {
 
     pub fn finish(mut self) -> Timeline {
         self.lose_sight();
-        self.timeline.times.shrink_to_fit();
-        self.timeline.changes.shrink_to_fit();
-        self.timeline.causes.shrink_to_fit();
-        self.timeline
+        // A copy has no spare room, which the allocator may keep when a vector is shrunk.
+        self.timeline.clone()
     }
 
+    #[inline(always)]
     fn append(&mut self, start: f64, end: f64, change: Change, cause: CauseId) {
         if start > self.end {
             self.lose_sight();

@@ -163,6 +163,22 @@ fn the_study_runs_small_on_any_threads_and_says_what_does_not_reproduce() {
 }
 
 #[test]
+fn the_paper_scale_has_the_papers_bulk_and_can_stop_at_the_models() {
+    // The paper's 230,000 hosts have about 100 million uptimes, or 435 each.
+    let each =
+        r#"import "std/seti" as seti; let t = seti::population(2300, 0.2, 0.76); t.uptimes().len() / t.hosts.len()"#;
+    gives!(each, within 0.03, 435);
+    let folder = Folder::new();
+    let settings =
+        ["scale=paper", "hosts=400", "compared_hosts=30", "simulate=false"].map(|setting| ["--set", setting]);
+    folder.run(&[&["run", "seti", "--out", "run"], settings.as_flattened()].concat()).ok();
+    let [results, run]: [Value; 2] =
+        ["run/results.json", "run/run.json"].map(|file| serde_json::from_str(&folder.read(file)).unwrap());
+    assert!(results["records"]["models"].is_array() && results["records"]["busy"].is_null());
+    assert_like(&run["parameters"], &json!({ "pinned_jobs": 250000, "long_lived": 0.76 }));
+}
+
+#[test]
 fn the_study_takes_a_trace_or_says_why_it_cannot() {
     let folder = Folder::with_examples();
     folder.eval(r#"import "std/seti" as seti; write_trace(seti::random_hosts(60), "hosts.csv")"#);

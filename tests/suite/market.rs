@@ -74,6 +74,28 @@ fn a_closure_gives_what_its_preset_does() {
     );
 }
 
+/// Under a preset, bidders who cannot win are passed over. A closure is asked about every one.
+#[test]
+fn passing_over_the_hopeless_changes_no_result() {
+    for (preset, steps) in [("per_period", "s.period"), ("per_queued_work", "s.queued_work"), ("per_job", "s.duration")]
+    {
+        for rules in [
+            "",
+            r#"price: "second""#,
+            "reserve: 400",
+            r#"bid: "truthful", budget: 9"#,
+            "period: 3",
+            "speeds: uniform(0.05, 3)",
+        ] {
+            let run = |valuation: &str| {
+                let market = "providers: 12, users: 300, steps: 150, up: exponential(30), down: 5, seed: 1";
+                eval(&format!("simulate_market(#{{ {market}, valuation: {valuation}, {rules} }})"))
+            };
+            assert!(run(&format!("{preset:?}")) == run(&format!("|s| s.balance / {steps}")), "{preset}, {rules}");
+        }
+    }
+}
+
 #[test]
 fn a_trace_drives_the_providers() {
     // An outage of a second still takes a step, and the second host is unknown at first.

@@ -39,7 +39,10 @@ fn analyze_reports_on_the_sample() {
         ran.stdout.contains("305 failures") && ran.stdout.ends_with("report.html\n") && ran.stderr.is_empty(),
         "{ran:?}"
     );
-    assert_eq!(folder.list("out"), ["figures", "report.html", "results.json", "run.json", "shown.json", "source", "tables"]);
+    assert_eq!(
+        folder.list("out"),
+        ["figures", "report.html", "results.json", "run.json", "shown.json", "source", "tables"]
+    );
     assert!(folder.list("out/tables").contains(&"hosts-by-rack.csv".into()));
     assert_like(&results(&folder)["records"]["summary"], &json!({ "hosts": 48, "failures": 305 }));
 

@@ -233,3 +233,59 @@ fn wrong_usage_is_refused_before_anything_runs() {
     sweep(folder.write("mine/results.csv", "kept"), "--reps 2 --out mine").failed_with(1, &["not from a sweep"]);
     assert_eq!(folder.read("mine/results.csv"), "kept");
 }
+
+#[test]
+fn copied_shards_must_have_read_the_same_data() {
+    for (second, is_same) in [("v\n1\n", true), ("v\n100\n", false)] {
+        let folder = Folder::new();
+        folder.write("s.rhai", r#"record("y", param("x", 1, "") * read_table("in.csv").v[0]);"#);
+        sweep(folder.write("in.csv", "v\n1\n"), "--vary x=1..=4 --out a --shard 1/2").ok();
+        sweep(folder.write("in.csv", second), "--vary x=1..=4 --out b --shard 2/2").ok();
+        for part in ["points", "inputs"] {
+            for name in folder.list(&format!("b/{part}")) {
+                folder.write(&format!("a/{part}/{name}"), folder.read(&format!("b/{part}/{name}")));
+            }
+        }
+        let joined = sweep(&folder, "--vary x=1..=4 --out a");
+        if is_same {
+            assert!(joined.ok().stderr.contains("4 stored already"));
+        } else {
+            joined.failed_with(1, &["different versions of in.csv"]);
+        }
+    }
+}
+
+#[test]
+fn an_optional_input_that_appears_is_a_change() {
+    for path in ["extra.csv", "ex*.csv"] {
+        let folder = Folder::new();
+        let read = format!(r#"try {{ read_trace("{path}", #{{ layout: "sessions" }}); y = 0; }} catch {{}}"#);
+        folder.write("s.rhai", format!(r#"let y = param("x", 1, ""); {read} record("y", y);"#));
+        sweep(&folder, "--vary x=1 --out w").ok();
+        sweep(&folder, "--vary x=1,2 --out w").ok();
+        folder.write("extra.csv", "host,start,end\na,0,1\n");
+        sweep(&folder, "--vary x=1..=3 --out w").failed_with(1, &["extra.csv is new"]);
+    }
+}
+
+#[test]
+fn a_value_that_only_failed_can_go_and_a_restart_spares_other_files() {
+    let folder = study();
+    sweep(&folder, "--vary x=1,13 --out w").failed_with(1, &["unlucky"]);
+    let mine = ["files", "points", "inputs", "source"].map(|part| format!("w/{part}/mine.txt"));
+    for file in &mine {
+        folder.write(file, "kept");
+    }
+    assert!(sweep(&folder, "--vary x=1,3 --out w").ok().stderr.contains("1 stored already"));
+    assert!(!sweep(&folder, "--vary x=1,3 --out w --restart").ok().stderr.contains("stored already"));
+    assert!(mine.iter().all(|file| folder.read(file) == "kept"));
+}
+
+#[test]
+fn values_that_the_means_leave_out_are_named() {
+    let folder = Folder::new();
+    let script =
+        r#"let x = param("x", 1, ""); record("wait", 1.0 / x); record("odd", if x > 0 { x } else { "none" });"#;
+    let ran = sweep(folder.write("s.rhai", script), "--vary x=0..=2 --reps 2").ok();
+    assert!(ran.stdout.contains("`wait` is missing or infinite in 2 runs") && ran.stderr.contains("`odd`"), "{ran:?}");
+}

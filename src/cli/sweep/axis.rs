@@ -10,6 +10,8 @@ use crate::context::{Result, bail, ensure, words};
 use crate::data::{self, Value, readable};
 use crate::script::Script;
 
+const TIME_UNITS: [&str; 4] = ["minutes(", "hours(", "days(", "years("];
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     pub name: String,
@@ -41,7 +43,7 @@ impl Axis {
         }
         let names_a_time = |text: &str| {
             let text = text.trim_start_matches("linspace(").trim_start_matches("logspace(");
-            ["minutes(", "hours(", "days(", "years("].iter().any(|unit| text.starts_with(unit))
+            TIME_UNITS.iter().any(|unit| text.starts_with(unit))
         };
         let is_time = names_a_time(default) || typed.split([',', '=', ':']).map(str::trim).any(names_a_time);
         Ok(Self { name: name.into(), values, is_time })
@@ -98,14 +100,17 @@ fn expand(item: &str, follows_another: bool) -> Result<Vec<String>> {
     let dashed = item.split_once('-').is_some_and(|(from, to)| is_number(from) && is_number(to));
     ensure!(
         !(dashed || item.contains(':') && item.split(':').all(is_number)),
-        "a range is written FROM..=TO or FROM..=TO:STEP, as in 1..=5 or 0..=1:0.25"
+        "`{item}`: a range is written FROM..=TO or FROM..=TO:STEP, as in 1..=5 or 0..=1:0.25"
     );
     if let [from, rest] = split(item, "..")?[..]
         && let Some(from) = number(from)
     {
         return range(item, from, rest);
     }
-    Ok(vec![item.into()])
+    // Points go by their spelling, so a number gets the one that a range gives it.
+    let is_time = TIME_UNITS.iter().filter_map(|unit| item.strip_prefix(unit)?.strip_suffix(')')).any(is_number);
+    let is_clipped = is_number(item) && (item.trim_start_matches('-').starts_with('.') || item.ends_with('.'));
+    Ok(vec![(is_time || is_clipped).then(|| number(item)).flatten().map_or_else(|| item.into(), readable::exact)])
 }
 
 fn range(item: &str, from: f64, rest: &str) -> Result<Vec<String>> {
@@ -118,7 +123,10 @@ fn range(item: &str, from: f64, rest: &str) -> Result<Vec<String>> {
         _ => bail!("`{item}` is not a range such as 1..=5 or 0..=1:0.25"),
     };
     let steps = (to - from) / step;
-    ensure!(steps.is_finite() && steps >= 0.0, "steps of {step} do not lead from {from} to {to}");
+    ensure!(
+        steps.is_finite() && steps >= 0.0,
+        "steps of {step} do not lead from {from} to {to}; give another, as in 5..=1:-1"
+    );
     // In binary, 0.1 goes into 0.3 not quite three times.
     let reaches_end = (steps - steps.round()).abs() <= 1e-9 * steps.max(1.0);
     let count = if reaches_end { steps.round() + f64::from(includes_end) } else { steps.floor() + 1.0 };
@@ -159,6 +167,7 @@ mod tests {
     fn ranges_give_round_numbers() {
         assert_eq!(values("1..=3,10", "1"), ["1", "2", "3", "10"]);
         assert_eq!(values("1..3", "1"), ["1", "2"]);
+        assert_eq!(values(".5,5.,minutes(1.5)", "1"), ["0.5", "5", "90"]);
         assert_eq!(values("-0.3..=0.3:0.1", "1"), ["-0.3", "-0.2", "-0.1", "0", "0.1", "0.2", "0.3"]);
         assert_eq!(values("10..=1:-4", "1"), ["10", "6", "2"]);
         assert_eq!(values("hours(1)..=hours(2):minutes(30)", "1"), ["3600", "5400", "7200"]);
@@ -182,6 +191,7 @@ mod tests {
             ("1..=x", "not a range"),
             ("1,,2", "empty"),
             ("1,2,1.0", "twice"),
+            ("3600,hours(1)", "twice"),
             ("[1,2", "not closed"),
             ("0..=1e12", "too many"),
         ] {

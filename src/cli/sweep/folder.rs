@@ -1,6 +1,6 @@
 //! The folder of a sweep. Each file appears whole, and any number of processes may share it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -63,12 +63,13 @@ impl Failed {
 pub enum Seen {
     File(Input),
     Listing(Listing),
+    Absent { path: String },
 }
 
 impl Seen {
     fn path(&self) -> &str {
         match self {
-            Self::File(Input { path, .. }) | Self::Listing(Listing { path, .. }) => path,
+            Self::File(Input { path, .. }) | Self::Listing(Listing { path, .. }) | Self::Absent { path } => path,
         }
     }
 
@@ -92,6 +93,10 @@ impl Seen {
         let path = self.path().to_owned();
         match self {
             Self::File(input) => repeat::changed(input),
+            Self::Absent { .. } => {
+                let files = warnings::collect(|| files_at(Path::new(&path))).0.unwrap_or_default();
+                files.iter().find(|file| file.exists()).map(|file| format!("{} is new", file.display()))
+            }
             Self::Listing(_) => match warnings::collect(|| files_at(Path::new(&path))).0 {
                 Ok(files) => {
                     let files = files.iter().map(|file| file.display().to_string()).collect();
@@ -163,7 +168,7 @@ impl Sweep {
         let mut is_discarded = false;
         if file.exists() {
             let earlier: Plan = read(&file)?;
-            let conflict = match sweep.plan.conflict_with(&earlier) {
+            let conflict = match sweep.plan.conflict_with(&sweep.with_results_only(&earlier)?) {
                 None if !restarts => sweep.changed_input()?,
                 conflict => conflict,
             };
@@ -175,11 +180,11 @@ impl Sweep {
                     sweep.folder.display()
                 );
             }
-            if is_discarded || earlier.runs() != sweep.plan.runs() {
+            if is_discarded || (&earlier.axes, earlier.reps) != (&sweep.plan.axes, sweep.plan.reps) {
                 sweep.replace_outputs(&[])?;
             }
             if is_discarded {
-                [POINTS, INPUTS, FILES, SOURCE].iter().try_for_each(|name| remove(&sweep.folder.join(name)))?;
+                sweep.discard(&earlier)?;
             } else {
                 sweep.plan.recipe.scripts = earlier.recipe.scripts;
             }
@@ -193,6 +198,29 @@ impl Sweep {
         Ok((sweep, is_discarded))
     }
 
+    /// The plan without the values at which no run has finished, such as a mistyped one.
+    fn with_results_only(&self, plan: &Plan) -> Result<Plan> {
+        let (names, mut plan) = (self.names_in(POINTS)?, plan.clone());
+        let finished = (0..plan.runs()).filter(|&run| names.contains(&format!("{}.json", plan.key(run))));
+        let used: HashSet<(String, String)> = finished.flat_map(|run| plan.settings(run)).collect();
+        for axis in &mut plan.axes {
+            axis.values.retain(|value| used.contains(&(axis.name.clone(), value.clone())));
+        }
+        Ok(plan)
+    }
+
+    fn discard(&self, earlier: &Plan) -> Result<()> {
+        for part in [POINTS, INPUTS, FILES] {
+            self.names_in(part)?.iter().try_for_each(|name| remove(&self.folder.join(part).join(name)))?;
+        }
+        let copies = earlier.recipe.scripts.iter().filter(|script| is_inside(&script.copy));
+        copies
+            .map(|script| self.folder.join(&script.copy))
+            .filter(|copy| copy.is_file())
+            .try_for_each(|copy| remove(&copy))
+    }
+
+    /// The sweep's own entries, which are named by hashes.
     fn names_in(&self, part: &str) -> Result<HashSet<String>> {
         let folder = self.folder.join(part);
         let list = || folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect();
@@ -200,19 +228,25 @@ impl Sweep {
             Err::<_, io::Error>(cause) if cause.kind() == io::ErrorKind::NotFound => HashSet::new(),
             listed => listed.map_err(|cause| Error::io("read", &folder, &cause))?,
         };
-        names.retain(|name| !name.starts_with('.'));
+        names.retain(|name| name.bytes().take_while(u8::is_ascii_hexdigit).count() == 20);
         Ok(names)
     }
 
     pub fn inputs(&self) -> Result<Vec<Seen>> {
         let names = self.names_in(INPUTS)?;
         let all = names.iter().map(|name| read_seen(&self.folder.join(INPUTS).join(name)));
-        let by_path = all.map(|seen| seen.map(|seen| (seen.path().to_owned(), seen)));
-        Ok(by_path.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect())
+        let mut all = all.collect::<Result<Vec<_>>>()?;
+        all.sort_by(|a, b| a.path().cmp(b.path()));
+        all.dedup();
+        Ok(all)
     }
 
     fn changed_input(&self) -> Result<Option<String>> {
-        let change = self.inputs()?.iter().find_map(Seen::change_on_disk);
+        let inputs = self.inputs()?;
+        if let Some(pair) = inputs.windows(2).find(|pair| pair[0].path() == pair[1].path()) {
+            return Ok(Some(format!("its shards read different versions of {}", pair[0].path())));
+        }
+        let change = inputs.iter().find_map(Seen::change_on_disk);
         crate::context::interrupt::check().map(|()| change)
     }
 
@@ -248,13 +282,16 @@ impl Sweep {
     /// Refuses a run that read anything other than the runs before it did.
     pub fn store(&self, run: usize, finished: &Finished, inputs: &[Seen]) -> Result<()> {
         for seen in inputs {
-            let file = self.folder.join(INPUTS).join(format!("{}.json", &sha256(seen.path())[..20]));
-            write_once(&file, &versioned(seen)?)?;
+            let named_by = |bytes: &[u8]| self.folder.join(INPUTS).join(format!("{}.json", &sha256(bytes)[..20]));
+            let (file, contents) = (named_by(seen.path().as_bytes()), versioned(seen)?);
+            write_once(&file, &contents)?;
             if let Some(change) = read_seen(&file)?.change_to(seen) {
                 bail!(
                     "the sweep cannot go on: {change}\nIts runs so far are kept; restore the input to resume, or give --restart."
                 );
             }
+            // This copy is still there after the folder of a shard that read something else is copied over it.
+            write_once(&named_by(&contents), &contents)?;
         }
         write_once(&self.point_file(run, "json"), &versioned(finished)?)
     }

@@ -126,6 +126,10 @@ impl Gathered {
         self.versions.insert(finished.availab);
     }
 
+    pub fn failures(&self) -> usize {
+        self.errors.entries.iter().map(|(_, runs)| runs.len()).sum()
+    }
+
     /// A column for each axis, and a row for each of these points.
     pub fn coordinates(&self, sweep: &Sweep, points: &[usize]) -> Vec<(Text, Column)> {
         let column = |(at, axis): (usize, &super::axis::Axis)| {

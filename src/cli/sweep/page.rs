@@ -1,5 +1,7 @@
 //! The report of a sweep.
 
+use std::collections::HashSet;
+
 use super::folder::{RESULTS, SUMMARY, Seen, Sweep};
 use super::gather::{Gathered, Headings, MOST_ITEMS};
 use super::summary::{Estimate, Measure, Summary};
@@ -58,7 +60,7 @@ impl Page<'_> {
     pub fn cautions(&self) -> Vec<String> {
         const MOST_WARNINGS: usize = 10;
         let (plan, gathered, measures) = (&self.sweep.plan, self.gathered, &self.summary.measures);
-        let failures: usize = gathered.errors.entries.iter().map(|(_, runs)| runs.len()).sum();
+        let failures = gathered.failures();
         let mut cautions = Vec::new();
         if failures < plan.runs() && gathered.records.entries.is_empty() && gathered.left_out.is_empty() {
             cautions.push(
@@ -70,6 +72,14 @@ impl Page<'_> {
             cautions.push(
                 "every replication gave the same numbers: the study draws nothing, or fixes its own `seed`".into(),
             );
+        }
+        let is_measure: HashSet<&String> = measures.iter().map(|measure| &measure.name).collect();
+        let has_number = |cells: &[Value]| cells.iter().any(|cell| matches!(cell, Value::Number(..)));
+        let mixed =
+            gathered.records.entries.iter().filter(|(name, cells)| !is_measure.contains(name) && has_number(cells));
+        let mixed = words::list(mixed.map(|(name, _)| name));
+        if !mixed.is_empty() {
+            cautions.push(format!("{SUMMARY} leaves out what is a number in only some runs: {mixed}"));
         }
         if !gathered.left_out.is_empty() {
             let names = words::list(&gathered.left_out);
@@ -101,7 +111,7 @@ impl Page<'_> {
         events.extend(cautions.iter().cloned().map(Event::Warning));
         events.extend(self.failures());
         for measure in chosen {
-            events.extend(self.findings(measure).into_iter().map(Event::Finding));
+            events.extend(self.findings(measure).into_iter().chain(self.gaps(measure)).map(Event::Finding));
             events.push(Event::Section(measure.name.clone()));
             events.extend(self.section(measure)?);
         }
@@ -130,7 +140,7 @@ impl Page<'_> {
                     .with("bytes", Value::count(input.bytes as usize))
                     .with("sha256", input.sha256),
             ),
-            Seen::Listing(_) => None,
+            Seen::Listing(_) | Seen::Absent { .. } => None,
         };
         let inputs: Vec<Record> = self.sweep.inputs()?.into_iter().filter_map(file).collect();
         events.extend((!inputs.is_empty()).then(|| show(Table::from_rows(&inputs), "Inputs", None)));
@@ -148,10 +158,11 @@ impl Page<'_> {
                 .with("first at", plan.describe(runs[0]))
                 .with("error", error.as_str())
         };
-        let failures: usize = errors.iter().map(|(_, runs)| runs.len()).sum();
+        let failures = self.gathered.failures();
+        let bias = if failures < plan.runs() { " The means leave them out, and so may be biased." } else { "" };
         let all = words::count(plan.runs(), "run");
         vec![
-            Event::Finding(format!("{failures} of {all} failed. The means leave them out, and so may be biased.")),
+            Event::Finding(format!("{failures} of {all} failed.{bias}")),
             Event::Section("Failed runs".into()),
             show(Table::from_rows(&errors.iter().map(row).collect::<Vec<_>>()), "Errors", None),
         ]
@@ -201,6 +212,19 @@ impl Page<'_> {
         vec![finding]
     }
 
+    /// An infinite wait that is left out makes the worst point look the best.
+    fn gaps(&self, measure: &Measure) -> Option<String> {
+        let known: usize = measure.levels.iter().map(|level| level.n).sum();
+        let gaps = self.sweep.plan.runs() - self.gathered.failures() - known;
+        let runs = words::count(gaps, "run");
+        (gaps > 0).then(|| {
+            format!(
+                "`{}` is missing or infinite in {runs}. Its means leave those out, and so may be biased.",
+                measure.name
+            )
+        })
+    }
+
     /// A row for each point, and a column for each of the first few measures.
     pub fn overview(&self, chosen: &[&Measure]) -> Result<Table> {
         let points = Vec::from_iter(0..self.sweep.plan.points());
@@ -238,8 +262,15 @@ impl Page<'_> {
         let is_short = measure.levels.iter().any(|level| level.n < plan.reps);
         let columns =
             Self::estimates(if plan.reps > 1 { "mean" } else { "value" }, &measure.levels, &points, measure.unit);
-        let table = self.table(&points, columns.into_iter().chain(is_short.then(|| ("runs".into(), runs))))?;
-        let method = (plan.reps > 1).then(|| format!("The mean of {} replications, with its 95% interval.", plan.reps));
+        let columns = columns.into_iter().take(if plan.reps > 1 { 3 } else { 1 });
+        let table = self.table(&points, columns.chain(is_short.then(|| ("runs".into(), runs))))?;
+        let method = (plan.reps > 1).then(|| {
+            format!(
+                "The mean of {}{} replications, with its 95% interval.",
+                if is_short { "up to " } else { "" },
+                plan.reps
+            )
+        });
         let shortfall = is_short.then(|| "Runs that failed, or gave a missing or infinite value, are left out.".into());
         let caption: Vec<String> = method.into_iter().chain(shortfall).collect();
         events.push(show(

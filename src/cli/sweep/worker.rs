@@ -60,6 +60,7 @@ fn carry_out(Request { recipe, writes_to }: Request) -> Result<Reply, Stop> {
         findings,
         warnings,
     };
-    let files = account.inputs.into_iter().map(Seen::File);
+    let absent = account.absent.into_iter().map(|path| Seen::Absent { path });
+    let files = account.inputs.into_iter().map(Seen::File).chain(absent);
     Ok(Ok((finished, account.listings.into_iter().map(Seen::Listing).chain(files).collect())))
 }

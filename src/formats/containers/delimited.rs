@@ -5,11 +5,12 @@ use std::path::Path;
 
 use csv::StringRecord;
 
+use super::blocks;
 use super::dialect::{self, Dialect};
 use crate::context::{Result, bail, ensure, error};
 use crate::formats::TextOptions;
-use crate::formats::paths::host_named_by;
-use crate::formats::rows::{Row, Rows};
+use crate::formats::paths::{host_named_by, stored_at};
+use crate::formats::rows::{Blocks, Cells, Row, Rows};
 use crate::formats::source::Source;
 
 /// A last line of our own. The csv crate lets an unclosed quote swallow the rest of a file in silence.
@@ -39,6 +40,55 @@ impl Delimited {
         let dialect = dialect::sniff(&lines, options, known).map_err(|fault| fault.at(path.display()))?;
         Ok(Self { source, dialect, has_quoting: !options.has_no_quoting })
     }
+
+    /// The text below the header.
+    fn body(&self) -> Result<impl BufRead + Send + use<>> {
+        let mut text = BufReader::new(self.source.open()?);
+        for _ in 0..self.dialect.preamble {
+            text.skip_until(b'\n').map_err(|cause| self.source.read_fault(&cause))?;
+        }
+        Ok(text)
+    }
+
+    pub(super) fn separator(&self) -> u8 {
+        self.dialect.separator
+    }
+
+    pub(super) fn is_data(&self, record: &StringRecord) -> bool {
+        let is_blank = record.as_slice().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1a}').is_empty();
+        !(is_blank || dialect::is_comment(record, self.header().len()) || self.dialect.repeats_header(record))
+    }
+
+    pub(super) fn scan_text(&self, text: impl Read, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
+        let Dialect { separator, preamble, .. } = self.dialect;
+        let ending = format!("\n{END_MARK}\n");
+        let mut reader =
+            dialect::reader(separator).quoting(self.has_quoting).from_reader(text.chain(ending.as_bytes()));
+        let mut record = StringRecord::new();
+        loop {
+            let lines_before = reader.position().line() as usize;
+            let outcome = reader.read_record(&mut record);
+            let last_line = preamble + reader.position().line() as usize - 1;
+            match outcome.map_err(csv::Error::into_kind) {
+                Ok(more) => ensure!(more, "{}: the file ends inside a quoted value", self.name()),
+                Err(csv::ErrorKind::Io(cause)) => return Err(self.source.read_fault(&cause)),
+                Err(csv::ErrorKind::Utf8 { .. }) => return Err(self.source.not_text(last_line)),
+                Err(other) => return Err(error!("{}: {other:?}", self.place(last_line))),
+            }
+            if record.as_slice() == END_MARK {
+                return reader.records().next().map_or(Ok(()), |_| Err(self.source.not_text(last_line)));
+            }
+            let spans_lines = last_line > preamble + lines_before;
+            let number = last_line - if spans_lines { record.as_slice().matches('\n').count() } else { 0 };
+            if spans_lines && record.as_slice().ends_with(&ending) {
+                bail!("{}: a quote opens here and never closes", self.place(number + 1));
+            }
+            dialect::close_up(&mut record, separator);
+            if self.is_data(&record) && !visit(Row { number, cells: Cells::Record(&record), is_delimited: true })? {
+                return Ok(());
+            }
+        }
+    }
 }
 
 impl Rows for Delimited {
@@ -63,42 +113,12 @@ impl Rows for Delimited {
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
-        let Dialect { separator, preamble, ref header, .. } = self.dialect;
-        let mut text = BufReader::new(self.source.open()?);
-        for _ in 0..preamble {
-            text.skip_until(b'\n').map_err(|cause| self.source.read_fault(&cause))?;
-        }
-        let ending = format!("\n{END_MARK}\n");
-        let mut reader =
-            dialect::reader(separator).quoting(self.has_quoting).from_reader(text.chain(ending.as_bytes()));
-        let mut record = StringRecord::new();
-        loop {
-            let lines_before = reader.position().line() as usize;
-            let outcome = reader.read_record(&mut record);
-            let last_line = preamble + reader.position().line() as usize - 1;
-            match outcome.map_err(csv::Error::into_kind) {
-                Ok(more) => ensure!(more, "{}: the file ends inside a quoted value", self.name()),
-                Err(csv::ErrorKind::Io(cause)) => return Err(self.source.read_fault(&cause)),
-                Err(csv::ErrorKind::Utf8 { .. }) => return Err(self.source.not_text(last_line)),
-                Err(other) => return Err(error!("{}: {other:?}", self.place(last_line))),
-            }
-            if record.as_slice() == END_MARK {
-                return Ok(());
-            }
-            let spans_lines = last_line > preamble + lines_before;
-            let number = last_line - if spans_lines { record.as_slice().matches('\n').count() } else { 0 };
-            if spans_lines && record.as_slice().ends_with(&ending) {
-                bail!("{}: a quote opens here and never closes", self.place(number + 1));
-            }
-            dialect::close_up(&mut record, separator);
-            let is_blank =
-                record.as_slice().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1a}').is_empty();
-            if is_blank || dialect::is_comment(&record, header.len()) || self.dialect.repeats_header(&record) {
-                continue;
-            }
-            if !visit(Row { number, cells: &record, is_delimited: true })? {
-                return Ok(());
-            }
-        }
+        self.scan_text(self.body()?, visit)
+    }
+
+    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
+        let size = stored_at(&self.source.path).ok()?.metadata().ok()?.len();
+        let body = (size > blocks::BYTES as u64).then(|| self.body())?.ok()?;
+        Some(Box::new(blocks::Shared::new(self, Box::new(body))))
     }
 }

@@ -250,7 +250,7 @@ impl Rows for Json {
                 cells.push_field(text);
                 text.clear();
             }
-            Ok(cells.as_slice().is_empty() || visit(Row { number, cells: &cells, is_delimited: false })?)
+            Ok(cells.as_slice().is_empty() || visit(Row::of_values(number, &cells))?)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The kinds of file that hold rows under a header. Every layout can come in any of them.
 
 mod arrow_types;
+mod blocks;
 mod delimited;
 mod dialect;
 mod json;

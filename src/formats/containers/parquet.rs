@@ -124,7 +124,7 @@ impl Rows for Parquet {
                     number += 1;
                     cells.clear();
                     cells.extend(batch.iter().map(|texts| &texts[row]));
-                    if !cells.as_slice().is_empty() && !visit(Row { number, cells: &cells, is_delimited: false })? {
+                    if !cells.as_slice().is_empty() && !visit(Row::of_values(number, &cells))? {
                         return Ok(());
                     }
                 }

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::context::Result;
 use crate::formats::paths::partition_of;
-use crate::formats::rows::{Row, Rows};
+use crate::formats::rows::{Cells, Row, Rows};
 
 struct Partitioned {
     rows: Box<dyn Rows>,
@@ -60,7 +60,7 @@ impl Rows for Partitioned {
             let added = self.values.iter().map(String::as_str).filter(|_| row.cells.len() >= width);
             cells.clear();
             cells.extend(row.cells.iter().take(width).chain(added).chain(row.cells.iter().skip(width)));
-            visit(Row { cells: &cells, ..row })
+            visit(Row { cells: Cells::Record(&cells), ..row })
         })
     }
 }

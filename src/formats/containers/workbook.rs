@@ -222,7 +222,7 @@ impl Rows for Sheet {
             );
             let is_data =
                 number > self.dialect.preamble && !cells.as_slice().is_empty() && !self.dialect.repeats_header(&cells);
-            Ok(!is_data || visit(Row { number, cells: &cells, is_delimited: false })?)
+            Ok(!is_data || visit(Row::of_values(number, &cells))?)
         })
     }
 }

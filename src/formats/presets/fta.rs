@@ -58,7 +58,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     }
     let Events { mut log, names, times, .. } = events;
     log.rename_hosts(&distinct_names(&names));
-    (0..names.len()).for_each(|host| pass_causes_on(log.entries_of(host)));
+    log.revise_each_host(pass_causes_on);
 
     let mut folders: Vec<&Path> = files
         .iter()

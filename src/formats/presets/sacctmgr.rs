@@ -9,7 +9,7 @@ use crate::context::{Result, ensure, error};
 use crate::formats::column_names::{HOST, is_wanted, key};
 use crate::formats::read_trace::Reading;
 use crate::formats::roles::Finder;
-use crate::formats::rows::{Row, Rows};
+use crate::formats::rows::{Cells, Row, Rows};
 use crate::formats::source::Source;
 use crate::formats::{ColumnRef, FileLayout, TextOptions, TraceOptions, containers, trace_rows};
 use crate::trace::Layout;
@@ -92,7 +92,7 @@ impl Rows for NodeEvents {
                 cells.insert(reason, whole);
                 StringRecord::from(cells)
             });
-            let row = Row { cells: mended.as_ref().unwrap_or(row.cells), ..row };
+            let row = Row { cells: mended.as_ref().map_or(row.cells, Cells::Record), ..row };
             Ok(row.get(self.node) == Some("") || visit(row)?)
         })
     }

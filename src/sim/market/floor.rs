@@ -11,8 +11,7 @@ use crate::stats::Rng;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct User {
     pub group: u32,
-    /// The jobs in its queue, their total length, and the length of the first.
-    pub queued: u32,
+    /// The total length of the jobs in its queue, and the length of the first.
     pub work: u64,
     pub next_length: u32,
 }
@@ -41,6 +40,8 @@ pub struct Floor {
     pub factors: Vec<f64>,
     pub bank: Bank,
     pub users: Vec<User>,
+    /// How many jobs each user has. Every step reads them all, so they lie together.
+    pub queued: Vec<u32>,
     pub offers: Vec<Offer>,
     pub bidders: Vec<Bidder>,
     /// For each bidder, once they are known.
@@ -69,7 +70,7 @@ const BIDDER_FIELDS: [Field<Bidder>; 8] = [
     ("group", Unit::Integer, |floor, bidder| floor.user(bidder).group.into()),
     ("factor", Unit::Plain, Floor::factor),
     ("balance", Unit::Plain, Floor::balance),
-    ("queued", Unit::Count, |floor, bidder| floor.user(bidder).queued.into()),
+    ("queued", Unit::Count, |floor, bidder| floor.queued[bidder.user as usize].into()),
     ("queued_work", Unit::Count, |floor, bidder| floor.user(bidder).work as f64),
     ("duration", Unit::Count, |_, bidder| bidder.duration.into()),
     ("bidders", Unit::Count, |floor, bidder| floor.offer(bidder).bidders.into()),

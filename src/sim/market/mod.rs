@@ -3,13 +3,16 @@
 mod auction;
 mod bank;
 mod churn;
+mod entrants;
 mod floor;
 mod ledger;
+mod rules;
 mod trading;
 
-pub use auction::{Bidding, Price, Question, Rules, Script, Valuation};
+pub use auction::{Question, Script};
 pub use churn::Churn;
 pub use floor::MarketView;
+pub use rules::{Bidding, Price, Rules, Valuation};
 
 use crate::context::{Result, ensure};
 use crate::data::{Object, Record, check_size};

@@ -23,6 +23,7 @@ struct Job {
 #[derive(Debug, Clone, Copy)]
 struct Contract {
     user: usize,
+    group: usize,
     job: Job,
     due: usize,
     cost: Cents,
@@ -39,6 +40,8 @@ struct Trading<'a> {
     /// For each user, with the next job last.
     queues: Vec<Vec<Job>>,
     providers: Vec<Provider>,
+    /// For each group, its jobs in progress.
+    running: Vec<usize>,
     ledger: Ledger,
 }
 
@@ -72,7 +75,7 @@ impl<'a> Trading<'a> {
         }
         let user = |(user, queue): (usize, &Vec<Job>)| User {
             group: (user * market.factors.len() / market.users) as u32,
-            queued: queue.len() as u32,
+
             work: queue.iter().map(|job| u64::from(job.length)).sum(),
             next_length: queue.last().map_or(0, |job| job.length),
         };
@@ -81,13 +84,21 @@ impl<'a> Trading<'a> {
             factors: market.factors.clone(),
             bank: Bank { balances: vec![0; market.users], ..Bank::default() },
             users: queues.iter().enumerate().map(user).collect(),
+            queued: queues.iter().map(|queue| queue.len() as u32).collect(),
             ..Floor::default()
         };
         let churn = stream.child(1);
         let provider =
             |provider| Provider { presence: Presence::first(&market.churn, provider, churn), contract: None };
         let providers = (0..market.speeds.len()).map(provider).collect();
-        Ok(Self { market, floor: Arc::new(floor), queues, providers, ledger: Ledger::new(jobs as usize) })
+        Ok(Self {
+            market,
+            floor: Arc::new(floor),
+            queues,
+            providers,
+            running: vec![0; market.factors.len()],
+            ledger: Ledger::new(jobs as usize),
+        })
     }
 
     /// Ends jobs, moves providers, and lists those that have their CPU on offer.
@@ -98,19 +109,21 @@ impl<'a> Trading<'a> {
         for (index, Provider { presence, contract }) in self.providers.iter_mut().enumerate() {
             if let Some(done) = contract.take_if(|contract| contract.due <= step) {
                 floor.bank.pay(done.cost);
+                self.running[done.group] -= 1;
                 (row.completed, row.revenue) = (row.completed + 1, row.revenue + done.cost);
             }
             if presence.stay.end <= step {
                 presence.advance(&self.market.churn, index);
                 row.departures += 1;
-                if let Some(Contract { user, job, cost, .. }) =
+                if let Some(Contract { user, group, job, cost, .. }) =
                     contract.take_if(|_| self.market.departure == Departure::Abrupt)
                 {
                     floor.bank.refund(user, cost);
+                    self.running[group] -= 1;
                     self.queues[user].push(Job { failures: job.failures + 1, ..job });
                     let state = &mut floor.users[user];
-                    (state.queued, state.work, state.next_length) =
-                        (state.queued + 1, state.work + u64::from(job.length), job.length);
+                    (state.work, state.next_length) = (state.work + u64::from(job.length), job.length);
+                    floor.queued[user] += 1;
                     self.ledger.count_resubmission(job.failures as usize + 1);
                     row.failures += 1;
                 }
@@ -144,27 +157,27 @@ impl<'a> Trading<'a> {
         let (floor, user) = (Arc::make_mut(&mut self.floor), bidder.user as usize);
         let Some(job) = self.queues[user].pop() else { return };
         let state = &mut floor.users[user];
-        (state.queued, state.work) = (state.queued - 1, state.work - u64::from(job.length));
+        state.work -= u64::from(job.length);
+        floor.queued[user] -= 1;
         state.next_length = self.queues[user].last().map_or(0, |job| job.length);
+        let group = state.group as usize;
+        self.running[group] += 1;
         let cost = price * Cents::from(bidder.duration);
         floor.bank.hold(user, cost);
         let due = floor.step + bidder.duration as usize;
-        self.providers[floor.offer(bidder).provider].contract = Some(Contract { user, job, due, cost });
+        self.providers[floor.offer(bidder).provider].contract = Some(Contract { user, group, job, due, cost });
     }
 
     fn read_books(&mut self, row: StepRow) {
-        let Floor { users, bank, factors, .. } = &*self.floor;
+        let Floor { users, queued, bank, factors, .. } = &*self.floor;
         // Groups are blocks of users.
         let first_of = |group: usize| (group * users.len()).div_ceil(factors.len());
         let group = |group: usize| {
             let members = first_of(group)..first_of(group + 1);
-            let queued = users[members.clone()].iter().map(|user| user.queued as usize).sum();
-            GroupRow { queued, balance: bank.balances[members].iter().sum(), running: 0 }
+            let queued = queued[members.clone()].iter().sum::<u32>() as usize;
+            GroupRow { queued, balance: bank.balances[members].iter().sum(), running: self.running[group] }
         };
-        let mut groups: Vec<GroupRow> = (0..factors.len()).map(group).collect();
-        for contract in self.providers.iter().filter_map(|provider| provider.contract) {
-            groups[users[contract.user].group as usize].running += 1;
-        }
+        let groups = (0..factors.len()).map(group).collect();
         let least_balance = bank.balances.iter().copied().min().unwrap_or(0);
         self.ledger.add(StepRow { escrow: bank.escrow, issued: bank.issued, least_balance, ..row }, groups);
     }

@@ -10,6 +10,7 @@ mod log_rank;
 mod means;
 mod randomness;
 mod refit;
+mod sample_batch;
 mod trend;
 mod two_sample;
 
@@ -18,6 +19,7 @@ pub use log_rank::log_rank;
 pub use means::{compare, mean_interval, share_interval};
 pub use randomness::{kendall, runs, runs_up_down};
 pub use refit::test_with_refits;
+pub use sample_batch::SampleBatch;
 pub use trend::{Period, trend};
 pub use two_sample::{Metric, ks_two_sample};
 

@@ -12,12 +12,11 @@ fn require_varied(xs: &[f64]) -> Result<()> {
 
 /// How many flags are set, how many are not, and in how many runs.
 fn count_runs(flags: impl Iterator<Item = bool>) -> (f64, f64, f64) {
-    let (mut counts, mut runs, mut last) = ([0_u64; 2], 0_u64, None);
-    for flag in flags {
-        counts[usize::from(flag)] += 1;
-        runs += u64::from(last.replace(flag) != Some(flag));
-    }
-    (counts[1] as f64, counts[0] as f64, runs as f64)
+    let (mut set, mut all, mut runs, mut last) = (0, 0, 0, u64::MAX);
+    flags
+        .map(u64::from)
+        .for_each(|flag| (set, all, runs, last) = (set + flag, all + 1, runs + u64::from(flag != last), flag));
+    (set as f64, (all - set) as f64, runs as f64)
 }
 
 /// Runs above and below the mean (Wald and Wolfowitz). Values equal to the mean are left out.
@@ -50,7 +49,7 @@ pub fn kendall(xs: &[f64]) -> Result<Test> {
     let falls = sort_counting_falls(&mut sorted, &mut Vec::with_capacity(xs.len())) as f64;
     let pairs = |n: f64| n * (n - 1.0) / 2.0;
     let spread = |n: f64| pairs(n) * (2.0 * n + 5.0) / 9.0;
-    let ties = || sorted.chunk_by(|a, b| a == b).map(|tied| tied.len() as f64);
+    let ties = || sorted.chunk_by(|a, b| a == b).filter(|tied| tied.len() > 1).map(|tied| tied.len() as f64);
     let n = xs.len() as f64;
     let score = pairs(n) - ties().map(pairs).sum::<f64>() - 2.0 * falls;
     Ok(Test::of_z(score / (spread(n) - ties().map(spread).sum::<f64>()).sqrt()))
@@ -58,8 +57,9 @@ pub fn kendall(xs: &[f64]) -> Result<Test> {
 
 /// A merge sort that counts the pairs whose later value is smaller, in n log n steps.
 fn sort_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
-    if xs.len() < 2 {
-        return 0;
+    const SHORT: usize = 64;
+    if xs.len() <= SHORT {
+        return rank_counting_falls(xs, scratch);
     }
     let middle = xs.len() / 2;
     let mut falls = sort_counting_falls(&mut xs[..middle], scratch) + sort_counting_falls(&mut xs[middle..], scratch);
@@ -73,4 +73,38 @@ fn sort_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
         (left, right) = (left + usize::from(!takes_right), right + usize::from(takes_right));
     }
     falls
+}
+
+/// The same by comparing every pair, which the processor does several at a time.
+fn rank_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
+    scratch.clear();
+    scratch.extend_from_slice(xs);
+    let mut falls = 0;
+    for (index, &x) in scratch.iter().enumerate() {
+        let later_below = scratch[index..].iter().filter(|&&later| later < x).count();
+        xs[later_below + scratch[..index].iter().filter(|&&earlier| earlier <= x).count()] = x;
+        falls += later_below as u64;
+    }
+    falls
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn the_sort_counts_what_comparing_every_pair_does() {
+        let mut rng = crate::stats::Stream::new(1).rng(0);
+        for (length, levels) in [(3, 2), (64, 5), (65, 1000), (777, 40)] {
+            let xs: Vec<f64> = (0..length).map(|_| f64::from(rng.random_range(0..levels))).collect();
+            let falls = (0..length).flat_map(|j| (0..j).map(move |i| (i, j))).filter(|&(i, j)| xs[j] < xs[i]).count();
+            let mut sorted = xs.clone();
+            assert_eq!(
+                (sort_counting_falls(&mut sorted, &mut Vec::new()), sorted),
+                (falls as u64, describe::sorted(&xs))
+            );
+        }
+    }
 }

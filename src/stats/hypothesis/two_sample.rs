@@ -17,7 +17,11 @@ fn pooled_counts<'a>(xs: &'a [f64], ys: &'a [f64]) -> impl Iterator<Item = (usiz
     let (mut i, mut j) = (0, 0);
     std::iter::from_fn(move || {
         let next = match (xs.get(i), ys.get(j)) {
-            (Some(&x), Some(&y)) => x.min(y),
+            (Some(&x), Some(&y)) => {
+                // Without a branch, which would be a toss of a coin.
+                (i, j) = (i + usize::from(x <= y), j + usize::from(y <= x));
+                if x < y { x } else { y }
+            }
             (x, y) => *x.or(y)?,
         };
         i += xs[i..].iter().take_while(|&&x| x == next).count();
@@ -39,18 +43,27 @@ impl Metric {
         let (n, m) = (xs.len() as f64, ys.len() as f64);
         let (mut above, mut below, mut total, mut passed) = (0.0_f64, 0.0_f64, 0.0, 0.0);
         for (i, j) in pooled_counts(xs, ys) {
-            // n m (F − G), which is a whole number.
-            let (gap, pooled) = (i as f64 * m - j as f64 * n, (i + j) as f64);
+            let (i, j) = (i as f64, j as f64);
             match self {
-                Self::KolmogorovSmirnov | Self::Kuiper => (above, below) = (above.max(gap), below.max(-gap)),
-                Self::CramerVonMises => total += (pooled - passed) * gap * gap,
-                Self::AndersonDarling if gap != 0.0 => {
-                    total += (pooled - passed) * gap * gap / (pooled * (n + m - pooled))
+                Self::KolmogorovSmirnov | Self::Kuiper => {
+                    (above, below) = (above.max(i * m - j * n), below.max(j * n - i * m))
                 }
-                Self::AndersonDarling => {}
+                Self::CramerVonMises | Self::AndersonDarling => total += (i + j - passed) * self.term(i, j, n, m),
             }
-            passed = pooled;
+            passed = i + j;
         }
+        self.scaled(total, above, below, n, m)
+    }
+
+    /// What a value adds to a sum of squares, with i of n and j of m values at or below it.
+    pub(super) fn term(self, i: f64, j: f64, n: f64, m: f64) -> f64 {
+        // n m (F − G), which is a whole number.
+        let gap = i * m - j * n;
+        if self == Self::AndersonDarling && gap != 0.0 { gap * gap / ((i + j) * (n + m - i - j)) } else { gap * gap }
+    }
+
+    /// From the sum of the terms, or the widest gaps either way.
+    pub(super) fn scaled(self, total: f64, above: f64, below: f64, n: f64, m: f64) -> f64 {
         let scaled = match self {
             Self::KolmogorovSmirnov => above.max(below),
             Self::Kuiper => above + below,

@@ -1,0 +1,101 @@
+//! Delimited text in blocks of whole lines, which threads take in turn.
+
+use std::io::{BufRead, Read};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use wide::u8x16;
+
+use super::delimited::Delimited;
+use crate::context::{Result, error};
+use crate::formats::rows::{Blocks, Cells, Row, Rows, cleaned};
+
+/// A block stays in the processor's cache from its reading to its last row.
+pub const BYTES: usize = 64 << 10;
+
+type Text = Box<dyn BufRead + Send>;
+
+pub struct Shared<'a> {
+    file: &'a Delimited,
+    /// `None` after a fault.
+    rest: Mutex<Option<Text>>,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(file: &'a Delimited, text: Text) -> Self {
+        Self { file, rest: Mutex::new(Some(text)) }
+    }
+
+    fn rest(&self) -> MutexGuard<'_, Option<Text>> {
+        self.rest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Says whether there was another.
+    fn take(&self, block: &mut Vec<u8>) -> Result<bool> {
+        block.clear();
+        if let Some(text) = self.rest().as_mut() {
+            let read = text.take(BYTES as u64).read_to_end(block).and_then(|_| text.read_until(b'\n', block));
+            read.map_err(|cause| error!("{cause}"))?;
+        }
+        Ok(!block.is_empty())
+    }
+
+    fn scan_all(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        let (mut block, mut ends) = (Vec::new(), Vec::new());
+        while self.take(&mut block)? {
+            block.push(b'\n');
+            let is_plain = self.file.separator() != b' ' && memchr::memchr2(b'"', 1, &block).is_none();
+            match str::from_utf8(&block) {
+                Ok(text) if is_plain => self.scan_plain(text, &mut ends, visit)?,
+                _ => self.file.scan_text(&block[..], &mut |row| visit(row).map(|()| true))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Without quotes, a cell ends at the next separator, and needs no copy. This is several times as fast as the csv crate.
+    fn scan_plain(&self, text: &str, ends: &mut Vec<usize>, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        let (mut cells, mut start, first_name) = (Vec::new(), 0, &self.file.header()[0]);
+        for &end in cell_ends(text.as_bytes(), self.file.separator(), ends) {
+            cells.push(&text[start..end]);
+            start = end + 1;
+            if text.as_bytes()[end] == b'\n' {
+                let is_surely_data = cells[0].starts_with(|first: char| first.is_ascii_alphanumeric())
+                    && cleaned(cells[0]) != first_name;
+                if is_surely_data || self.file.is_data(&cells.iter().collect()) {
+                    visit(Row { number: 0, cells: Cells::Slices(&cells), is_delimited: true })?;
+                }
+                cells.clear();
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Blocks for Shared<'_> {
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        self.scan_all(visit).inspect_err(|_| *self.rest() = None)
+    }
+}
+
+/// The positions of separators and line feeds. They lie too close together for `memchr`, which starts afresh after each.
+fn cell_ends<'a>(text: &[u8], separator: u8, ends: &'a mut Vec<usize>) -> &'a [usize] {
+    let marks = |&lanes| {
+        let lanes = u8x16::from_array(lanes);
+        (lanes.simd_eq(u8x16::splat(separator)) | lanes.simd_eq(u8x16::splat(b'\n'))).to_bitmask()
+    };
+    let (chunks, rest) = text.as_chunks::<64>();
+    let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0xff));
+    ends.resize(ends.len().max(text.len() + 64), 0);
+    let mut count = 0;
+    for (index, chunk) in chunks.iter().chain([&last]).enumerate() {
+        let mut found = chunk.as_chunks().0.iter().rev().fold(0, |found, lanes| found << 16 | u64::from(marks(lanes)));
+        let in_chunk = found.count_ones() as usize;
+        // Eight at a time, found or not, so that the processor can foresee where the loop ends.
+        for end in &mut ends[count..count + in_chunk.next_multiple_of(8)] {
+            *end = 64 * index + found.trailing_zeros() as usize;
+            found &= found.wrapping_sub(1);
+        }
+        count += in_chunk;
+    }
+    &ends[..count]
+}

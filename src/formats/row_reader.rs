@@ -1,0 +1,238 @@
+//! What each row of one file adds to a log.
+
+use rayon::prelude::*;
+
+use super::column_names::{check_unit_in_name, is_unnamed};
+use super::roles::Columns;
+use super::rows::{Row, Rows, is_blank};
+use super::states::{self, StateReader};
+use super::times::TimeReader;
+use super::{FileLayout, TraceOptions, dates, numbers};
+use crate::context::{Result, bail, ensure, interrupt, warn, words};
+use crate::trace::{Entry, Layout, Log, State, Trays};
+
+pub struct RowReader<'a> {
+    header: &'a [String],
+    columns: &'a Columns,
+    layout: FileLayout,
+    options: &'a TraceOptions,
+    pub log: Log,
+    pub times: TimeReader<'a>,
+    states: StateReader,
+    semicolons: bool,
+    /// The file's host, or else the host of the present row.
+    name: String,
+    rounds: usize,
+    /// Where rows wait for their host's number, if nothing needs it at once.
+    trays: Option<Trays>,
+}
+
+impl<'a> RowReader<'a> {
+    /// `log` and `times` hold what the files before this one gave.
+    pub fn new(
+        rows: &'a dyn Rows,
+        columns: &'a Columns,
+        own_host: &str,
+        layout: FileLayout,
+        options: &'a TraceOptions,
+        mut log: Log,
+        times: TimeReader<'a>,
+    ) -> Result<Self> {
+        let (header, semicolons) = (rows.header(), rows.has_semicolons());
+        let states = StateReader::new(layout.rules(), columns.state.map_or("", |column| &header[column]), options)?;
+        if columns.host.is_empty() && layout != FileLayout::Matrix {
+            log.host(own_host)?;
+        }
+        Ok(Self {
+            header,
+            columns,
+            layout,
+            options,
+            log,
+            times,
+            states,
+            semicolons,
+            name: own_host.into(),
+            rounds: 0,
+            trays: None,
+        })
+    }
+
+    /// Adds all the rows and counts them, or adds none. Whatever is amiss is left to a reading in order, which can place it.
+    pub fn add_in_parallel(&mut self, rows: &dyn Rows) -> Result<Option<usize>> {
+        // Each thread has its own table of hosts, and more would only wait for the file.
+        const MOST_THREADS: usize = 8;
+        let Some(blocks) = (self.layout != FileLayout::Matrix).then(|| rows.blocks()).flatten() else {
+            return Ok(None);
+        };
+        let share = |_| {
+            let (states, name) = (self.states.clone(), self.name.clone());
+            let trays = self.columns.attributes.is_empty().then(Trays::default);
+            let mut own = Self { trays, log: Log::default(), times: self.times.afresh(), states, name, ..*self };
+            let mut count = 0;
+            let outcome = blocks.scan(&mut |row| {
+                count += 1;
+                own.add_values(row)?;
+                ensure!(!own.times.needs_conventions, "the times need a survey");
+                Ok(())
+            });
+            outcome.ok()?;
+            own.trays.take().map_or(Ok(()), |trays| trays.empty_into(&mut own.log)).ok()?;
+            Some((own, count))
+        };
+        let threads = rayon::current_num_threads().min(MOST_THREADS);
+        let shares: Option<Vec<(Self, usize)>> = (0..threads).into_par_iter().map(share).collect();
+        interrupt::check()?;
+        let Some(shares) = shares else { return Ok(None) };
+        let Some(times) = shares.iter().try_fold(self.times.clone(), |all, (own, _)| all.joined(&own.times)) else {
+            return Ok(None);
+        };
+        rows.scan(&mut |first| {
+            self.warn_of_stray_clocks(first);
+            Ok(false)
+        })?;
+        self.times = times;
+        shares.iter().for_each(|(own, _)| self.states.absorb(&own.states));
+        let count = shares.iter().map(|(_, count)| count).sum();
+        self.log.absorb(shares.into_iter().map(|(own, _)| own.log).collect())?;
+        Ok(Some(count))
+    }
+    /// Reads a cell, and names its column in any fault.
+    #[inline(always)]
+    fn with<T>(&mut self, row: Row, column: usize, read: impl FnOnce(&mut Self, &str) -> Result<T>) -> Result<T> {
+        let text = row.cell(column, self.header)?;
+        read(self, text).map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&self.header[column]))))
+    }
+
+    /// Reads the start (side 0) or the end (side 1), joined with its time of day if that has a column of its own.
+    #[inline(always)]
+    fn time(
+        &mut self,
+        row: Row,
+        column: usize,
+        side: usize,
+        read: impl FnOnce(&mut Self, &str) -> Result<f64>,
+    ) -> Result<f64> {
+        let Some(clock) = self.columns.clocks[side] else { return self.with(row, column, read) };
+        let clock = row.cell(clock, self.header)?;
+        self.with(row, column, |this, date| read(this, format!("{date} {clock}").trim()))
+    }
+
+    fn warn_of_stray_clocks(&self, row: Row) {
+        for (side, column) in [self.columns.start, self.columns.end].into_iter().enumerate() {
+            if let (Some(column), None) = (column, self.columns.clocks[side]) {
+                self.warn_of_stray_clock(row, column, side);
+            }
+        }
+    }
+
+    fn warn_of_stray_clock(&self, row: Row, column: usize, side: usize) {
+        let Some((date, next)) = row.get(column).zip(row.get(column + 1)).filter(|_| column + 1 < self.header.len())
+        else {
+            return;
+        };
+        if next.contains(':') && dates::looks_like_date(date) && dates::looks_like_date(&format!("{date} {next}")) {
+            let option = if self.columns.end.is_some() { ["start", "end"][side] } else { "time" };
+            let [date, clock] = [column, column + 1].map(|column| words::shorten(&self.header[column]));
+            warn(format!(
+                "column `{date}` has no time of day; if column `{clock}` holds it, give both in the `{option}` option"
+            ));
+        }
+    }
+
+    /// A bad row leaves nothing in the log.
+    pub fn add(&mut self, row: Row) -> Result<()> {
+        self.rounds += 1;
+        if self.rounds == 1 {
+            self.warn_of_stray_clocks(row);
+        }
+        self.add_values(row)
+    }
+
+    fn add_values(&mut self, row: Row) -> Result<()> {
+        row.check_width(self.header)?;
+        let start = match self.columns.start {
+            Some(column) => self.time(row, column, 0, |this, text| this.times.read(text, this.semicolons))?,
+            None => (self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default(),
+        };
+        if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
+    }
+
+    #[inline(always)]
+    fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
+        let columns = self.columns;
+        let end = columns.end.map_or(Ok(start), |column| {
+            self.time(row, column, 1, |this, text| this.times.read_end(text, start, this.semicolons))
+        })?;
+        if let Some(&other) = columns
+            .other_ends
+            .iter()
+            .find(|&&column| end.is_infinite() && row.get(column).is_some_and(|text| !numbers::is_missing(text)))
+        {
+            bail!(
+                "the row has no end, but has a value in column `{}`; put every end in one column",
+                words::shorten(&self.header[other])
+            );
+        }
+        let state = match columns.state {
+            Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
+            None if self.layout.rules() == Layout::Sessions => State::Up,
+            None => State::Down,
+        };
+        if let Some(text) = columns.unread_state.and_then(|column| row.get(column)) {
+            // Only whether both states occur matters here.
+            self.states.read(text).ok();
+        }
+        let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
+        let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !is_blank(text));
+        let name = row.host(&columns.host, self.header, &mut self.name)?;
+        let entry = Entry {
+            start_seen: flag(columns.start_seen).unwrap_or(true),
+            end_seen: flag(columns.end_seen).unwrap_or(false),
+            cause: self
+                .log
+                .cause(cause.filter(|_| state == State::Down || columns.state.is_none()).unwrap_or_default()),
+            ..Entry::span(start, end, state)
+        };
+        if let Some(trays) = &mut self.trays {
+            return trays.push(&mut self.log, name, entry);
+        }
+        let host = self.log.host(name)?;
+        self.log.push(host, entry);
+        for (column, name) in &columns.attributes {
+            self.log.describe(host, name, row.get(*column).unwrap_or_default(), start);
+        }
+        Ok(())
+    }
+
+    fn add_round(&mut self, row: Row, time: f64) -> Result<()> {
+        let has_names = !(0..self.header.len()).all(|column| is_unnamed(self.header, column));
+        let is_host = |&column: &usize| {
+            Some(column) != self.columns.start
+                && Some(column) != self.columns.clocks[0]
+                && !(has_names && is_unnamed(self.header, column))
+        };
+        let hosts: Vec<usize> = (0..self.header.len()).filter(is_host).collect();
+        let states = hosts
+            .iter()
+            .map(|&column| self.with(row, column, |this, text| this.states.read(text)))
+            .collect::<Result<Vec<_>>>()?;
+        for (column, state) in hosts.into_iter().zip(states) {
+            let host = self.log.host(&self.header[column])?;
+            self.log.push(host, Entry::span(time, time, state));
+        }
+        Ok(())
+    }
+
+    pub fn check_whole_file(&self) -> Result<()> {
+        if let Some(column) = self.columns.unread_state.filter(|_| self.states.saw_both()) {
+            warn(format!(
+                "column `{}` says both up and down, but the layout \"{}\" does not read it; `layout: \"intervals\"` does",
+                words::shorten(&self.header[column]),
+                self.layout.name()
+            ));
+        }
+        let numeric = self.columns.start.filter(|_| self.times.saw_numbers());
+        numeric.map_or(Ok(()), |column| check_unit_in_name(&self.header[column], &self.options.times))
+    }
+}

@@ -1,0 +1,56 @@
+//! What earlier versions stored must still open. The fixtures lack only their reports and figures.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::support::{Folder, ROOT, assert_like};
+
+fn copy_of(format: &str) -> Folder {
+    let (folder, stored) = (Folder::new(), Path::new(ROOT).join("tests/stored").join(format));
+    let pattern = format!("{}/**/*", glob::Pattern::escape(stored.to_str().unwrap()));
+    for file in glob::glob(&pattern).unwrap().map(Result::unwrap).filter(|path| path.is_file()) {
+        folder.write(file.strip_prefix(&stored).unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn a_run_of_format_1_is_verified_compared_and_replaced() {
+    let folder = copy_of("format-1");
+    assert!(folder.run(&["verify", "run"]).ok().stdout.contains("2 records"));
+    folder.run(&["run", "study.rhai", "--seed", "4", "--out", "new"]).ok();
+    let said = folder.run(&["diff", "run", "new"]).ok().stdout;
+    assert!(["waits.doubled", "14,400", "21,600"].iter().all(|word| said.contains(word)), "{said}");
+    folder.write("log.csv", "host,start,end\na,0,10\n").run(&["verify", "run"]).failed_with(1, &["log.csv"]);
+    folder.run(&["run", "study.rhai", "--out", "run"]).ok();
+}
+
+#[test]
+fn a_sweep_of_format_1_resumes_and_grows() {
+    let folder = copy_of("format-1");
+    let sweep = |reps| {
+        folder.run(&["sweep", "study.rhai", "--vary=name=a,bad", "--vary=wait=10,20", "--reps", reps, "--out=sweep"])
+    };
+    // A run that was done again would lose this mark.
+    let point = "sweep/points/043ea31eeafafdae8438.json";
+    let stored = folder.read("sweep/results.csv");
+    folder.write(point, folder.read(point) + "\n\n");
+    sweep("2").failed_with(1, &["4 of 8 runs failed"]);
+    assert_eq!(folder.read("sweep/results.csv"), stored);
+    sweep("3").failed_with(1, &["6 of 12 runs failed"]);
+    let grown = folder.read("sweep/results.csv");
+    assert!(stored.lines().all(|row| grown.contains(row)) && folder.read(point).ends_with("\n\n"), "{grown}");
+}
+
+#[test]
+fn models_of_format_1_open() {
+    let folder = copy_of("format-1");
+    // A quarter of 8 Γ(3), and three quarters of 1 + 2.
+    assert_like(&folder.eval(r#"read_law("law.json").mean()"#), &json!(6.25));
+    let count_law = json!({"params": {"p1": 0.4, "p2": 0.2, "tail": {"params": {"mean": 9}}}});
+    assert_like(
+        &folder.eval(r#"read_failure_model("failure-model.json")"#),
+        &json!({"basic_value": 60, "zero_runs": count_law, "multiples": {"family": "exponential"}}),
+    );
+}
