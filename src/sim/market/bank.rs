@@ -33,16 +33,32 @@ pub struct Bank {
     pub issued: Cents,
     /// Paid for jobs in progress.
     pub escrow: Cents,
+    /// The least balance, unless it may have risen.
+    least: Option<Cents>,
 }
 
 impl Bank {
-    pub fn issue(&mut self, user: usize, sum: Cents) {
+    pub fn new(users: usize) -> Self {
+        Self { balances: vec![0; users], ..Self::default() }
+    }
+
+    fn credit(&mut self, user: usize, sum: Cents) {
+        let before = self.balances[user];
         self.balances[user] += sum;
+        self.least = self.least.filter(|&least| sum <= 0 || before > least).map(|least| least.min(before + sum));
+    }
+
+    pub fn least_balance(&mut self) -> Cents {
+        *self.least.get_or_insert_with(|| self.balances.iter().copied().min().unwrap_or(0))
+    }
+
+    pub fn issue(&mut self, user: usize, sum: Cents) {
+        self.credit(user, sum);
         self.issued += sum;
     }
 
     pub fn hold(&mut self, user: usize, cost: Cents) {
-        self.balances[user] -= cost;
+        self.credit(user, -cost);
         self.escrow += cost;
     }
 
@@ -52,5 +68,25 @@ impl Bank {
 
     pub fn refund(&mut self, user: usize, cost: Cents) {
         self.hold(user, -cost);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn the_least_balance_follows_every_change() {
+        let (mut rng, mut bank) = (crate::stats::Stream::new(1).rng(0), Bank::new(5));
+        for _ in 0..1000 {
+            [Bank::issue, Bank::hold, Bank::refund][rng.random_range(0..3)](
+                &mut bank,
+                rng.random_range(0..5),
+                rng.random_range(0..4),
+            );
+            assert_eq!(Some(bank.least_balance()), bank.balances.iter().copied().min());
+        }
     }
 }

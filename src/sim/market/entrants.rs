@@ -42,11 +42,11 @@ impl Entrants {
     pub fn gather(&mut self, floor: &mut Floor, rules: Rules, choose: impl Fn(&mut Rng) -> u32) {
         let (period, fastest) = (floor.period as f64, floor.offers.iter().map(|offer| offer.speed).fold(0.0, f64::max));
         match rules.valuation {
-            Valuation::PerQueuedWork => self.enter(floor, choose, |user| 1.0 / user.work as f64),
-            Valuation::PerJob => {
-                self.enter(floor, choose, |user| (fastest / f64::from(user.next_length)).max(1.0 / f64::from(u32::MAX)))
-            }
-            _ => self.enter(floor, choose, move |_| 1.0 / period),
+            Valuation::PerQueuedWork => self.enter(floor, rules.price, choose, |user| 1.0 / user.work as f64),
+            Valuation::PerJob => self.enter(floor, rules.price, choose, |user| {
+                (fastest / f64::from(user.next_length)).max(1.0 / f64::from(u32::MAX))
+            }),
+            _ => self.enter(floor, rules.price, choose, move |_| 1.0 / period),
         }
         floor.offers.iter_mut().zip(&self.rivals).for_each(|(offer, rivals)| offer.bidders = rivals.count);
 
@@ -63,7 +63,7 @@ impl Entrants {
 
     /// A step is worth at most this `share` of a user's balance.
     #[inline(never)]
-    fn enter(&mut self, floor: &Floor, choose: impl Fn(&mut Rng) -> u32, share: impl Fn(&User) -> f64) {
+    fn enter(&mut self, floor: &Floor, price: Price, choose: impl Fn(&mut Rng) -> u32, share: impl Fn(&User) -> f64) {
         self.rivals.clear();
         self.rivals.resize(floor.offers.len(), Rivals::default());
         self.levels.resize(floor.users.len(), (0, 0));
@@ -78,7 +78,10 @@ impl Entrants {
             let (level, offer) = (level_of(balance as f64 * share(state)), choose(&mut choices));
             let (rank, Rivals { count, first, second }) =
                 (Rank::from(level) << 32 | user as Rank, &mut all_rivals[offer as usize]);
-            (*count, *first, *second) = (*count + 1, rank.max(*first), rank.min(*first).max(*second));
+            if price == Price::Second {
+                *second = rank.min(*first).max(*second);
+            }
+            (*count, *first) = (*count + 1, rank.max(*first));
             *entry = (level, offer);
         }
         self.choices = choices;

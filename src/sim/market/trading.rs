@@ -53,10 +53,9 @@ pub fn run(market: &Market, script: &mut dyn Script, stream: Stream) -> Result<R
         progress.advance(1)?;
         let mut row = trading.settle(step);
         trading.replenish(step);
-        for sale in auctioneer.sell(&mut trading.floor)? {
-            (row.sales, row.prices) = (row.sales + 1, row.prices + sale.price);
-            trading.start(sale);
-        }
+        let sales = auctioneer.sell(&mut trading.floor)?;
+        (row.sales, row.prices) = (sales.len(), sales.iter().map(|sale| sale.price).sum());
+        trading.start(&sales);
         trading.read_books(row);
     }
     Ok(trading.ledger.into_record(market))
@@ -70,7 +69,7 @@ impl<'a> Trading<'a> {
             let count = market.jobs.draw(rng).round();
             jobs += count;
             check_size(jobs, MOST_JOBS, "jobs")?;
-            let job = |_| Job { length: (market.length.draw(rng).round() as u32).max(1), failures: 0 };
+            let job = |_| Job { length: ((market.length.draw(rng) + 0.5) as u32).max(1), failures: 0 };
             queues.push((0..count as usize).map(job).collect::<Vec<_>>());
         }
         let user = |(user, queue): (usize, &Vec<Job>)| User {
@@ -82,7 +81,7 @@ impl<'a> Trading<'a> {
         let floor = Floor {
             period: market.period,
             factors: market.factors.clone(),
-            bank: Bank { balances: vec![0; market.users], ..Bank::default() },
+            bank: Bank::new(market.users),
             users: queues.iter().enumerate().map(user).collect(),
             queued: queues.iter().map(|queue| queue.len() as u32).collect(),
             ..Floor::default()
@@ -153,23 +152,29 @@ impl<'a> Trading<'a> {
         }
     }
 
-    fn start(&mut self, Sale { bidder, price }: Sale) {
-        let (floor, user) = (Arc::make_mut(&mut self.floor), bidder.user as usize);
-        let Some(job) = self.queues[user].pop() else { return };
-        let state = &mut floor.users[user];
-        state.work -= u64::from(job.length);
-        floor.queued[user] -= 1;
-        state.next_length = self.queues[user].last().map_or(0, |job| job.length);
-        let group = state.group as usize;
-        self.running[group] += 1;
-        let cost = price * Cents::from(bidder.duration);
-        floor.bank.hold(user, cost);
-        let due = floor.step + bidder.duration as usize;
-        self.providers[floor.offer(bidder).provider].contract = Some(Contract { user, group, job, due, cost });
+    fn start(&mut self, sales: &[Sale]) {
+        // The queues are far apart in memory. In a loop of their own, the processor fetches many at once.
+        let take = |sale: &Sale| {
+            let queue = &mut self.queues[sale.bidder.user as usize];
+            Some((queue.pop()?, queue.last().map_or(0, |job| job.length)))
+        };
+        let jobs: Vec<_> = sales.iter().map(take).collect();
+        let floor = Arc::make_mut(&mut self.floor);
+        for (&Sale { bidder, price }, taken) in sales.iter().zip(jobs) {
+            let (user, Some((job, next_length))) = (bidder.user as usize, taken) else { continue };
+            let state = &mut floor.users[user];
+            (state.work, state.next_length) = (state.work - u64::from(job.length), next_length);
+            let (group, cost) = (state.group as usize, price * Cents::from(bidder.duration));
+            floor.queued[user] -= 1;
+            self.running[group] += 1;
+            floor.bank.hold(user, cost);
+            let due = floor.step + bidder.duration as usize;
+            self.providers[floor.offer(bidder).provider].contract = Some(Contract { user, group, job, due, cost });
+        }
     }
 
     fn read_books(&mut self, row: StepRow) {
-        let Floor { users, queued, bank, factors, .. } = &*self.floor;
+        let Floor { users, queued, bank, factors, .. } = Arc::make_mut(&mut self.floor);
         // Groups are blocks of users.
         let first_of = |group: usize| (group * users.len()).div_ceil(factors.len());
         let group = |group: usize| {
@@ -178,7 +183,7 @@ impl<'a> Trading<'a> {
             GroupRow { queued, balance: bank.balances[members].iter().sum(), running: self.running[group] }
         };
         let groups = (0..factors.len()).map(group).collect();
-        let least_balance = bank.balances.iter().copied().min().unwrap_or(0);
+        let least_balance = bank.least_balance();
         self.ledger.add(StepRow { escrow: bank.escrow, issued: bank.issued, least_balance, ..row }, groups);
     }
 }
