@@ -152,7 +152,13 @@ impl<'a> RowReader<'a> {
     fn add_values(&mut self, row: Row) -> Result<()> {
         row.check_width(self.header)?;
         let start = match self.columns.start {
-            Some(column) => self.time(row, column, 0, |this, text| this.times.read(text, this.semicolons))?,
+            Some(column) => self.time(
+                row,
+                column,
+                0,
+                #[inline(always)]
+                |this, text| this.times.read(text, this.semicolons),
+            )?,
             None => (self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default(),
         };
         if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
@@ -161,9 +167,16 @@ impl<'a> RowReader<'a> {
     #[inline(always)]
     fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
         let columns = self.columns;
-        let end = columns.end.map_or(Ok(start), |column| {
-            self.time(row, column, 1, |this, text| this.times.read_end(text, start, this.semicolons))
-        })?;
+        let end = match columns.end {
+            Some(column) => self.time(
+                row,
+                column,
+                1,
+                #[inline(always)]
+                |this, text| this.times.read_end(text, start, this.semicolons),
+            )?,
+            None => start,
+        };
         if let Some(&other) = columns
             .other_ends
             .iter()

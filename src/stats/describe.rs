@@ -19,6 +19,10 @@ pub fn require(xs: &[f64], at_least: usize) -> Result<()> {
 }
 
 pub fn require_finite(xs: &[f64], at_least: usize) -> Result<()> {
+    // One pass that never stops early is several times as quick as the checks that word the fault.
+    if xs.len() >= at_least && xs.iter().fold(true, |all, x| all & (x.abs() <= f64::MAX)) {
+        return Ok(());
+    }
     require(xs, at_least)?;
     ensure!(xs.iter().all(|x| x.is_finite()), "some values are infinite; keep the others with xs[is_finite(xs)]");
     Ok(())

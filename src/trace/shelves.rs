@@ -12,7 +12,7 @@ use super::{CauseId, Entry, MOST_HOSTS, State};
 use crate::context::{Result, interrupt};
 
 pub(super) const SHELVES: u32 = 128;
-const LONGEST_CHUNK: usize = 4096;
+const LONGEST_CHUNK: usize = 2048;
 const _: () = assert!(MOST_HOSTS <= (u32::MAX / SHELVES) as usize);
 
 /// By the name, so that every thread chooses the same, and by bits of its hash that a table of names does not use.

@@ -178,7 +178,7 @@ impl TimelineBuilder {
         self.repaired = outage.end_seen;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, interval: Interval) {
         match interval.state {
             State::Up => self.up(interval.start, interval.end),

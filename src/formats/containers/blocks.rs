@@ -54,17 +54,21 @@ impl<'a> Shared<'a> {
 
     /// Without quotes, a cell ends at the next separator, and needs no copy. This is several times as fast as the csv crate.
     fn scan_plain(&self, text: &str, ends: &mut Vec<usize>, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-        let (mut cells, mut start, first_name) = (Vec::new(), 0, &self.file.header()[0]);
+        let (mut cells, mut count, mut start) = (Vec::new(), 0, 0);
+        let first_name = self.file.header()[0].as_str();
         for &end in cell_ends(text.as_bytes(), self.file.separator(), ends) {
-            cells.push(&text[start..end]);
-            start = end + 1;
+            if count == cells.len() {
+                cells.push("");
+            }
+            cells[count] = &text[start..end];
+            (count, start) = (count + 1, end + 1);
             if text.as_bytes()[end] == b'\n' {
-                let is_surely_data = cells[0].starts_with(|first: char| first.is_ascii_alphanumeric())
+                let cells = &cells[..std::mem::take(&mut count)];
+                let is_surely_data = cells[0].bytes().next().is_some_and(|first| first.is_ascii_alphanumeric())
                     && cleaned(cells[0]) != first_name;
                 if is_surely_data || self.file.is_data(&cells.iter().collect()) {
-                    visit(Row { number: 0, cells: Cells::Slices(&cells), is_delimited: true })?;
+                    visit(Row { number: 0, cells: Cells::Slices(cells), is_delimited: true })?;
                 }
-                cells.clear();
             }
         }
         Ok(())

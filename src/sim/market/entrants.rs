@@ -38,6 +38,7 @@ impl Entrants {
     pub fn new(choices: Rng) -> Self {
         Self { choices, levels: Vec::new(), rivals: Vec::new() }
     }
+
     /// Sends each user with a job and money to the offer that `choose` gives.
     pub fn gather(&mut self, floor: &mut Floor, rules: Rules, choose: impl Fn(&mut Rng) -> u32) {
         let (period, fastest) = (floor.period as f64, floor.offers.iter().map(|offer| offer.speed).fold(0.0, f64::max));

@@ -49,7 +49,8 @@ pub fn kendall(xs: &[f64]) -> Result<Test> {
     let falls = sort_counting_falls(&mut sorted, &mut Vec::with_capacity(xs.len())) as f64;
     let pairs = |n: f64| n * (n - 1.0) / 2.0;
     let spread = |n: f64| pairs(n) * (2.0 * n + 5.0) / 9.0;
-    let ties = || sorted.chunk_by(|a, b| a == b).filter(|tied| tied.len() > 1).map(|tied| tied.len() as f64);
+    let has_ties = sorted.iter().zip(&sorted[1..]).fold(false, |any, (a, b)| any | (a == b));
+    let ties = || sorted.chunk_by(|a, b| a == b).take_while(|_| has_ties).map(|tied| tied.len() as f64);
     let n = xs.len() as f64;
     let score = pairs(n) - ties().map(pairs).sum::<f64>() - 2.0 * falls;
     Ok(Test::of_z(score / (spread(n) - ties().map(spread).sum::<f64>()).sqrt()))
@@ -57,7 +58,7 @@ pub fn kendall(xs: &[f64]) -> Result<Test> {
 
 /// A merge sort that counts the pairs whose later value is smaller, in n log n steps.
 fn sort_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
-    const SHORT: usize = 64;
+    const SHORT: usize = 128;
     if xs.len() <= SHORT {
         return rank_counting_falls(xs, scratch);
     }
@@ -77,13 +78,30 @@ fn sort_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
 
 /// The same by comparing every pair, which the processor does several at a time.
 fn rank_counting_falls(xs: &mut [f64], scratch: &mut Vec<f64>) -> u64 {
+    const LANES: usize = 8;
     scratch.clear();
     scratch.extend_from_slice(xs);
+    scratch.resize(xs.len().next_multiple_of(LANES), f64::INFINITY);
     let mut falls = 0;
-    for (index, &x) in scratch.iter().enumerate() {
-        let later_below = scratch[index..].iter().filter(|&&later| later < x).count();
-        xs[later_below + scratch[..index].iter().filter(|&&earlier| earlier <= x).count()] = x;
-        falls += later_below as u64;
+    for (index, block) in scratch.as_chunks::<LANES>().0.iter().enumerate() {
+        let first = index * LANES;
+        let (mut not_above, mut below) = ([0_u64; LANES], [0_u64; LANES]);
+        for earlier in &scratch[..first] {
+            not_above.iter_mut().zip(block).for_each(|(count, x)| *count += u64::from(earlier <= x));
+        }
+        for later in &scratch[first + LANES..] {
+            below.iter_mut().zip(block).for_each(|(count, x)| *count += u64::from(later < x));
+        }
+        for j in 1..LANES {
+            for i in 0..j {
+                let is_fall = u64::from(block[j] < block[i]);
+                (below[i], not_above[j]) = (below[i] + is_fall, not_above[j] + 1 - is_fall);
+            }
+        }
+        for lane in 0..LANES.min(xs.len() - first) {
+            xs[(not_above[lane] + below[lane]) as usize] = block[lane];
+            falls += below[lane];
+        }
     }
     falls
 }
@@ -97,7 +115,7 @@ mod tests {
     #[test]
     fn the_sort_counts_what_comparing_every_pair_does() {
         let mut rng = crate::stats::Stream::new(1).rng(0);
-        for (length, levels) in [(3, 2), (64, 5), (65, 1000), (777, 40)] {
+        for (length, levels) in [(3, 2), (128, 5), (129, 1000), (777, 40)] {
             let xs: Vec<f64> = (0..length).map(|_| f64::from(rng.random_range(0..levels))).collect();
             let falls = (0..length).flat_map(|j| (0..j).map(move |i| (i, j))).filter(|&(i, j)| xs[j] < xs[i]).count();
             let mut sorted = xs.clone();
