@@ -8,9 +8,8 @@ let input = param("input", "", "The trace to study; without one, hosts are gener
 let read = param("read", #{}, "Options for read_trace");
 let scale = param("scale", "quick", "quick, or paper: 230,000 hosts with 100 million uptimes, and 250,000 jobs in every run");
 if scale !in ["quick", "paper"] { throw `scale must be quick or paper, not ${scale}` }
-let full = scale == "paper";
-let hosts = param("hosts", if full { 230000 } else { 5000 }, "How many hosts to generate, roughly");
-let long_lived = param("long_lived", if full { 0.76 } else { 0 }, "The share of them with a long life and a trend, which give the trace its bulk");
+let hosts = param("hosts", if scale == "paper" { 230000 } else { 5000 }, "How many hosts to generate, roughly");
+let long_lived = param("long_lived", if scale == "paper" { 0.76 } else { 0 }, "The share of them with a long life and a trend, which give the trace its bulk");
 let not_random = param("not_random", 0.2, "The share of the others with a trend, persistence or a rhythm");
 let benchmark_every = param("benchmark_every", days(5), "The uptime after which the client runs a benchmark");
 let benchmark_gap = param("benchmark_gap", minutes(2), "The longest outage after such an uptime that counts as the benchmark");
@@ -29,7 +28,7 @@ let runs = param("runs", 1000, "Runs of the divisible job on each cluster");
 let rates = param("rates", [0.5, 1, 1.4, 1.65, 1.75], "Jobs an hour for the brokers; with shorter tasks they rise to keep the load");
 let busy_rate = param("busy_rate", 1.65, "The rate at which all policies are compared");
 let fluid_jobs = param("fluid_jobs", 250000, "Jobs in each run with fluid service");
-let pinned_jobs = param("pinned_jobs", if full { 250000 } else { 8000 }, "Jobs in each run with pinned service; up to three times as many at the busy rate");
+let pinned_jobs = param("pinned_jobs", if scale == "paper" { 250000 } else { 8000 }, "Jobs in each run with pinned service; up to three times as many at the busy rate");
 
 if method !in ["mixture", "kmeans"] { throw `method must be mixture or kmeans, not ${method}` }
 for limit in [["most", most, 2], ["tree_hosts", tree_hosts, 3], ["compared_hosts", compared_hosts, 7], ["size", size, 2], ["runs", runs, 2], ["fluid_jobs", fluid_jobs, 10], ["pinned_jobs", pinned_jobs, 10]] {

@@ -1,4 +1,4 @@
-//! What each row of one file adds to a log.
+//! What each row of one file adds to a log. The path of an ordinary row is inlined, since calls would cost more than its work.
 
 use rayon::prelude::*;
 
@@ -97,6 +97,7 @@ impl<'a> RowReader<'a> {
         self.log.absorb(shares.into_iter().map(|(own, _)| own.log).collect())?;
         Ok(Some(count))
     }
+
     /// Reads a cell, and names its column in any fault.
     #[inline(always)]
     fn with<T>(&mut self, row: Row, column: usize, read: impl FnOnce(&mut Self, &str) -> Result<T>) -> Result<T> {

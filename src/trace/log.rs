@@ -154,24 +154,21 @@ impl Log {
         let window = self.window(layout, assembly, step)?;
         let own_windows = assembly.fleet.as_ref().map_or(Ok(Vec::new()), |fleet| fleet.complete(&mut self, window))?;
         let without_rows = Arc::new(layouts::timeline(layout, &[], 0.0).0);
-        let (timelines, counts): (Vec<_>, Vec<Counts>) = self
-            .entries
-            .map(false, |entries| {
-                if entries.is_empty() {
-                    return (without_rows.clone(), Counts::default());
-                }
-                prepare(entries);
-                let (timeline, stray_closings) = layouts::timeline(layout, entries, step.unwrap_or_default());
-                let counts = Counts {
-                    rows: entries.iter().filter(|entry| entry.state != State::Unknown).count(),
-                    intervals: timeline.count(|state| is_listed(layout, state)),
-                    stray_closings,
-                    is_slow: step.is_some_and(|step| is_probed_slowly(entries, step)),
-                };
-                (Arc::new(timeline), counts)
-            })?
-            .into_iter()
-            .unzip();
+        let build = |entries: &mut [Entry]| {
+            if entries.is_empty() {
+                return (without_rows.clone(), Counts::default());
+            }
+            prepare(entries);
+            let (timeline, stray_closings) = layouts::timeline(layout, entries, step.unwrap_or_default());
+            let counts = Counts {
+                rows: entries.iter().filter(|entry| entry.state != State::Unknown).count(),
+                intervals: timeline.count(|state| is_listed(layout, state)),
+                stray_closings,
+                is_slow: step.is_some_and(|step| is_probed_slowly(entries, step)),
+            };
+            (Arc::new(timeline), counts)
+        };
+        let (timelines, counts): (Vec<_>, Vec<Counts>) = self.entries.map(false, build)?.into_iter().unzip();
         let total = |read: fn(&Counts) -> usize| counts.iter().map(read).sum::<usize>();
         step.inspect(|&step| warn_of_slow_probes(total(|counts| counts.is_slow.into()), step));
         let stray_closings = total(|counts| counts.stray_closings);
