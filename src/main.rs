@@ -1,4 +1,4 @@
-/// The system's allocator loses a gigabyte to fragments on a trace of full size, and its threads wait on each other.
+/// With the system's allocator, threads that free each other's timelines wait on its locks.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
