@@ -148,7 +148,7 @@ fn scripts(before: &Manifest, after: &Manifest) -> Vec<String> {
     edited.chain(added.map(|(_, new)| format!("{} is imported only by the second run\n", new.name))).collect()
 }
 
-pub fn changed_inputs(before: &[Input], after: &[Input]) -> Vec<String> {
+fn changed_inputs(before: &[Input], after: &[Input]) -> Vec<String> {
     let [old, new] = [before, after].map(|all| all.iter().map(|input| (&input.path, input)).collect::<HashMap<_, _>>());
     let changed = before.iter().filter_map(|old| match new.get(&old.path) {
         None => Some(format!("{} is no longer read", old.path)),

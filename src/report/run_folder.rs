@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Report;
 use super::html::{self, Attachment};
-use super::stored::{MANIFEST, RESULTS, SHOWN, StoredRun, pretty};
+use super::stored::{MANIFEST, RESULTS, SHOWN, SWEEP_PLAN, StoredRun, pretty};
 use crate::context::{Error, Result, bail, ensure, interrupt};
 
 pub const PAGE: &str = "report.html";
@@ -38,7 +38,7 @@ impl RunFolder {
             bail!("cannot write the run to {}: {} is not a folder", folder.display(), file.display());
         }
         ensure!(
-            !folder.join("sweep.json").exists(),
+            !folder.join(SWEEP_PLAN).exists(),
             "{} holds a sweep; choose another folder with --out",
             folder.display()
         );

@@ -22,6 +22,8 @@ const FORMAT: u64 = 1;
 pub const MANIFEST: &str = "run.json";
 pub const RESULTS: &str = "results.json";
 pub const SHOWN: &str = "shown.json";
+/// The file that marks a folder as a sweep's.
+pub const SWEEP_PLAN: &str = "sweep.json";
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -205,7 +207,7 @@ impl StoredRun {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         if !folder.join(MANIFEST).exists() {
             ensure!(
-                !folder.join("sweep.json").exists(),
+                !folder.join(SWEEP_PLAN).exists(),
                 "{} is a sweep, not a run; repeat one of its rows with `availab run`, or the whole sweep into another folder",
                 folder.display()
             );

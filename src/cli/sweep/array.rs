@@ -20,6 +20,8 @@ use crate::formats::write_bytes;
 /// The hidden command that each task runs.
 pub const COMMAND: &str = "sweep-task";
 
+const LAST_JOB: &str = "job.json";
+
 /// The same for every sweep: what to run comes as arguments, and the parameters in a file.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$@\"\n";
 
@@ -75,7 +77,7 @@ impl<'a> Array<'a> {
 
     /// A job goes on when the command that submitted it is killed. This waits for such a job, or cancels it.
     pub fn settle_earlier_job(&self, is_outdated: bool) -> Result<()> {
-        let Ok(job) = folder::read::<Job>(&self.home.join("job.json")) else { return Ok(()) };
+        let Ok(job) = folder::read::<Job>(&self.home.join(LAST_JOB)) else { return Ok(()) };
         if !job.queue(&self.script())?.is_live() {
             return Ok(());
         }
@@ -139,7 +141,7 @@ impl<'a> Array<'a> {
         words.extend([self.script().into(), pool::program()?.into(), COMMAND.into(), file.into()]);
         let job = Job::submit(words)?;
         // After Ctrl-C this is refused, and the job must not be left behind.
-        write_bytes(&self.home.join("job.json"), &folder::versioned(&job)?).inspect_err(|_| self.cancel(&job))?;
+        write_bytes(&self.home.join(LAST_JOB), &folder::versioned(&job)?).inspect_err(|_| self.cancel(&job))?;
         Ok(job)
     }
 

@@ -18,10 +18,9 @@ use crate::formats::ledger::{Input, Listing, sha256};
 use crate::formats::{files_at, read_saved, write_bytes, write_once};
 use crate::report::difference::describe_change;
 use crate::report::html::Attachment;
-use crate::report::stored::pretty;
+use crate::report::stored::{SWEEP_PLAN, pretty};
 use crate::report::{PAGE, is_inside};
 
-const PLAN: &str = "sweep.json";
 const OUTPUTS: &str = "outputs.json";
 const POINTS: &str = "points";
 const INPUTS: &str = "inputs";
@@ -164,7 +163,7 @@ impl Sweep {
         let ours = [OUTPUTS, POINTS, INPUTS, FILES, SOURCE, SLURM, RESULTS, SUMMARY, PAGE, "tables", "figures"];
         // Looked for before the plan, which another shard writes before anything else.
         let taken = ours.iter().map(|name| sweep.folder.join(name)).find(|path| path.exists());
-        let file = sweep.folder.join(PLAN);
+        let file = sweep.folder.join(SWEEP_PLAN);
         let mut is_discarded = false;
         if file.exists() {
             let earlier: Plan = read(&file)?;
