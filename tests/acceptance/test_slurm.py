@@ -53,7 +53,7 @@ def assert_like_local(out):
 
 def a_cancelled_task_is_made_up_for():
     out = "100%j of it"
-    sweep = start(out, "--slurm", "--at-once", "1", "--tasks", "4", "--", "--job-name=mine", "--time=5")
+    sweep = start(out, "--slurm", "--at-once", "1", "--tasks", "4", "--", "--job-name=mine", "--time=5", "--quiet")
     wait_for(lambda: stored(out) >= 2)
     task = wait_for(lambda: not stored(out) % 2 and queue("--name=mine", "--states=RUNNING", "--format=%i"))[0]
     subprocess.run(["scancel", task], check=True)

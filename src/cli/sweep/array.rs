@@ -135,7 +135,7 @@ impl<'a> Array<'a> {
         // To sbatch, `%` starts a placeholder, and a backslash anywhere turns them all off.
         let home = self.home.to_string_lossy().replace('%', "%%");
         words.extend((!home.contains('\\')).then(|| format!("--output={home}/%A_%a.log").into()));
-        words.extend(arguments.sbatch.iter().map(Into::into));
+        words.extend(arguments.sbatch.iter().filter_map(|option| slurm::without_quiet(option)).map(Into::into));
         let at_once = arguments.at_once.map(|most| format!("%{most}")).unwrap_or_default();
         words.push(format!("--array=0-{}{at_once}", submission.tasks - 1).into());
         words.extend([self.script().into(), pool::program()?.into(), COMMAND.into(), file.into()]);

@@ -55,6 +55,15 @@ pub fn check_options(options: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// An option of `sbatch` less its `--quiet`, which would hide the job's number from the sweep.
+pub fn without_quiet(option: &str) -> Option<String> {
+    let is_flags = option.strip_prefix('-').is_some_and(|flags| flags.chars().all(|flag| "HOQsv".contains(flag)));
+    // Long options may be cut short, as long as they stay distinct.
+    let is_quiet = option.len() > "--q".len() && "--quiet".starts_with(option);
+    let rest = if is_flags { option.replace('Q', "") } else { option.into() };
+    (!is_quiet && (rest != "-" || option == "-")).then_some(rest)
+}
+
 /// The most tasks that one array may have, on the cluster that these options of `sbatch` choose.
 pub fn array_limit(options: &[String]) -> Result<usize> {
     let mut words = options.iter();
@@ -113,7 +122,8 @@ impl Job {
             Some(Self { id: parts.next()?.parse().ok()?, cluster: parts.next().map(String::from) })
         });
         named.ok_or_else(|| {
-            error!("`sbatch` submitted no job{}", if said.is_empty() { said.clone() } else { format!(": {said}") })
+            let said = if said.is_empty() { String::new() } else { format!(" ({said})") };
+            error!("`sbatch` named no job{said}; `squeue --me` shows whether it submitted one all the same")
         })
     }
 
@@ -162,6 +172,12 @@ impl Job {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn quiet_is_taken_out_of_the_options_however_it_is_spelt() {
+        let options = ["--quiet", "--qui", "-Q", "-HQ", "--qos=Q", "-q", "Q", "-pQ"];
+        assert_eq!(Vec::from_iter(options.into_iter().filter_map(without_quiet)), ["-H", "--qos=Q", "-q", "Q", "-pQ"]);
+    }
 
     #[test]
     fn the_array_limit_is_the_lower_of_slurms_two() {
