@@ -5,6 +5,7 @@ import "std/breakdown" as breakdown;
 import "std/bursts" as bursts;
 import "std/fitting" as fitting;
 import "std/lemons" as lemons;
+import "std/lifetimes" as lifetimes;
 import "std/planning" as planning;
 import "std/reliability" as reliability;
 import "std/trends" as trends;
@@ -28,29 +29,34 @@ let cover = param("cover", 0.99, "The share of the time that spares must cover")
 if !(0 < significance && significance < 1) { throw `significance is a share such as 0.05, but it is ${significance}` }
 
 
+// The input is read before the first section, so that its warnings stand beside the findings.
+let t = if input != "" { read_trace(input, read) };
 section("How the trace was read");
 
-let t = if input == "" {
+if input == "" {
     let up = weibull(0.6, days(12));
     let down = lognormal(ln(hours(1)), 1.4);
     report_title("Availability of a made-up fleet");
     note(`No input was given, so this trace is generated: uptimes are ${up} and repairs ${down}, in seconds.`);
-    generate_trace(#{ hosts: 200, up: up, down: down, span: days(180) })
-} else {
-    report_title(`Availability of ${file_name(input)}`);
-    read_trace(input, read)
-};
+    t = generate_trace(#{ hosts: 200, up: up, down: down, span: days(180) });
+}
+let is_life_table = t.reading?.layout == "lifetimes";
 let span = t.to - t.from;
 let period = if t.has_calendar { `from ${format_date(t.from)} to ${format_date(t.to)} UTC` } else { `from ${format_duration(t.from)} to ${format_duration(t.to)}` };
 
 if t.reading != () {
     let r = t.reading;
+    report_title(`${if is_life_table { "Lifetimes in" } else { "Availability of" }} ${file_name(input)}`);
+    if !r.warnings.is_empty() {
+        finding(`Reading the input drew ${format_count(r.warnings.len(), "warning")}. `
+            + `Check ${if r.warnings.len() == 1 { "it" } else { "them" }} before you rely on these findings.`);
+    }
     let facts = [
         ["Source", r.source + if r.files > 1 { ` (${r.files} files)` } else { "" }],
-        ["Layout", r.layout + if r.step == () { "" } else { `, a probe every ${format_duration(r.step)}` }],
+        ["Layout", r.layout + if r.step == () { "" } else { `, typically ${format_duration(r.step)} apart` }],
         ["Columns", r.columns.to_string()],
-        ["Times", r.times],
-        ["Window", period],
+        ["Times", if is_life_table { "" } else { r.times }],
+        ["Window", if is_life_table { "" } else { period }],
         ["Rows read", format_number(r.rows)],
         ["Bad rows skipped", format_number(r.skipped)],
         ["Merged into others", format_number(r.merged)],
@@ -61,8 +67,22 @@ if t.reading != () {
 }
 
 record("summary", t.summary());
+let grouping = #{ most_groups: most_groups, significance: significance };
+let judging = #{ least: least_to_fit, poor: poor_fit, resolution: resolution, span: span };
+
+// A life table has ages and no calendar, and its units fail once, so the other questions do not arise.
+if is_life_table {
+    record("lifetimes", lifetimes::report(t));
+    let causes = breakdown::report(t, grouping);
+    record("breakdown", causes);
+    if causes.differs != () { lifetimes::show_groups(t, causes.differs) }
+    section("Which distribution do lifetimes follow?");
+    record("uptime_fits", fitting::rank_laws(t.uptimes(), judging + #{ noun: "lifetime" }));
+    return;
+}
+
 record("reliability", reliability::report(t));
-let causes = breakdown::report(t, #{ most_groups: most_groups, significance: significance });
+let causes = breakdown::report(t, grouping);
 record("breakdown", causes);
 record("trends", trends::report(t, #{ least: least, significance: significance }));
 let by = if peers == "" { () } else { peers ?? causes.differs };
@@ -71,11 +91,11 @@ let runs = if t.summary().failures > 1e6 { 3 };
 record("lemons", lemons::report(t, #{ least: least, runs: runs, relapse: relapse, by: by, false_discoveries: significance }));
 record("bursts", bursts::report(t, #{ least: least, runs: runs, within: within }));
 
-let judging = #{ least: least_to_fit, poor: poor_fit, resolution: resolution, span: span };
 section("Which law do uptimes follow?");
 record("uptime_fits", fitting::rank_laws(t.uptimes(), judging + #{ noun: "uptime" }));
 section("Which law do repairs follow?");
-record("repair_fits", fitting::rank_laws(t.downtimes(), judging + #{ noun: "repair time" }));
+if !t.has_repairs { note("Left out: the log has no repair times.") }
+record("repair_fits", if t.has_repairs { fitting::rank_laws(t.downtimes(), judging + #{ noun: "repair time" }) });
 
 let job = #{ cost: cost, restart: restart, cover: cover };
 let plans = planning::report(t, job + #{ least: least, sizes: sizes });

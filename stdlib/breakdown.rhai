@@ -41,12 +41,15 @@ fn report(t, options) {
         note(if has_failures { `Left out: the trace has no causes, and no attribute that sorts the hosts into 2 to ${o.most_groups} groups.` } else { "Left out: no failure was seen." });
         return result([["causes", ()], ["groups", []], ["differs", ()]]);
     }
-    let by_cause = if t.causes.len() > 0 { show_causes(causes(t)) };
+    let by_cause = if t.causes.len() > 0 { causes(t) };
+    if by_cause != () {
+        if t.has_repairs { show_causes(by_cause); } else { show_counts(by_cause); }
+    }
 
     let compared = [];
     for attribute in attributes { compared.push(groups(t, attribute)) }
     let threshold = o.significance / max(1, compared.len());
-    for comparison in compared { show_groups(comparison, threshold) }
+    for comparison in compared { show_groups(comparison, threshold, t) }
     let s = t.summary();
     let of_failed_only = compared.filter(|comparison| sum(comparison.groups.hosts) < s.hosts && sum(comparison.groups.failures) == s.failures);
     if !of_failed_only.is_empty() {
@@ -60,7 +63,7 @@ fn report(t, options) {
     let alike = compared.filter(|comparison| (comparison.p_value ?? 0) > threshold).map(|comparison| comparison.attribute);
     // Of equally sure ones, the finest grouping makes the closest peers.
     differing.sort(|a, b| if a.p_value == b.p_value { b.groups.len() - a.groups.len() } else { a.p_value - b.p_value });
-    for comparison in differing.extract(0, 2) { name_extremes(comparison) }
+    for comparison in differing.extract(0, 2) { name_extremes(comparison, t) }
     if !alike.is_empty() { finding(`Uptimes do not differ clearly by ${alike.reduce(|list, name| if list == () { name } else { `${list}, nor by ${name}` })}.`) }
     result([["causes", by_cause], ["groups", compared], ["differs", differing.get(0)?.attribute]])
 }
@@ -69,13 +72,26 @@ fn report(t) {
     report(t, #{})
 }
 
+private fn called(row) {
+    if row.cause == "(none)" { "not recorded" } else { `“${row.cause}”` }
+}
+
+// Without repair times, causes have no downtime.
+private fn show_counts(rows) {
+    let share = format_percent(rows[0].failure_share);
+    finding(`The commonest cause is ${called(rows[0])}, with ${share} of the failures.`);
+    let counts = rows.select(["cause", "failures", "failure_share", "hosts"]).rename(#{ failure_share: "of failures" });
+    show(counts, #{ title: "Failures by cause", rows: 10 });
+}
+
 private fn show_causes(rows) {
     let shares = |row| `${format_percent(row.failure_share)} of the failures and ${format_percent(row.down_share)} of the downtime`;
     let commonest = rows[0];
     let costliest = rows[argmax(rows.down_share)];
-    let called = |row| if row.cause == "(none)" { "not recorded" } else { `“${row.cause}”` };
-    finding(`The commonest cause is ${called.call(commonest)}, with ${shares.call(commonest)}.`
-        + if costliest.cause == commonest.cause { "" } else { ` The costliest is ${called.call(costliest)}, with ${shares.call(costliest)}.` });
+    finding(`The commonest cause is ${called(commonest)}, with ${shares.call(commonest)}.`
+        + if costliest.cause == commonest.cause { "" } else {
+            ` The costliest is ${called(costliest)}, with ${shares.call(costliest)}.`
+        });
 
     let headings = #{ failure_share: "of failures", down: "time down", down_share: "of downtime", mttr: "MTTR" };
     show(rows.select(["cause", "failures", "failure_share", "down", "down_share", "mttr", "hosts"]).rename(headings), #{ title: "Failures by cause", rows: 10 });
@@ -84,12 +100,18 @@ private fn show_causes(rows) {
         show(plot(weights.head(6).select(["cause", "failure_share", "down_share"]).rename(#{ failure_share: "failures", down_share: "downtime" }),
             #{ x: "cause", y: ["failures", "downtime"], kind: "bars", y_label: "share" }), #{ title: "The main causes, by count and by downtime" });
     }
-    rows
 }
 
-private fn show_groups(comparison, threshold) {
-    let rows = comparison.groups;
-    show(rows.select([rows.columns()[0], "hosts", "failures", "availability", "mttf", "mttr"]).rename(#{ mttf: "MTTF", mttr: "MTTR" }), #{
+// Where units wear out and most are still young, their time in service per failure is far above their mean life.
+private fn is_life_table(t) {
+    t.reading?.layout == "lifetimes"
+}
+
+private fn show_groups(comparison, threshold, t) {
+    let mttf = if is_life_table(t) { "service per failure" } else { "MTTF" };
+    let rows = comparison.groups.rename(#{ mttf: mttf, mttr: "MTTR" });
+    let measures = if t.has_repairs { ["availability", mttf, "MTTR"] } else { [mttf] };
+    show(rows.select([rows.columns()[0], "hosts", "failures"] + measures), #{
         title: `Hosts by ${comparison.attribute}`,
         caption: if comparison.p_value == () { "The groups' uptimes cannot be compared." } else {
             `Log-rank test of the uptimes: ${format_p_value(comparison.p_value)}, against a bar of ${format_number(threshold, 2)}. `
@@ -98,7 +120,7 @@ private fn show_groups(comparison, threshold) {
     });
 }
 
-private fn name_extremes(comparison) {
+private fn name_extremes(comparison, t) {
     let key = comparison.groups.columns()[0];
     let rows = comparison.groups[comparison.groups.up > 0];
     let failing = rows[rows.failures >= 10];
@@ -106,5 +128,8 @@ private fn name_extremes(comparison) {
     if failing.len() < 2 { return finding(sentence + ".") }
     let worst = failing[argmin(failing.mttf)];
     let best = failing[argmax(failing.mttf)];
-    finding(`${sentence}: ${if failing.len() < rows.len() { "among groups with at least 10 failures, " } else { "" }}the mean time to failure runs from ${format_duration(worst.mttf)} for “${worst[key]}” to ${format_duration(best.mttf)} for “${best[key]}”.`);
+    let among = if failing.len() < rows.len() { "among groups with at least 10 failures, " } else { "" };
+    let measure = if is_life_table(t) { "time in service per failure" } else { "mean time to failure" };
+    finding(`${sentence}: ${among}the ${measure} runs from ${format_duration(worst.mttf)} for “${worst[key]}” `
+        + `to ${format_duration(best.mttf)} for “${best[key]}”.`);
 }

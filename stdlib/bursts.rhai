@@ -61,12 +61,13 @@ fn report(t, options) {
     } else {
         `Failures come together no more than by chance: ${share}.` + if (step ?? 0) > max(1, within) { ` The times lie on a grid of ${format_duration(step)}, which hides shorter bursts.` } else { "" }
     });
-    if exceeds.call("most_down") {
+    if t.has_repairs && exceeds.call("most_down") {
         finding(`At the worst moment ${format_number(observed.most_down)} hosts were down at once, where independent hosts would reach about ${format_number(round(median(control.most_down)))}.`);
     }
 
     let rows = [];
     for measure in [["together", `Failures ${close}`], ["largest", "Failures in the largest burst"], ["most_down", "Most hosts down at once"]] {
+        if measure[0] == "most_down" && !t.has_repairs { continue }
         let text = |x| if measure[0] == "together" { format_percent(x) } else { format_number(round(x)) };
         let ends = [text.call(min(control[measure[0]])), text.call(max(control[measure[0]]))];
         rows.push(result([["measure", measure[1]], ["observed", text.call(observed[measure[0]])], ["if independent", if ends[0] == ends[1] { ends[0] } else { `${ends[0]} to ${ends[1]}` }]]));
@@ -78,13 +79,18 @@ fn report(t, options) {
     let groups = largest(t, within);
     if exceeds.call("together") { show(groups.head(5), #{ title: "The largest bursts" }) }
 
-    let slice = (t.to - t.from) / 320;
-    show(plot(t.down_count(#{ every: slice }), #{ x: "time", y: "down", kind: "area", y_label: "hosts down" }), #{
-        title: "Hosts down over time", caption: `The mean over each ${format_duration(slice)}, for all ${format_count(s.hosts, "host")}.`,
-    });
+    if t.has_repairs { show_hosts_down(t) }
     result([["observed", observed], ["control", control], ["within", within]])
 }
 
 fn report(t) {
     report(t, #{})
+}
+
+private fn show_hosts_down(t) {
+    let slice = (t.to - t.from) / 320;
+    show(plot(t.down_count(#{ every: slice }), #{ x: "time", y: "down", kind: "area", y_label: "hosts down" }), #{
+        title: "Hosts down over time",
+        caption: `The mean over each ${format_duration(slice)}, for all ${format_count(t.hosts.len(), "host")}.`,
+    });
 }

@@ -84,7 +84,9 @@ fn report(t, options) {
     let within = format_duration(screen.relapse);
     let if_steady = 1 - exp(-screen.relapse / s.mttf);
     if relapses >= 5 && relapses / s.failures > 2 * if_steady {
-        finding(`${format_percent(relapses / s.failures)} of the failures are relapses, within ${within} of the host's last repair; a steady rate would give ${format_percent(if_steady)}.`);
+        let event = if t.has_repairs { "repair" } else { "failure" };
+        finding(`${format_percent(relapses / s.failures)} of the failures are relapses, within ${within} of the `
+            + `host's last ${event}; a steady rate would give ${format_percent(if_steady)}.`);
     }
 
     let control = if named.len() > 0 { by_chance(t, screen, o.runs) };

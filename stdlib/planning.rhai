@@ -69,13 +69,7 @@ fn report(t, options) {
         finding(`${if workable.is_empty() { `If ${costs}, a` } else { "A" }} ${job.call(hopeless[0])} loses over half of its time to failures, however often it saves.`);
     }
     if !blurred.is_empty() { finding(`The times lie on a grid of ${format_duration(grid)}, too coarse to say how often a ${job.call(blurred[0])} should save.`) }
-    let spares = plans[-1].spares;
-    finding(`A ${job.call(plans[-1])} needs ${format_count(spares.spares, "spare")}${if spares.ci != () && spares.ci[0] < spares.ci[1] { ` (${between(spares.ci, |x| format_number(x))})` } else { "" }} to be covered ${format_share(o.cover)} of the time. `
-        + if spares.independent < spares.spares {
-            `Independent failures would call for ${format_number(spares.independent)}, which cover only ${format_percent(spares.independent_cover)}.`
-        } else {
-            `Independent failures would call for ${if spares.independent == spares.spares { "the same" } else { format_number(spares.independent) }}.`
-        });
+    if t.has_repairs { advise_spares(plans[-1], o.cover) }
 
     let rows = [];
     for plan in judged {
@@ -94,18 +88,36 @@ fn report(t, options) {
                 + "Young's formula takes nodes to fail independently.",
         });
     }
-    show(table(plans.map(|plan| result([
-        ["nodes", plan.nodes], ["down on average", plan.spares.mean_down], ["spares", plan.spares.spares], ["95% interval", between(plan.spares.ci, |x| format_number(x))],
-        ["if independent", plan.spares.independent], ["which cover", format_percent(plan.spares.independent_cover)],
-    ]))), #{
-        title: "Spares by job size",
-        caption: `The fewest that cover the job's down nodes for ${format_share(o.cover)} of the time. The intervals resample twenty stretches of the trace, so they cannot reach beyond its worst.`,
-    });
+    if t.has_repairs { show_spares(plans, o.cover) } else { note("Spares are left out: the log has no repair times.") }
     plans
 }
 
 fn report(t) {
     report(t, #{})
+}
+
+private fn advise_spares(plan, cover) {
+    let spares = plan.spares;
+    let has_range = spares.ci != () && spares.ci[0] < spares.ci[1];
+    let range = if has_range { ` (${between(spares.ci, |x| format_number(x))})` } else { "" };
+    let independent = if spares.independent == spares.spares { "the same" } else { format_number(spares.independent) };
+    let shortfall = if spares.independent >= spares.spares { "" } else {
+        `, which cover only ${format_percent(spares.independent_cover)}`
+    };
+    finding(`A ${format_number(plan.nodes)}-node job needs ${format_count(spares.spares, "spare")}${range} `
+        + `to be covered ${format_share(cover)} of the time. `
+        + `Independent failures would call for ${independent}${shortfall}.`);
+}
+
+private fn show_spares(plans, cover) {
+    show(table(plans.map(|plan| result([
+        ["nodes", plan.nodes], ["down on average", plan.spares.mean_down], ["spares", plan.spares.spares], ["95% interval", between(plan.spares.ci, |x| format_number(x))],
+        ["if independent", plan.spares.independent], ["which cover", format_percent(plan.spares.independent_cover)],
+    ]))), #{
+        title: "Spares by job size",
+        caption: `The fewest that cover the job's down nodes for ${format_share(cover)} of the time. `
+            + "The intervals resample twenty stretches of the trace, so they cannot reach beyond its worst.",
+    });
 }
 
 private fn between(ci, format) {

@@ -3,6 +3,7 @@
 /// A table of the `availability`, `mttf` and `mttr`: each `measure`, its `value`, and the `low` and `high` ends of its interval.
 /// Failures cluster in time and on hosts, so the interval is the wider of those that twenty periods and the hosts give.
 /// With few failures only the time to failure has one, that of a Poisson count.
+/// A log without repair times gives only the `mttf`.
 ///
 /// Options: `least`, the fewest failures for the other intervals (10); `level` (0.95).
 /// Example: reliability::estimates(read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 }))[1]
@@ -23,7 +24,8 @@ fn estimates(t, options) {
     let spread = factor.call("down", "failures");
     let mttr = if spread != () { [s.mttr / spread, s.mttr * spread] } else { [(), ()] };
     table(#{
-        measure: ["availability", "mttf", "mttr"], value: [s.availability, s.mttf, s.mttr],
+        measure: ["availability", "mttf", "mttr"],
+        value: if t.has_repairs { [s.availability, s.mttf, s.mttr] } else { [(), s.mttf, ()] },
         low: [availability[0], mttf[0], mttr[0]], high: [availability[1], mttf[1], mttr[1]],
     }, #{ columns: ["measure", "value", "low", "high"] })
 }
@@ -55,15 +57,23 @@ fn report(t, options) {
     let found = estimates(t, options);
     let level = format_share(options.get("level") ?? 0.95);
     let ranges = [range_of(found[0], |x| format_share(x)), range_of(found[1], |x| format_duration(x)), range_of(found[2], |x| format_duration(x))];
-    let aside = |i| if ranges[i] == "" { "" } else { ` (${if i == 0 { `${level} interval ` } else { "" }}${ranges[i]})` };
+    let has_repairs = t.has_repairs;
+    let label = |i| if i == 0 || !has_repairs { `${level} interval ` } else { "" };
+    let aside = |i| if ranges[i] == "" { "" } else { ` (${label.call(i)}${ranges[i]})` };
 
     let span = t.to - t.from;
-    finding(`Availability was ${format_share(s.availability)}${aside.call(0)} across ${format_count(s.hosts, "host")} over ${format_duration(span)}.`);
+    let scope = `${format_count(s.hosts, "host")} over ${format_duration(span)}`;
+    finding(if has_repairs {
+        `Availability was ${format_share(s.availability)}${aside.call(0)} across ${scope}.`
+    } else {
+        `The log covers ${scope}. It has no repair times, so availability, downtime and spares are left out.`
+    });
     finding(if s.failures == 0 {
         "No failure was seen."
     } else {
-        `There ${if s.failures == 1 { "was" } else { "were" }} ${format_count(s.failures, "failure")}: on average a host ran for ${format_duration(s.mttf)}${aside.call(1)}, `
-            + `then was down for ${format_duration(s.mttr)}${aside.call(2)}.`
+        `There ${if s.failures == 1 { "was" } else { "were" }} ${format_count(s.failures, "failure")}: `
+            + `on average a host ran for ${format_duration(s.mttf)}${aside.call(1)}`
+            + if has_repairs { `, then was down for ${format_duration(s.mttr)}${aside.call(2)}.` } else { "." }
     });
     if s.failures == 0 && s.up > 0 {
         finding(`If hosts fail at a steady rate, their mean time to failure is then ${ranges[1]}, by its ${level} interval.`);
@@ -72,7 +82,7 @@ fn report(t, options) {
     if unknown > 0 {
         finding(`The state of the hosts is unknown for ${format_share(unknown)} of the time, which counts as neither up nor down.`);
     }
-    if t.reading != () && t.reading.layout in ["outages", "faults", "sacctmgr"] && !t.reading.has_fleet {
+    if t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"] && !t.reading.has_fleet {
         warn("the log names only hosts that failed. If others never did, give their total with `fleet`, or availability and the time to failure will be too low.");
     }
 
@@ -86,15 +96,22 @@ fn report(t, options) {
         ["Time down", format_duration(s.down), "", "summed over hosts"],
         ["Time unknown", format_duration(s.unknown), "", "summed over hosts"],
     ];
+    if !has_repairs { rows.retain(|row| row[0] !in ["Availability", "Mean time to repair (MTTR)", "Time down"]) }
     show(table(map(rows, |row| result([["measure", row[0]], ["value", row[1]], [`${level} interval`, row[2]], ["meaning", row[3]]]))), #{
         title: "Summary",
-        caption: if ranges[0] == "" { "With so few failures, only the time to failure has an interval, which assumes a steady rate." } else {
+        caption: if ranges[0] == "" && (has_repairs || s.failures < (options.get("least") ?? 10)) {
+            "With so few failures, only the time to failure has an interval, which assumes a steady rate."
+        } else {
             "The intervals allow for failures that cluster in time or on some hosts. They say how far another such stretch could differ, if nothing changes."
         },
     });
 
-    let slice = span / 320;
-    show(plot_timeline(t), #{ title: "When hosts were down", caption: `Each row is a host. Its shade gives the share of each ${format_duration(slice)} that it was down.` });
+    let slice = format_duration(span / 320);
+    show(plot_timeline(t), #{
+        title: if has_repairs { "When hosts were down" } else { "When hosts failed" },
+        caption: if has_repairs { `Each row is a host. Its shade gives the share of each ${slice} that it was down.` }
+            else { `Each row is a host, and each mark is ${slice} in which it failed.` },
+    });
     found
 }
 

@@ -40,7 +40,8 @@ fn report(t, options) {
     let trend = trend_test(rates);
     let p = format_p_value(trend.p_value);
     // An outage log does not show when a host joined the fleet or left it.
-    let lacks_spans = t.reading != () && t.reading.layout in ["outages", "faults", "sacctmgr"] && t.summary().unknown == 0;
+    let lacks_spans = t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"]
+        && t.summary().unknown == 0;
     let caution = "This takes every host to be in service throughout. If some came or went, give their spans with `fleet`, or the trend can even be reversed.";
     finding(if trend.p_value > o.significance {
         `The failure rate shows no clear trend (${p}).` + if trend.ci[1] < 1000 * trend.ci[0] { ` It may have ended at ${times(trend.ci[0])} to ${times(trend.ci[1])} times its starting level.` } else { "" }

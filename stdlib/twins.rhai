@@ -12,7 +12,12 @@ import "std/planning" as planning;
 /// Example: twins::independent(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ hosts: 1000 }).summary().mttf
 fn independent(t, options) {
     let o = with_defaults(options, #{ hosts: (), up: (), seed: () });
-    generate_trace(#{ hosts: o.hosts ?? watched(t), up: o.up ?? uptime_law(t), down: empirical(t.downtimes().values), from: t.from, span: t.to - t.from, seed: o.seed })
+    // A generated repair must take some time, so a log without repair times gets the least that shows.
+    let down = if t.has_repairs { empirical(t.downtimes().values) } else { 0.001 };
+    generate_trace(#{
+        hosts: o.hosts ?? watched(t), up: o.up ?? uptime_law(t), down: down,
+        from: t.from, span: t.to - t.from, seed: o.seed,
+    })
 }
 
 fn independent(t) {
@@ -29,6 +34,11 @@ fn correlated(t, options) {
     let model = o.model ?? failure_model_of(t);
     let size = watched(t);
     let hosts = o.hosts ?? size;
+    let intervals = 2 * hosts * t.summary().failures / size;
+    if hosts > 2e7 || intervals > 4e8 {
+        throw `${format_count(hosts, "host")} with about ${format_number(intervals)} intervals are too many; `
+            + "the limits are 20,000,000 hosts and 400,000,000 intervals";
+    }
     let seeds = replicate(ceiling(hosts / size), |seed| seed, #{ seed: o.seed });
     join_traces(par_map(0..seeds.len(), |i| {
         let fleet = quietly(|| failures::twin(t, model, #{ seed: seeds[i], name: `fleet${i}` }));
@@ -136,7 +146,9 @@ fn report(t, options) {
         let slack = switch labels[name][1] { "count" => 1, "share" => 0.01, _ => 0 };
         x != () && (abs(x - y) <= slack || (x <= y * o.near && y <= x * o.near))
     };
-    let known = filter(source.keys(), |name| source[name] != ());
+    let need_repairs = ["unavailability", "mttr", "median_repair", "most_down", "spares"];
+    let left_out = if t.has_repairs { [] } else { need_repairs };
+    let known = filter(source.keys(), |name| source[name] != () && name !in left_out);
     let kinds = ["independent", "correlated"].filter(|kind| kind in medians);
     let rows = [];
     for name in known {

@@ -1,12 +1,15 @@
 //! Each option of `read_trace` as a flag.
 
+use std::collections::BTreeMap;
+
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rhai::{Dynamic, INT, Map};
 
 use crate::context::{Result, error};
 use crate::script::READ_TRACE_OPTIONS;
 
-const REPEATABLE: [&str; 8] = ["host", "start", "end", "time", "cause", "attributes", "up", "down"];
+const REPEATABLE: [&str; 11] =
+    ["host", "start", "end", "time", "cause", "attributes", "up", "down", "unknown", "only", "except"];
 
 /// Each option given, with its values.
 #[derive(Debug, Default)]
@@ -23,7 +26,11 @@ impl Args for ReaderFlags {
                 "fleet" => {
                     "For logs that omit hosts that never failed: their total, or a file of hosts or groups".into()
                 }
-                "step" => "The time between probes, as in 15s or 5m; default the median gap".into(),
+                "step" => {
+                    "The time between probes, as in 15s or 5m; by default each host's own cadence is followed".into()
+                }
+                "only" => "Reads only the rows with this value, given as COLUMN=VALUE; may be repeated".into(),
+                "except" => "Leaves out the rows with this value, given as COLUMN=VALUE; may be repeated".into(),
                 _ if REPEATABLE.contains(&key) => format!("{meaning}; may be repeated"),
                 _ => meaning.replace('"', ""),
             };
@@ -61,7 +68,10 @@ impl FromArgMatches for ReaderFlags {
 impl ReaderFlags {
     pub fn options(&self) -> Result<Map> {
         let option = |(key, texts): &(&str, Vec<String>)| {
-            let mut values = texts.iter().map(|text| value_of(key, text)).collect::<Result<Vec<_>>>()?;
+            if ["only", "except"].contains(key) {
+                return Ok(((*key).into(), values_by_column(key, texts)?.into()));
+            }
+            let mut values: Vec<Dynamic> = texts.iter().map(|text| value_of(key, text)).collect();
             // `--host ""` says that no column names the host.
             values.retain(|value| !REPEATABLE.contains(key) || !value.to_string().is_empty());
             Ok(((*key).into(), if values.len() == 1 { values.remove(0) } else { Dynamic::from_array(values) }))
@@ -70,20 +80,26 @@ impl ReaderFlags {
     }
 }
 
-fn value_of(key: &str, text: &str) -> Result<Dynamic> {
+fn values_by_column(key: &str, texts: &[String]) -> Result<Map> {
+    let mut columns = BTreeMap::<&str, Vec<Dynamic>>::new();
+    for text in texts {
+        let (column, value) = text.split_once('=').ok_or_else(|| error!("--{key} takes COLUMN=VALUE, not {text}"))?;
+        // As a number, 2 also matches 2.0. Any other spelling may be a name.
+        let whole = value.parse::<i32>().ok().filter(|whole| whole.to_string() == value);
+        columns.entry(column).or_default().push(whole.map_or_else(|| value.into(), |whole| INT::from(whole).into()));
+    }
+    Ok(columns.into_iter().map(|(column, values)| (column.into(), values.into())).collect())
+}
+
+fn value_of(key: &str, text: &str) -> Dynamic {
     let fraction = || text.parse().ok().filter(|x: &f64| x.is_finite()).map(Dynamic::from);
     let number = text.parse::<INT>().ok().map(Dynamic::from).or_else(fraction);
-    Ok(match (key, number) {
-        ("up" | "down" | "time_format" | "separator" | "encoding" | "records", _) => text.into(),
+    match (key, number) {
+        ("up" | "down" | "unknown" | "time_format" | "separator" | "encoding" | "records", _) => text.into(),
         (_, Some(number)) => number,
         ("header", _) => text.parse::<bool>().map_or_else(|_| text.into(), Dynamic::from),
-        ("step", _) => text
-            .parse::<jiff::SignedDuration>()
-            .map_err(|_| error!("--step {text} is not a length of time such as 15s, 5m or 1h"))?
-            .as_secs_f64()
-            .into(),
         _ => text.into(),
-    })
+    }
 }
 
 /// Rewrites advice such as `layout: "outages"` or "the `host` option" for someone who types flags.
@@ -93,7 +109,9 @@ pub fn as_flags(message: &str) -> String {
         let (key, value) = piece.split_once(": ").unwrap_or((piece, ""));
         // These are as likely to name a column or a state, unless the sentence calls them options.
         let is_column =
-            ["host", "start", "end", "time", "state", "up", "down", "cause"].contains(&key) && value.is_empty();
+            ["host", "start", "end", "time", "duration", "count", "state", "up", "down", "unknown", "cause"]
+                .contains(&key)
+                && value.is_empty();
         let is_called_option = |after: &&str| after.starts_with(" option") || (key == "up" && *after == " and ");
         let follows_column = index > 0 && pieces[index - 1].ends_with("column ");
         if index % 2 == 0
@@ -104,7 +122,7 @@ pub fn as_flags(message: &str) -> String {
             return piece.to_owned();
         }
         let is_bare = value.trim_matches('"').chars().all(|c| c.is_alphanumeric() || "-_/.,".contains(c));
-        let value = if value == "[]" {
+        let value = if value == "[]" || value == "\"\"" {
             "\"\""
         } else if is_bare {
             value.trim_matches('"')

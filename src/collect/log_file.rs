@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::context::{Error, Result, bail, ensure, error, words};
-use crate::formats::{extension, guarded};
+use crate::formats::{extension, guarded, recordings};
 
 #[derive(Debug)]
 pub struct LogFile {
@@ -14,12 +14,11 @@ pub struct LogFile {
 }
 
 impl LogFile {
-    /// Starts the file, or goes on with one that has this header. The last column should be a word, so that a
-    /// row that was cut short cannot pass for a whole one with a smaller number.
+    /// Starts the file, or goes on with one that has this header.
     pub fn open(path: &Path, columns: &[&str]) -> Result<Self> {
         let ending = extension(path);
         ensure!(
-            !["gz", "json", "parquet", "xlsx", "zst"].contains(&ending.as_str()),
+            !["gz", "json", "parquet", "xlsx", "zip", "zst"].contains(&ending.as_str()),
             "{} would be plain CSV, which its ending .{ending} denies; name it .csv",
             path.display()
         );
@@ -46,28 +45,26 @@ impl LogFile {
             path.display(),
             words::shorten(first.trim_end())
         );
-        log.mend_last_line(columns.len()).map_err(cannot)?;
+        log.mend_last_line(columns).map_err(cannot)?;
         Ok(log)
     }
 
-    /// Ends a last line that has all its cells, and takes away one that has not.
-    fn mend_last_line(&mut self, cells: usize) -> io::Result<()> {
+    /// Ends a last line that is whole, and takes away one that is not.
+    fn mend_last_line(&mut self, columns: &[&str]) -> io::Result<()> {
         const LONGEST_ROW: u64 = 1 << 16;
         let length = self.file.metadata()?.len();
         let mut tail = Vec::new();
         self.file.seek(SeekFrom::Start(length.saturating_sub(LONGEST_ROW)))?;
         self.file.read_to_end(&mut tail)?;
-        let last = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        let row = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .from_reader(last)
-            .byte_records()
-            .next()
-            .and_then(|row| row.ok());
-        match row {
+        let mut lines = tail.rsplit(|&byte| byte == b'\n');
+        let (last, before) = (lines.next().unwrap_or_default(), lines.next());
+        let text = String::from_utf8_lossy;
+        match before {
             _ if last.is_empty() => Ok(()),
-            Some(row) if row.len() >= cells || last.len() as u64 == LONGEST_ROW => self.file.write_all(b"\n"),
-            _ => self.file.set_len(length - last.len() as u64),
+            Some(before) if !recordings::is_whole(columns, ',', &text(before), &text(last)) => {
+                self.file.set_len(length - last.len() as u64)
+            }
+            _ => self.file.write_all(b"\n"),
         }
     }
 

@@ -10,8 +10,8 @@ use thread_priority::ThreadPriority;
 use super::log_file::LogFile;
 use crate::context::progress::Progress;
 use crate::context::{Result, error, interrupt};
+use crate::formats::recordings::MEASURE_COLUMNS;
 
-const COLUMNS: [&str; 4] = ["time", "host", "operations", "task"];
 /// Short enough to end a sample on time, and long enough that reading the clock costs nothing.
 const BATCH: u64 = 1 << 16;
 
@@ -32,7 +32,7 @@ impl Measure {
     /// Calls `started` once the file is open, and `recorded` with each sample's operations. It lowers the calling
     /// thread's priority for good.
     pub fn run(&self, started: impl FnOnce(), mut recorded: impl FnMut(u64)) -> Result<()> {
-        let mut log = LogFile::open(&self.file, &COLUMNS)?;
+        let mut log = LogFile::open(&self.file, &MEASURE_COLUMNS)?;
         ThreadPriority::Min.set_for_current().map_err(|cause| error!("cannot lower the priority: {cause}"))?;
         started();
         let task = format!("task-{}-{}", Timestamp::now().as_second(), std::process::id());

@@ -69,6 +69,19 @@ impl Durations {
         Self::from_pairs(indices.iter().map(|&i| (self.values[i], self.censored[i])), self.unit())
     }
 
+    /// Each value as often as its count says, so that whatever takes durations takes a life table.
+    pub fn repeated(&self, counts: &[f64]) -> Result<Self> {
+        const MOST_UNITS: usize = 100_000_000;
+        let (values, given) = (words::count(self.len(), "value"), words::count(counts.len(), "count"));
+        ensure!(counts.len() == self.len(), "there are {values} but {given}");
+        if let Some(index) = counts.iter().position(|count| !(*count >= 0.0 && count.fract() == 0.0)) {
+            bail!("count {index} is {}; each must be a whole number of at least 0", readable::exact(counts[index]));
+        }
+        super::check_size(counts.iter().sum(), MOST_UNITS, "units")?;
+        let units = self.pairs().zip(counts).flat_map(|(pair, &count)| std::iter::repeat_n(pair, count as usize));
+        Ok(Self::from_pairs(units, self.unit()))
+    }
+
     pub fn check_not_negative(&self) -> Result<()> {
         if let Some(index) = self.values.iter().position(|&x| x < 0.0) {
             bail!("value {index} is negative ({}); a length is at least 0", readable::exact(self.values[index]));

@@ -3,6 +3,7 @@
 mod column;
 mod durations;
 mod groups;
+pub mod invisible;
 pub mod leaves;
 mod presented;
 pub mod readable;

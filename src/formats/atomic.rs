@@ -6,6 +6,7 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
+use super::drafts::{self, DraftFolder};
 use super::ledger;
 use crate::context::{Error, Result, bail, ensure, interrupt};
 
@@ -14,18 +15,12 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| interrupt::check().err().unwrap_or_else(|| Error::io("write", path, &cause))
-}
-
-/// An ordinary new file beside `path`, since a temporary one could be read by its owner alone.
-fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    fs::create_dir_all(folder_of(path))?;
-    tempfile::Builder::new().prefix(".availab-").make_in(folder_of(path), |path| File::create_new(path))
 }
 
 /// Creates missing folders, and replaces an existing file only once `write` has succeeded without an interruption.
@@ -34,7 +29,7 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut (dyn Write + Send))
     let attempt = || {
         // What is replaced is the file that a link leads to, and it keeps its permissions.
         let path = &destination.canonicalize().ok().filter(|target| target.is_file()).unwrap_or(destination);
-        let file = draft_of(path)?;
+        let file = drafts::file_in(folder_of(path))?;
         if let Some(old) = path.metadata().ok().filter(fs::Metadata::is_file) {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -54,7 +49,7 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Leaves an existing file alone, also one that another process is just making. A power cut leaves no torn one.
 pub fn write_once(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
-        let mut file = draft_of(path)?;
+        let mut file = drafts::file_in(folder_of(path))?;
         file.write_all(bytes)?;
         file.as_file().sync_data()?;
         match file.persist_noclobber(path) {
@@ -116,12 +111,14 @@ pub fn write_folder(
         }
     }
     let attempt = || {
-        fs::create_dir_all(folder_of(&target))?;
-        let hidden = tempfile::Builder::new().prefix(".availab-").tempdir_in(folder_of(&target))?;
-        let [new, old] = ["new", "old"].map(|name| hidden.path().join(name));
+        let hidden = DraftFolder::within(folder_of(&target))?;
+        let [new, old] = ["new", "old"].map(|name| hidden.join(name));
         fs::create_dir(&new)?;
         fill(&new)?;
         if target.exists() {
+            if drafts::exchange(&new, &target).is_ok() {
+                return Ok(());
+            }
             fs::rename(&target, &old)?;
         }
         fs::rename(&new, &target).inspect_err(|_| drop(fs::rename(&old, &target)))

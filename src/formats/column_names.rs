@@ -1,7 +1,9 @@
 //! The names that people give the columns of a log.
 
+use super::spelt_durations::unit_named;
 use super::{ColumnRef, TimeOptions, TraceOptions};
 use crate::context::{Result, bail, words};
+use crate::data::DAY;
 
 /// Columns whose names start so describe the host; `write_trace` names attributes this way.
 pub const ATTRIBUTE_PREFIX: &str = "host.";
@@ -89,27 +91,40 @@ pub const STATE: Role = &[
     "newstate",
 ];
 pub const CAUSE: Role = &["cause", "rootcause", "failurecause", "reason", "failurereason"];
-
-/// Words that may end a column's name, and the `unit` that each suggests.
-const UNIT_WORDS: [(&str, &[&str]); 7] = [
-    ("s", &["s", "sec", "secs", "seconds", "utc", "unix", "epoch"]),
-    ("ns", &["ns", "nanoseconds"]),
-    ("us", &["us", "µs", "μs", "usec", "microseconds"]),
-    ("ms", &["ms", "msec", "millis", "milliseconds"]),
-    ("min", &["min", "mins", "minute", "minutes"]),
-    ("h", &["h", "hr", "hrs", "hour", "hours"]),
-    ("d", &["d", "day", "days"]),
-];
+pub const DURATION: Role = &["duration", "downtime", "outageduration", "timetorepair", "ttr"];
 
 /// A name without case, punctuation or unit, and that unit: `Start Time [ms]` is `starttime` in `ms`.
 pub fn key(name: &str) -> (String, Option<&'static str>) {
     let name = name.to_lowercase();
     let mut words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let unit = UNIT_WORDS
-        .iter()
-        .find(|(_, spellings)| words.len() > 1 && words.last().is_some_and(|last| spellings.contains(last)));
+    let unit = words.last().filter(|_| words.len() > 1).and_then(|&last| match last {
+        "utc" | "unix" | "epoch" => Some("s"),
+        _ => unit_named(last).filter(|(_, seconds)| *seconds <= DAY).map(|(unit, _)| unit),
+    });
     words.truncate(words.len() - usize::from(unit.is_some()));
-    (words.concat(), unit.map(|(unit, _)| *unit))
+    (words.concat(), unit)
+}
+
+/// The last word of a name in lower case, where `JobID` and `durationMs` have two.
+fn last_word(name: &str) -> String {
+    let last = name.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or_default();
+    let capitals = last.char_indices().skip(1).zip(last.chars());
+    let start = capitals.filter(|((_, c), before)| c.is_uppercase() && before.is_lowercase()).last();
+    last[start.map_or(0, |((at, _), _)| at)..].to_lowercase()
+}
+
+/// The unit that a column of lengths is named after, as `hours` and `Duration (min)` are.
+pub fn unit_of_lengths(name: &str) -> Option<(&'static str, f64)> {
+    unit_named(&last_word(name)).filter(|_| name.len() > 1)
+}
+
+/// Whether a column of this name holds names, however much they look like numbers.
+pub fn names_identifier(name: &str) -> bool {
+    const WORDS: [&str; 11] =
+        ["id", "name", "job", "jobid", "task", "taskid", "step", "serial", "sn", "version", "key"];
+    WORDS.contains(&last_word(name).as_str())
+        || HOST.contains(&key(name).0.as_str())
+        || key(name).0.starts_with("jobid")
 }
 
 /// Whether a 1 in a column of this name surely means up. In `failed` or `exit_status` it does not.
@@ -164,7 +179,9 @@ pub fn names_host_or_time(name: &str) -> bool {
 
 /// Whether a cell could be the name of a column that the reader wants.
 pub fn is_wanted(cell: &str, options: &TraceOptions) -> bool {
-    let single = [&options.start, &options.end, &options.time, &options.state].into_iter().flatten();
+    let single = [&options.start, &options.end, &options.time, &options.duration, &options.count, &options.state]
+        .into_iter()
+        .flatten();
     let mut given = single.chain([&options.host, &options.cause, &options.attributes].into_iter().flatten().flatten());
     let (name, _) = key(cell);
     [HOST, START, END, TIME, STATE, CAUSE].iter().any(|role| role.contains(&name.as_str()))

@@ -107,7 +107,6 @@ pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
         "%Y%m%d",
     ];
     const WHOLE: [&str; 3] = ["%a %b %d %H:%M:%S %Y", "%a %b %d %H:%M:%S UTC %Y", "%Y%m%dT%H%M%S"];
-    let with_clock = |date: Date, rest: &str| clock_of(rest).map(|(time, _, offset)| (date.to_datetime(time), offset));
     if let Some(unordered) = Unordered::of(text) {
         return with_clock(unordered.date(order)?, unordered.rest);
     }
@@ -122,6 +121,16 @@ pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
             Some((fields.to_datetime().ok()?, offset))
         })
     })
+}
+
+fn with_clock(date: Date, rest: &str) -> Option<Stamp> {
+    if let Some((time, _, offset)) = clock_of(rest) {
+        return Some((date.to_datetime(time), offset));
+    }
+    // ISO 8601 may call the end of a day 24:00.
+    let (lead, after) = rest.split_once("24:00").filter(|(lead, _)| !lead.contains(|c: char| c.is_ascii_digit()))?;
+    let (_, _, offset) = clock_of(&format!("{lead}00:00{after}")).filter(|(time, ..)| *time == Time::midnight())?;
+    Some((date.tomorrow().ok()?.to_datetime(Time::midnight()), offset))
 }
 
 /// What follows a date: the time of day, the format that read it, and the offset.
@@ -149,7 +158,7 @@ fn clock_of(text: &str) -> Option<(Time, &'static str, Option<Offset>)> {
 
 /// `Some(None)` for no offset. Names such as CST are refused, since each means several zones.
 fn offset_of(text: &str) -> Option<Option<Offset>> {
-    let text = text.trim();
+    let text = without_zone_name(text.trim());
     if text.is_empty() {
         return Some(None);
     }
@@ -159,6 +168,17 @@ fn offset_of(text: &str) -> Option<Option<Offset>> {
         return Some(Some(Offset::UTC));
     }
     ["%:z", "%z", "%:::z"].iter().find_map(|format| BrokenDownTime::parse(format, numeric).ok()?.offset()).map(Some)
+}
+
+/// After the offset, Go writes the zone's letters and perhaps a monotonic clock, and JavaScript its name in brackets.
+fn without_zone_name(text: &str) -> &str {
+    let text = text.split_once(" m=").map_or(text, |(before, _)| before);
+    let Some((offset, name)) = text.split_once(' ').filter(|(offset, _)| offset.contains(['+', '-'])) else {
+        return text;
+    };
+    let has_letters = (3..=5).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let repeats_offset = name.len() >= 3 && offset.starts_with(name);
+    if has_letters || repeats_offset || (name.starts_with('(') && name.ends_with(')')) { offset } else { text }
 }
 
 #[derive(Debug, Default)]
@@ -249,6 +269,17 @@ mod tests {
         assert_eq!(["Z", " UTC", "+00"].map(offset), [Some(Some(0)); 3]);
         assert_eq!(["+05:30", " +0530", " GMT+05:30"].map(offset), [Some(Some(19_800)); 3]);
         assert_eq!(offset(" CST"), None);
+        let named = [" -0300 -03", " -0300 BRT", " -0300 BRT m=+0.004", " GMT-0300 (Brasilia Standard Time)"];
+        assert_eq!(named.map(offset), [Some(Some(-10_800)); 4]);
+    }
+
+    #[test]
+    fn the_end_of_a_day_is_the_start_of_the_next() {
+        let next = Some((jiff::civil::datetime(2025, 1, 1, 0, 0, 0, 0), None));
+        for text in ["2024-12-31T24:00:00", "2024-12-31 24:00", "31/12/2024 24:00:00.000"] {
+            assert_eq!(parse(text, DateOrder::Dmy), next, "{text}");
+        }
+        assert!(!looks_like_date("2024-12-31 24:00:01") && !looks_like_date("2024-12-31 24:30"));
     }
 
     #[test]

@@ -1,18 +1,18 @@
 //! The `fleet` option: a total, a list of names, or a table of hosts or groups, which may be a file.
 
-use super::{TextOptions, TimeOptions, parse_instants, read_table, typed_path};
+use super::{TableOptions, TimeOptions, parse_instants, read_table, typed_path};
 use crate::context::{Result, bail, ensure};
-use crate::data::{Column, Table, Value};
+use crate::data::{Column, Table, Value, invisible};
 use crate::trace::{Fleet, FleetGroup};
 
 pub fn fleet_from(value: &Value, times: &TimeOptions) -> Result<Fleet> {
-    let named = |name: Value| FleetGroup { key: vec![name.plain_text().trim().into()], ..FleetGroup::default() };
+    let named = |name: Value| FleetGroup { key: vec![name_of(&name)], ..FleetGroup::default() };
     match value {
         Value::Number(total, _) => Ok(Fleet::Total(whole(*total)?)),
         Value::Vector(names) => Ok(Fleet::Hosts(Column::Numbers(names.clone()).cells().map(named).collect())),
         Value::Table(table) => from_table(table, times),
         Value::Text(path) if !super::numbers::is_number(path.trim()) => {
-            let table = read_table(&typed_path(path), &TextOptions::default(), &[]);
+            let table = read_table(&typed_path(path), &TableOptions::default());
             from_table(&table.map_err(|fault| fault.at("it is neither a number nor a table"))?, times)
         }
         Value::List(items) => {
@@ -30,6 +30,10 @@ pub fn fleet_from(value: &Value, times: &TimeOptions) -> Result<Fleet> {
     }
 }
 
+fn name_of(cell: &Value) -> String {
+    invisible::removed(cell.plain_text().trim()).into()
+}
+
 fn whole(count: f64) -> Result<usize> {
     ensure!(count >= 0.0 && count.fract() == 0.0, "a number of hosts must be whole and at least 0, not {count}");
     Ok(count as usize)
@@ -45,7 +49,7 @@ fn from_table(table: &Table, times: &TimeOptions) -> Result<Fleet> {
     let cells = |name| find(name).map_or_else(|| vec![Value::Missing; table.len()], |column| column.cells().collect());
     let instants = parse_instants(&[cells("from"), cells("to")].concat(), times)?;
     let instant = |index: usize| Some(instants[index]).filter(|time| !time.is_nan());
-    let text = |column: &Column, row| column.get(row).plain_text().trim().to_owned();
+    let text = |column: &Column, row| name_of(&column.get(row));
 
     let group = |row: usize| {
         let count = match find("count").map(|column| column.get(row)) {

@@ -73,6 +73,8 @@ pub struct Account {
     pub absent: Vec<String>,
     /// Inputs that changed while the run went on, so that their hashes may not be of what it read.
     pub unsteady: Vec<String>,
+    /// The files and folders that the script wrote itself.
+    pub written: Vec<PathBuf>,
 }
 
 type Stamp = Option<(u64, SystemTime)>;
@@ -101,7 +103,8 @@ pub fn keep<T>(rules: Rules, run: impl FnOnce() -> T) -> (T, Account) {
     let unsteady = unsteady.map(|(_, (input, _))| input.path.clone()).collect();
     let absent = ledger.absent.into_iter().collect();
     let inputs = ledger.inputs.into_values().map(|(input, _)| input).collect();
-    (outcome, Account { inputs, listings: ledger.listings.into_values().collect(), absent, unsteady })
+    let (listings, written) = (ledger.listings.into_values().collect(), ledger.written.into_iter().collect());
+    (outcome, Account { inputs, listings, absent, unsteady, written })
 }
 
 fn stamp(path: &Path) -> Stamp {

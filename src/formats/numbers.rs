@@ -43,6 +43,11 @@ pub fn is_number(text: &str) -> bool {
     Decimal::Point.parse(text).or_else(|| Decimal::Comma.parse(text)).is_some()
 }
 
+/// The number in `3%` or `3,5 %`.
+pub fn percentage(text: &str) -> Option<&str> {
+    text.strip_suffix('%').map(str::trim_end).filter(|number| is_number(number))
+}
+
 pub fn is_missing(text: &str) -> bool {
     text.len() <= 4
         && ["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]

@@ -3,10 +3,10 @@
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
-use super::Decimal;
+use super::{Decimal, RowChoice};
 use crate::context::{Result, bail, error};
 use crate::data::{DAY, HOUR, MINUTE};
-use crate::trace::{Assembly, Layout};
+use crate::trace::{Assembly, Entry, Layout, Log};
 
 /// Each unit of numeric times, in seconds.
 pub const TIME_UNITS: [(&str, f64); 7] =
@@ -53,6 +53,11 @@ pub struct TimeOptions {
 }
 
 impl TimeOptions {
+    /// The name and the seconds of the unit of numeric times.
+    pub fn named_unit(&self) -> (&'static str, f64) {
+        TIME_UNITS.into_iter().find(|(_, seconds)| Some(*seconds) == self.unit).unwrap_or(("s", 1.0))
+    }
+
     pub fn zone_name(&self) -> &str {
         self.zone.as_ref().and_then(|zone| zone.iana_name()).unwrap_or("UTC")
     }
@@ -83,13 +88,15 @@ pub enum FileLayout {
 }
 
 impl FileLayout {
-    pub const NAMES: [(&'static str, Self); 14] = [
+    pub const NAMES: [(&'static str, Self); 16] = [
         ("intervals", Self::Rows(Layout::Intervals)),
         ("outages", Self::Rows(Layout::Outages)),
         ("sessions", Self::Rows(Layout::Sessions)),
         ("events", Self::Rows(Layout::Events)),
         ("faults", Self::Rows(Layout::Faults)),
         ("probes", Self::Rows(Layout::Probes)),
+        ("failures", Self::Rows(Layout::Failures)),
+        ("lifetimes", Self::Rows(Layout::Lifetimes)),
         ("matrix", Self::Matrix),
         ("fta", Self::Fta),
         ("avt", Self::Avt),
@@ -127,39 +134,70 @@ pub struct TraceOptions {
     pub time: Option<ColumnRef>,
     /// The time of day of the start or time, and of the end, where it has a column of its own.
     pub clocks: [Option<ColumnRef>; 2],
+    pub duration: Option<ColumnRef>,
+    /// Seconds per unit of a numeric duration, where that differs from the times'.
+    pub duration_unit: Option<f64>,
+    /// How many units a row of a life table stands for.
+    pub count: Option<ColumnRef>,
     pub state: Option<ColumnRef>,
     pub cause: Option<Vec<ColumnRef>>,
     pub attributes: Option<Vec<ColumnRef>>,
     pub up: Vec<String>,
     pub down: Vec<String>,
+    pub unknown: Vec<String>,
+    pub choice: RowChoice,
     pub skip_bad_rows: bool,
     pub text: TextOptions,
     pub times: TimeOptions,
     pub assembly: Assembly,
+    /// Rows whose places alone are wanted.
+    pub sought: Vec<Entry>,
 }
 
 impl TraceOptions {
+    pub(super) fn new_log(&self) -> Log {
+        Log::seeking(&self.sought)
+    }
+
+    /// Whether a column tells the rows of an outage log that are no outages.
+    pub(super) fn sorts_outages(&self) -> bool {
+        !self.unknown.is_empty() || (self.state.is_some() && !self.up.is_empty())
+    }
+
     /// Refuses an option that this layout would ignore.
     pub(super) fn check_against(&self, layout: FileLayout) -> Result<()> {
         let has_columns = matches!(layout, FileLayout::Rows(_) | FileLayout::Matrix);
         let (is_reply, is_slurms) = (layout == FileLayout::Prometheus, layout == FileLayout::Sacctmgr);
         let has_own_times = !has_columns && !is_slurms;
         let is_long = matches!(layout, FileLayout::Rows(_));
-        let has_spans = is_long && matches!(layout.rules(), Layout::Intervals | Layout::Outages | Layout::Sessions);
-        let has_states = has_columns && !matches!(layout.rules(), Layout::Outages | Layout::Sessions);
+        let (rules, is_life_table) = (layout.rules(), layout.rules() == Layout::Lifetimes);
+        let has_spans = is_long && rules.has_spans();
+        let has_states = has_columns && !matches!(rules, Layout::Outages | Layout::Sessions | Layout::Failures);
+        let sorts_outages = is_long && rules == Layout::Outages && self.sorts_outages();
+        let has_third_state = has_states && rules != Layout::Faults && !is_life_table;
+        let has_rows = has_columns || is_reply || is_slurms || layout == FileLayout::Google;
         let given_and_used = [
             ("host", self.host.is_some(), is_long || is_reply),
             ("start", self.start.is_some(), has_spans),
             ("end", self.end.is_some(), has_spans),
+            ("duration", self.duration.is_some(), has_spans || is_life_table),
+            ("duration_unit", self.duration_unit.is_some(), has_spans || is_life_table),
+            ("count", self.count.is_some(), is_life_table),
             ("time", self.time.is_some(), has_columns && !has_spans),
-            ("state", self.state.is_some(), has_states && is_long),
-            ("up", !self.up.is_empty(), has_states || is_reply),
+            ("state", self.state.is_some(), (has_states && is_long) || sorts_outages),
+            ("up", !self.up.is_empty(), has_states || is_reply || sorts_outages),
             ("down", !self.down.is_empty(), has_states || is_reply),
+            ("unknown", !self.unknown.is_empty(), has_third_state || is_reply || is_slurms || sorts_outages),
             ("cause", self.cause.is_some(), is_long || is_slurms),
             ("attributes", self.attributes.is_some(), is_long || is_reply || is_slurms),
+            ("only", !self.choice.only.is_empty(), has_rows),
+            ("except", !self.choice.except.is_empty(), has_rows),
             ("unit", self.times.unit.is_some(), !has_own_times || matches!(layout, FileLayout::Fta | FileLayout::Avt)),
-            ("time_format", self.times.format.is_some(), !has_own_times),
-            ("step", self.assembly.step.is_some(), layout.rules() == Layout::Probes),
+            ("time_format", self.times.format.is_some(), !has_own_times && !is_life_table),
+            ("step", self.assembly.step.is_some(), rules == Layout::Probes),
+            ("unclosed", self.assembly.unclosed.is_some(), rules.has_spans() || rules == Layout::Faults),
+            ("fleet", self.assembly.fleet.is_some(), !is_life_table),
+            ("from", self.assembly.from.is_some(), !is_life_table),
         ];
         match given_and_used.iter().find(|(_, given, used)| *given && !used) {
             Some((name, ..)) => bail!("the option `{name}` has no meaning in the layout \"{}\"", layout.name()),

@@ -31,10 +31,6 @@ pub fn files_around(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let found = [given.unwrap_or_default(), own].concat();
-    let is_aside = |name: &str| {
-        let is_sparks = ["_success", "_metadata", "_common_metadata"].contains(&name);
-        is_sparks || [".", "~", "readme", "licen"].iter().any(|start| name.starts_with(start))
-    };
     if let Some(inner) = found.iter().find(|entry| path.is_dir() && entry.is_dir() && !is_aside(&lowercase_name(entry)))
     {
         warn(format!(
@@ -49,6 +45,12 @@ pub fn files_around(path: &Path) -> Result<Vec<PathBuf>> {
     files.sort();
     files.dedup();
     Ok(files)
+}
+
+/// Whether a name in lower case is that of a file that lies beside the data.
+pub fn is_aside(name: &str) -> bool {
+    let is_sparks = ["_success", "_metadata", "_common_metadata"].contains(&name);
+    is_sparks || [".", "~", "readme", "licen"].iter().any(|start| name.starts_with(start))
 }
 
 /// `None` if the path is neither a folder nor a pattern.
@@ -94,7 +96,7 @@ pub fn partition_of(folder: &Path) -> Option<(&str, &str)> {
 
 /// The file's name without the ending of its compression.
 fn unpacked_name(path: &Path) -> String {
-    without_endings(&path.file_name().unwrap_or_default().to_string_lossy(), &[".gz", ".zst"])
+    without_endings(&path.file_name().unwrap_or_default().to_string_lossy(), &[".gz", ".zst", ".zip"])
 }
 
 /// The same in lower case.
@@ -104,8 +106,10 @@ pub fn lowercase_name(path: &Path) -> String {
 
 /// What a file that is about one host calls it. Only a data file's endings go: `db.example.org.csv.gz` is `db.example.org`.
 pub fn host_named_by(path: &Path) -> String {
-    const ENDINGS: [&str; 11] =
-        [".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet"];
+    const ENDINGS: [&str; 13] = [
+        ".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods",
+        ".parquet",
+    ];
     if is_piped(path) { "host".into() } else { without_endings(&unpacked_name(path), &ENDINGS) }
 }
 

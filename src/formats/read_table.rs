@@ -1,14 +1,24 @@
 //! A file of rows into a table. One pass finds each column's type and a second fills it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::column_names::names_identifier;
 use super::containers;
 use super::numbers::{self, Decimal, DecimalEvidence, Witness};
-use super::rows::Rows;
-use super::{ColumnRef, TextOptions};
+use super::rows::{Rows, Tally};
+use super::{ColumnRef, RowChoice, TextOptions};
 use crate::context::{Result, ensure, error, warn, words};
-use crate::data::{self, Column, Table, Text, Value};
+use crate::data::{self, Column, Table, Text, Value, invisible};
+
+#[derive(Debug, Default)]
+pub struct TableOptions {
+    /// Columns that stay text whatever they hold.
+    pub as_text: Vec<ColumnRef>,
+    pub choice: RowChoice,
+    pub skip_bad_rows: bool,
+    pub text: TextOptions,
+}
 
 #[derive(Debug, Clone, Default)]
 struct Survey {
@@ -18,6 +28,8 @@ struct Survey {
     first_text: Witness,
     /// It holds digits that a number would lose.
     identifiers: bool,
+    /// In a column that is named like an identifier, how each number was first spelt.
+    spellings: Option<HashMap<u64, Text>>,
     decimal: DecimalEvidence,
 }
 
@@ -27,24 +39,29 @@ enum Filling {
     Texts(Vec<Text>, HashSet<Text>),
 }
 
-/// The columns in `as_text` stay text whatever they hold.
-pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> Result<Table> {
+pub fn read_table(path: &Path, options: &TableOptions) -> Result<Table> {
     ensure!(!path.is_dir(), "{} is a folder; read_table reads one file", path.display());
-    let file = containers::open(path, options, &|_| false)?;
+    let file = containers::open(path, &options.text, &|_| false)?;
+    options.choice.apply(&[&*file], |chosen| read(chosen[0], options))
+}
+
+fn read(file: &dyn Rows, options: &TableOptions) -> Result<Table> {
     let header = file.header();
-    let mut surveys = survey(&*file)?;
+    let mut surveys = survey(file, options.skip_bad_rows)?;
     surveys.iter_mut().enumerate().for_each(|(column, survey)| survey.identifiers |= file.is_text(column));
-    for column in as_text {
+    for column in &options.as_text {
         surveys[file.position(column)?].identifiers = true;
     }
 
     let mut proven = surveys.iter().filter(|survey| survey.is_numeric()).filter_map(|survey| survey.decimal.proven());
     let whole_file = proven.next().filter(|first| proven.all(|other| other == *first));
-    let filling = |(survey, name): (&Survey, &String)| survey.filling(name, options.decimal, whole_file);
+    let filling = |(survey, name): (&Survey, &String)| survey.filling(name, options.text.decimal, whole_file);
     let mut fillings = surveys.iter().zip(header).map(filling).collect::<Result<Vec<_>>>()?;
     file.scan(&mut |row| {
-        for (column, filling) in fillings.iter_mut().enumerate() {
-            filling.push(row.get(column).unwrap_or_default()).map_err(|fault| fault.at(file.place(row.number)))?;
+        for (column, filling) in fillings.iter_mut().enumerate().filter(|_| row.check_width(header).is_ok()) {
+            let text = row.get(column).unwrap_or_default();
+            let text = if surveys[column].spellings.is_some() { invisible::removed(text) } else { text.into() };
+            filling.push(&text).map_err(|fault| fault.at(file.place(row.number)))?;
         }
         Ok(true)
     })?;
@@ -59,13 +76,17 @@ pub fn read_table(path: &Path, options: &TextOptions, as_text: &[ColumnRef]) -> 
         .map_err(|fault| fault.at(file.name()))
 }
 
-fn survey(file: &dyn Rows) -> Result<Vec<Survey>> {
+fn survey(file: &dyn Rows, skip_bad_rows: bool) -> Result<Vec<Survey>> {
     let header = file.header();
-    let mut surveys = vec![Survey::default(); header.len()];
+    let start = |name: &String| Survey { spellings: names_identifier(name).then(HashMap::new), ..Survey::default() };
+    let (mut surveys, mut tally) = (Vec::from_iter(header.iter().map(start)), Tally::new(skip_bad_rows));
     let (mut cells, mut first_short, mut total) = (0, None, None);
     file.scan(&mut |row| {
         let place = || file.place(row.number);
-        row.check_width(header).map_err(|fault| fault.at(place()))?;
+        let shape = row.check_width(header);
+        if tally.count(shape.clone(), place).map(|()| shape.is_err())? {
+            return Ok(true);
+        }
         first_short = first_short.or((row.cells.len() < header.len()).then_some(row.number));
         let is_total = |cell: &str| {
             ["total", "totals", "grand total", "sum"]
@@ -80,6 +101,7 @@ fn survey(file: &dyn Rows) -> Result<Vec<Survey>> {
         }
         Ok(true)
     })?;
+    tally.finish()?;
     if let Some(line) = first_short {
         warn(format!(
             "{}: this is the first row with fewer cells than the header; the rest count as missing",
@@ -117,6 +139,11 @@ impl Survey {
             self.identifiers |= text.len() > 1
                 && text.bytes().all(|byte| byte.is_ascii_digit())
                 && (text.starts_with('0') || loses_digits());
+            if let Some((spellings, number)) =
+                self.spellings.as_mut().filter(|_| !self.identifiers).zip(numbers::plain(text))
+            {
+                self.identifiers = **spellings.entry(number.to_bits()).or_insert_with(|| text.into()) != *text;
+            }
         } else if flag(text).is_some() {
             self.flags += 1;
         } else {

@@ -1,14 +1,15 @@
 //! Chooses the reader for a path, and turns what it read into a trace.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::paths::files_at;
 use super::presets::{self, avt, fta, google, prometheus, sacctmgr, simgrid, skypilot};
 use super::rows::{TableRows, Tally};
 use super::{FileLayout, TraceOptions, column_names, containers, trace_rows};
-use crate::context::{Result, ensure, warn};
+use crate::context::{Result, ensure, warn, warnings};
 use crate::data::{Record, Table, Value, YEAR, readable};
-use crate::trace::{Layout, Log, Trace, Window};
+use crate::trace::{Doubt, Entry, Host, Layout, Log, Trace, Window};
 
 /// What a reader found.
 #[derive(Debug)]
@@ -22,45 +23,63 @@ pub struct Reading {
 }
 
 pub fn read_trace(path: &Path, options: &TraceOptions) -> Result<Trace> {
-    let mut files = files_at(path)?;
-    let layout = options.layout.map_or_else(|| presets::recognise(&files, options), |layout| Ok(Some(layout)))?;
-    layout.map_or(Ok(()), |layout| options.check_against(layout))?;
-    let reading = match layout {
-        Some(FileLayout::Fta) => {
-            files = fta::event_tables(files)?;
-            fta::read(&files, options)
-        }
-        Some(FileLayout::Avt) => avt::read(&files, options),
-        Some(FileLayout::Google) => google::read(&files, options),
-        Some(FileLayout::Prometheus) => prometheus::read_probes(&files, options),
-        Some(FileLayout::Sacctmgr) => sacctmgr::read(&files, options),
-        Some(FileLayout::SimGrid) => simgrid::read(&files, options),
-        Some(FileLayout::SkyPilot) => skypilot::read(&files, options),
+    with_warnings(|| {
+        let files = files_at(path)?;
+        let layout = options.layout.map_or_else(|| presets::recognise(&files, options), |layout| Ok(Some(layout)))?;
+        layout.map_or(Ok(()), |layout| options.check_against(layout))?;
+        let files = if layout == Some(FileLayout::Fta) { fta::event_tables(files)? } else { files };
+        let read = |options: &TraceOptions| read_files(&files, layout, options);
+        let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
+        assemble(read(options)?, origin, options, &read).map_err(|fault| fault.at(path.display()))
+    })
+}
+
+fn read_files(files: &[PathBuf], layout: Option<FileLayout>, options: &TraceOptions) -> Result<Reading> {
+    match layout {
+        Some(FileLayout::Fta) => fta::read(files, options),
+        Some(FileLayout::Avt) => avt::read(files, options),
+        Some(FileLayout::Google) => google::read(files, options),
+        Some(FileLayout::Prometheus) => prometheus::read_probes(files, options),
+        Some(FileLayout::Sacctmgr) => sacctmgr::read(files, options),
+        Some(FileLayout::SimGrid) => simgrid::read(files, options),
+        Some(FileLayout::SkyPilot) => skypilot::read(files, options),
         Some(FileLayout::Rows(_) | FileLayout::Matrix) | None => {
-            let opened = containers::open_all(&files, &options.text, &|cell| column_names::is_wanted(cell, options))?;
+            let opened = containers::open_all(files, &options.text, &|cell| column_names::is_wanted(cell, options))?;
             trace_rows::read(&containers::borrowed(&opened), options)
         }
-    }?;
-    let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
-    assemble(reading, origin, options).map_err(|fault| fault.at(path.display()))
+    }
 }
 
 pub fn trace_from_table(table: &Table, options: &TraceOptions) -> Result<Trace> {
     // An empty array has no columns to recognise, yet a fleet without outages is a trace.
-    let reading = match options.layout.filter(|_| table.names().next().is_none()) {
-        Some(layout) => Reading {
+    let read = |options: &TraceOptions| match options.layout.filter(|_| table.names().next().is_none()) {
+        Some(layout) => Ok(Reading {
             log: Log::default(),
             layout,
             tally: Tally::default(),
             times: String::new(),
             columns: Record::new(),
-        },
-        None => trace_rows::read(&[&TableRows::new(table)], options)?,
+        }),
+        None => trace_rows::read(&[&TableRows::new(table)], options),
     };
-    assemble(reading, Record::new().with("source", Value::Missing).with("files", Value::count(0)), options)
+    let origin = Record::new().with("source", Value::Missing).with("files", Value::count(0));
+    with_warnings(|| assemble(read(options)?, origin, options, &read))
 }
 
-fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<Trace> {
+/// Keeps the warnings in the trace's `reading` too, where a script can act on them.
+fn with_warnings(read: impl FnOnce() -> Result<Trace>) -> Result<Trace> {
+    let (trace, mut warnings) = warnings::collect(read);
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
+    warnings.iter().for_each(warn);
+    let trace = trace?;
+    let reading = trace.reading().cloned().unwrap_or_default();
+    Ok(trace.with_reading(reading.with("warnings", Vec::from_iter(warnings.into_iter().map(Value::from)))))
+}
+
+type Reader<'a> = &'a dyn Fn(&TraceOptions) -> Result<Reading>;
+
+fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again: Reader) -> Result<Trace> {
     let Reading { log, layout, tally, times, columns } = reading;
     options.check_against(layout)?;
     tally.finish()?;
@@ -68,12 +87,20 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
     let assembled = log.assemble(layout.rules(), &options.assembly)?;
     ensure!(!assembled.trace.hosts().is_empty(), "there are no rows of data, and `fleet` names no host");
     if options.times.unit.is_none() && times.starts_with("numbers") {
-        question_unit(assembled.trace.window());
+        let mut window = assembled.trace.window();
+        // A duration that is spelt out has its own unit, so the ends say nothing of the unit of the starts.
+        if columns.get("duration").is_some() {
+            let intervals = assembled.trace.hosts().iter().flat_map(Host::intervals);
+            let rows = intervals.filter(|interval| layout.rules().lists(interval.state));
+            window.to = rows.map(|interval| interval.start).fold(window.from, f64::max);
+        }
+        question_unit(window);
         let is_from_file = !matches!(origin.get("source"), Some(Value::Missing));
         if is_from_file && layout.rules() != Layout::Probes {
-            question_haste(assembled.trace.window(), tally.rows);
+            question_short_span(assembled.trace.window(), tally.rows);
         }
     }
+    warn_of(assembled.doubts, layout, options, read_again)?;
     let record = origin
         .with("layout", layout.name())
         .with("columns", columns)
@@ -85,6 +112,19 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions) -> Result<
         .with("skipped", Value::count(tally.skipped))
         .with("merged", Value::count(assembled.merged));
     Ok(assembled.trace.with_reading(record))
+}
+
+/// Each with the place of its row, in the layouts that have lines.
+fn warn_of(doubts: Vec<Doubt>, layout: FileLayout, options: &TraceOptions, read_again: Reader) -> Result<()> {
+    let sought: Vec<Entry> = doubts.iter().filter_map(|doubt| Some(doubt.row.as_ref()?.1)).collect();
+    let has_lines = !matches!(layout, FileLayout::Prometheus | FileLayout::SimGrid | FileLayout::SkyPilot);
+    let search = (has_lines && !sought.is_empty()).then(|| TraceOptions { sought, ..options.clone() });
+    let found = search.map(|search| warnings::collect(|| read_again(&search)).0).transpose()?;
+    for Doubt { row, warning } in doubts {
+        let place = row.zip(found.as_ref()).and_then(|((host, entry), found)| found.log.place_of(&host, &entry));
+        warn(place.map(|place| format!("{place}: ")).unwrap_or_default() + warning.as_str());
+    }
+    Ok(())
 }
 
 /// Warns where numeric times, read as seconds, are far more likely something else.
@@ -106,7 +146,7 @@ pub(super) fn question_unit(window: Window) {
 }
 
 /// A year is 365 in days and 8,760 in hours, and no log of any size is over in so few seconds.
-fn question_haste(window: Window, rows: usize) {
+fn question_short_span(window: Window, rows: usize) {
     const MANY_ROWS: usize = 50;
     const SHORT: f64 = 10_000.0;
     if rows >= MANY_ROWS && window.length() < SHORT && window.to.abs() < SHORT {

@@ -57,7 +57,7 @@ fn from_rows(sources: &[&dyn Rows], origin: Record, options: &UsageOptions) -> R
         names.dedup();
         names
     });
-    let reading = usage_rows::read(sources, wanted.as_deref(), options)?;
+    let reading = options.choice.apply(sources, |chosen| usage_rows::read(chosen, wanted.as_deref(), options))?;
     let place = origin
         .get("source")
         .filter(|source| !matches!(source, Value::Missing))
@@ -109,12 +109,15 @@ fn replies(files: &[PathBuf], options: &UsageOptions) -> Result<SampleReading> {
     let (mut log, mut tally, mut counter) = (ProbeLog::default(), Tally::default(), None);
     for file in files {
         let mut hosts = prometheus::Hosts::new(options.host.as_deref())?;
-        for series in prometheus::read(&Source::new(file, options.text.encoding))? {
+        let mut reply = prometheus::read(&Source::new(file, options.text.encoding))?;
+        reply.retain(|series| series.is_chosen(&options.choice));
+        let step = prometheus::step_of(&reply);
+        for series in reply {
             let (name, metric) = (hosts.name_of(&series, file)?, series.labels.get(prometheus::NAME));
             let resource = metric.cloned().unwrap_or_else(|| resource_of_file(&host_named_by(file).to_lowercase()));
             if options.sampling.duplicates.is_none() {
                 hosts
-                    .check_alone(&name, &resource, &series)
+                    .check_alone(&name, &resource, &series, step)
                     .map_err(|fault| error!("{}: {fault}, or give `duplicates`", file.display()))?;
             }
             counter = counter.or_else(|| metric.filter(|name| name.ends_with("_total")).cloned());

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use super::column_names::{HOST, Role, TIME, check_unit_in_name, key};
 use super::containers;
+use super::conventions::Evidence;
+use super::finder::Finder;
 use super::numbers::{self, Decimal, DecimalEvidence};
 use super::paths::files_at;
 use super::read_trace::question_unit;
-use super::roles::Finder;
-use super::rows::{Row, Rows, TableRows, Tally, is_blank, own_hosts};
-use super::times::{Evidence, TimeReader};
-use super::{ColumnRef, TextOptions, TimeOptions};
+use super::rows::{Row, Rows, TableRows, Tally, is_blank, own_hosts, warn_of_stray_times};
+use super::times::TimeReader;
+use super::{ColumnRef, RowChoice, TextOptions, TimeOptions};
 use crate::context::{Result, ensure, error, words};
 use crate::data::{Record, Table, Value};
+use crate::trace::Years;
+use crate::trace::calendar::covers;
 use crate::trace::work::{Cleaning, WorkLog, WorkSample, WorkTrace};
 
 const TASK: Role = &["task", "taskid", "taskname", "job", "jobid", "run", "runid"];
@@ -32,6 +35,7 @@ pub struct WorkOptions {
     pub operations: Option<ColumnRef>,
     pub speed_column: Option<ColumnRef>,
     pub speed: Option<f64>,
+    pub choice: RowChoice,
     pub skip_bad_rows: bool,
     pub text: TextOptions,
     pub times: TimeOptions,
@@ -50,12 +54,14 @@ struct Columns {
 pub fn read_work(path: &Path, options: &WorkOptions) -> Result<WorkTrace> {
     let is_wanted = |cell: &str| [HOST, TASK, TIME, OPERATIONS].iter().any(|role| role.contains(&key(cell).0.as_str()));
     let opened = containers::open_all(&files_at(path)?, &options.text, &is_wanted)?;
-    read(&containers::borrowed(&opened), path.display().to_string().into(), options)
+    options
+        .choice
+        .apply(&containers::borrowed(&opened), |chosen| read(chosen, path.display().to_string().into(), options))
 }
 
 pub fn work_from_table(table: &Table, options: &WorkOptions) -> Result<WorkTrace> {
     ensure!(table.len() > 0, "there are no rows of data");
-    read(&[&TableRows::new(table)], Value::Missing, options)
+    options.choice.apply(&[&TableRows::new(table)], |chosen| read(chosen, Value::Missing, options))
 }
 
 impl Columns {
@@ -96,6 +102,7 @@ fn read(sources: &[&dyn Rows], source: Value, options: &WorkOptions) -> Result<W
     let (conventions, decimal) = time_evidence.decide_with_values(&decimal_evidence, options.text.decimal)?;
     let mut times = TimeReader::new(&options.times, Some(conventions));
     let (mut log, mut tally) = (WorkLog::default(), Tally::new(options.skip_bad_rows));
+    let mut years = Years::default();
     for ((&rows, (columns, last_row)), mut host) in sources.iter().zip(&parts).zip(own_hosts(sources)) {
         tally.scan_log(rows, *last_row, |row| {
             row.check_width(rows.header())?;
@@ -108,12 +115,16 @@ fn read(sources: &[&dyn Rows], source: Value, options: &WorkOptions) -> Result<W
             };
             let speed = columns.speed.filter(|&column| !row.get(column).is_none_or(numbers::is_missing));
             let speed = speed.map(|column| amount(rows, row, column, decimal)).transpose()?.or(options.speed);
+            if options.cleaning.campaigns.as_ref().is_none_or(|campaigns| covers(campaigns, sample.time)) {
+                years.add(sample.time, (rows, row.number));
+            }
             log.push(row.host(&columns.host, rows.header(), &mut host)?, sample, speed)
         })?;
         if times.saw_numbers() {
             check_unit_in_name(&rows.header()[columns.time], &options.times).map_err(|fault| fault.at(rows.name()))?;
         }
     }
+    warn_of_stray_times(&years);
     let place = if sources.len() == 1 { sources[0].name() } else { source.brief() };
     let finished =
         times.finish().and_then(|spelling| Ok((spelling, tally.finish().and_then(|()| log.clean(&options.cleaning))?)));

@@ -1,9 +1,11 @@
 //! Which column holds what, and which layout that implies.
 
-use super::column_names::{ATTRIBUTE_PREFIX, CAUSE, END, HOST, Role, START, STATE, TIME, key};
+use super::column_names::{ATTRIBUTE_PREFIX, CAUSE, DURATION, END, HOST, START, STATE, TIME};
+use super::finder::Finder;
 use super::rows::Rows;
-use super::{ColumnRef, FileLayout, TraceOptions, dates, numbers};
-use crate::context::{Result, bail, error, warn, words};
+use super::span_columns::{self, SpanEnd};
+use super::{FileLayout, TraceOptions, dates, life_table, numbers};
+use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::Record;
 use crate::trace::{Layout, MOST_ATTRIBUTES};
 
@@ -13,6 +15,11 @@ pub struct Columns {
     /// The start of a span or the time of an instant. A matrix may have none.
     pub start: Option<usize>,
     pub end: Option<usize>,
+    /// In place of the end. In a life table it is the unit's age.
+    pub duration: Option<usize>,
+    /// Whether other columns show the duration's unit, which its name does not.
+    pub has_proven_unit: bool,
+    pub count: Option<usize>,
     pub clocks: [Option<usize>; 2],
     pub state: Option<usize>,
     /// A column of states that the layout leaves unread.
@@ -25,115 +32,52 @@ pub struct Columns {
     pub end_seen: Option<usize>,
 }
 
-pub struct Finder<'a> {
-    rows: &'a dyn Rows,
-    keys: Vec<String>,
-}
-
-impl<'a> Finder<'a> {
-    pub fn new(rows: &'a dyn Rows) -> Self {
-        Self { rows, keys: rows.header().iter().map(|name| key(name).0).collect() }
+/// The layout that the columns show, if they show only one.
+fn layout_of(finder: &Finder, options: &TraceOptions) -> Result<FileLayout> {
+    if life_table::recognises(finder, options)? {
+        return Ok(FileLayout::Rows(Layout::Lifetimes));
     }
-
-    /// Reading only the date of a time split over two columns would misplace every row.
-    pub fn check_whole_time(&self, given: &Option<ColumnRef>) -> Result<()> {
-        if given.is_none() && ["date", "time"].iter().all(|name| self.keys.iter().any(|key| key == name)) {
-            bail!(
-                "there are both a date and a time column; give both in the `time` option, date first, or else the one that holds the whole instant"
-            );
+    let (has_time, has_state) = (finder.has(TIME, &options.time), finder.has(STATE, &options.state));
+    let has_host = options.host.is_some() || !finder.candidates(HOST).is_empty();
+    let has_duration = finder.has(DURATION, &options.duration);
+    let is_probed = has_time && has_state && options.assembly.step.is_some();
+    let has_end = finder.has(END, &options.end) || (has_duration && !is_probed);
+    const SPANS: &str =
+        "give `layout: \"outages\"` if they are times when a host was down, or `layout: \"sessions\"` if it was up";
+    if options.time.is_none() && finder.has(START, &options.start) && has_end {
+        ensure!(has_state, "the rows have a start and an end but no state; {SPANS}");
+        return Ok(FileLayout::Rows(Layout::Intervals));
+    }
+    if is_probed {
+        return Ok(FileLayout::Rows(Layout::Probes));
+    }
+    let or_events = if has_state { ". If each row is a change of state, give `layout: \"events\"`" } else { "" };
+    if let Some(pair) = span_columns::two_times(finder, &options.times)?.filter(|_| options.time.is_none()) {
+        bail!("the rows have two times, {}; {SPANS}{or_events}", finder.names(pair.into_iter()));
+    }
+    match (has_time || (has_host && !has_state && finder.has(START, &options.start)), has_state) {
+        (true, _) if has_duration && (has_host || has_state) => {
+            bail!("the rows have a time and a duration; {SPANS}{or_events}")
         }
-        Ok(())
-    }
-
-    fn candidates(&self, role: Role) -> Vec<usize> {
-        let is_attribute = |column: usize| self.rows.header()[column].starts_with(ATTRIBUTE_PREFIX);
-        let named = |names: &[&str]| -> Vec<usize> {
-            (0..self.keys.len())
-                .filter(|&column| names.contains(&self.keys[column].as_str()) && !is_attribute(column))
-                .collect()
-        };
-        // Nested JSON has `host.name`, which otherwise would pass for an attribute.
-        let nested = (0..self.keys.len())
-            .filter(|&column| role == HOST && is_attribute(column) && role.contains(&self.keys[column].as_str()));
-        [named(&role[..1]), named(role), nested.collect()]
-            .into_iter()
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
-    }
-
-    fn has(&self, role: Role, given: &Option<ColumnRef>) -> bool {
-        given.is_some() || !self.candidates(role).is_empty()
-    }
-
-    pub fn find(&self, role: Role, given: Option<&ColumnRef>) -> Result<Option<usize>> {
-        if let Some(given) = given {
-            return self.rows.position(given).map(Some);
-        }
-        match self.candidates(role)[..] {
-            [] => Ok(None),
-            [only] => Ok(Some(only)),
-            ref several => bail!(
-                "each of {} could be the {}; choose one with the `{}` option{}",
-                self.names(several.iter().copied()),
-                role[0],
-                role[0],
-                if [START, END, TIME].contains(&role) {
-                    ", or give both, date first, if they are a date and its time of day"
-                } else {
-                    ""
-                }
-            ),
-        }
-    }
-
-    pub fn require(&self, role: Role, given: &Option<ColumnRef>) -> Result<Option<usize>> {
-        let missing = || {
-            error!(
-                "no column is named like `{0}`; choose one of {1} with the `{0}` option",
-                role[0],
-                words::list(self.rows.header())
-            )
-        };
-        self.find(role, given.as_ref())?.ok_or_else(missing).map(Some)
-    }
-
-    pub fn all(&self, given: &[ColumnRef]) -> Result<Vec<usize>> {
-        given.iter().map(|column| self.rows.position(column)).collect()
-    }
-
-    fn names(&self, columns: impl Iterator<Item = usize>) -> String {
-        words::list(columns.map(|column| &self.rows.header()[column]))
-    }
-
-    fn layout(&self, options: &TraceOptions) -> Result<FileLayout> {
-        let has_state = self.has(STATE, &options.state);
-        let has_host = options.host.is_some() || !self.candidates(HOST).is_empty();
-        if options.time.is_none() && self.has(START, &options.start) && self.has(END, &options.end) {
-            if has_state {
-                return Ok(FileLayout::Rows(Layout::Intervals));
-            }
-            bail!(
-                "the rows have a start and an end but no state; give `layout: \"outages\"` if they are times when a host was down, or `layout: \"sessions\"` if it was up"
-            );
-        }
-        match (self.has(TIME, &options.time), has_state) {
-            (true, true) if options.assembly.step.is_some() => Ok(FileLayout::Rows(Layout::Probes)),
-            (true, true) => bail!(
-                "the rows have a time and a state; give `layout: \"events\"` if each is a change of state, `layout: \"probes\"` if each is a periodic check, or `layout: \"faults\"` if faults open and close and may overlap"
-            ),
-            (true, false) if !has_host => Ok(FileLayout::Matrix),
-            _ => bail!(
-                "the layout cannot be told from the columns {}; give `layout`, and name the columns with `host` and either `start` and `end` or `time` and `state`",
-                words::list(self.rows.header())
-            ),
-        }
+        (true, true) => bail!(
+            "the rows have a time and a state; give `layout: \"events\"` if each is a change of state, `layout: \"probes\"` if each is a periodic check, `layout: \"faults\"` if faults open and close and may overlap, or `layout: \"lifetimes\"` if the time is a unit's age"
+        ),
+        (true, false) if !has_host => Ok(FileLayout::Matrix),
+        (true, false) => bail!(
+            "the rows have a host and a time, but no end or state; give `layout: \"failures\"` if each is a failure. Otherwise give another `layout`, and choose among {} with the `end` option or the `state` option",
+            words::list(finder.rows.header())
+        ),
+        _ => bail!(
+            "the layout cannot be told from the columns {}; give `layout`, and name the columns with `host` and either `start` and `end` or `time` and `state`",
+            words::list(finder.rows.header())
+        ),
     }
 }
 
 impl Columns {
     pub fn of(rows: &dyn Rows, options: &TraceOptions) -> Result<(FileLayout, Self)> {
         let finder = Finder::new(rows);
-        let layout = options.layout.map_or_else(|| finder.layout(options), Ok)?;
+        let layout = options.layout.map_or_else(|| layout_of(&finder, options), Ok)?;
         options.check_against(layout)?;
         let [start_clock, end_clock] =
             options.clocks.each_ref().map(|clock| clock.as_ref().map(|clock| rows.position(clock)).transpose());
@@ -147,29 +91,12 @@ impl Columns {
                 };
                 return Ok((layout, columns));
             }
-            FileLayout::Rows(rules @ (Layout::Intervals | Layout::Outages | Layout::Sessions)) => {
-                columns.start = finder.require(START, &options.start)?;
-                if !finder.has(END, &options.end) && finder.keys.iter().any(|key| key.contains("duration")) {
-                    bail!(
-                        "the rows have a duration but no end; read them with `read_table`, add a column `end` of start plus duration, and pass that table to `trace`"
-                    );
-                }
-                columns.end = finder.require(END, &options.end)?;
-                let nested = format!("{}.", columns.end.map_or("", |end| &rows.header()[end]));
-                let is_other_end = |&column: &usize| {
-                    let is_synonym = options.end.is_none() && END.contains(&finder.keys[column].as_str());
-                    Some(column) != columns.end
-                        && Some(column) != columns.start
-                        && (is_synonym || rows.header()[column].starts_with(&nested))
-                };
-                columns.other_ends = (0..finder.keys.len()).filter(is_other_end).collect();
-                if rules == Layout::Intervals {
-                    columns.state = finder.require(STATE, &options.state)?;
-                    columns.start_seen = finder.find(&["startseen"], None)?;
-                    columns.end_seen = finder.find(&["endseen"], None)?;
-                } else {
-                    columns.unread_state = finder.candidates(STATE).first().copied();
-                }
+            FileLayout::Rows(rules) if rules.has_spans() => columns.find_spans(&finder, rules, options)?,
+            FileLayout::Rows(Layout::Lifetimes) => life_table::find_columns(&mut columns, &finder, options)?,
+            FileLayout::Rows(Layout::Failures) => {
+                columns.start = Some(span_columns::only_time(&finder, &options.time, TIME, &options.times)?);
+                columns.unread_state = finder.candidates(STATE).first().copied();
+                finder.check_whole_time(&options.time)?;
             }
             FileLayout::Rows(_) => {
                 columns.start = finder.require(TIME, &options.time)?;
@@ -179,17 +106,46 @@ impl Columns {
             _ => bail!("the layout \"{}\" is for files only", layout.name()),
         }
         columns.check_header(rows.header())?;
-        columns.host = options
-            .host
-            .as_ref()
-            .map_or_else(|| finder.find(HOST, None).map(Vec::from_iter), |given| finder.all(given))?;
+        // In a life table, a column such as `node` is where a unit served, and each row is a unit of its own.
+        let seeks_host = options.host.is_none() && layout.rules() != Layout::Lifetimes;
+        columns.host = if seeks_host {
+            Vec::from_iter(finder.find(HOST, None)?)
+        } else {
+            finder.all(options.host.as_deref().unwrap_or_default())?
+        };
         columns.cause =
             options.cause.as_ref().map_or_else(|| Ok(finder.candidates(CAUSE)), |given| finder.all(given))?;
         columns.attributes = columns.attributes_in(&finder, options)?;
-        if columns.host.is_empty() && options.host.is_none() {
+        if columns.host.is_empty() && seeks_host {
             columns.warn_of_hidden_host(&finder);
         }
         Ok((layout, columns))
+    }
+
+    fn find_spans(&mut self, finder: &Finder, rules: Layout, options: &TraceOptions) -> Result<()> {
+        let header = finder.rows.header();
+        let (start, end) = span_columns::find(finder, options)?;
+        self.start = Some(start);
+        match end {
+            SpanEnd::Duration(duration) => self.duration = Some(duration),
+            SpanEnd::Time(end) => {
+                ensure!(options.duration_unit.is_none(), "the option `duration_unit` goes with `duration`");
+                let nested = format!("{}.", header[end]);
+                let is_other_end = |&column: &usize| {
+                    let is_synonym = options.end.is_none() && END.contains(&finder.keys[column].as_str());
+                    column != end && column != start && (is_synonym || header[column].starts_with(&nested))
+                };
+                (self.end, self.other_ends) = (Some(end), (0..header.len()).filter(is_other_end).collect());
+            }
+        }
+        if rules == Layout::Intervals || options.sorts_outages() {
+            self.state = finder.require(STATE, &options.state)?;
+            self.start_seen = finder.find(&["startseen"], None)?;
+            self.end_seen = finder.find(&["endseen"], None)?;
+        } else {
+            self.unread_state = finder.candidates(STATE).first().copied();
+        }
+        Ok(())
     }
 
     /// A first row of data with a word where a time belongs passes for a header.
@@ -231,6 +187,7 @@ impl Columns {
         let single = [
             self.start,
             self.end,
+            self.duration,
             self.clocks[0],
             self.clocks[1],
             self.state,
@@ -252,11 +209,13 @@ impl Columns {
 
     /// The names of the columns that were read, by role.
     pub fn described(&self, header: &[String]) -> Record {
-        let start = if self.end.is_some() { "start" } else { "time" };
+        let start = if self.end.or(self.duration).is_some() { "start" } else { "time" };
         let roles = [
             ("host", self.host.clone()),
             (start, Vec::from_iter(self.start)),
             ("end", Vec::from_iter(self.end)),
+            ("duration", Vec::from_iter(self.duration)),
+            ("count", Vec::from_iter(self.count)),
             ("state", Vec::from_iter(self.state)),
             ("cause", self.cause.clone()),
         ];

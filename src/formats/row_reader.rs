@@ -3,12 +3,14 @@
 use rayon::prelude::*;
 
 use super::column_names::{check_unit_in_name, is_unnamed};
+use super::length_reader::{LengthReader, without_noise};
 use super::roles::Columns;
 use super::rows::{Row, Rows, is_blank};
 use super::states::{self, StateReader};
 use super::times::TimeReader;
-use super::{FileLayout, TraceOptions, dates, numbers};
+use super::{FileLayout, TraceOptions, dates, life_table, numbers};
 use crate::context::{Result, bail, ensure, interrupt, warn, words};
+use crate::data::check_size;
 use crate::trace::{Entry, Layout, Log, State, Trays};
 
 pub struct RowReader<'a> {
@@ -18,7 +20,8 @@ pub struct RowReader<'a> {
     options: &'a TraceOptions,
     pub log: Log,
     pub times: TimeReader<'a>,
-    states: StateReader,
+    pub states: StateReader,
+    lengths: Option<LengthReader>,
     semicolons: bool,
     /// The file's host, or else the host of the present row.
     name: String,
@@ -40,7 +43,7 @@ impl<'a> RowReader<'a> {
     ) -> Result<Self> {
         let (header, semicolons) = (rows.header(), rows.has_semicolons());
         let states = StateReader::new(layout.rules(), columns.state.map_or("", |column| &header[column]), options)?;
-        if columns.host.is_empty() && layout != FileLayout::Matrix {
+        if columns.host.is_empty() && layout != FileLayout::Matrix && layout.rules() != Layout::Lifetimes {
             log.host(own_host)?;
         }
         Ok(Self {
@@ -51,6 +54,7 @@ impl<'a> RowReader<'a> {
             log,
             times,
             states,
+            lengths: columns.duration.map(|column| LengthReader::new(rows, column, options)),
             semicolons,
             name: own_host.into(),
             rounds: 0,
@@ -62,17 +66,20 @@ impl<'a> RowReader<'a> {
     pub fn add_in_parallel(&mut self, rows: &dyn Rows) -> Result<Option<usize>> {
         // Each thread has its own table of hosts, and more would only wait for the file.
         const MOST_THREADS: usize = 8;
-        let Some(blocks) = (self.layout != FileLayout::Matrix).then(|| rows.blocks()).flatten() else {
+        let counts_rows = self.layout == FileLayout::Matrix || self.layout.rules() == Layout::Lifetimes;
+        let Some(blocks) = (!counts_rows).then(|| rows.blocks()).flatten() else {
             return Ok(None);
         };
         let share = |_| {
-            let (states, name) = (self.states.clone(), self.name.clone());
-            let trays = self.columns.attributes.is_empty().then(Trays::default);
-            let mut own = Self { trays, log: Log::default(), times: self.times.afresh(), states, name, ..*self };
+            let (states, lengths, name) = (self.states.clone(), self.lengths.clone(), self.name.clone());
+            let trays = (self.columns.attributes.is_empty() && self.options.sought.is_empty()).then(Trays::default);
+            let (log, times) = (self.options.new_log(), self.times.afresh());
+            let mut own = Self { trays, log, times, states, lengths, name, ..*self };
             let mut count = 0;
             let outcome = blocks.scan(&mut |row| {
                 count += 1;
                 own.add_values(row)?;
+                own.log.note_row(row.number);
                 ensure!(!own.times.needs_conventions, "the times need a survey");
                 Ok(())
             });
@@ -92,7 +99,10 @@ impl<'a> RowReader<'a> {
             Ok(false)
         })?;
         self.times = times;
-        shares.iter().for_each(|(own, _)| self.states.absorb(&own.states));
+        for (own, _) in &shares {
+            self.states.absorb(&own.states);
+            self.lengths.iter_mut().zip(&own.lengths).for_each(|(all, lengths)| all.absorb(lengths));
+        }
         let count = shares.iter().map(|(_, count)| count).sum();
         self.log.absorb(shares.into_iter().map(|(own, _)| own.log).collect())?;
         Ok(Some(count))
@@ -133,7 +143,7 @@ impl<'a> RowReader<'a> {
             return;
         };
         if next.contains(':') && dates::looks_like_date(date) && dates::looks_like_date(&format!("{date} {next}")) {
-            let option = if self.columns.end.is_some() { ["start", "end"][side] } else { "time" };
+            let option = if self.layout.rules().has_spans() { ["start", "end"][side] } else { "time" };
             let [date, clock] = [column, column + 1].map(|column| words::shorten(&self.header[column]));
             warn(format!(
                 "column `{date}` has no time of day; if column `{clock}` holds it, give both in the `{option}` option"
@@ -147,7 +157,7 @@ impl<'a> RowReader<'a> {
         if self.rounds == 1 {
             self.warn_of_stray_clocks(row);
         }
-        self.add_values(row)
+        self.add_values(row).inspect(|()| self.log.note_row(row.number))
     }
 
     fn add_values(&mut self, row: Row) -> Result<()> {
@@ -165,18 +175,28 @@ impl<'a> RowReader<'a> {
         if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
     }
 
+    fn length(&mut self, row: Row, column: usize) -> Result<f64> {
+        self.with(row, column, |this, text| {
+            this.lengths.as_mut().map_or(Ok(0.0), |lengths| lengths.read(text, &mut this.times, this.semicolons))
+        })
+    }
+
     #[inline(always)]
     fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
         let columns = self.columns;
-        let end = match columns.end {
-            Some(column) => self.time(
-                row,
-                column,
-                1,
-                #[inline(always)]
-                |this, text| this.times.read_end(text, start, this.semicolons),
-            )?,
-            None => start,
+        let (start, mut end) = match (columns.end, columns.duration) {
+            (Some(column), _) => {
+                let end = self.time(
+                    row,
+                    column,
+                    1,
+                    #[inline(always)]
+                    |this, text| this.times.read_end(text, start, this.semicolons),
+                )?;
+                (start, end)
+            }
+            (None, Some(column)) => (without_noise(start), without_noise(start + self.length(row, column)?)),
+            (None, None) => (start, start),
         };
         if let Some(&other) = columns
             .other_ends
@@ -188,7 +208,7 @@ impl<'a> RowReader<'a> {
                 words::shorten(&self.header[other])
             );
         }
-        let state = match columns.state {
+        let mut state = match columns.state {
             Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
             None if self.layout.rules() == Layout::Sessions => State::Up,
             None => State::Down,
@@ -196,6 +216,11 @@ impl<'a> RowReader<'a> {
         if let Some(text) = columns.unread_state.and_then(|column| row.get(column)) {
             // Only whether both states occur matters here.
             self.states.read(text).ok();
+        }
+        if state == State::Up && self.layout == FileLayout::Rows(Layout::Outages) {
+            // A row that is no outage still shows that its host exists, and for how long the log was kept.
+            self.log.reach(end);
+            (end, state) = (start, State::Unknown);
         }
         let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
         let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !is_blank(text));
@@ -211,12 +236,43 @@ impl<'a> RowReader<'a> {
         if let Some(trays) = &mut self.trays {
             return trays.push(&mut self.log, name, entry);
         }
-        let host = self.log.host(name)?;
-        self.log.push(host, entry);
-        for (column, name) in &columns.attributes {
-            self.log.describe(host, name, row.get(*column).unwrap_or_default(), start);
+        if self.layout == FileLayout::Rows(Layout::Lifetimes) {
+            let name = (!columns.host.is_empty()).then(|| name.to_owned());
+            return self.add_units(row, name, entry);
         }
+        let host = self.log.host(name)?;
+        self.push(row, host, entry);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, row: Row, host: usize, entry: Entry) {
+        self.log.push(host, entry);
+        for (column, name) in &self.columns.attributes {
+            self.log.describe(host, name, row.get(*column).unwrap_or_default(), entry.start);
+        }
+    }
+
+    /// A host for each unit that a row of a life table counts.
+    fn add_units(&mut self, row: Row, name: Option<String>, life: Entry) -> Result<()> {
+        ensure!(life.end.is_finite(), "the age is missing");
+        let read = |this: &mut Self, text: &str| life_table::count(text, this.times.amount(text, this.semicolons));
+        let count = self.columns.count.map_or(Ok(1.0), |column| self.with(row, column, read))?;
+        check_size(self.log.host_count() as f64 + count, life_table::MOST_UNITS, "units")?;
+        for _ in 0..count as usize {
+            let name = match &name {
+                Some(name) if self.columns.count.is_none() => name.clone(),
+                _ => format!("{}-{:07}", name.as_deref().unwrap_or("unit"), self.log.host_count() + 1),
+            };
+            ensure!(
+                !self.log.has_host(&name),
+                "`{}` has a row already, and a unit has one life",
+                words::shorten(&name)
+            );
+            let host = self.log.host(&name)?;
+            self.push(row, host, life);
+        }
+        interrupt::check()
     }
 
     fn add_round(&mut self, row: Row, time: f64) -> Result<()> {
@@ -239,12 +295,20 @@ impl<'a> RowReader<'a> {
     }
 
     pub fn check_whole_file(&self) -> Result<()> {
-        if let Some(column) = self.columns.unread_state.filter(|_| self.states.saw_both()) {
+        if let Some(column) =
+            self.columns.unread_state.filter(|_| self.states.saw(State::Up) && self.states.saw(State::Down))
+        {
             warn(format!(
-                "column `{}` says both up and down, but the layout \"{}\" does not read it; `layout: \"intervals\"` does",
+                "column `{}` says both up and down, but the layout \"{}\" does not read it; `layout: \"{}\"` does",
                 words::shorten(&self.header[column]),
-                self.layout.name()
+                self.layout.name(),
+                if self.layout.rules().has_spans() { "intervals" } else { "events" }
             ));
+        }
+        if let Some((lengths, column)) =
+            self.lengths.as_ref().zip(self.columns.duration).filter(|_| !self.columns.has_proven_unit)
+        {
+            lengths.check_unit(&self.header[column], &self.times, self.options)?;
         }
         let numeric = self.columns.start.filter(|_| self.times.saw_numbers());
         numeric.map_or(Ok(()), |column| check_unit_in_name(&self.header[column], &self.options.times))

@@ -3,9 +3,10 @@
 use csv::StringRecord;
 
 use super::ColumnRef;
-use super::spreadsheet::unguarded;
+use super::spreadsheet::{is_lost_value, lost_value, unguarded};
 use crate::context::{Error, Result, bail, ensure, error, warn, words};
-use crate::data::Table;
+use crate::data::{Table, invisible};
+use crate::trace::Years;
 
 pub trait Rows {
     /// Names the file in messages.
@@ -25,6 +26,11 @@ pub trait Rows {
 
     /// Whether the file says that a column is text, however it looks.
     fn is_text(&self, _column: usize) -> bool {
+        false
+    }
+
+    /// Whether the file says that a column holds lengths of time, which are then spelt in seconds.
+    fn is_duration(&self, _column: usize) -> bool {
         false
     }
 
@@ -58,14 +64,21 @@ pub trait Rows {
 }
 
 pub trait Blocks: Sync {
-    /// Calls `visit` with the rows of each block that no other thread has taken. They have no numbers, and a fault, which
-    /// stops every thread, may come only from where the blocks were cut: [`Rows::scan`] tells.
+    /// Calls `visit` with the rows of each block that no other thread has taken. A fault, which stops every thread,
+    /// may come only from where the blocks were cut: [`Rows::scan`] tells.
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
 }
 
 /// Each file's host, for files that are about one: its name, or its path where names repeat.
 pub fn own_hosts(sources: &[&dyn Rows]) -> Vec<String> {
     super::paths::distinct(sources.iter().map(|rows| (rows.host_name(), rows.name())))
+}
+
+/// Each time comes with its file and its row's number.
+pub fn warn_of_stray_times(years: &Years<(&dyn Rows, usize)>) {
+    if let Some(((rows, number), warning)) = years.doubt() {
+        warn(format!("{}: {warning}", rows.place(number)));
+    }
 }
 
 /// Narrower than for numbers, since `nat` and `none` are fair names.
@@ -78,6 +91,8 @@ pub fn is_blank(name: &str) -> bool {
 pub enum Cells<'a> {
     Record(&'a StringRecord),
     Slices(&'a [&'a str]),
+    /// A line that could not be cut into cells, with the reason.
+    Broken(&'a str),
 }
 
 impl<'a> Cells<'a> {
@@ -86,14 +101,16 @@ impl<'a> Cells<'a> {
         match self {
             Self::Record(record) => record.len(),
             Self::Slices(slices) => slices.len(),
+            Self::Broken(_) => 0,
         }
     }
 
     #[inline(always)]
-    fn get(self, column: usize) -> Option<&'a str> {
+    pub fn get(self, column: usize) -> Option<&'a str> {
         match self {
             Self::Record(record) => record.get(column),
             Self::Slices(slices) => slices.get(column).copied(),
+            Self::Broken(_) => None,
         }
     }
 
@@ -120,7 +137,7 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn get(&self, column: usize) -> Option<&'a str> {
         let raw = self.cells.get(column)?;
-        Some(if self.is_delimited { cleaned(raw) } else { raw.trim() })
+        Some(if self.is_delimited { cleaned(raw) } else { invisible::trimmed(raw) })
     }
 
     #[inline(always)]
@@ -130,6 +147,9 @@ impl<'a> Row<'a> {
 
     #[cold]
     fn ends_before(&self, column: &str) -> Error {
+        if let Cells::Broken(why) = self.cells {
+            return error!("{why}");
+        }
         error!(
             "the row has {} and ends before column `{}`",
             words::count(self.cells.len(), "cell"),
@@ -146,6 +166,7 @@ impl<'a> Row<'a> {
         for (index, &column) in columns.iter().enumerate() {
             let part = self.cell(column, header)?;
             ensure!(!is_blank(part), "column `{}`: the host is missing", words::shorten(&header[column]));
+            ensure!(!is_lost_value(part), "column `{}`: {}", words::shorten(&header[column]), lost_value(part));
             ensure!(
                 !part.starts_with("[\""),
                 "column `{}`: this is a list of hosts; give each a row of its own",
@@ -164,6 +185,9 @@ impl<'a> Row<'a> {
     /// Extra cells mean that a separator inside a value has shifted the ones after it.
     #[inline(always)]
     pub fn check_width(&self, header: &[String]) -> Result<()> {
+        if let Cells::Broken(why) = self.cells {
+            bail!("{why}");
+        }
         ensure!(
             self.cells.len() <= header.len() || self.cells.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
             "the row has {} cells but the header has {}; a value that holds the separator needs quotes",
@@ -181,11 +205,10 @@ pub fn cleaned(raw: &str) -> &str {
 }
 
 fn unwrapped(raw: &str) -> &str {
-    let cell = raw.trim();
+    let cell = invisible::trimmed(raw);
     // The csv crate sees a quote only at the very start of a cell.
-    let quoted =
-        cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| raw.starts_with([' ', '\t']));
-    unguarded(quoted.map_or(cell, str::trim))
+    let quoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| !raw.starts_with('"'));
+    unguarded(quoted.map_or(cell, invisible::trimmed))
 }
 
 /// Counts rows, and applies the `bad_rows` option.

@@ -72,7 +72,7 @@ impl Source {
         }
     }
 
-    /// Calls `visit` with each line's number and text until it returns false.
+    /// Calls `visit` with each line's number and text until it returns false. Joined files keep no byte-order marks.
     pub fn each_line(&self, mut visit: impl FnMut(usize, &str) -> Result<bool>) -> Result<()> {
         let mut text = BufReader::with_capacity(BUFFER, self.open()?);
         let mut bytes = Vec::new();
@@ -84,7 +84,7 @@ impl Source {
             let Some(line) = str::from_utf8(&bytes).ok().filter(|line| !line.contains('\0')) else {
                 return Err(self.not_text(number));
             };
-            if !visit(number, line.trim_end_matches('\n'))? {
+            if !visit(number, line.trim_start_matches('\u{feff}').trim_end_matches('\n'))? {
                 break;
             }
         }

@@ -1,57 +1,16 @@
 //! A column of times: numbers in some unit, or dates in some zone, but never both.
 
+use jiff::civil::Time;
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::{AmbiguousOffset, Offset};
 
-use super::dates::{self, DateOrder, OrderEvidence, Stamp};
-use super::numbers::{self, Decimal, DecimalEvidence};
+use super::conventions::Conventions;
+use super::dates::{self, DateOrder, Stamp};
 use super::rows::{Row, Rows};
-use super::{TIME_UNITS, TimeOptions};
+use super::spreadsheet::{is_lost_value, lost_value};
+use super::{TimeOptions, numbers, spelt_durations};
 use crate::context::{Error, Result, bail, ensure, error, warn, words};
-use crate::data::{DAY, Value, readable};
-
-/// The choices that no single cell can settle.
-#[derive(Debug, Clone, Copy)]
-pub struct Conventions {
-    order: DateOrder,
-    decimal: Decimal,
-}
-
-#[derive(Debug, Default)]
-pub struct Evidence {
-    order: OrderEvidence,
-    decimal: DecimalEvidence,
-}
-
-impl Evidence {
-    pub fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> String) {
-        self.order.observe(text, &place);
-        self.decimal.observe(text, semicolons, &place);
-    }
-
-    pub fn observe_cell(&mut self, rows: &dyn Rows, row: Row, column: Option<usize>, options: &TimeOptions) {
-        if let Some(text) = column.and_then(|column| row.get(column)).filter(|_| options.format.is_none()) {
-            self.observe(text, rows.has_semicolons(), || rows.place(row.number));
-        }
-    }
-
-    /// Also decides the decimal mark of the values beside the times. Each settles what the other leaves open.
-    pub fn decide_with_values(
-        &self,
-        values: &DecimalEvidence,
-        given: Option<Decimal>,
-    ) -> Result<(Conventions, Decimal)> {
-        let of_times = self.decimal.proven().or(values.proven());
-        Ok((
-            self.decide(given.or(of_times.filter(|_| self.decimal.decide(of_times).is_ok())))?,
-            given.map_or_else(|| values.decide(self.decimal.proven()), Ok)?,
-        ))
-    }
-
-    pub fn decide(&self, decimal: Option<Decimal>) -> Result<Conventions> {
-        Ok(Conventions { order: self.order.decide()?, decimal: decimal.map_or_else(|| self.decimal.decide(None), Ok)? })
-    }
-}
+use crate::data::{DAY, readable};
 
 #[derive(Debug, Clone)]
 pub struct TimeReader<'a> {
@@ -61,6 +20,10 @@ pub struct TimeReader<'a> {
     pub needs_conventions: bool,
     numbers: usize,
     numbers_like_dates: usize,
+    /// Whether some of those have ten digits, as Unix times do too.
+    has_dates_to_the_hour: bool,
+    /// How many numbers are like `1.74E+09`, and the least of them as spelt.
+    rounded: (usize, Option<String>),
     dates: usize,
     ordered_dates: bool,
     local_dates: bool,
@@ -77,6 +40,8 @@ impl<'a> TimeReader<'a> {
             needs_conventions: false,
             numbers: 0,
             numbers_like_dates: 0,
+            has_dates_to_the_hour: false,
+            rounded: (0, None),
             dates: 0,
             ordered_dates: false,
             local_dates: false,
@@ -94,6 +59,8 @@ impl<'a> TimeReader<'a> {
         let both = Self {
             numbers: self.numbers + other.numbers,
             numbers_like_dates: self.numbers_like_dates + other.numbers_like_dates,
+            has_dates_to_the_hour: self.has_dates_to_the_hour || other.has_dates_to_the_hour,
+            rounded: (self.rounded.0 + other.rounded.0, self.rounded.1.iter().chain(&other.rounded.1).min().cloned()),
             dates: self.dates + other.dates,
             ordered_dates: self.ordered_dates || other.ordered_dates,
             local_dates: self.local_dates || other.local_dates,
@@ -105,11 +72,13 @@ impl<'a> TimeReader<'a> {
 
     /// The commonest time by far: digits alone, in a column that is known to hold numbers.
     #[inline(always)]
-    fn whole_number(&self, text: &str) -> Option<f64> {
+    fn whole_number(&mut self, text: &str) -> Option<f64> {
         if self.numbers == self.numbers_like_dates || self.options.format.is_some() {
             return None;
         }
-        Some(self.in_seconds(atoi_simd::parse_pos::<i64, false>(text.as_bytes()).ok()? as f64))
+        let number = atoi_simd::parse_pos::<i64, false>(text.as_bytes()).ok()?;
+        self.numbers += 1;
+        Some(self.in_seconds(number as f64))
     }
 
     #[inline(always)]
@@ -120,6 +89,9 @@ impl<'a> TimeReader<'a> {
     fn read_any(&mut self, text: &str, semicolons: bool) -> Result<f64> {
         self.second_pass = 0.0;
         ensure!(!text.is_empty(), "the time is missing");
+        if is_lost_value(text) {
+            return Err(lost_value(text));
+        }
         if let Some(format) = &self.options.format {
             let stamp = formatted(format, text).map_err(|cause| {
                 error!("`{}` does not match the time_format \"{format}\": {cause}", words::shorten(text))
@@ -142,6 +114,16 @@ impl<'a> TimeReader<'a> {
         }
     }
 
+    /// A number beside the times, such as a duration, which has their decimal mark.
+    pub fn amount(&mut self, text: &str, semicolons: bool) -> Option<f64> {
+        if let Some(conventions) = self.conventions {
+            return conventions.decimal.parse(text);
+        }
+        let number = numbers::plain(text).filter(|_| !(semicolons && text.contains('.')));
+        self.needs_conventions |= number.is_none() && numbers::is_number(text);
+        number
+    }
+
     /// Reads a row's time, joined with its time of day if that has a column of its own.
     pub fn read_cell(&mut self, rows: &dyn Rows, row: Row, column: usize, clock: Option<usize>) -> Result<f64> {
         let (header, semicolons) = (rows.header(), rows.has_semicolons());
@@ -162,10 +144,7 @@ impl<'a> TimeReader<'a> {
     }
 
     fn read_any_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
-        if numbers::is_missing(text)
-            || ["9999-12-31", "0001-01-01"].iter().any(|never| text.starts_with(never))
-            || ["unknown", "ongoing", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word))
-        {
+        if means_not_ended(text) {
             return Ok(f64::INFINITY);
         }
         let mut end = self.read(text, semicolons)?;
@@ -206,6 +185,14 @@ impl<'a> TimeReader<'a> {
         ensure!(number.abs() < LATEST, "`{}` is too large for a time", words::shorten(text));
         if self.numbers == self.numbers_like_dates && is_compact_date(text) {
             self.numbers_like_dates += 1;
+            self.has_dates_to_the_hour |= text.len() == 10;
+        }
+        if number >= 1e8 && has_few_digits(text) {
+            let (count, least) = &mut self.rounded;
+            *count += 1;
+            if least.as_deref().is_none_or(|least| text < least) {
+                *least = Some(text.into());
+            }
         }
         self.numbers += 1;
         Ok(self.in_seconds(number))
@@ -213,11 +200,7 @@ impl<'a> TimeReader<'a> {
 
     #[inline]
     fn in_seconds(&self, number: f64) -> f64 {
-        match self.options.unit {
-            // A thousandth has no exact float, but a thousand has.
-            Some(unit) if unit < 1.0 => number / unit.recip().round(),
-            unit => number * unit.unwrap_or(1.0),
-        }
+        self.options.unit.map_or(number, |unit| spelt_durations::in_seconds(number, unit))
     }
 
     fn date(&mut self, (clock, offset): Stamp, text: &str) -> Result<f64> {
@@ -228,6 +211,10 @@ impl<'a> TimeReader<'a> {
             (None, None) => Offset::UTC,
             (None, Some(zone)) => match zone.to_ambiguous_timestamp(clock).offset() {
                 AmbiguousOffset::Unambiguous { offset } => offset,
+                // A day whose midnight was skipped starts when the clocks jump.
+                AmbiguousOffset::Gap { before, .. } if clock.time() == Time::midnight() && !text.contains(':') => {
+                    before
+                }
                 AmbiguousOffset::Gap { .. } => {
                     bail!("`{}` does not exist in that time zone: the clocks skipped it", words::shorten(text))
                 }
@@ -256,15 +243,8 @@ impl<'a> TimeReader<'a> {
             ));
         }
         if self.dates == 0 {
-            ensure!(
-                self.numbers == 0 || self.numbers_like_dates < self.numbers || self.options.unit.is_some(),
-                "every time looks like a date without separators; give `time_format`, such as \"%Y%m%d\" or \"%Y%m%d%H%M%S\", or `unit: \"s\"` if they are seconds"
-            );
-            let unit = TIME_UNITS
-                .iter()
-                .find(|(_, seconds)| Some(*seconds) == self.options.unit)
-                .map_or("s", |(name, _)| name);
-            return Ok(format!("numbers, in {unit}"));
+            self.check_numbers()?;
+            return Ok(format!("numbers, in {}", self.options.named_unit().0));
         }
         let order = self
             .conventions
@@ -274,6 +254,41 @@ impl<'a> TimeReader<'a> {
         let zone = if self.local_dates { format!("taken as {zone}") } else { "with their own offsets".into() };
         Ok(format!("dates{}, {zone}", order.unwrap_or_default()))
     }
+
+    fn check_numbers(&self) -> Result<()> {
+        if self.numbers > 0 && self.numbers_like_dates == self.numbers && self.options.unit.is_none() {
+            ensure!(
+                self.has_dates_to_the_hour,
+                "every time looks like a date without separators; give `time_format`, such as \"%Y%m%d\" or \"%Y%m%d%H%M%S\", or `unit: \"s\"` if they are seconds"
+            );
+            warn(
+                "the times were read as Unix seconds, but every one is also a date and an hour, like 2025030122. If that is what they are, give `time_format: \"%Y%m%d%H\"`; `unit: \"s\"` confirms the seconds",
+            );
+        }
+        // R spells the odd round number so too, but in lower case.
+        let (count, example) = &self.rounded;
+        if let Some(example) = example.as_ref().filter(|example| example.contains('E') || 2 * count > self.numbers) {
+            warn(format!(
+                "a spreadsheet or a script seems to have rounded {} to a few digits, as in `{}`, so the real times are lost. Export the log again with every digit; in a spreadsheet, format the column as a number first",
+                words::count(*count, "time"),
+                words::shorten(example)
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// What stands in place of the end, or the duration, of something that is still going on.
+pub fn means_not_ended(text: &str) -> bool {
+    numbers::is_missing(text)
+        || ["9999-12-31", "0001-01-01"].iter().any(|never| text.starts_with(never))
+        || ["unknown", "ongoing", "inf", "infinity"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// Whether a number has an exponent, and no more digits than spreadsheets and `%g` keep.
+fn has_few_digits(text: &str) -> bool {
+    let is_short = |digits: &str| digits.bytes().filter(u8::is_ascii_digit).count() <= 6;
+    text.split_once(['e', 'E']).is_some_and(|(digits, _)| is_short(digits))
 }
 
 fn not_a_time(text: &str) -> Error {
@@ -313,34 +328,7 @@ fn formatted(format: &str, text: &str) -> std::result::Result<Stamp, Box<dyn std
 
 /// `20240313`, with or without the hour, minute and second.
 fn is_compact_date(text: &str) -> bool {
-    matches!(text.len(), 8 | 12 | 14)
+    (matches!(text.len(), 8 | 12 | 14) || (text.len() == 10 && text.get(8..).is_some_and(|hour| hour < "24")))
         && (text.starts_with("19") || text.starts_with("20"))
         && text.get(..8).is_some_and(|date| jiff::civil::Date::strptime("%Y%m%d", date).is_ok())
-}
-
-/// Seconds for each value: numbers stay as they are, dates are read together, and missing ones are NaN.
-pub fn parse_instants(values: &[Value], options: &TimeOptions) -> Result<Vec<f64>> {
-    let mut evidence = Evidence::default();
-    for (index, value) in values.iter().enumerate().filter(|_| options.format.is_none()) {
-        if let Value::Text(text) = value {
-            evidence.observe(text.trim(), false, || {
-                if values.len() == 1 { "the date".into() } else { format!("item {index}") }
-            });
-        }
-    }
-    let in_seconds = TimeOptions { unit: Some(1.0), ..options.clone() };
-    let mut reader = TimeReader::new(&in_seconds, Some(evidence.decide(None)?));
-    let instants = values.iter().map(|value| match value {
-        Value::Number(seconds, _) => Ok(*seconds),
-        Value::Missing => Ok(f64::NAN),
-        Value::Text(text) if numbers::is_missing(text.trim()) => Ok(f64::NAN),
-        Value::Text(text) if options.format.is_none() && numbers::is_number(text.trim()) => {
-            bail!("`{}` is not a date; write a date as 2006-01-31, or seconds as a number", words::shorten(text))
-        }
-        Value::Text(text) => reader.read(text.trim(), false),
-        other => bail!("{} is not a date or a number of seconds", other.brief()),
-    });
-    let instants = instants.collect::<Result<_>>()?;
-    reader.finish()?;
-    Ok(instants)
 }

@@ -1,13 +1,14 @@
 //! Rows with named columns, in any layout, into a log.
 
+use super::conventions::{Conventions, Evidence};
 use super::read_trace::Reading;
 use super::roles::Columns;
 use super::row_reader::RowReader;
 use super::rows::{Rows, Tally, own_hosts};
-use super::times::{Conventions, Evidence, TimeReader};
+use super::times::TimeReader;
 use super::{FileLayout, TraceOptions};
-use crate::context::{Result, ensure, error};
-use crate::trace::Log;
+use crate::context::{Result, ensure, error, warn, words};
+use crate::trace::{Layout, State};
 
 struct Part<'a> {
     rows: &'a dyn Rows,
@@ -16,8 +17,12 @@ struct Part<'a> {
     own_host: String,
 }
 
-/// Most files are read once. One whose dates or numbers need conventions is surveyed and read again.
 pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
+    options.choice.apply(sources, |chosen| read_chosen(chosen, options))
+}
+
+/// Most files are read once. One whose dates or numbers need conventions is surveyed and read again.
+fn read_chosen(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
     let mut layout = None;
     let mut parts = Vec::new();
     for (&rows, own_host) in sources.iter().zip(own_hosts(sources)) {
@@ -45,12 +50,14 @@ pub fn read(sources: &[&dyn Rows], options: &TraceOptions) -> Result<Reading> {
 
 fn survey(parts: &[Part], options: &TraceOptions) -> Result<Conventions> {
     let mut evidence = Evidence::default();
-    for Part { rows, columns, .. } in parts.iter().filter(|_| options.times.format.is_none()) {
+    for Part { rows, columns, .. } in parts {
+        let times = [columns.start, columns.end].map(|column| column.filter(|_| options.times.format.is_none()));
+        let surveyed: Vec<usize> = times.into_iter().chain([columns.duration, columns.count]).flatten().collect();
         rows.scan(&mut |row| {
-            for text in [columns.start, columns.end].into_iter().flatten().filter_map(|column| row.get(column)) {
+            for text in surveyed.iter().filter_map(|&column| row.get(column)) {
                 evidence.observe(text, rows.has_semicolons(), || rows.place(row.number));
             }
-            Ok(true)
+            Ok(!surveyed.is_empty())
         })?;
     }
     evidence.decide(options.text.decimal)
@@ -63,7 +70,7 @@ fn read_with(
     options: &TraceOptions,
     conventions: Option<Conventions>,
 ) -> Result<Option<Reading>> {
-    let mut log = Log::default();
+    let (mut log, mut saw_unknown) = (options.new_log(), false);
     let mut tally = Tally::new(options.skip_bad_rows);
     let mut times = TimeReader::new(&options.times, conventions);
     for Part { rows, columns, own_host } in parts {
@@ -83,9 +90,16 @@ fn read_with(
             return Ok(None);
         }
         reader.check_whole_file().map_err(|fault| fault.at(rows.name()))?;
+        saw_unknown |= reader.states.saw(State::Unknown);
         (log, times) = (reader.log, reader.times);
+        log.note_file(|number| rows.place(number));
+    }
+    // In the other layouts a misspelt state is an error.
+    if layout.rules() == Layout::Outages && !options.unknown.is_empty() && !saw_unknown {
+        warn(format!("the `unknown` option lists {}, which is no row's state", words::list(&options.unknown)));
     }
     let Part { rows, columns, .. } = &parts[0];
     let times = times.finish().map_err(|fault| fault.at(rows.name()))?;
+    let times = if layout.rules() == Layout::Lifetimes { "ages".into() } else { times };
     Ok(Some(Reading { log, layout, tally, times, columns: columns.described(rows.header()) }))
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use flate2::bufread::MultiGzDecoder;
 
 use super::paths::{lowercase_name, stored_at};
+use super::zipped;
 use crate::context::progress::Progress;
 use crate::context::{Error, Result};
 
@@ -35,33 +36,42 @@ fn compression(start: &[u8]) -> Option<&'static str> {
     }
 }
 
-pub fn bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
+type Bytes = Box<dyn Read + Send>;
+
+pub fn bytes(path: &Path) -> Result<Bytes> {
     let stored = stored_at(path)?;
-    let open = || {
-        let file = File::open(&stored)?;
-        let progress = Progress::start(&format!("reading {}", lowercase_name(path)), file.metadata()?.len());
-        let packed = Arc::new(AtomicU64::new(0));
-        let mut file = BufReader::with_capacity(1 << 16, Metered { file, progress, read: packed.clone() });
-        let Some(method) = compression(file.fill_buf()?) else { return Ok(Box::new(file) as Box<dyn Read + Send>) };
-        let decoder: Box<dyn Read + Send> = if method == "gzip" {
-            Box::new(MultiGzDecoder::new(file))
-        } else {
-            Box::new(zstd::Decoder::with_buffer(file)?)
-        };
-        Ok(Box::new(Unpacking { decoder, method, packed, unpacked: 0 }))
+    unpacked(path, &stored).map(|(bytes, _)| bytes).map_err(|cause| fault(path, &cause))
+}
+
+/// Also says whether they were packed.
+fn unpacked(path: &Path, stored: &Path) -> io::Result<(Bytes, bool)> {
+    const BUFFER: usize = 1 << 16;
+    let mut file = File::open(stored)?;
+    let progress = Progress::start(&format!("reading {}", lowercase_name(path)), file.metadata()?.len());
+    let (member, packed) = (zipped::only_member(&mut file)?, Arc::new(AtomicU64::new(0)));
+    let guarded =
+        |decoder, method| -> Bytes { Box::new(Unpacking { decoder, method, packed: packed.clone(), unpacked: 0 }) };
+    let file: Bytes = Box::new(Metered { file, progress, read: packed.clone() });
+    let is_zipped = member.is_some();
+    let contents = match member {
+        Some(member) => guarded(member.unpacked(file), "zip"),
+        None => file,
     };
-    open().map_err(|cause| fault(path, &cause))
+    let mut contents = BufReader::with_capacity(BUFFER, contents);
+    Ok(match compression(contents.fill_buf()?) {
+        None => (Box::new(contents), is_zipped),
+        Some(method @ "gzip") => (guarded(Box::new(MultiGzDecoder::new(contents)), method), true),
+        Some(method) => (guarded(Box::new(zstd::Decoder::with_buffer(contents)?), method), true),
+    })
 }
 
 /// For formats that are read from their end.
 pub fn seekable(path: &Path) -> Result<File> {
-    let (stored, mut unpacked) = (stored_at(path)?, bytes(path)?);
-    let mut open = || {
-        if compression(BufReader::new(File::open(&stored)?).fill_buf()?).is_none() {
-            return File::open(&stored);
-        }
+    let stored = stored_at(path)?;
+    let open = || {
+        let (mut bytes, true) = unpacked(path, &stored)? else { return File::open(&stored) };
         let mut copy = tempfile::tempfile()?;
-        io::copy(&mut unpacked, &mut copy)?;
+        io::copy(&mut bytes, &mut copy)?;
         copy.rewind().map(|()| copy)
     };
     open().map_err(|cause| fault(path, &cause))
@@ -87,7 +97,7 @@ impl Read for Metered {
 }
 
 struct Unpacking {
-    decoder: Box<dyn Read + Send>,
+    decoder: Bytes,
     method: &'static str,
     packed: Arc<AtomicU64>,
     unpacked: u64,

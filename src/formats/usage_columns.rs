@@ -1,7 +1,7 @@
 //! Which columns of a file of samples hold the hosts, the times and the values.
 
 use super::column_names::{HOST, Role, TIME, is_unnamed, key};
-use super::roles::Finder;
+use super::finder::Finder;
 use super::rows::Rows;
 use super::usage_options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};
 use super::{ColumnRef, TimeOptions};

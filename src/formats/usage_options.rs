@@ -1,6 +1,6 @@
 //! What a user can say about a file of samples.
 
-use super::{ColumnRef, TextOptions, TimeOptions};
+use super::{ColumnRef, RowChoice, TextOptions, TimeOptions};
 use crate::trace::usage::Sampling;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +53,7 @@ pub struct UsageOptions {
     /// The time of day, where it has a column of its own.
     pub clock: Option<ColumnRef>,
     pub resources: Option<Vec<ResourceSource>>,
+    pub choice: RowChoice,
     pub skip_bad_rows: bool,
     pub text: TextOptions,
     pub times: TimeOptions,

@@ -2,12 +2,15 @@
 
 use super::ColumnRef;
 use super::column_names::{check_unit_in_name, is_bare};
+use super::conventions::Evidence;
 use super::numbers::{self, Decimal, DecimalEvidence};
-use super::rows::{Row, Rows, Tally, own_hosts};
-use super::times::{Evidence, TimeReader};
+use super::rows::{Row, Rows, Tally, own_hosts, warn_of_stray_times};
+use super::spreadsheet::{is_lost_value, lost_value};
+use super::times::TimeReader;
 use super::usage_columns::{UNNAMED_RESOURCE, UsageColumns, numbers_hosts, resource_of_file};
 use super::usage_options::{UsageLayout, UsageOptions};
 use crate::context::{Result, ensure, error, warn, words};
+use crate::trace::Years;
 use crate::trace::usage::ProbeLog;
 
 /// What a reader of samples found.
@@ -58,13 +61,22 @@ pub fn read(sources: &[&dyn Rows], wanted: Option<&[String]>, options: &UsageOpt
     let (conventions, decimal) = time_evidence.decide_with_values(&decimal_evidence, options.text.decimal)?;
     let (mut log, mut tally) = (ProbeLog::default(), Tally::new(options.skip_bad_rows));
     let mut times = TimeReader::new(&options.times, Some(conventions));
+    let wanted = options.sampling.from.unwrap_or(f64::NEG_INFINITY)..options.sampling.to.unwrap_or(f64::INFINITY);
+    let mut years = Years::default();
     for ((&rows, (columns, last_row)), own_host) in sources.iter().zip(&parts).zip(own_hosts(sources)) {
         let mut reader = RowReader::new(rows, columns, options, own_host, decimal, &mut log, &mut times)?;
-        tally.scan_log(rows, *last_row, |row| reader.add(row))?;
+        tally.scan_log(rows, *last_row, |row| {
+            let time = reader.add(row)?;
+            if wanted.contains(&time) {
+                years.add(time, (rows, row.number));
+            }
+            Ok(())
+        })?;
         if let Some(time) = columns.time.filter(|_| times.saw_numbers()) {
             check_unit_in_name(&rows.header()[time], &options.times).map_err(|fault| fault.at(rows.name()))?;
         }
     }
+    warn_of_stray_times(&years);
     let spelling = if parts[0].0.time.is_some() { times.finish()? } else { "none; a row for each step".into() };
     Ok(SampleReading { log, layout: parts[0].0.layout, tally, times: spelling })
 }
@@ -110,18 +122,31 @@ fn survey(
     decimal: &mut DecimalEvidence,
 ) -> Result<Survey> {
     let mut survey = Survey { cells: vec![(0, 0, None); columns.values.len()], last_row: 0 };
+    let mut percentages = vec![None; columns.values.len()];
     rows.scan(&mut |row| {
         let place = || rows.place(row.number);
         survey.last_row = row.number;
         times.observe_cell(rows, row, columns.time, &options.times);
-        for (&column, (numbers, texts, nearly)) in columns.values.iter().zip(&mut survey.cells) {
+        let cells = survey.cells.iter_mut().zip(&mut percentages);
+        for (&column, ((numbers, texts, nearly), has_percentages)) in columns.values.iter().zip(cells) {
             let Some(text) = row.get(column).filter(|text| !is_lost(text)) else { continue };
-            if numbers::is_number(text) {
+            let percentage = numbers::percentage(text);
+            if percentage.is_some() || numbers::is_number(text) {
                 *numbers += 1;
-                decimal.observe(text, rows.has_semicolons(), place);
+                decimal.observe(percentage.unwrap_or(text), rows.has_semicolons(), place);
+                // 0.03 beside 3% may be the same amount.
+                let is_percentage =
+                    numbers::plain(text).is_none_or(|number| number != 0.0).then_some(percentage.is_some());
+                *has_percentages = has_percentages.or(is_percentage);
+                ensure!(
+                    is_percentage.is_none() || is_percentage == *has_percentages || columns.layout == UsageLayout::Tidy,
+                    "{}: column `{}` mixes percentages with plain numbers, which may be shares of 1; spell them alike",
+                    place(),
+                    words::shorten(&rows.header()[column])
+                );
             } else {
                 *texts += 1;
-                if nearly.is_none() && text.starts_with(|c: char| c.is_ascii_digit()) {
+                if nearly.is_none() && (text.starts_with(|c: char| c.is_ascii_digit()) || is_lost_value(text)) {
                     *nearly = Some(words::shorten(text));
                 }
             }
@@ -220,8 +245,8 @@ impl<'a, 'options> RowReader<'a, 'options> {
         })
     }
 
-    /// A bad row leaves no sample in the log.
-    fn add(&mut self, row: Row) -> Result<()> {
+    /// Returns the row's time. A bad row leaves no sample in the log.
+    fn add(&mut self, row: Row) -> Result<f64> {
         let (header, columns) = (self.rows.header(), self.columns);
         let host = match columns.layout {
             UsageLayout::Wide => 0,
@@ -234,9 +259,18 @@ impl<'a, 'options> RowReader<'a, 'options> {
         self.values.clear();
         for &column in &columns.values {
             let text = row.cell(column, header)?;
-            let value = if is_lost(text) { Some(f64::NAN) } else { self.decimal.parse(text) };
+            let value = if is_lost(text) {
+                Some(f64::NAN)
+            } else {
+                self.decimal.parse(numbers::percentage(text).unwrap_or(text))
+            };
             let fault = || {
-                error!("column `{}`: `{}` is not a plain number", words::shorten(&header[column]), words::shorten(text))
+                let cause = if is_lost_value(text) {
+                    lost_value(text)
+                } else {
+                    error!("`{}` is not a plain number", words::shorten(text))
+                };
+                cause.at(format_args!("column `{}`", words::shorten(&header[column])))
             };
             self.values.push(value.ok_or_else(fault)?);
         }
@@ -246,7 +280,7 @@ impl<'a, 'options> RowReader<'a, 'options> {
                 _ => self.log.push(host, metric.unwrap_or(target), time, value),
             }
         }
-        Ok(())
+        Ok(time)
     }
 
     fn time(&mut self, row: Row, series: (usize, usize)) -> Result<f64> {

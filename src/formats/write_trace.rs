@@ -7,7 +7,7 @@ use super::losses::Keeps;
 use super::paths::lowercase_name;
 use super::presets::{avt, fta_writer, opendc, simgrid};
 use super::{extension, trace_table, write_atomically, write_parquet, write_table};
-use crate::context::{Result, bail, warn};
+use crate::context::{Result, bail, ensure, warn};
 use crate::trace::{Layout, Trace};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,6 +34,7 @@ impl WrittenLayout {
 
 /// Without a layout, it is AVT for a name that ends so, and otherwise intervals.
 pub fn write_trace(trace: &Trace, path: &Path, layout: Option<WrittenLayout>) -> Result<()> {
+    ensure!(extension(path) != "zip", "a trace cannot be written as .zip; name it .csv.gz or .csv.zst");
     let name = lowercase_name(path);
     let layout = layout.unwrap_or(if name.ends_with(".avt") {
         WrittenLayout::Avt

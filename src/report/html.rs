@@ -69,6 +69,8 @@ struct Page<'a> {
     seed: u64,
     version: &'a str,
     findings: Vec<Prose>,
+    /// The warnings that bear on all the findings.
+    caveats: &'a [Block],
     claims: Vec<PresentedColumn>,
     warnings: usize,
     blocks: &'a [Block],
@@ -96,7 +98,11 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
     let parameters = report
         .parameters()
         .map(|p| (text::safe(&p.name), text::safe(&p.literal), text::safe(&p.description), p.is_default));
+    // A warning that comes before anything else, as those about the input do, belongs to no section.
+    let leading = body.blocks.iter().take_while(|block| matches!(block, Block::Warning { .. })).count();
+    let (caveats, blocks) = body.blocks.split_at(if report.findings().is_empty() { 0 } else { leading });
     let page = Page {
+        caveats,
         title: text::safe(report.title()),
         study: text::safe(&report.study),
         seed: report.seed,
@@ -104,7 +110,7 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
         findings: report.findings().into_iter().map(prose).collect(),
         claims: presented(&Claim::table(&report.claims())),
         warnings: report.warnings().len(),
-        blocks: &body.blocks,
+        blocks,
         parameters: parameters.collect(),
     };
     // The name's ending turns HTML escaping on.

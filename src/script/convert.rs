@@ -107,6 +107,25 @@ fn nested_value(value: &Dynamic, depth: usize) -> Result<Value> {
     })
 }
 
+/// As `eval --json` gives it, except that whole numbers keep all their 64 bits.
+pub fn to_json(value: &Dynamic) -> Result<serde_json::Value> {
+    fn nested(value: &Dynamic) -> Result<serde_json::Value> {
+        Ok(if let Ok(whole) = value.as_int() {
+            whole.into()
+        } else if let Some(bytes) = native::<rhai::Blob>(value) {
+            bytes.into()
+        } else if let Some(map) = value.read_lock::<Map>() {
+            map.iter().map(|(key, value)| Ok((key.to_string(), nested(value)?))).collect::<Result<_>>()?
+        } else if let Some(array) = value.read_lock::<Array>() {
+            array.iter().map(nested).collect::<Result<_>>()?
+        } else {
+            serde_json::json!(to_value(value)?)
+        })
+    }
+    // This refuses what is nested too deeply.
+    to_value(value).and_then(|_| nested(value))
+}
+
 pub fn range_of(value: &Dynamic) -> Option<Range<INT>> {
     native::<Range<INT>>(value)
         .or_else(|| native::<RangeInclusive<INT>>(value).map(|range| *range.start()..range.end().saturating_add(1)))

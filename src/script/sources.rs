@@ -7,6 +7,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use rhai::{AST, Engine, EvalAltResult, ParseError};
 
 use super::function::RhaiResult;
+use super::language::lookups::Lookups;
 use super::lint;
 
 #[derive(Debug, Clone)]
@@ -30,7 +31,10 @@ impl Source {
 }
 
 #[derive(Debug, Default)]
-pub struct Sources(RwLock<Known>);
+pub struct Sources {
+    known: RwLock<Known>,
+    pub lookups: Lookups,
+}
 
 #[derive(Debug, Default)]
 struct Known {
@@ -51,7 +55,7 @@ impl Sources {
     fn compile_with(&self, source: Source, parse: impl FnOnce(&str) -> Result<AST, ParseError>) -> RhaiResult<AST> {
         let source = Arc::new(source);
         let (parsed, negated_base) = lint::negated_base(|| parse(&source.text));
-        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
         known.sources.insert(source.name.clone(), source.clone());
         let mut ast = parsed?;
         if let Some(position) = negated_base {
@@ -65,12 +69,13 @@ impl Sources {
         for function in ast.iter_functions() {
             known.definers.entry(function.name.into()).or_default().push(source.name.clone());
         }
+        self.lookups.note(&ast);
         ast.set_source(source.name.as_str());
         Ok(ast)
     }
 
     fn read<T>(&self, read: impl FnOnce(&Known) -> T) -> T {
-        read(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+        read(&self.known.read().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn get(&self, name: &str) -> Option<Arc<Source>> {

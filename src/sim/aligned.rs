@@ -40,6 +40,12 @@ impl Aligned {
         Ok(Self { uptimes, lap: window.length(), availability })
     }
 
+    /// Failures in a second of a node's uptime.
+    pub fn failure_rate(&self) -> f64 {
+        let failures = self.uptimes.iter().flatten().filter(|uptime| uptime.until.is_finite()).count();
+        failures as f64 / (self.availability * self.lap * self.uptimes.len() as f64)
+    }
+
     /// The number of the node's first uptime when the replay starts at the share `phase` of the trace.
     pub fn first(&self, node: usize, phase: f64) -> usize {
         let uptimes = &self.uptimes[node];

@@ -4,7 +4,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::aligned::Aligned;
 use super::replay::{Cursor, Replay};
-use crate::context::{Result, ensure, interrupt};
+use crate::context::{Result, ensure, error, interrupt};
+use crate::data::check_size;
 use crate::stats::laws::Equilibrium;
 use crate::stats::{Law, Rng};
 use crate::trace::Trace;
@@ -45,6 +46,16 @@ impl Behaviour {
         Aligned::of(trace, nodes).map(Self::Aligned)
     }
 
+    /// A node's mean number of failures in a second of uptime.
+    pub fn failure_rate(&self) -> f64 {
+        match self {
+            Self::AlwaysUp => 0.0,
+            Self::Laws(laws) => laws.up.mean().recip(),
+            Self::Trace(replay) => replay.failure_rate,
+            Self::Aligned(aligned) => aligned.failure_rate(),
+        }
+    }
+
     pub fn availability(&self) -> f64 {
         match self {
             Self::AlwaysUp => 1.0,
@@ -53,6 +64,13 @@ impl Behaviour {
             Self::Aligned(aligned) => aligned.availability,
         }
     }
+}
+
+/// Refuses a simulation that would not end within about an hour.
+pub fn check_failures(expected: f64) -> Result<()> {
+    const MOST_FAILURES: usize = 50_000_000_000;
+    check_size(expected.round(), MOST_FAILURES, "simulated failures")
+        .map_err(|fault| error!("{fault}. Work and uptimes are both in seconds, so check their units"))
 }
 
 /// A node's present or next uptime.

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use rand::RngExt;
 use rayon::prelude::*;
 
+use super::behaviour::check_failures;
 use super::policy::Soonest;
 use super::scheduler::{Scheduler, Served};
 use super::{Behaviour, NativePolicy, Policy, Service, View, Workload};
@@ -54,6 +55,9 @@ impl Broker {
     pub fn simulate(&self, routing: Routing, level: f64) -> Result<Record> {
         ensure!(!self.clusters.is_empty(), "there must be at least one cluster");
         ensure!(self.workload.jobs.len() >= BATCHES, "it needs at least {BATCHES} jobs, one for each batch");
+        if self.service != Service::Fluid {
+            check_failures(self.expected_failures())?;
+        }
         let (outcomes, shares) = match routing {
             Routing::Custom(policy) => (self.route_in_turn(policy)?, None),
             Routing::Native(NativePolicy::ShortestQueue, _) => {
@@ -75,6 +79,21 @@ impl Broker {
             }
         };
         self.result(&outcomes, shares.as_deref(), level)
+    }
+
+    /// Nodes fail while they work, and those that get any task are also followed while they wait.
+    fn expected_failures(&self) -> f64 {
+        let (workload, capacity) = (&self.workload, describe::sum(&self.capacities()));
+        let tasks: f64 = workload.jobs.iter().map(|job| job.tasks as f64).sum();
+        let of_cluster = |cluster: &Cluster| {
+            let share = cluster.capacity() / capacity;
+            let working = share * workload.jobs.len() as f64 * workload.mean_work;
+            let waiting = cluster.capacity().min(share * tasks) * workload.span;
+            // Tasks whose mean is infinite still end.
+            let uptime = if working.is_finite() { working.max(waiting) } else { waiting };
+            uptime * cluster.behaviour.failure_rate()
+        };
+        self.clusters.iter().map(of_cluster).sum()
     }
 
     fn capacities(&self) -> Vector {

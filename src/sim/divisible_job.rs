@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Cluster;
-use super::behaviour::{Nodes, Uptime};
+use super::behaviour::{Nodes, Uptime, check_failures};
 use super::loser_tree::LoserTree;
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure};
@@ -30,6 +30,7 @@ impl DivisibleJob {
     /// The completion times of independent runs, each from nodes in equilibrium.
     pub fn simulate(&self, runs: usize, stream: Stream) -> Result<Vector> {
         check_size(runs as f64, MOST_VALUES, "runs")?;
+        check_failures(runs as f64 * self.work * self.cluster.behaviour.failure_rate())?;
         let progress = Progress::start("simulating runs", runs as u64);
         let run = |index: usize| {
             progress.advance(1)?;

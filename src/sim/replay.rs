@@ -15,6 +15,8 @@ pub struct Replay {
     /// Where each host's intervals start, and where the last one's end.
     host_starts: Vec<usize>,
     pub availability: f64,
+    /// Outages in a second of uptime.
+    pub failure_rate: f64,
 }
 
 /// A node's next interval, and the end of its present host's.
@@ -44,8 +46,9 @@ impl Replay {
             total
         });
         let elapsed = elapsed.collect();
-        let has_outage = lengths.iter().any(|length| length.is_sign_negative());
-        Ok(has_outage.then_some(Self { lengths, elapsed, host_starts, availability: up / total }))
+        let outages = lengths.iter().filter(|length| length.is_sign_negative()).count();
+        let (availability, failure_rate) = (up / total, outages as f64 / up);
+        Ok((outages > 0).then_some(Self { lengths, elapsed, host_starts, availability, failure_rate }))
     }
 
     /// Starts at a uniform point of all known time, which makes a node stationary. Returns its first uptime.

@@ -71,6 +71,13 @@ pub fn quantile_of_sorted(sorted: &[f64], p: f64) -> f64 {
     if low == high || low.is_infinite() { low } else { low + position.fract() * (high - low) }
 }
 
+/// Whether two lengths are one decimal number that arithmetic has rounded in two ways, as 2.8 − 2.5 and 3.9 − 3.6 are.
+/// Values with many digits must be equal, so that a large continuous sample gains no ties.
+pub fn are_tied(a: f64, b: f64) -> bool {
+    let is_near = |other: f64| (a - other).abs() <= 1e-10 * a.abs();
+    a == b || (is_near(b) && format!("{a:.6e}").parse().is_ok_and(is_near))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

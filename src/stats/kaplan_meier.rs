@@ -38,9 +38,10 @@ impl KaplanMeier {
 
         let (mut steps, mut last) = (Vec::new(), BEFORE_FIRST_STEP);
         let (mut ended_before, mut censored_before) = (0, 0);
-        for tied in ends.chunk_by(|a, b| a == b) {
+        for tied in ends.chunk_by(|&a, &b| describe::are_tied(a, b)) {
             // A value censored at this very length was still at risk.
-            censored_before += censored[censored_before..].iter().take_while(|&&x| x < tied[0]).count();
+            let is_before = |&&x: &&f64| x < tied[0] && !describe::are_tied(x, tied[0]);
+            censored_before += censored[censored_before..].iter().take_while(is_before).count();
             let at_risk = durations.len() - ended_before - censored_before;
             let (n, d) = (at_risk as f64, tied.len() as f64);
             last = Step {
@@ -78,6 +79,12 @@ impl KaplanMeier {
     fn step_at(&self, time: f64) -> &Step {
         let passed = self.steps.partition_point(|step| step.time <= time);
         self.steps[..passed].last().unwrap_or(&BEFORE_FIRST_STEP)
+    }
+
+    /// The time of the step that `time` only just misses by rounding, or else `time` itself.
+    pub fn as_tied(&self, time: f64) -> f64 {
+        let next = self.steps.get(self.steps.partition_point(|step| step.time <= time));
+        next.map(|step| step.time).filter(|&next| describe::are_tied(next, time)).unwrap_or(time)
     }
 
     pub fn sf(&self, time: f64) -> f64 {

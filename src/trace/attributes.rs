@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::context::{warn, words};
-use crate::data::{Column, Table, Text, Unit};
+use crate::data::{Column, Table, Text, Unit, invisible};
 
 #[derive(Debug)]
 struct Attribute {
@@ -22,6 +22,7 @@ impl Attributes {
     }
 
     pub fn set(&mut self, host: usize, name: &str, value: &str, time: f64) {
+        let value = &*invisible::removed(value);
         let position = self.0.iter().position(|attribute| attribute.name == name).unwrap_or_else(|| {
             self.0.push(Attribute { name: name.into(), values: Vec::new(), changing_hosts: BTreeSet::new() });
             self.0.len() - 1

@@ -41,7 +41,15 @@ impl Trace {
             to: all.to.max(trace.window.to),
             ..all
         };
-        Ok(Self { hosts, attributes, causes, window: traces.iter().fold(first.window, widened), reading: None })
+        let decimals = traces.iter().filter_map(|trace| trace.decimals).max();
+        Ok(Self {
+            hosts,
+            attributes,
+            causes,
+            window: traces.iter().fold(first.window, widened),
+            decimals,
+            reading: None,
+        })
     }
 
     /// The host with its causes renumbered for a longer list.

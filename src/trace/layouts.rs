@@ -1,5 +1,6 @@
 //! What one host's rows mean under each layout.
 
+use super::cadence::Cadence;
 use super::timeline::{Timeline, TimelineBuilder};
 use super::{CauseId, Interval, State};
 
@@ -13,6 +14,38 @@ pub enum Layout {
     Events,
     Faults,
     Probes,
+    /// Outages of no length, since the log has no repairs.
+    Failures,
+    /// A unit's one life, from age 0 until it failed (down) or was last seen working (up).
+    Lifetimes,
+}
+
+impl Layout {
+    /// Whether a row has a start and an end.
+    pub fn has_spans(self) -> bool {
+        matches!(self, Self::Intervals | Self::Outages | Self::Sessions)
+    }
+
+    pub fn is_up_without_rows(self) -> bool {
+        matches!(self, Self::Outages | Self::Faults | Self::Failures)
+    }
+
+    /// Whether intervals in this state stand for rows, rather than for the time between them.
+    pub fn lists(self, state: State) -> bool {
+        match self {
+            Self::Sessions | Self::Lifetimes => state == State::Up,
+            _ => state == State::Down || !self.is_up_without_rows(),
+        }
+    }
+}
+
+/// What building a timeline came across.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Remarks {
+    /// Faults that closed without having opened.
+    pub stray_closings: usize,
+    /// Whether most probes came too late to continue the one before.
+    pub is_mostly_late: bool,
 }
 
 /// One row of a log. Rows that mark an instant end where they start.
@@ -33,27 +66,61 @@ pub(super) fn sort(entries: &mut [Entry]) {
     });
 }
 
-/// Takes sorted entries. Also counts the faults that closed without having opened.
-pub(super) fn timeline(layout: Layout, entries: &[Entry], step: f64) -> (Timeline, usize) {
+/// Takes sorted entries. Only probes have a cadence.
+pub(super) fn timeline(layout: Layout, entries: &[Entry], cadence: Option<Cadence>) -> (Timeline, Remarks) {
     let mut builder = TimelineBuilder::with_room(entries.len());
-    let always_up = [Entry::span(-FOREVER, FOREVER, State::Up)];
-    let mut stray_closings = 0;
+    let always_up = Entry::span(-FOREVER, FOREVER, State::Up);
+    let in_state = |state| entries.iter().copied().filter(move |entry| entry.state == state);
+    let mut remarks = Remarks::default();
     match layout {
         Layout::Intervals if alternate(entries) => entries.iter().for_each(|&entry| builder.add(entry)),
         Layout::Intervals => {
-            let (ups, downs): (Vec<Entry>, Vec<Entry>) = entries
-                .iter()
-                .filter(|entry| entry.state != State::Unknown)
-                .partition(|entry| entry.state == State::Up);
-            overlay(&mut builder, &ups, &downs);
+            let ups = known_parts(in_state(State::Up).collect(), in_state(State::Unknown));
+            overlay(&mut builder, &ups, &Vec::from_iter(in_state(State::Down)));
         }
-        Layout::Outages => overlay(&mut builder, &always_up, entries),
+        Layout::Outages | Layout::Failures => {
+            let ups =
+                known_parts([always_up].into_iter().chain(in_state(State::Up)).collect(), in_state(State::Unknown));
+            let outages = in_state(State::Down).map(|outage| Entry { end_seen: true, ..outage });
+            overlay(&mut builder, &ups, &Vec::from_iter(outages));
+        }
         Layout::Sessions => sessions(&mut builder, entries),
-        Layout::Events => instants(&mut builder, entries, None),
-        Layout::Probes => instants(&mut builder, entries, Some(step)),
-        Layout::Faults => overlay(&mut builder, &always_up, &open_faults(entries, &mut stray_closings)),
+        Layout::Events | Layout::Probes => remarks.is_mostly_late = instants(&mut builder, entries, cadence),
+        Layout::Faults => overlay(&mut builder, &[always_up], &open_faults(entries, &mut remarks.stray_closings)),
+        Layout::Lifetimes => entries.iter().take(1).for_each(|life| lifetime(&mut builder, life)),
     }
-    (builder.finish(), stray_closings)
+    (builder.finish(), remarks)
+}
+
+fn lifetime(builder: &mut TimelineBuilder, life: &Entry) {
+    builder.up(life.start, life.end);
+    if life.state == State::Down {
+        builder.down(Entry { start: life.end, ..*life });
+    }
+}
+
+/// The parts of the uptimes that no row calls unknown, such as a row of maintenance. Both are sorted, and so is this.
+fn known_parts(ups: Vec<Entry>, unknown: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    let mut unknown = unknown.filter(|entry| entry.length() > 0.0).peekable();
+    if unknown.peek().is_none() {
+        return ups;
+    }
+    let (mut parts, mut settled) = (Vec::new(), -FOREVER);
+    for up in ups {
+        if up.length() == 0.0 {
+            parts.push(up);
+            continue;
+        }
+        settled = settled.max(up.start);
+        while let Some(hole) = unknown.next_if(|hole| hole.start < up.end) {
+            parts.extend((settled < hole.start).then_some(Entry { start: settled, end: hole.start, ..up }));
+            settled = settled.max(hole.end);
+        }
+        parts.extend((settled < up.end).then_some(Entry { start: settled, ..up }));
+        settled = settled.max(up.end);
+    }
+    sort(&mut parts);
+    parts
 }
 
 /// As in most logs: no row is an instant, overlaps another or continues it, so there is nothing to settle.
@@ -129,19 +196,17 @@ fn sessions(builder: &mut TimelineBuilder, entries: &[Entry]) {
     }
 }
 
-/// Events hold until the next; probes, which have a `step`, only if the next comes in time.
-fn instants(builder: &mut TimelineBuilder, entries: &[Entry], step: Option<f64>) {
-    let mut reports = entries.chunk_by(|a, b| a.start == b.start).map(|simultaneous| simultaneous[0]).peekable();
+/// Events hold until the next; probes, which have a cadence, only if the next comes in time. Says whether most did not.
+fn instants(builder: &mut TimelineBuilder, entries: &[Entry], cadence: Option<Cadence>) -> bool {
+    let reports: Vec<Entry> = entries.chunk_by(|a, b| a.start == b.start).map(|simultaneous| simultaneous[0]).collect();
+    let nexts = || reports.iter().skip(1).map(|next| next.start);
+    let ends = cadence.map_or_else(|| nexts().chain([FOREVER]).collect(), |cadence| cadence.ends(&reports));
     let mut watched_until = f64::NAN;
-    while let Some(report) = reports.next() {
-        let next = reports.peek().map_or(FOREVER, |next| next.start);
-        let end = match step {
-            Some(step) if next - report.start > 1.5 * step => report.start + step,
-            _ => next,
-        };
-        builder.add(Entry { end, start_seen: step.is_none() || watched_until == report.start, ..report });
+    for (report, &end) in reports.iter().zip(&ends) {
+        builder.add(Entry { end, start_seen: cadence.is_none() || watched_until == report.start, ..*report });
         watched_until = if report.state == State::Unknown { f64::NAN } else { end };
     }
+    reports.len() > 2 && 2 * nexts().zip(&ends).filter(|(next, end)| next > end).count() > reports.len()
 }
 
 /// The stretches during which more faults have opened than closed.

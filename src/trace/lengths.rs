@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::summary::NO_CAUSE;
-use super::{CauseId, Host, Interval, State, Trace};
+use super::{CauseId, Host, Interval, State, Trace, decimals};
 use crate::context::{Result, error, words};
 use crate::data::{Durations, HostSamples, Unit, Vector};
 
@@ -19,7 +19,10 @@ pub struct Selection {
 impl Trace {
     pub fn lengths(&self, selection: &Selection) -> Result<Durations> {
         let cause = self.cause_named(selection.cause.as_deref())?;
-        Ok(Durations::from_pairs(self.hosts.iter().flat_map(|host| lengths_of(host, selection, cause)), Unit::Seconds))
+        Ok(Durations::from_pairs(
+            self.hosts.iter().flat_map(|host| self.lengths_of(host, selection, cause)),
+            Unit::Seconds,
+        ))
     }
 
     pub fn lengths_by_host(&self, selection: &Selection) -> Result<HostSamples> {
@@ -27,7 +30,7 @@ impl Trace {
         let samples: Vec<_> = self
             .hosts
             .par_iter()
-            .map(|host| Durations::from_pairs(lengths_of(host, selection, cause), Unit::Seconds))
+            .map(|host| Durations::from_pairs(self.lengths_of(host, selection, cause), Unit::Seconds))
             .collect();
         Ok(HostSamples { hosts: self.hosts.iter().map(|host| host.name.clone()).collect(), samples: samples.into() })
     }
@@ -48,18 +51,20 @@ impl Trace {
             None => Err(error!("{}", words::unknown("cause", name, self.causes.iter().map(AsRef::as_ref)))),
         }
     }
-}
 
-fn lengths_of<'a>(
-    host: &'a Host,
-    selection: &'a Selection,
-    cause: Option<CauseId>,
-) -> impl Iterator<Item = (f64, bool)> + 'a {
-    host.intervals().filter_map(move |interval| {
-        let other_cause = cause.is_some_and(|cause| cause != interval.cause);
-        let wanted = interval.state == selection.state
-            && (interval.start_seen || !selection.drop_unseen_starts)
-            && !(other_cause && interval.state == State::Down);
-        wanted.then(|| (interval.length(), !interval.end_seen || other_cause))
-    })
+    fn lengths_of<'a>(
+        &'a self,
+        host: &'a Host,
+        selection: &'a Selection,
+        cause: Option<CauseId>,
+    ) -> impl Iterator<Item = (f64, bool)> + 'a {
+        host.intervals().filter_map(move |interval| {
+            let other_cause = cause.is_some_and(|cause| cause != interval.cause);
+            let wanted = interval.state == selection.state
+                && (interval.start_seen || !selection.drop_unseen_starts)
+                && !(other_cause && interval.state == State::Down);
+            let length = || self.decimals.map_or(interval.length(), |places| decimals::length(&interval, places));
+            wanted.then(|| (length(), !interval.end_seen || other_cause))
+        })
+    }
 }

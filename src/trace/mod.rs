@@ -1,9 +1,14 @@
 //! Traces: for each host, when it was up, down or unknown.
 
+mod assembly;
 mod assign;
 mod attributes;
+mod bounds;
+mod cadence;
 pub mod calendar;
+mod checks;
 mod combine;
+mod decimals;
 mod derive;
 mod fleet;
 mod generate;
@@ -15,27 +20,35 @@ mod over_time;
 mod regimes;
 mod rotate;
 mod shelves;
+pub mod silence;
+mod stray_times;
 mod summary;
 mod timeline;
 mod trays;
+mod unclosed;
 pub mod usage;
 mod window;
 pub mod work;
 
 use std::sync::Arc;
 
+pub use assembly::Assembly;
 pub use assign::{Assignment, assign_failures};
+pub use bounds::BareBounds;
+pub use checks::Doubt;
 pub use derive::Profile;
 pub use fleet::{Fleet, FleetGroup};
 pub use generate::{Lifetime, Population, generate};
 pub use layouts::{Entry, Layout};
 pub use lengths::Selection;
-pub use log::{Assembly, Log};
+pub use log::Log;
 pub use over_time::Activity;
 pub use regimes::Regimes;
+pub use stray_times::Years;
 pub use timeline::{CauseId, Interval, State};
 use timeline::{Timeline, TimelineBuilder};
 pub use trays::Trays;
+pub use unclosed::Unclosed;
 pub use window::Window;
 
 use crate::context::words;
@@ -69,6 +82,8 @@ pub struct Trace {
     /// Sorted; a [`CauseId`] is a position here.
     causes: Arc<[Text]>,
     window: Window,
+    /// The decimal places of a second that a log's times had, unless they were whole or had no such limit.
+    decimals: Option<i32>,
     /// How the file was read, for traces that came from one.
     reading: Option<Record>,
 }
@@ -86,6 +101,7 @@ impl Trace {
             attributes: Table::default(),
             causes,
             window,
+            decimals: None,
             reading: None,
         }
     }
@@ -95,7 +111,7 @@ impl Trace {
         let name = numbered_names(prefix, timelines.len());
         let host = |(index, timeline)| Host { name: name(index), timeline: Arc::new(timeline), watched: window };
         let hosts = timelines.enumerate().map(host).collect();
-        Self { hosts, attributes: Table::default(), causes: Arc::default(), window, reading: None }
+        Self { hosts, attributes: Table::default(), causes: Arc::default(), window, decimals: None, reading: None }
     }
 
     pub fn hosts(&self) -> &[Host] {

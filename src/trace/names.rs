@@ -1,11 +1,11 @@
-//! The names in a log. They are compared exactly, so one that is spelt in two ways counts twice.
+//! The names in a log. Invisible characters aside, they are compared exactly, so one that is spelt in two ways counts twice.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::context::{warn, words};
-use crate::data::Text;
+use crate::data::{Text, invisible};
 
 /// Numbers names in order of first mention.
 #[derive(Debug, Default)]
@@ -18,6 +18,10 @@ impl Names {
     pub fn position(&mut self, name: &str) -> usize {
         if let Some(&position) = self.positions.get(name) {
             return position;
+        }
+        let visible = invisible::removed(name);
+        if visible != name {
+            return self.position(&visible);
         }
         let name = Text::from(name);
         self.positions.insert(name.clone(), self.names.len());

@@ -81,6 +81,13 @@ impl Trace {
         self.totals_by_host().iter().fold(Totals::default(), Totals::plus)
     }
 
+    /// False if there are outages and none has any length, as in a log of failure times or a life table.
+    pub fn has_repairs(&self) -> bool {
+        let mut outages =
+            self.hosts.iter().flat_map(Host::intervals).filter(|interval| interval.state == State::Down).peekable();
+        outages.peek().is_none() || outages.any(|outage| outage.length() > 0.0)
+    }
+
     pub fn summary(&self) -> Record {
         let totals = self.totals();
         MEASURES.iter().map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()

@@ -104,6 +104,12 @@ impl Timeline {
         all.filter(|(ends, change)| is_real(ends, change.state()) && is_counted(change.state())).count()
     }
 
+    /// When outages were first seen, where the host had last been seen up.
+    pub fn outages_after_lost_uptimes(&self) -> impl Iterator<Item = f64> {
+        let is_one = |(changes, _): &(&[Change], _)| **changes == [Change::Up, Change::Lost, Change::FoundDown];
+        self.changes.windows(3).zip(self.times.iter().skip(2)).filter(is_one).map(|(_, time)| *time)
+    }
+
     #[inline]
     pub fn intervals(&self, window: Window) -> impl Iterator<Item = Interval> + '_ {
         let first = self.times.partition_point(|&time| time < window.from).saturating_sub(1);

@@ -1,6 +1,6 @@
 """Saves one made-up log of two outages with each of the tools whose files the tests read.
 
-Run it in this folder, with pandas, pyarrow, polars, duckdb and openpyxl installed.
+Run it in this folder, with pandas, pyarrow, polars, duckdb, fastparquet, openpyxl, xlwt and odfpy installed.
 """
 
 from datetime import datetime
@@ -9,6 +9,7 @@ import duckdb
 import openpyxl
 import pandas as pd
 import polars as pl
+import xlwt
 
 log = pd.DataFrame(
     {
@@ -51,3 +52,22 @@ book = openpyxl.Workbook()
 book.active.append(["host", "start", "end"])
 book.active.append(["a", datetime(2024, 3, 13), "=B2+1"])
 book.save("uncalculated.xlsx")
+
+repairs = log[["host", "start"]].assign(repair=pd.to_timedelta([1.5, 26], unit="h"))
+repairs.to_parquet("fastparquet.parquet", engine="fastparquet")
+pl.DataFrame({"small": [5, -300], "large": [2**100 + 1, 1]}, {"small": pl.Int128, "large": pl.Int128}).write_parquet(
+    "wide.parquet"
+)
+duckdb.sql("""copy (select 'infinity'::timestamp_ns as "end") to 'infinity.parquet' """)
+in_utc = log.assign(start=log.start.dt.tz_localize("UTC"), end=log.end.dt.tz_localize("UTC"))
+in_utc.to_parquet("int96-utc.parquet", use_deprecated_int96_timestamps=True)
+log.to_parquet("checksums.parquet", compression=None, write_page_checksum=True, write_statistics=False)
+
+log.to_excel("pandas.ods", index=False)
+
+old_book = xlwt.Workbook()
+sheet = old_book.add_sheet("outages")
+for row, cells in enumerate([("host", "start", "end"), *log[["host", "start", "end"]].itertuples(index=False)]):
+    for column, cell in enumerate(cells):
+        sheet.write(row + 1, column + 1, cell, xlwt.easyxf(num_format_str="D/M/YY h:mm" if column else "General"))
+old_book.save("xlwt.xls")

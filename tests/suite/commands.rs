@@ -101,7 +101,7 @@ fn ctrl_c_stops_scripts_and_native_loops_and_leaves_no_folder() {
         "loop { try { loop {} } catch {} }",
         "par_map(0..4, |i| { loop {} })",
         "simulate_broker(#{ clusters: [#{ nodes: 9 }], arrivals: 1, tasks: 1e10, runtime: exponential(1), jobs: 10 })",
-        "simulate_job(#{ work: 1e15, nodes: 2, up: exponential(1), down: exponential(1) })",
+        "simulate_job(#{ work: 1e10, runs: 1, nodes: 2, up: exponential(1), down: exponential(1) })",
         "loop { try { gamma(0.3, 1).sample(2e7) } catch {} }",
     ];
     for work in endless {

@@ -116,7 +116,7 @@ fn json_records_may_be_lines_wrapped_or_nested() {
         &nested,
         r#"host: "event.host", start: "event.start", end: "event.end", cause: "event.cause""#,
     );
-    refused("log.json", nested, "", &["`event.start`"]);
+    Folder::new().write("log.json", nested).fails(r#"read_trace("log.json")"#, &["`event.start`"]);
 
     let two = format!(r#"{{"open": [{first}], "all": [{first}, {second}]}}"#);
     refused("log.json", &two, "", &["`open`, `all`", "records: \"open\""]);
@@ -332,7 +332,7 @@ fn an_end_under_another_key_is_no_open_outage() {
             "log.jsonl",
             format!("{{\"host\": \"a\", \"start\": 1, \"end\": 2}}\n{{\"host\": \"a\", \"start\": 5, {other}}}"),
             "",
-            &["record 2", "no end"],
+            &["line 2", "no end"],
         );
     }
 }

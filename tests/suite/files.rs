@@ -1,6 +1,5 @@
 //! Files as people save them.
 
-use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 use crate::support::{Folder, assert_like, gzip};
@@ -247,7 +246,7 @@ fn a_matrix_has_a_column_per_host() {
     assert_like(&folder.eval(r#"read_trace("m.csv").per_host()"#), &expected);
 }
 
-const EVENTS: &str =
+pub const EVENTS: &str =
     "# event_id component_id node_id platform_id node_name event_type event_start_time event_stop_time event_end_reason
     0\t    0\t    1\t    5\t  twin\t    1\t   0\t  40.5\t  4001
     1\t    0\t    1\t    5\t  twin\t    0\t40.5\t    50\t  NULL
@@ -309,31 +308,4 @@ fn an_endless_line_is_refused() {
     Folder::new()
         .write("log.csv.gz", megabyte.repeat(100))
         .fails(&reading("log.csv.gz", ""), &["longer than the limit"]);
-}
-
-#[test]
-fn damaged_files_never_panic() {
-    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(3);
-    let samples =
-        [("csv", CLEAN), ("csv", "T;a;b\n1,5;1;0\n13/1/24;up;\n"), ("tab", EVENTS), ("avt", "a 2 0 10 30 100\nb 0\n")];
-    let folder = Folder::new();
-    for (case, (ending, text)) in samples.repeat(150).into_iter().enumerate() {
-        let mut characters: Vec<char> = text.chars().collect();
-        for _ in 0..rng.random_range(1..6) {
-            let (at, stray) = (rng.random_range(0..characters.len()), rng.random_range(0..16));
-            characters.splice(
-                at..(at + rng.random_range(0..4)).min(characters.len()),
-                "\",;\t\n #-9e/.:é\0'".chars().nth(stray),
-            );
-        }
-        folder.write(&format!("{case}.{ending}"), String::from_iter(characters));
-    }
-    let code = r#"let read = 0;
-        for i in 0..600 {
-            let file = `${i}.${["csv", "csv", "tab", "avt"][i % 4]}`;
-            try { read_trace(file, if i % 4 == 0 { #{ layout: "outages" } } else { #{} }).summary(); read += 1 } catch {}
-            try { read_table(file) } catch {}
-        }
-        read"#;
-    assert!((1..600).contains(&folder.eval(code).as_u64().unwrap()));
 }

@@ -185,7 +185,10 @@ fn opendc_gets_the_share_of_hosts_down_with_each_wait_counted_from_the_last_repa
             .contains("5 times for the trace's 3 outages")
     );
     let rows = folder.eval(r#"read_table("f.parquet").rows().map(|row| [row.failure_interval, row.failure_duration, row.failure_intensity])"#);
-    assert_like(&rows, &json!([[10000, 10000, 0.25], [0, 10000, 0.5], [0, 20000, 0.25], [20000, 1500, 0.25]]));
+    assert_like(
+        &rows,
+        &json!([[10000, 10000, 0.25], [0, 10000, 0.5], [0, 20000, 0.25], [20000, 1500, 0.25], [28500, 0, 0.25]]),
+    );
     let file = parquet::file::reader::SerializedFileReader::new(std::fs::File::open(folder.path("f.parquet")).unwrap())
         .unwrap();
     let schema = "message schema { required int64 failure_interval; required int64 failure_duration; required double failure_intensity; }";
@@ -290,7 +293,7 @@ fn doubts_about_prometheus_replies_are_passed_on() {
         .write("r/1.json", reply(&[(labels.clone(), &[(0, "1"), (60, "1")])]))
         .write("r/2.json", reply(&[(labels, &[(300, "1"), (600, "0")])]));
     folder.write("r/3.json", reply(&[]).replacen('{', r#"{"warnings": ["store down"], "#, 1));
-    folder.fails(r#"read_trace("r")"#, &["300 s", "60 s", "`step`"]);
+    assert_like(&folder.eval(r#"read_trace("r").summary()"#), &json!({ "up": 600, "failures": 1 }));
     folder.warns(r#"read_trace("r", #{ step: 300 })"#, "store down");
     folder
         .write("bare.json", reply(&[(json!({ "instance": "a" }), &[(0, "1"), (60, "0")])]))

@@ -73,7 +73,7 @@ fn ctrl_c_stops_the_computation_or_drops_the_line_and_keeps_the_variables() {
     let folder = Folder::new();
     let mut terminal = Terminal::repl(&folder);
     terminal.enter("let x = 41;");
-    let native = "simulate_job(#{ work: 1e15, nodes: 2, up: exponential(1), down: exponential(1) })";
+    let native = "simulate_job(#{ work: 1e10, runs: 1, nodes: 2, up: exponential(1), down: exponential(1) })";
     for endless in ["loop {}", native, "par_map(0..4, |i| { loop {} })"] {
         terminal.press(&format!("x = 0; print(1000 + 1); {endless}\r")).sees("1001");
         assert!(terminal.press(CTRL_C).prompt().contains("interrupted"));

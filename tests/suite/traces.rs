@@ -105,7 +105,7 @@ fn faults_nest_and_open_before_they_close() {
 
 #[test]
 fn a_failure_needs_the_probe_before_it() {
-    let t = instants("probes", &["a 0 down", "a 10 up", "a 24 down", "a 34 up", "a 70 down", "a 80 up"], "");
+    let t = instants("probes", &["a 0 down", "a 10 up", "a 24 down", "a 34 up", "a 70 down", "a 80 up"], "step: 10");
     gives!(&format!("{t} [t.reading.step, t.to, t.summary()]"), [10, 90, { "up": 34, "down": 30, "unknown": 26, "failures": 1 }]);
 }
 

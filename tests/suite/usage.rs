@@ -86,7 +86,7 @@ fn two_readings_are_an_error_that_names_the_option() {
     refused("time_ms,cpu\n0,1\n15000,2\n", &["unit: \"ms\""]);
     refused("time;cpu\n0;1.200\n15;3\n", &["decimal"]);
     refused("time,cpu\n0,1\n15,oops\n30,2\n", &["line 3", "`oops`"]);
-    refused("time,cpu\n0,12%\n15,14%\n", &["without a unit"]);
+    refused("time,cpu\n0,12 MB\n15,14 MB\n", &["without a unit"]);
     refused("time,cpu\n0,\n15,NA\n", &["all gaps"]);
     refused("time,cpu\n0,1\n1700000000,1\n1700000001,1\n1700000002,1\n", &["stray time"]);
 }

@@ -1,9 +1,11 @@
-//! What Parquet cannot say of a column of whole numbers, and pandas and Polars store beside it in an Arrow schema.
+//! What Parquet cannot say of a column, and pandas and Polars store beside it.
 
 use std::collections::HashMap;
 
 use base64::Engine;
+use parquet::basic::{ConvertedType, Type};
 use parquet::file::metadata::FileMetaData;
+use parquet::schema::types::ColumnDescPtr;
 use polars_arrow_format::ipc::planus::{self, ReadAsRoot};
 use polars_arrow_format::ipc::{FieldRef, MessageHeaderRef, MessageRef, TimeUnit, TypeRef};
 
@@ -13,16 +15,49 @@ pub enum Meaning {
     Duration(i32),
     /// The number of one of pandas' periods, which is no time.
     Period,
+    /// A whole number of 128 bits, with its least byte first.
+    WideInteger { is_signed: bool },
+    /// An instant, as opposed to the reading of a local clock. Parquet's old INT96 timestamps do not say which.
+    Instant,
 }
 
+type Meanings = Result<HashMap<String, Meaning>, Box<dyn std::error::Error>>;
+
 /// By the dotted name of the column.
-pub fn meanings(file: &FileMetaData) -> Result<HashMap<String, Meaning>, Box<dyn std::error::Error>> {
+pub fn meanings(file: &FileMetaData) -> Meanings {
+    let stored = |key: &str| file.key_value_metadata()?.iter().find(|pair| pair.key == key)?.value.as_ref();
+    match (stored("ARROW:schema"), stored("pandas")) {
+        (Some(schema), _) => in_arrow_schema(schema),
+        (None, Some(notes)) => Ok(in_pandas_notes(file, notes)),
+        // Spark and Hive, which write through parquet-mr, convert to UTC. Impala does not.
+        (None, None) if file.created_by().is_some_and(|writer| writer.starts_with("parquet-mr")) => {
+            let old = file.schema_descr().columns().iter().filter(|column| column.physical_type() == Type::INT96);
+            Ok(old.map(|column| (column.path().string(), Meaning::Instant)).collect())
+        }
+        (None, None) => Ok(HashMap::new()),
+    }
+}
+
+/// fastparquet stores a duration as a time of day, which only these notes tell from a real one.
+fn in_pandas_notes(file: &FileMetaData, notes: &str) -> HashMap<String, Meaning> {
+    let notes: serde_json::Value = serde_json::from_str(notes).unwrap_or_default();
+    let described = notes["columns"].as_array().into_iter().flatten();
+    let types: HashMap<&str, &str> =
+        described.filter_map(|column| column["field_name"].as_str().zip(column["pandas_type"].as_str())).collect();
+    let meaning = |column: &ColumnDescPtr| {
+        let meaning = match (*types.get(column.name())?, column.converted_type()) {
+            ("datetimetz", _) => Meaning::Instant,
+            (kind, ConvertedType::TIME_MICROS) if kind.starts_with("timedelta") => Meaning::Duration(6),
+            _ => return None,
+        };
+        Some((column.path().string(), meaning))
+    };
+    file.schema_descr().columns().iter().filter_map(meaning).collect()
+}
+
+fn in_arrow_schema(encoded: &str) -> Meanings {
     const FRAME: usize = 8;
     let mut found = HashMap::new();
-    let mut pairs = file.key_value_metadata().into_iter().flatten();
-    let Some(encoded) = pairs.find(|pair| pair.key == "ARROW:schema").and_then(|pair| pair.value.as_ref()) else {
-        return Ok(found);
-    };
     let bytes = base64::engine::general_purpose::STANDARD.decode(encoded)?;
     let message = MessageRef::read_as_root(bytes.strip_prefix(&[0xff; 4]).and(bytes.get(FRAME..)).unwrap_or(&bytes))?;
     if let Some(MessageHeaderRef::Schema(schema)) = message.header()? {
@@ -53,11 +88,17 @@ fn meaning(field: FieldRef) -> planus::Result<Option<Meaning>> {
             return Ok(Some(Meaning::Period));
         }
     }
-    let Some(TypeRef::Duration(duration)) = field.type_()? else { return Ok(None) };
-    Ok(Some(Meaning::Duration(match duration.unit()? {
-        TimeUnit::Second => 0,
-        TimeUnit::Millisecond => 3,
-        TimeUnit::Microsecond => 6,
-        TimeUnit::Nanosecond => 9,
-    })))
+    Ok(match field.type_()? {
+        Some(TypeRef::Duration(duration)) => Some(Meaning::Duration(match duration.unit()? {
+            TimeUnit::Second => 0,
+            TimeUnit::Millisecond => 3,
+            TimeUnit::Microsecond => 6,
+            TimeUnit::Nanosecond => 9,
+        })),
+        Some(TypeRef::Int(whole)) if whole.bit_width()? == 128 => {
+            Some(Meaning::WideInteger { is_signed: whole.is_signed()? })
+        }
+        Some(TypeRef::Timestamp(stamp)) => stamp.timezone()?.filter(|zone| !zone.is_empty()).map(|_| Meaning::Instant),
+        _ => None,
+    })
 }

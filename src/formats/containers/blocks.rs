@@ -7,55 +7,65 @@ use wide::u8x16;
 
 use super::delimited::Delimited;
 use crate::context::{Result, error};
-use crate::formats::rows::{Blocks, Cells, Row, Rows, cleaned};
+use crate::formats::rows::{Blocks, Cells, Row};
 
 /// A block stays in the processor's cache from its reading to its last row.
 pub const BYTES: usize = 64 << 10;
 
-type Text = Box<dyn BufRead + Send>;
+struct Unread {
+    text: Box<dyn BufRead + Send>,
+    lines_above: usize,
+}
 
 pub struct Shared<'a> {
     file: &'a Delimited,
     /// `None` after a fault.
-    rest: Mutex<Option<Text>>,
+    rest: Mutex<Option<Unread>>,
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(file: &'a Delimited, text: Text) -> Self {
-        Self { file, rest: Mutex::new(Some(text)) }
+    pub fn new(file: &'a Delimited, text: Box<dyn BufRead + Send>, lines_above: usize) -> Self {
+        Self { file, rest: Mutex::new(Some(Unread { text, lines_above })) }
     }
 
-    fn rest(&self) -> MutexGuard<'_, Option<Text>> {
+    fn rest(&self) -> MutexGuard<'_, Option<Unread>> {
         self.rest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Says whether there was another.
-    fn take(&self, block: &mut Vec<u8>) -> Result<bool> {
+    /// The number of lines above the block, if there was another.
+    fn take(&self, block: &mut Vec<u8>) -> Result<Option<usize>> {
         block.clear();
-        if let Some(text) = self.rest().as_mut() {
-            let read = text.take(BYTES as u64).read_to_end(block).and_then(|_| text.read_until(b'\n', block));
-            read.map_err(|cause| error!("{cause}"))?;
-        }
-        Ok(!block.is_empty())
+        let mut rest = self.rest();
+        let Some(Unread { text, lines_above }) = rest.as_mut() else { return Ok(None) };
+        let read = text.take(BYTES as u64).read_to_end(block).and_then(|_| text.read_until(b'\n', block));
+        read.map_err(|cause| error!("{cause}"))?;
+        let above = *lines_above;
+        *lines_above += memchr::memchr_iter(b'\n', block).count();
+        Ok((!block.is_empty()).then_some(above))
     }
 
     fn scan_all(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
         let (mut block, mut ends) = (Vec::new(), Vec::new());
-        while self.take(&mut block)? {
+        while let Some(lines_above) = self.take(&mut block)? {
             block.push(b'\n');
             let is_plain = self.file.separator() != b' ' && memchr::memchr2(b'"', 1, &block).is_none();
             match str::from_utf8(&block) {
-                Ok(text) if is_plain => self.scan_plain(text, &mut ends, visit)?,
-                _ => self.file.scan_text(&block[..], &mut |row| visit(row).map(|()| true))?,
+                Ok(text) if is_plain => self.scan_plain(text, lines_above, &mut ends, visit)?,
+                _ => self.file.scan_text(&block[..], lines_above, &mut |row| visit(row).map(|()| true))?,
             }
         }
         Ok(())
     }
 
     /// Without quotes, a cell ends at the next separator, and needs no copy. This is several times as fast as the csv crate.
-    fn scan_plain(&self, text: &str, ends: &mut Vec<usize>, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    fn scan_plain(
+        &self,
+        text: &str,
+        mut line: usize,
+        ends: &mut Vec<usize>,
+        visit: &mut dyn FnMut(Row) -> Result<()>,
+    ) -> Result<()> {
         let (mut cells, mut count, mut start) = (Vec::new(), 0, 0);
-        let first_name = self.file.header()[0].as_str();
         for &end in cell_ends(text.as_bytes(), self.file.separator(), ends) {
             if count == cells.len() {
                 cells.push("");
@@ -63,11 +73,9 @@ impl<'a> Shared<'a> {
             cells[count] = &text[start..end];
             (count, start) = (count + 1, end + 1);
             if text.as_bytes()[end] == b'\n' {
-                let cells = &cells[..std::mem::take(&mut count)];
-                let is_surely_data = cells[0].bytes().next().is_some_and(|first| first.is_ascii_alphanumeric())
-                    && cleaned(cells[0]) != first_name;
-                if is_surely_data || self.file.is_data(&cells.iter().collect()) {
-                    visit(Row { number: 0, cells: Cells::Slices(cells), is_delimited: true })?;
+                line += 1;
+                if let Some(row) = self.file.row(line, Cells::Slices(&cells[..std::mem::take(&mut count)])) {
+                    visit(row)?;
                 }
             }
         }

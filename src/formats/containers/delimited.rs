@@ -7,11 +7,11 @@ use csv::StringRecord;
 
 use super::blocks;
 use super::dialect::{self, Dialect};
-use crate::context::{Result, bail, ensure, error};
-use crate::formats::TextOptions;
+use crate::context::{Result, bail, ensure, error, warn};
 use crate::formats::paths::{host_named_by, stored_at};
 use crate::formats::rows::{Blocks, Cells, Row, Rows};
 use crate::formats::source::Source;
+use crate::formats::{TextOptions, recordings};
 
 /// A last line of our own. The csv crate lets an unclosed quote swallow the rest of a file in silence.
 const END_MARK: &str = "\u{1}";
@@ -21,6 +21,8 @@ pub struct Delimited {
     source: Source,
     dialect: Dialect,
     has_quoting: bool,
+    /// The last line, if its writer was stopped within it.
+    cut_line: Option<usize>,
 }
 
 impl Delimited {
@@ -38,7 +40,9 @@ impl Delimited {
             Ok(filled < dialect::ENOUGH_LINES && (bytes < ENOUGH_BYTES || filled < 3) && lines.len() < MOST_BLANK_LINES)
         })?;
         let dialect = dialect::sniff(&lines, options, known).map_err(|fault| fault.at(path.display()))?;
-        Ok(Self { source, dialect, has_quoting: !options.has_no_quoting })
+        let cut_line = recordings::cut_line(&source, &dialect.header, dialect.separator)?;
+        cut_line.inspect(|&line| warn(format!("{}: the last row is cut short, and was left out", source.place(line))));
+        Ok(Self { source, dialect, has_quoting: !options.has_no_quoting, cut_line })
     }
 
     /// The text below the header.
@@ -54,13 +58,21 @@ impl Delimited {
         self.dialect.separator
     }
 
-    pub(super) fn is_data(&self, record: &StringRecord) -> bool {
-        let is_blank = record.as_slice().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1a}').is_empty();
-        !(is_blank || dialect::is_comment(record, self.header().len()) || self.dialect.repeats_header(record))
+    /// What both scanners make of a line that they have cut into cells.
+    #[inline(always)]
+    pub(super) fn row<'a>(&self, number: usize, cells: Cells<'a>) -> Option<Row<'a>> {
+        let is_data = self.dialect.is_data(cells) && self.cut_line != Some(number);
+        is_data.then_some(Row { number, cells, is_delimited: true })
     }
 
-    pub(super) fn scan_text(&self, text: impl Read, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
-        let Dialect { separator, preamble, .. } = self.dialect;
+    /// The scanner for any text, quoted or not.
+    pub(super) fn scan_text(
+        &self,
+        text: impl Read,
+        lines_above: usize,
+        visit: &mut dyn FnMut(Row) -> Result<bool>,
+    ) -> Result<()> {
+        let separator = self.dialect.separator;
         let ending = format!("\n{END_MARK}\n");
         let mut reader =
             dialect::reader(separator).quoting(self.has_quoting).from_reader(text.chain(ending.as_bytes()));
@@ -68,7 +80,7 @@ impl Delimited {
         loop {
             let lines_before = reader.position().line() as usize;
             let outcome = reader.read_record(&mut record);
-            let last_line = preamble + reader.position().line() as usize - 1;
+            let last_line = lines_above + reader.position().line() as usize - 1;
             match outcome.map_err(csv::Error::into_kind) {
                 Ok(more) => ensure!(more, "{}: the file ends inside a quoted value", self.name()),
                 Err(csv::ErrorKind::Io(cause)) => return Err(self.source.read_fault(&cause)),
@@ -78,13 +90,13 @@ impl Delimited {
             if record.as_slice() == END_MARK {
                 return reader.records().next().map_or(Ok(()), |_| Err(self.source.not_text(last_line)));
             }
-            let spans_lines = last_line > preamble + lines_before;
+            let spans_lines = last_line > lines_above + lines_before;
             let number = last_line - if spans_lines { record.as_slice().matches('\n').count() } else { 0 };
             if spans_lines && record.as_slice().ends_with(&ending) {
                 bail!("{}: a quote opens here and never closes", self.place(number + 1));
             }
             dialect::close_up(&mut record, separator);
-            if self.is_data(&record) && !visit(Row { number, cells: Cells::Record(&record), is_delimited: true })? {
+            if !self.row(number, Cells::Record(&record)).map_or(Ok(true), &mut *visit)? {
                 return Ok(());
             }
         }
@@ -113,12 +125,12 @@ impl Rows for Delimited {
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
-        self.scan_text(self.body()?, visit)
+        self.scan_text(self.body()?, self.dialect.preamble, visit)
     }
 
     fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
         let size = stored_at(&self.source.path).ok()?.metadata().ok()?.len();
         let body = (size > blocks::BYTES as u64).then(|| self.body())?.ok()?;
-        Some(Box::new(blocks::Shared::new(self, Box::new(body))))
+        Some(Box::new(blocks::Shared::new(self, Box::new(body), self.dialect.preamble)))
     }
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 
 use crate::context::{Result, bail};
-use crate::formats::rows::cleaned;
+use crate::data::invisible;
+use crate::formats::column_names::is_unnamed;
+use crate::formats::rows::{Cells, cleaned};
+use crate::formats::spreadsheet::{is_overflow, is_remark};
 use crate::formats::{Decimal, TextOptions, dates, numbers};
 
 /// Stands for the separator of a file with one column; no text holds it.
@@ -25,14 +28,28 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// Joined files repeat their header.
-    pub fn repeats_header(&self, record: &StringRecord) -> bool {
-        let Self { header, has_header, .. } = self;
-        let same = |(cell, name): (&str, &String)| {
-            cell.len() >= name.len() && cleaned(cell.trim_start_matches('\u{feff}')) == name
-        };
-        *has_header && header.len() > 1 && record.len() == header.len() && record.iter().zip(header).all(same)
+    /// Whether a line of delimited text is a row of data. Every way of cutting lines into cells asks here.
+    #[inline(always)]
+    pub fn is_data(&self, cells: Cells) -> bool {
+        let first = cells.get(0).unwrap_or_default();
+        let is_ordinary = first.starts_with(|c: char| c.is_ascii_alphanumeric()) && cleaned(first) != self.header[0];
+        is_ordinary || !(is_blank(cells) || is_comment(cells, self.header.len()) || self.repeats_header(cells))
     }
+
+    /// Joined files repeat their header.
+    pub fn repeats_header(&self, cells: Cells) -> bool {
+        let Self { header, has_header, .. } = self;
+        let same = |(column, cell): (usize, &str)| {
+            cleaned(cell) == header[column] || (cleaned(cell).is_empty() && is_unnamed(header, column))
+        };
+        let is_whole = header.len() > 1 || cells.get(0).is_some_and(|name| name.starts_with('\u{feff}'));
+        *has_header && is_whole && cells.len() == header.len() && cells.iter().enumerate().all(same)
+    }
+}
+
+/// Old programs end a file with Ctrl-Z.
+fn is_blank(cells: Cells) -> bool {
+    cells.iter().all(|cell| invisible::trimmed(cell.trim_matches('\u{1a}')).is_empty())
 }
 
 pub fn reader(separator: u8) -> csv::ReaderBuilder {
@@ -49,12 +66,15 @@ pub fn close_up(record: &mut StringRecord, separator: u8) {
 }
 
 /// `#7,10,20` is a host named #7, but `# a,10,20` is a comment. So is the fence around pasted Markdown.
-pub fn is_comment(record: &StringRecord, width: usize) -> bool {
-    if record.len() == 1 && record[0].starts_with("```") {
+fn is_comment(cells: Cells, width: usize) -> bool {
+    let first = cells.get(0).unwrap_or_default().trim_start_matches('\u{feff}');
+    if cells.len() == 1 && first.starts_with("```") {
         return true;
     }
-    let Some(rest) = record.get(0).and_then(|first| first.strip_prefix('#')) else { return false };
-    rest.is_empty() || rest.starts_with([' ', '\t', '#']) || record.len() < width
+    // Hashes alone on a line are a rule, but beside other values they are a value that a spreadsheet lost.
+    let is_lost = is_overflow(first.trim_end())
+        && (width == 1 || cells.iter().skip(1).any(|cell| cell.contains(char::is_alphanumeric)));
+    first.starts_with('#') && (cells.len() < width || (is_remark(first) && !is_lost))
 }
 
 /// One of the first lines, cut at one separator.
@@ -150,10 +170,12 @@ fn split(lines: &[String], separator: u8, skipped: usize) -> Vec<Line> {
             .and_then(|record| record.ok())
             .unwrap_or_default();
         close_up(&mut record, separator);
+        // `#### Outages of March ####` is a title, though spaces cut it into cells.
+        let is_banner = separator == b' ' && text.starts_with("##") && !text.contains(|c: char| c.is_ascii_digit());
         let line = Line {
             end: skipped + index,
             cells: record.iter().map(|cell| cleaned(cell).into()).collect(),
-            comment: is_comment(&record, 0),
+            comment: is_banner || is_comment(Cells::Record(&record), 0),
         };
         if line.filled() > 0 {
             split.push(line);
@@ -186,7 +208,7 @@ fn score(lines: &[Line], known: &dyn Fn(&str) -> bool) -> Option<(usize, usize)>
 }
 
 fn is_value(cell: &str) -> bool {
-    numbers::is_number(cell) || dates::looks_like_date(cell)
+    numbers::is_number(cell) || dates::looks_like_date(cell) || is_overflow(cell) || numbers::percentage(cell).is_some()
 }
 
 /// Also says whether a title was passed over.

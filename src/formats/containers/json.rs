@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, Value};
 
+use super::json_lines;
 use super::json_shape::{Outline, Search, Stream, transposed};
 use crate::context::{Result, bail, ensure, error, words};
 use crate::formats::column_names::{HOST, is_wanted, key};
 use crate::formats::paths::{host_named_by, lowercase_name};
-use crate::formats::rows::{Row, Rows};
+use crate::formats::rows::{Cells, Row, Rows};
 use crate::formats::source::{LONGEST_LINE, Source};
 use crate::formats::{TextOptions, TraceOptions};
 
@@ -23,6 +24,8 @@ pub struct Json {
     shape: Shape,
     /// Whether the user gave the path, and so wants what stands beside it too.
     is_chosen: bool,
+    /// Whether each line is a document, so that rows go by their lines.
+    has_lines: bool,
     header: Vec<String>,
     positions: FxHashMap<String, usize>,
 }
@@ -35,6 +38,9 @@ enum Shape {
     /// One object that is a record or a whole table.
     Lone,
 }
+
+/// A record, or why its line is broken.
+type Record<'a> = std::result::Result<&'a Value, &'a str>;
 
 fn is_usual(name: &str) -> bool {
     is_wanted(name, &TraceOptions::default())
@@ -53,10 +59,25 @@ impl Json {
             .as_ref()
             .map(|dotted| dotted.split('.').filter(|key| !key.is_empty()).map(Into::into).collect());
         let known = |name: &str| known(name) || is_usual(name);
-        let (is_chosen, shape) = (chosen.is_some(), shape_of(&source, chosen, &known)?);
-        let mut json = Self { source, shape, is_chosen, header: Vec::new(), positions: FxHashMap::default() };
+        let (is_chosen, has_lines) = (chosen.is_some(), json_lines::recognises(&source)?);
+        let shape = if has_lines {
+            Shape::Many { path: chosen.unwrap_or_default() }
+        } else {
+            shape_of(&source, chosen, &known)?
+        };
+        let mut json =
+            Self { source, shape, is_chosen, has_lines, header: Vec::new(), positions: FxHashMap::default() };
         let (mut header, mut positions, mut values, mut inner_rows) = (Vec::new(), FxHashMap::default(), 0, None);
+        let (mut records, mut first_fault) = (0, None);
         json.each_record(&mut |number, record| {
+            let record = match record {
+                Ok(record) => record,
+                Err(why) => {
+                    first_fault.get_or_insert_with(|| error!("{}: {why}", json.place(number)));
+                    return Ok(true);
+                }
+            };
+            records += 1;
             each_leaf(record, &mut String::new(), &mut |name, value| {
                 values += 1;
                 if !positions.contains_key(name) {
@@ -70,7 +91,7 @@ impl Json {
                 }
             });
             // Each row is as wide as all the keys together.
-            let is_sparse = header.len() > SPARSEST && header.len() * number > SPARSEST * values;
+            let is_sparse = header.len() > SPARSEST && header.len() * records > SPARSEST * values;
             ensure!(
                 !is_sparse,
                 "{}: the records share hardly any keys; the limit is {SPARSEST} columns for each value in a record",
@@ -78,6 +99,9 @@ impl Json {
             );
             super::check_columns(header.len()).map_err(|fault| fault.at(json.name())).map(|()| true)
         })?;
+        if let Some(fault) = first_fault.filter(|_| header.is_empty()) {
+            return Err(fault);
+        }
         if let Some(inner) = inner_rows.filter(|_| !is_chosen && header.iter().filter(|name| known(name)).count() < 2) {
             bail!(
                 "{}: the rows seem to be inside each record; if so give `records: {inner:?}`, and if not, `records: \"\"`",
@@ -89,7 +113,13 @@ impl Json {
     }
 
     /// Calls `visit` with each record and its number, from 1, until it returns false.
-    fn each_record(&self, visit: &mut dyn FnMut(usize, &Value) -> Result<bool>) -> Result<()> {
+    fn each_record(&self, visit: &mut dyn FnMut(usize, Record) -> Result<bool>) -> Result<()> {
+        if self.has_lines {
+            return json_lines::each_line(&self.source, &mut |number, line| match line {
+                Ok(documents) => self.visit_documents(number, documents, visit),
+                Err(why) => visit(number, Err(&why)),
+            });
+        }
         let held = Rc::new(Cell::new(0));
         let mut json =
             Deserializer::from_reader(BufReader::new(Bounded { text: self.source.text()?, held: held.clone() }));
@@ -99,12 +129,7 @@ impl Json {
             outcome = self.records_in(value).and_then(|records| {
                 for record in records {
                     number += 1;
-                    ensure!(
-                        record.is_object(),
-                        "{}: this is not an object with a key for each column",
-                        self.place(number)
-                    );
-                    if !visit(number, &record)? {
+                    if !visit(number, as_record(&record))? {
                         return Ok(false);
                     }
                 }
@@ -123,6 +148,24 @@ impl Json {
             };
         }
         if outcome? { parsed.map_err(|cause| self.source.json_fault(cause)) } else { Ok(()) }
+    }
+
+    fn visit_documents(
+        &self,
+        line: usize,
+        documents: Vec<Value>,
+        visit: &mut dyn FnMut(usize, Record) -> Result<bool>,
+    ) -> Result<bool> {
+        let items = |document| if let Value::Array(items) = document { items } else { vec![document] };
+        for item in documents.into_iter().flat_map(items) {
+            let records = if item.is_object() { self.records_in(item)? } else { vec![item] };
+            for record in records {
+                if !visit(line, as_record(&record))? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     fn records_in(&self, mut value: Value) -> Result<Vec<Value>> {
@@ -162,6 +205,10 @@ impl Json {
         }
         record
     }
+}
+
+fn as_record(value: &Value) -> Record<'_> {
+    if value.is_object() { Ok(value) } else { Err("this is not an object with a key for each column") }
 }
 
 fn shape_of(source: &Source, chosen: Option<Vec<String>>, known: &dyn Fn(&str) -> bool) -> Result<Shape> {
@@ -220,12 +267,16 @@ impl Rows for Json {
     }
 
     fn place(&self, number: usize) -> String {
-        format!("{}, record {number}", self.name())
+        format!("{}, {} {number}", self.name(), if self.has_lines { "line" } else { "record" })
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         let (mut texts, mut cells) = (vec![String::new(); self.header.len()], StringRecord::new());
         self.each_record(&mut |number, record| {
+            let record = match record {
+                Ok(record) => record,
+                Err(why) => return visit(Row { number, cells: Cells::Broken(why), is_delimited: false }),
+            };
             let mut clash = None;
             each_leaf(record, &mut String::new(), &mut |name, value| {
                 let Some(text) = self.positions.get(name).map(|&column| &mut texts[column]) else { return };

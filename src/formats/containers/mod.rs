@@ -2,9 +2,11 @@
 
 mod arrow_types;
 mod blocks;
+mod book;
 mod delimited;
 mod dialect;
 mod json;
+mod json_lines;
 mod json_shape;
 mod parquet;
 mod partitioned;
@@ -39,17 +41,18 @@ impl Container {
         unpack::bytes(path)?.take(8).read_to_end(&mut start).map_err(|cause| unpack::fault(path, &cause))?;
         let ending = extension(Path::new(&lowercase_name(path)));
         Ok(match (&start[..], ending.as_str()) {
-            (_, "xls" | "xlsb" | "ods" | "numbers") => {
+            (_, "xlsb" | "numbers") => {
                 bail!("{}: .{ending} files cannot be read; save the sheet as .xlsx or CSV", path.display())
             }
-            (_, "zip" | "bz2" | "xz" | "tar" | "tgz" | "7z") => {
+            (_, "bz2" | "xz" | "tar" | "tgz" | "7z") => {
                 bail!("{}: .{ending} files cannot be read; unpack it first", path.display())
             }
-            ([0xd0, 0xcf, 0x11, 0xe0, ..], _) => {
-                bail!("{} has a password, or is an old .xls file; save it as plain .xlsx or CSV", path.display())
-            }
             ([b'P', b'A', b'R', b'1', 0..0x20, ..], _) => Self::Parquet,
-            ([b'P', b'K', 3, 4, ..], _) | (_, "xlsx") => Self::Workbook,
+            ([b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..], _) | (_, "xlsx" | "ods") => Self::Workbook,
+            // Many programs export text or a web page under this ending, for Excel to open.
+            (_, "xls") if Source::new(path, options.encoding).opening()?.trim_start().starts_with('<') => {
+                bail!("{} is a web page or XML, not a workbook; open it and save it as .xlsx or CSV", path.display())
+            }
             (_, "parquet") => Self::Parquet,
             (_, "json" | "jsonl" | "ndjson") => Self::Json,
             _ => {

@@ -99,6 +99,11 @@ impl Rows for Parquet {
         self.leaves[column].column.converted_type() == ConvertedType::UTF8
     }
 
+    fn is_duration(&self, column: usize) -> bool {
+        let leaf = &self.leaves[column];
+        matches!(leaf.meaning, Some(Meaning::Duration(_))) || leaf.column.converted_type() == ConvertedType::INTERVAL
+    }
+
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         const CELLS_IN_A_BATCH: usize = 1 << 15;
         let file = open_file(&self.path)?;
@@ -148,10 +153,11 @@ fn read_batch(reader: &mut ColumnReader, leaf: &Leaf, rows: usize, texts: &mut S
         ColumnReader::Int64ColumnReader(reader) => batch.read(reader, |&whole| match leaf.meaning {
             Some(Meaning::Duration(places)) => Ok(format!("{whole}e-{places}")),
             Some(Meaning::Period) => Ok(format!("period {whole}")),
-            None => Ok(whole_text(whole, 64, column)),
+            _ => Ok(whole_text(whole, 64, column)),
         }),
         ColumnReader::Int96ColumnReader(reader) => {
-            batch.read(reader, |stamp| Ok(stamp_text(SignedDuration::from_micros(stamp.to_micros()), true)))
+            let is_utc = leaf.meaning == Some(Meaning::Instant);
+            batch.read(reader, |stamp| Ok(stamp_text(SignedDuration::from_micros(stamp.to_micros()), is_utc)))
         }
         ColumnReader::FloatColumnReader(reader) => {
             batch.read(reader, |x| Ok(number(x.to_string().parse().unwrap_or(f64::NAN))))
@@ -159,7 +165,11 @@ fn read_batch(reader: &mut ColumnReader, leaf: &Leaf, rows: usize, texts: &mut S
         ColumnReader::DoubleColumnReader(reader) => batch.read(reader, |&x| Ok(number(x))),
         ColumnReader::ByteArrayColumnReader(reader) => batch.read(reader, |bytes| bytes_text(bytes.data(), column)),
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            batch.read(reader, |bytes| bytes_text(bytes.data(), column))
+            batch.read(reader, |bytes| match (leaf.meaning, bytes.data().try_into()) {
+                (Some(Meaning::WideInteger { is_signed: true }), Ok(wide)) => Ok(i128::from_le_bytes(wide).to_string()),
+                (Some(Meaning::WideInteger { .. }), Ok(wide)) => Ok(u128::from_le_bytes(wide).to_string()),
+                _ => bytes_text(bytes.data(), column),
+            })
         }
     }
 }
@@ -198,6 +208,9 @@ fn whole_text(whole: i64, bits: u32, column: &ColumnDescriptor) -> String {
     };
     let clock = |unit| jiff::civil::Time::midnight().wrapping_add(length(unit)).to_string();
     match (column.logical_type_ref(), column.converted_type()) {
+        // DuckDB's infinities. In nanoseconds they would pass for the years 2262 and 1677.
+        (Some(LogicalType::Timestamp(_)), _) if whole == i64::MAX => "inf".into(),
+        (Some(LogicalType::Timestamp(_)), _) if whole <= -i64::MAX => "-inf".into(),
         (Some(LogicalType::Timestamp(stamp)), _) => stamp_text(length(&stamp.unit), stamp.is_adjusted_to_u_t_c),
         (Some(LogicalType::Time(time)), _) => clock(&time.unit),
         (_, ConvertedType::TIMESTAMP_MILLIS) => stamp_text(length(&TimeUnit::MILLIS), true),

@@ -53,11 +53,18 @@ impl Rows for Partitioned {
         column < self.rows.header().len() && self.rows.is_text(column)
     }
 
+    fn is_duration(&self, column: usize) -> bool {
+        column < self.rows.header().len() && self.rows.is_duration(column)
+    }
+
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         let (width, mut cells) = (self.rows.header().len(), StringRecord::new());
         self.rows.scan(&mut |row| {
             // A row of the wrong width must stay so.
-            let added = self.values.iter().map(String::as_str).filter(|_| row.cells.len() >= width);
+            if row.cells.len() < width {
+                return visit(row);
+            }
+            let added = self.values.iter().map(String::as_str);
             cells.clear();
             cells.extend(row.cells.iter().take(width).chain(added).chain(row.cells.iter().skip(width)));
             visit(Row { cells: Cells::Record(&cells), ..row })

@@ -14,7 +14,7 @@ use crate::formats::{FileLayout, TraceOptions};
 use crate::trace::{Entry, Log, State, Trace};
 
 pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
-    let mut log = Log::default();
+    let mut log = options.new_log();
     let mut tally = Tally::new(options.skip_bad_rows);
     let mut times = TimeReader::new(&options.times, None);
     for file in files {
@@ -23,9 +23,11 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
             let line = line.trim();
             if !line.is_empty() && !line.starts_with('#') && number > options.text.skip_lines.unwrap_or(0) {
                 tally.count(add_host(line, &mut log, &mut times), || source.place(number))?;
+                log.note_row(number);
             }
             Ok(true)
         })?;
+        log.note_file(|number| source.place(number));
     }
     Ok(Reading { log, layout: FileLayout::Avt, tally, times: times.finish()?, columns: Record::new() })
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Result, bail, ensure, error, warnings, words};
-use crate::data::Record;
+use crate::data::{Record, invisible};
 use crate::formats::paths::{files_around, lowercase_name};
 use crate::formats::read_trace::Reading;
 use crate::formats::rows::Tally;
 use crate::formats::source::Source;
+use crate::formats::spreadsheet::is_overflow;
 use crate::formats::times::TimeReader;
 use crate::formats::{FileLayout, TraceOptions};
 use crate::trace::{CauseId, Entry, Log, MOST_ATTRIBUTES, State};
@@ -44,7 +45,7 @@ pub fn event_tables(files: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
 
 pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let mut events = Events {
-        log: Log::default(),
+        log: options.new_log(),
         hosts: FxHashMap::default(),
         names: Vec::new(),
         times: TimeReader::new(&options.times, None),
@@ -53,8 +54,11 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     for file in files {
         let source = Source::new(file, options.text.encoding);
         each_row(&source, &EVENT_COLUMNS, |number, row| {
-            tally.count(row.and_then(|row| events.add(&row)), || source.place(number))
+            tally.count(row.and_then(|row| events.add(&row)), || source.place(number))?;
+            events.log.note_row(number);
+            Ok(())
         })?;
+        events.log.note_file(|number| source.place(number));
     }
     let Events { mut log, names, times, .. } = events;
     log.rename_hosts(&distinct_names(&names));
@@ -101,7 +105,9 @@ fn each_row(source: &Source, standard: &[&str], mut visit: impl FnMut(usize, Res
     source.each_line(|number, line| {
         let is_separator = |c: char| c.is_whitespace() || ",;|\"".contains(c);
         let content = line.trim_matches(is_separator);
-        if !content.starts_with(|c: char| c.is_ascii_digit()) {
+        let is_overflowed_row = content.split(is_separator).next().is_some_and(is_overflow)
+            && content.split(is_separator).filter(|cell| cell.parse::<f64>().is_ok()).count() > 3;
+        if !content.starts_with(|c: char| c.is_ascii_digit()) && !is_overflowed_row {
             let names: Vec<String> = content
                 .trim_start_matches('#')
                 .split(is_separator)
@@ -157,7 +163,7 @@ impl Events<'_> {
         ensure!(row.header.iter().any(|name| name == "event_stop_time"), "there is no column event_stop_time");
         let start = self.times.read_plain(row.get("event_start_time"))?;
         let end = self.times.read_plain_end(row.get("event_stop_time"), start)?;
-        let name = row.get("node_name");
+        let name = &*invisible::removed(row.get("node_name"));
         let host = match self.hosts.get(&key) {
             Some(&host) => host,
             None => {

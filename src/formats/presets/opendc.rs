@@ -27,6 +27,11 @@ pub fn write(trace: &Trace, path: &Path) -> Result<()> {
             (down, since) = (down + change, time);
         }
     }
+    let stops: i64 = stretches.iter().map(|[.., down]| down).sum();
+    // OpenDC starts over after the last row, and takes no row without a victim. One of no length keeps the quiet time.
+    let end = milliseconds(trace.window().to);
+    let ends_quietly = stretches.last().is_some_and(|[_, last, _]| *last < end);
+    stretches.extend(ends_quietly.then_some([end, end, 1]));
     let previous_ends = [0].into_iter().chain(stretches.iter().map(|[_, end, _]| *end));
     let table = Table::of([
         (
@@ -46,9 +51,13 @@ pub fn write(trace: &Trace, path: &Path) -> Result<()> {
         ),
     ]);
     write_atomically(path, |file| write_parquet::write([table].into_iter(), true, file))?;
-    let stops: i64 = stretches.iter().map(|[.., down]| down).sum();
+    let closing = if ends_quietly {
+        ". A last row stops one host for no time, so that a replay that repeats keeps the quiet time at the end"
+    } else {
+        ""
+    };
     warn(format!(
-        "the layout \"opendc\" keeps only the share of hosts down at each time. OpenDC picks its victims anew for each row, so it will stop a host {2} times for the trace's {1} on {0}",
+        "the layout \"opendc\" keeps only the share of hosts down at each time. OpenDC picks its victims anew for each row, so it will stop a host {2} times for the trace's {1} on {0}{closing}",
         words::count(trace.hosts().len(), "host"),
         words::count(changes.len() / 2, "outage"),
         words::grouped(&stops.to_string())

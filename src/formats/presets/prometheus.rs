@@ -12,7 +12,7 @@ use crate::formats::read_trace::Reading;
 use crate::formats::rows::Tally;
 use crate::formats::source::Source;
 use crate::formats::states::StateReader;
-use crate::formats::{ColumnRef, FileLayout, TraceOptions};
+use crate::formats::{ColumnRef, FileLayout, RowChoice, TraceOptions};
 use crate::trace::{Entry, Layout, Log};
 
 pub const NAME: &str = "__name__";
@@ -26,6 +26,13 @@ pub struct Series {
     /// Unix seconds, and a value that is NaN where it is not finite.
     #[serde(default, deserialize_with = "samples")]
     pub values: Vec<(f64, f64)>,
+}
+
+impl Series {
+    /// As in Prometheus, a label that is absent is empty.
+    pub fn is_chosen(&self, choice: &RowChoice) -> bool {
+        choice.keeps(|label| self.labels.get(label).map_or("", String::as_str))
+    }
 }
 
 #[derive(Deserialize)]
@@ -101,8 +108,14 @@ fn label_names(given: &[ColumnRef]) -> Result<Vec<String>> {
     given.iter().map(name).collect()
 }
 
-/// A series' labels, and its first and last time.
-type Extent = (Labels, [f64; 2]);
+/// A series' labels, and the first and last time of each stretch in which it has no gap.
+type Extent = (Labels, Vec<[f64; 2]>);
+
+/// The least time between two samples of a series, which in a range query's reply is its step.
+pub fn step_of(reply: &[Series]) -> f64 {
+    let gaps = reply.iter().flat_map(|series| series.values.windows(2).map(|pair| pair[1].0 - pair[0].0));
+    gaps.filter(|&gap| gap > 0.0).reduce(f64::min).unwrap_or(0.0)
+}
 
 /// Names each series' host by its labels, and finds the series that would be mixed into one.
 pub struct Hosts {
@@ -129,21 +142,26 @@ impl Hosts {
         Ok(if parts.is_empty() { host_named_by(file) } else { parts.join("/") })
     }
 
-    /// A label that changes, such as a version, starts a new series of the same host. Two at once are an error.
-    pub fn check_alone(&mut self, host: &str, metric: &str, series: &Series) -> Result<()> {
-        let Some(((first, _), (last, _))) = series.values.first().zip(series.values.last()) else { return Ok(()) };
+    /// A label that changes, such as a version, starts a new series of the same host, and one that changes back goes on
+    /// with the old series. Two at once are an error.
+    pub fn check_alone(&mut self, host: &str, metric: &str, series: &Series, step: f64) -> Result<()> {
+        let unbroken = series.values.chunk_by(|a, b| b.0 - a.0 <= 1.5 * step);
+        let stretches: Vec<[f64; 2]> = unbroken.map(|samples| [samples[0].0, samples[samples.len() - 1].0]).collect();
+        let overlaps = |&[from, to]: &[f64; 2]| {
+            stretches.get(stretches.partition_point(|[_, last]| *last < from)).is_some_and(|[first, _]| *first <= to)
+        };
         let earlier = self.seen.entry((host.into(), metric.into())).or_default();
-        let clashes = |(other, [from, to]): &&Extent| from <= last && first <= to && *other != series.labels;
+        let clashes = |(other, others): &&Extent| *other != series.labels && others.iter().any(overlaps);
         if let Some((other, _)) = earlier.iter().find(clashes) {
             let differing =
                 series.labels.keys().chain(other.keys().filter(|label| !series.labels.contains_key(*label)));
             let differing = words::list(differing.filter(|label| other.get(*label) != series.labels.get(*label)));
             bail!(
-                "`{}` has several series at once, which differ in {differing}; combine them in the query, or add those labels to `host`",
+                "`{}` has several series at once, which differ in {differing}; choose one with the `only` option, combine them in the query, or add those labels to `host`",
                 words::shorten(host)
             );
         }
-        earlier.push((series.labels.clone(), [*first, *last]));
+        earlier.push((series.labels.clone(), stretches));
         Ok(())
     }
 }
@@ -153,19 +171,10 @@ pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading>
     let (mut log, mut tally, mut hosts) =
         (Log::default(), Tally::new(options.skip_bad_rows), Hosts::new(options.host.as_deref())?);
     let chosen = options.attributes.as_deref().map(label_names).transpose()?;
-    let mut first_step: Option<(f64, &PathBuf)> = None;
     for file in files {
-        let reply = read(&Source::new(file, options.text.encoding))?;
-        let gaps = reply.iter().flat_map(|series| series.values.windows(2).map(|pair| pair[1].0 - pair[0].0));
-        if let Some(step) = gaps.min_by(f64::total_cmp).filter(|_| options.assembly.step.is_none()) {
-            let (other, other_file) = *first_step.get_or_insert((step, file));
-            ensure!(
-                step.max(other) <= 1.5 * step.min(other),
-                "{} has a step of {step} s, but {} has {other} s; give the longest as `step`",
-                file.display(),
-                other_file.display()
-            );
-        }
+        let mut reply = read(&Source::new(file, options.text.encoding))?;
+        reply.retain(|series| series.is_chosen(&options.choice));
+        let step = step_of(&reply);
         if options.up.is_empty()
             && options.down.is_empty()
             && reply.iter().any(|series| !series.labels.contains_key(NAME))
@@ -176,7 +185,7 @@ pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading>
         }
         for series in reply {
             let name = hosts.name_of(&series, file)?;
-            hosts.check_alone(&name, "", &series).map_err(|fault| fault.at(file.display()))?;
+            hosts.check_alone(&name, "", &series, step).map_err(|fault| fault.at(file.display()))?;
             let (host, metric) = (log.host(&name)?, series.labels.get(NAME).map_or("", String::as_str));
             let mut states =
                 StateReader::new(Layout::Probes, if metric.ends_with("_up") { "up" } else { metric }, options)?;

@@ -155,9 +155,13 @@ fn is_written_here(name: &str) -> bool {
             .is_some_and(|number| number.parse::<usize>().is_ok())
 }
 
-/// SimGrid's parser knows no numeric character references, and XML allows no control characters.
+fn is_barred_in_xml(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+/// SimGrid's parser knows no numeric character references.
 fn in_xml(text: &str) -> String {
-    escape(super::escaped(text, char::is_control)).into()
+    escape(super::escaped(text, is_barred_in_xml)).into()
 }
 
 pub fn write(trace: &Trace, folder: &Path) -> Result<Keeps> {
@@ -191,7 +195,7 @@ pub fn write(trace: &Trace, folder: &Path) -> Result<Keeps> {
         attributes: true,
         instant_outages: true,
         instant_uptimes: true,
-        is_respelt: |text| text.contains(char::is_control),
+        is_respelt: |text| text.contains(is_barred_in_xml),
         ..Keeps::NOTHING
     })
 }

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::layout::{bar_places, label, scales};
 use super::marks::{Drawn, INK, PALETTE, Painter, colour};
-use super::timeline::SHADES;
+use super::timeline::{self, SHADES};
 use super::{Content, Figure, Mark, Series};
 use crate::context::{Result, error};
 use crate::report::fonts::SANS;
@@ -127,7 +127,7 @@ fn legend(figure: &Content, canvas: &Canvas, left: i32, top: i32) -> Drawn<i32> 
         .iter()
         .filter_map(|series| Some((label(series.name.as_ref()?, 60), colour(series), is_line(series))));
     let shades =
-        SHADES.iter().filter(|_| !figure.strips.is_empty()).map(|(name, colour)| (name.to_string(), *colour, false));
+        timeline::legend(&figure.strips).into_iter().map(|(name, colour, _)| (name.to_string(), colour, false));
     let mut entries: Vec<(String, RGBColor, bool)> = named.chain(shades).collect();
     if entries.len() > PALETTE.len() + 1 {
         let more = entries.split_off(PALETTE.len()).len();

@@ -6,7 +6,7 @@ use textwrap::core::display_width;
 use super::geometry::{self, Position};
 use super::layout::{bar_places, label, scales};
 use super::scale::Scale;
-use super::timeline::SHADES;
+use super::timeline::{self, SHADES};
 use super::{Content, Figure, Mark, Role, Series};
 use crate::report::text::Screen;
 
@@ -14,7 +14,6 @@ use crate::report::text::Screen;
 const COLOURS: [&str; 10] = ["34", "31", "32", "35", "33", "36", "94", "92", "91", "95"];
 /// Without colour, dots would not tell series apart.
 const SYMBOLS: [char; 9] = ['*', 'o', '+', 'x', '#', '@', '%', '=', '~'];
-const SHADE_SYMBOLS: [char; SHADES.len()] = ['·', '░', '▒', '█', ' '];
 
 /// How one series looks.
 #[derive(Clone, Copy, Default)]
@@ -195,12 +194,12 @@ fn draw_strips(figure: &Content, (x, y): (&Scale, &Scale), sheet: &mut Sheet) ->
             .map(|(time, inwards)| sheet.cell((x.position(time) + inwards, 0.0)).0);
         let Some(tick) = y.ticks.iter().position(|(tick, _)| *tick == y.position(strip.row)) else { continue };
         let row = sheet.rows - 1 - tick;
-        sheet.cells[row][first..=last.max(first)].fill(SHADE_SYMBOLS[strip.shade].into());
+        sheet.cells[row][first..=last.max(first)].fill(SHADES[strip.shade].2.into());
     }
-    let shades = SHADES.iter().zip(SHADE_SYMBOLS).filter(|(_, symbol)| *symbol != ' ');
+    let shades = timeline::legend(&figure.strips).into_iter().filter(|(.., symbol)| *symbol != ' ');
     let cut = (y.ticks.len() < figure.y.categories.len())
         .then(|| format!("({} of the figure's {} rows)", y.ticks.len(), figure.y.categories.len()));
-    shades.map(|((name, _), symbol)| format!("{symbol}{symbol} {name}")).chain(cut).collect()
+    shades.map(|(name, _, symbol)| format!("{symbol}{symbol} {name}")).chain(cut).collect()
 }
 
 fn in_rows(entries: Vec<String>, width: usize) -> Vec<String> {

@@ -11,13 +11,27 @@ use crate::trace::{Activity, Trace};
 
 const PERIODS: usize = 320;
 
-pub(super) const SHADES: [(&str, RGBColor); 5] = [
-    ("up", RGBColor(208, 225, 238)),
-    ("down under 10%", RGBColor(248, 196, 120)),
-    ("10–50%", RGBColor(226, 112, 44)),
-    ("over 50%", RGBColor(140, 28, 20)),
-    ("unknown", RGBColor(255, 255, 255)),
+/// Each with its name, its colour, and its symbol in a terminal.
+pub(super) const SHADES: [(&str, RGBColor, char); 6] = [
+    ("up", RGBColor(208, 225, 238), '·'),
+    ("down under 10%", RGBColor(248, 196, 120), '░'),
+    ("10–50%", RGBColor(226, 112, 44), '▒'),
+    ("over 50%", RGBColor(140, 28, 20), '█'),
+    ("failed", RGBColor(140, 28, 20), '█'),
+    ("unknown", RGBColor(255, 255, 255), ' '),
 ];
+/// In a trace without repair times, this shade stands in for the three of downtime.
+const FAILED: usize = 4;
+
+/// The shades that a legend of these strips explains.
+pub(super) fn legend(strips: &[Strip]) -> Vec<(&'static str, RGBColor, char)> {
+    let shades: &[usize] = match strips {
+        [] => &[],
+        _ if strips.iter().any(|strip| strip.shade == FAILED) => &[0, FAILED, 5],
+        _ => &[0, 1, 2, 3, 5],
+    };
+    shades.iter().map(|&shade| SHADES[shade]).collect()
+}
 
 /// Neighbouring periods of one host that share a shade.
 #[derive(Debug)]
@@ -29,9 +43,10 @@ pub(super) struct Strip {
 }
 
 /// `None` for a period of which nothing is known.
-fn shade(activity: &Activity) -> Option<usize> {
+fn shade(activity: &Activity, has_repairs: bool) -> Option<usize> {
     let down_share = activity.down / (activity.up + activity.down);
     match down_share {
+        _ if !has_repairs && activity.failures > 0 => Some(FAILED),
         _ if down_share > 0.5 => Some(3),
         _ if down_share > 0.1 => Some(2),
         _ if down_share > 0.0 || activity.failures > 0 => Some(1),
@@ -46,10 +61,11 @@ pub fn plot_timeline(trace: &Trace, most_hosts: usize, styling: &Styling) -> Fig
     // Rows count from the bottom, and the first host belongs at the top.
     let hosts: Vec<_> = (0..rows).rev().map(|row| &all[row * all.len() / rows]).collect();
 
-    let mut strips = Vec::new();
+    let (mut strips, has_repairs) = (Vec::new(), trace.has_repairs());
     let edge = |period: usize| window.from + window.length() * period as f64 / PERIODS as f64;
     for (row, host) in hosts.iter().enumerate() {
-        let shades: Vec<Option<usize>> = trace.activity(host, PERIODS).iter().map(shade).collect();
+        let shades: Vec<Option<usize>> =
+            trace.activity(host, PERIODS).iter().map(|period| shade(period, has_repairs)).collect();
         let mut period = 0;
         for run in shades.chunk_by(|a, b| a == b) {
             strips.extend(run[0].map(|shade| Strip {

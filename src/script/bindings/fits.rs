@@ -45,9 +45,10 @@ pub const FUNCTIONS: &[Function] = &[
         give(KaplanMeier::new(&durations, call.options()?.level()?)?)
     })
     .with_options(&[&[LEVEL]]),
-    Function::new("sf(curve, t)", "The share that outlasts t, a number or a vector.", on_curve!("sf([4, 10])"), |call| up_to(call, |_| Unit::Share, KaplanMeier::sf)).on::<KaplanMeier>(),
+    Function::new("sf(curve, t)", "The share that outlasts t, a number or a vector.", on_curve!("sf([4, 10])"), |call| up_to(call, |_| Unit::Share, |curve, t| curve.sf(curve.as_tied(t)))).on::<KaplanMeier>(),
     Function::new("ci(curve, t)", "The confidence band at t, as [low, high].", on_curve!("ci(8)"), |call| {
-        give(Vector::new(curve(call)?.ci(call.arg(1).number()?).to_vec(), Unit::Share))
+        let curve = curve(call)?;
+        give(Vector::new(curve.ci(curve.as_tied(call.arg(1).number()?)).to_vec(), Unit::Share))
     })
     .on::<KaplanMeier>(),
     Function::new("median(curve)", "When the curve falls to one half, or `()` if it never does.", on_curve!("median()"), |call| Ok(Value::from(curve(call)?.quantile(0.5)).to_dynamic()))

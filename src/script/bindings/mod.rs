@@ -71,6 +71,10 @@ pub fn register(module: &mut Module) {
             function.register(module, Some(TypeId::of::<f64>()));
             function.register(module, Some(TypeId::of::<rhai::INT>()));
         }
+        // Its own writes native values as the names of their Rust types.
+        if function.name() == "to_json" {
+            function.register(module, Some(TypeId::of::<rhai::Map>()));
+        }
     }
 }
 

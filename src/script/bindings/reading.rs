@@ -3,16 +3,17 @@ use std::path::PathBuf;
 use rhai::{Dynamic, Map};
 
 use super::give;
-use crate::context::Result;
+use crate::context::{Result, ensure};
 use crate::data::Value;
 use crate::formats::{
-    self, ColumnRef, Decimal, FileLayout, TIME_UNITS, TextOptions, TimeOptions, TraceOptions, WrittenLayout,
+    self, ColumnRef, Decimal, FileLayout, RowChoice, TIME_UNITS, TableOptions, TextOptions, TimeOptions, TraceOptions,
+    Values, WrittenLayout, spelt_durations,
 };
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
 use crate::script::convert::{code, literal};
 use crate::script::function::{Function, OptionDoc, Outcome};
-use crate::trace::Assembly;
+use crate::trace::{Assembly, BareBounds, Unclosed};
 
 pub const TIME_FORMAT: OptionDoc = (
     "time_format",
@@ -24,6 +25,9 @@ pub const TIMEZONE: OptionDoc =
 pub const UNIT: OptionDoc =
     ("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\"");
 pub const BAD_ROWS: OptionDoc = ("bad_rows", "\"error\" (default), or \"skip\", which warns with their count");
+pub const ONLY: OptionDoc =
+    ("only", "Reads only the rows that have one of these values in each of these columns, as in #{ severity: [4, 5] }");
+pub const EXCEPT: OptionDoc = ("except", "Leaves out the rows that have one of these values in any of these columns");
 
 const ENCODING: OptionDoc =
     ("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says");
@@ -31,22 +35,41 @@ const ENCODING: OptionDoc =
 const ROW_OPTIONS: &[OptionDoc] = &[
     (
         "layout",
-        "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\" or \"matrix\"; or a format: \"fta\", \"avt\", \"google\", \"prometheus\", \"sacctmgr\", \"simgrid\" or \"skypilot\"",
+        "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\", \"failures\", \"lifetimes\" or \"matrix\"; or a format: \"fta\", \"avt\", \"google\", \"prometheus\", \"sacctmgr\", \"simgrid\" or \"skypilot\"",
     ),
     ("host", "The column, or columns, that name the host; by name or by index from 0"),
     ("start", "The column of an interval's start, or two for its date and its time of day"),
     ("end", "The column of an interval's end, or two likewise"),
-    ("time", "The column of an event's or a probe's time, or two likewise"),
+    (
+        "duration",
+        "In place of `end`, the column of an interval's length: a number, or spelt like 1h 4m or 26:00:30. In a life table, the age",
+    ),
+    (
+        "duration_unit",
+        "The unit of numeric durations, where it differs from `unit`: \"ms\", \"s\", \"min\", \"h\", \"d\", \"weeks\", \"months\" or \"years\"",
+    ),
+    ("count", "In a life table, the column that says how many units a row stands for"),
+    ("time", "The column of an event's, a probe's or a failure's time, or two likewise"),
     ("state", "The column that says up or down"),
     ("up", "The value, or values, that mean up"),
     ("down", "The value, or values, that mean down"),
+    ("unknown", "The value, or values, that count as neither up nor down, such as maintenance"),
     ("cause", "The column of a failure's cause, or the first filled one of several"),
     ("attributes", "Columns that describe the host"),
     UNIT,
     TIME_FORMAT,
     TIMEZONE,
-    ("step", "Seconds between probes; default the median gap"),
-    ("from", "The start of the window, in seconds or as a date; default the first time in the data"),
+    ONLY,
+    EXCEPT,
+    (
+        "unclosed",
+        "For a row with no end whose host has later rows: \"drop\" it, \"close\" it at the next row, \"keep\" it open, or end it after a length of time",
+    ),
+    ("step", "Seconds between probes; by default each host's own cadence is followed"),
+    (
+        "from",
+        "The start of the window: a date, seconds, or a number with its unit such as 300d; default the first time in the data",
+    ),
     ("to", "The end of the window; default the last time in the data, plus a step for probes"),
     (
         "fleet",
@@ -70,7 +93,7 @@ pub const READ_TRACE_OPTIONS: &[&[OptionDoc]] = &[ROW_OPTIONS, TEXT_OPTIONS];
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "read_trace(path, options?)",
-        "A trace from a file, a folder, a pattern or standard input (`-`): delimited text, JSON, JSON Lines, .xlsx or Parquet, plain, gzip or zstd. Where the file allows two readings, the error names the option that settles it. The trace's `reading` field says how it was read.",
+        "A trace from a file, a folder, a pattern or standard input (`-`): delimited text, JSON, JSON Lines, a workbook or Parquet, plain, gzip, zstd or zip. Where the file allows two readings, the error names the option that settles it. The trace's `reading` field says how it was read, and keeps the `warnings`.",
         r#"read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })"#,
         read_trace,
     )
@@ -101,9 +124,15 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[&[ENCODING, BAD_ROWS]]),
     Function::new("read_table(path, options?)", "A table from one file of any kind that `read_trace` takes. Each column is numbers, booleans or text.", r#"read_table("examples/outages.csv").head(3)"#, |call| {
         let options = call.options()?;
-        give(formats::read_table(&path(call.arg(0))?, &text_options(&options)?, &options.read("text", columns)?.unwrap_or_default())?)
+        let reading = TableOptions {
+            as_text: options.read("text", columns)?.unwrap_or_default(),
+            choice: row_choice(&options)?,
+            skip_bad_rows: skips_bad_rows(&options)?,
+            text: text_options(&options)?,
+        };
+        give(formats::read_table(&path(call.arg(0))?, &reading)?)
     })
-    .with_options(&[&[("text", "Columns to keep as text even if they look like numbers")], TEXT_OPTIONS]),
+    .with_options(&[&[("text", "Columns to keep as text even if they look like numbers"), ONLY, EXCEPT, BAD_ROWS], TEXT_OPTIONS]),
     Function::new(
         "write_table(table, path)",
         "Writes .csv, .json or .parquet with every digit and times in seconds, or .md or .tex rounded and with units.",
@@ -148,10 +177,57 @@ pub fn skips_bad_rows(options: &Options) -> Result<bool> {
     Ok(options.read("bad_rows", |choice| choice.choice(&[("error", false), ("skip", true)]))?.unwrap_or(false))
 }
 
-/// Seconds, or a date in a usual spelling or else in that of the file.
+pub fn row_choice(options: &Options) -> Result<RowChoice> {
+    let of_columns = |given: Arg| {
+        let column = |(name, value): (String, Dynamic)| {
+            let values =
+                Arg { name: &name, value: &value }.one_or_many(|value| value.word().and_then(|_| value.plain()))?;
+            Ok(Values::new(&name, &values))
+        };
+        given.entries()?.into_iter().map(column).collect()
+    };
+    let [only, except] = ["only", "except"].map(|key| options.read(key, of_columns).map(Option::unwrap_or_default));
+    Ok(RowChoice { only: only?, except: except? })
+}
+
+pub fn bare_bounds(options: &Options, times: &TimeOptions) -> BareBounds {
+    let [from, to] = ["from", "to"].map(|key| options.get(key).and_then(|bound| bound.number().ok()));
+    BareBounds { from, to, unit: Some(times.named_unit()) }
+}
+
+/// Seconds, or a length spelt with its unit.
+pub fn length(length: Arg) -> Result<f64> {
+    if !length.value.is_string() {
+        return length.finite_not_negative();
+    }
+    spelt_durations::parse(length.text()?.trim()).map_err(|fault| fault.at(format!("`{}`", length.name)))
+}
+
+pub fn step(step: Arg) -> Result<f64> {
+    let seconds = if step.is_number() { step.positive()? } else { length(step)? };
+    ensure!(seconds > 0.0, "`step` must be above 0");
+    Ok(seconds)
+}
+
+fn unclosed(rule: Arg) -> Result<Unclosed> {
+    let named = [("keep", Unclosed::Keep), ("drop", Unclosed::Drop), ("close", Unclosed::CloseAfter(f64::INFINITY))];
+    let is_word = rule.text().is_ok_and(|text| !text.contains(|c: char| c.is_ascii_digit()));
+    if is_word { rule.choice(&named) } else { length(rule).map(Unclosed::CloseAfter) }
+}
+
+fn duration_unit(unit: Arg) -> Result<f64> {
+    let found = spelt_durations::unit_named(&unit.text()?.to_lowercase());
+    found.map(|(_, seconds)| seconds).ok_or_else(|| unit.expected("a unit of time such as \"min\", \"h\" or \"d\""))
+}
+
+/// Seconds, a number with its unit, or a date in a usual spelling or else in that of the file.
 pub fn instant(instant: Arg, times: &TimeOptions) -> Result<f64> {
     if !instant.value.is_string() {
         return instant.finite();
+    }
+    // A time of day alone is no offset.
+    if let Some(offset) = length(instant).ok().filter(|_| instant.text().is_ok_and(|text| !text.contains(':'))) {
+        return Ok(offset);
     }
     let text = [instant.plain()?];
     let usual = formats::parse_instants(&text, &TimeOptions { format: None, ..times.clone() });
@@ -188,8 +264,10 @@ fn row_options(options: &Options) -> Result<TraceOptions> {
     let assembly = Assembly {
         from: options.read("from", |from| instant(from, &times))?,
         to: options.read("to", |to| instant(to, &times))?,
-        step: options.read("step", Arg::positive)?,
+        bare_bounds: bare_bounds(options, &times),
+        step: options.read("step", step)?,
         fleet: options.read("fleet", fleet)?,
+        unclosed: options.read("unclosed", unclosed)?,
     };
     let [start, end, time] =
         ["start", "end", "time"].map(|key| options.read(key, date_and_clock).map(Option::unwrap_or_default));
@@ -201,15 +279,21 @@ fn row_options(options: &Options) -> Result<TraceOptions> {
         start,
         end,
         time,
+        duration: options.read("duration", column)?,
+        duration_unit: options.read("duration_unit", duration_unit)?,
+        count: options.read("count", column)?,
         state: options.read("state", column)?,
         cause: options.read("cause", columns)?,
         attributes: options.read("attributes", columns)?,
         up: words("up")?,
         down: words("down")?,
+        unknown: words("unknown")?,
+        choice: row_choice(options)?,
         skip_bad_rows: skips_bad_rows(options)?,
         text: TextOptions::default(),
         times,
         assembly,
+        sought: Vec::new(),
     })
 }
 

@@ -7,6 +7,7 @@ use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, ToDynamic};
 use crate::script::function::{Function, Outcome};
+use crate::script::language::lookups::Lookup;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -20,7 +21,8 @@ pub const FUNCTIONS: &[Function] = &[
         ("units", "A map from column to \"seconds\", \"date\", \"share\", \"count\", \"per_second\" or \"plain\", which decides how it is shown"),
     ]]),
     Function::new("column(table, name)", "One column: a vector of numbers, a mask of booleans, or else an array.", r#"table(#{ x: [1, 2] }).column("x")"#, |call| {
-        Ok(call.arg(0).table()?.column(&call.arg(1).text()?)?.clone().to_dynamic())
+        let column = call.arg(0).table()?.column(&call.arg(1).text()?)?.clone();
+        Ok(Lookup::of(&column).map_or_else(|| column.to_dynamic(), |lookup| lookup.given_at(call.context.call_position(), "column")))
     }),
     Function::new("columns(table)", "The names of the columns.", "table(#{ x: [1], y: [2] }).columns()", |call| Ok(Column::texts(call.arg(0).table()?.names()).to_dynamic())),
     Function::new("rows(table)", "The rows, as an array of results. A missing cell is `()`.", "table(#{ x: [1, 2] }).rows()[1].x", |call| {

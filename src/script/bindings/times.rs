@@ -5,7 +5,7 @@ use crate::data::{DAY, Durations, HOUR, MINUTE, Unit, Value, Vector, readable};
 use crate::formats::parse_instants;
 use crate::script::argument::Arg;
 use crate::script::call::Call;
-use crate::script::convert::{native, number};
+use crate::script::convert::{native, number, to_json};
 use crate::script::function::{Function, Outcome};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -70,6 +70,12 @@ pub const FUNCTIONS: &[Function] = &[
         "A count and its noun, with an s unless the count is one.",
         r#"format_count(1288, "host")"#,
         |call| give(crate::context::words::count(call.arg(0).count()?, &call.arg(1).text()?)),
+    ),
+    Function::new(
+        "to_json(value)",
+        "Any value as JSON text, as `eval --json` and results.json give it.",
+        "#{ up: weibull(0.5, 60) }.to_json()",
+        |call| give(to_json(call.arg(0).value)?.to_string()),
     ),
     Function::new(
         "format_list(items)",

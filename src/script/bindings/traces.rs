@@ -30,7 +30,7 @@ const BY: OptionDoc = ("by", "An attribute, \"host\" or \"cause\", for a row per
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "summary(trace, options?)",
-        "`hosts`, `failures`, seconds `up`, `down` and `unknown`, `availability` (up over up and down), `mttf` (up over failures) and `mttr` (down over failures). A trace's own fields are `hosts`, `from`, `to`, `has_calendar`, `attributes`, `causes` and `reading`.",
+        "`hosts`, `failures`, seconds `up`, `down` and `unknown`, `availability` (up over up and down), `mttf` (up over failures) and `mttr` (down over failures). A trace's own fields are `hosts`, `from`, `to`, `has_calendar`, `has_repairs`, `attributes`, `causes` and `reading`.",
         on_sample!(r#"summary(#{ by: "rack" })"#),
         |call| match call.options()?.read("by", Arg::text)? {
             Some(by) => give(call.arg(0).trace()?.summary_by(&by)?),

@@ -2,8 +2,8 @@ use rhai::Dynamic;
 
 use super::give;
 use super::reading::{
-    BAD_ROWS, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, column, columns, date_and_clock, instant,
-    numeric_time_options, path, skips_bad_rows, text_options,
+    BAD_ROWS, EXCEPT, ONLY, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, bare_bounds, column, columns, date_and_clock,
+    instant, numeric_time_options, path, row_choice, skips_bad_rows, step, text_options,
 };
 use super::traces::{host_positions, window_ends};
 use crate::context::{Result, ensure};
@@ -43,6 +43,8 @@ const ROW_OPTIONS: &[OptionDoc] = &[
     TIMEZONE,
     ("from", "Leaves out earlier samples; in seconds or as a date"),
     ("to", "Leaves out samples from this time on"),
+    ONLY,
+    EXCEPT,
     BAD_ROWS,
 ];
 
@@ -146,11 +148,13 @@ fn row_options(options: &Options) -> Result<UsageOptions> {
         time,
         clock,
         resources: options.read("resources", resources)?,
+        choice: row_choice(options)?,
         skip_bad_rows: skips_bad_rows(options)?,
         sampling: Sampling {
-            step: options.read("step", Arg::positive)?,
+            step: options.read("step", step)?,
             from: options.read("from", |from| instant(from, &times))?,
             to: options.read("to", |to| instant(to, &times))?,
+            bare_bounds: bare_bounds(options, &times),
             duplicates: options.read("duplicates", |rule| rule.choice(&Duplicates::NAMES))?,
         },
         times,
@@ -183,6 +187,6 @@ fn usage(call: &Call) -> Outcome {
         &options.read("host", Arg::word)?.unwrap_or_else(|| "host".into()),
         series.iter().map(resource).collect::<Result<_>>()?,
         options.read("from", |from| instant(from, &TimeOptions::default()))?.unwrap_or(0.0),
-        options.required("step")?.positive()?,
+        step(options.required("step")?)?,
     )?)
 }

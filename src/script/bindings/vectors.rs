@@ -42,9 +42,9 @@ pub const FUNCTIONS: &[Function] = &[
         },
     ),
     Function::new(
-        "durations(values, censored?)",
+        "durations(values, censored?, options?)",
         "Lengths with flags that say \"still running when last seen\". Its fields are `values`, `censored` and `complete`.",
-        "durations([3, 8, 24], [false, false, true]).complete",
+        "durations([3, 8, 24], [false, false, true], #{ counts: [1, 2, 10] }).complete",
         |call| {
             let values = call.arg(0).vector()?;
             let durations = call.optional(1).map_or_else(
@@ -52,9 +52,11 @@ pub const FUNCTIONS: &[Function] = &[
                 |flags| Durations::new(values.clone(), flags.mask()?),
             )?;
             durations.check_not_negative()?;
-            give(durations)
+            let counts = call.options()?.read("counts", |counts| counts.vector())?;
+            give(counts.map_or(Ok(durations.clone()), |counts| durations.repeated(&counts))?)
         },
-    ),
+    )
+    .with_options(&[&[("counts", "How many units each value stands for, as in a life table; the value is repeated that often")]]),
     Function::new(
         "len(xs)",
         "How many values, flags, durations, rows or hosts' samples there are.",

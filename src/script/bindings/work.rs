@@ -1,7 +1,7 @@
 use super::give;
 use super::reading::{
-    BAD_ROWS, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, column, columns, date_and_clock, instant,
-    numeric_time_options, path, skips_bad_rows, text_options,
+    BAD_ROWS, EXCEPT, ONLY, TEXT_OPTIONS, TIME_FORMAT, TIMEZONE, UNIT, column, columns, date_and_clock, instant,
+    numeric_time_options, path, row_choice, skips_bad_rows, step, text_options,
 };
 use super::traces::{cut, host_positions};
 use crate::context::{Result, bail, ensure};
@@ -33,6 +33,8 @@ const SAMPLE_OPTIONS: &[OptionDoc] = &[
     UNIT,
     TIME_FORMAT,
     TIMEZONE,
+    ONLY,
+    EXCEPT,
     BAD_ROWS,
 ];
 
@@ -141,10 +143,11 @@ fn sample_options(options: &Options) -> Result<WorkOptions> {
         operations: options.read("operations", column)?,
         speed,
         speed_column,
+        choice: row_choice(options)?,
         skip_bad_rows: skips_bad_rows(options)?,
         text: TextOptions::default(),
         cleaning: Cleaning {
-            step: options.read("step", Arg::positive)?,
+            step: options.read("step", step)?,
             dispatch: options.read("dispatch", Arg::not_negative)?.unwrap_or(120.0),
             campaigns: options.read("campaigns", |given| campaigns(given, &times))?,
         },

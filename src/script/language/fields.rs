@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use rhai::{Dynamic, Module};
 
+use super::lookups::Lookup;
 use crate::context::{Error, Result, bail, ensure, error, words};
 use crate::data::{Column, Durations, HostSamples, Mask, Record, Table, Value, Vector};
 use crate::model::hierarchy::Distances;
@@ -20,9 +21,16 @@ use crate::trace::work::WorkTrace;
 
 pub fn register(module: &mut Module) {
     for native in NATIVE_TYPES {
-        register_raw(module, "index$get$", &[native.id, TypeId::of::<Dynamic>()], |_, operands| {
+        register_raw(module, "index$get$", &[native.id, TypeId::of::<Dynamic>()], |context, operands| {
             let index = Arg { name: "the index", value: operands[1] };
-            Ok(if index.value.is_string() { field(operands[0], &index.text()?)? } else { items(operands[0], index)? })
+            if !index.value.is_string() {
+                return Ok(items(operands[0], index)?);
+            }
+            let name = index.text()?;
+            Ok(match long_field(operands[0], &name) {
+                Some(lookup) => lookup.given_at(context.call_position(), &name),
+                None => field(operands[0], &name)?,
+            })
         });
     }
     register_raw(module, "+", &[TypeId::of::<Record>(), TypeId::of::<rhai::Map>()], |_, operands| {
@@ -85,6 +93,7 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("from", || trace.window().from),
             field("to", || trace.window().to),
             field("has_calendar", || trace.time_unit() == crate::data::Unit::Date),
+            field("has_repairs", || trace.has_repairs()),
             field("attributes", move || names(Column::texts(trace.attributes().names()))),
             field("causes", move || names(Column::texts(trace.causes().iter().cloned()))),
             field("reading", || trace.reading().cloned().map(Value::Record)),
@@ -106,6 +115,22 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
     } else {
         Vec::new()
     }
+}
+
+/// The fields that are arrays with an item for each row or host.
+fn long_field(owner: &Dynamic, name: &str) -> Option<Lookup> {
+    if let Some(table) = owner.read_lock::<Table>() {
+        return Lookup::of(table.find(name)?);
+    }
+    let owner = Some(owner).filter(|_| name == "hosts")?;
+    if let Some(trace) = convert::native::<Trace>(owner) {
+        return Some(Lookup::new(trace.hosts().len(), move |host| trace.hosts()[host].name.clone().into()));
+    }
+    if let Some(usage) = convert::native::<Usage>(owner) {
+        return Some(Lookup::new(usage.hosts().len(), move |host| usage.hosts()[host].host.clone().into()));
+    }
+    let names = convert::native::<HostSamples>(owner).map(|samples| samples.hosts);
+    Lookup::of(&Column::Texts(names.or_else(|| Some(convert::native::<Distances>(owner)?.hosts))?))
 }
 
 fn with_fields(owner: &Dynamic) -> Result<Value> {

@@ -1,9 +1,11 @@
-//! Where availab's Rhai differs from stock Rhai: operators, fields, printing and sorting.
+//! Where availab's Rhai differs from stock Rhai: operators, fields, printing, sizes and sorting.
 
 mod elementwise;
 mod fields;
+pub mod lookups;
 mod printing;
 mod scalars;
+mod sizes;
 mod sorting;
 
 pub use fields::{field, field_names};
@@ -11,6 +13,7 @@ use rhai::{Engine, Module};
 
 pub fn replace_built_ins(engine: &mut Engine) {
     scalars::replace(engine);
+    sizes::replace(engine);
     sorting::replace(engine);
 }
 
@@ -18,5 +21,6 @@ pub fn register(module: &mut Module) {
     scalars::register(module);
     elementwise::register(module);
     fields::register(module);
+    lookups::register(module);
     printing::register(module);
 }

@@ -1,11 +1,9 @@
-//! Array functions that stock Rhai gets wrong for our purposes: its `sort` ignores a comparator's
-//! floats and errors and cannot mix whole numbers with floats, and its `pad` aborts the process on an absurd length.
+//! Stock Rhai's `sort` ignores a comparator's floats and errors, and cannot mix whole numbers with floats.
 
-use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, INT, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, NativeCallContext};
 
-use crate::data::check_size;
-use crate::script::convert::{MOST_ITEMS, describe, number};
-use crate::script::function::{Fault, RhaiResult};
+use crate::script::convert::{describe, number};
+use crate::script::function::RhaiResult;
 
 pub fn replace(engine: &mut Engine) {
     let changing = |name| FuncRegistration::new(name).with_purity(false);
@@ -13,15 +11,6 @@ pub fn replace(engine: &mut Engine) {
         changing(name).register_into_engine(engine, sort_by);
     }
     changing("sort").register_into_engine(engine, sort);
-    changing("pad").register_into_engine(
-        engine,
-        |context: NativeCallContext, array: &mut Array, length: INT, item: Dynamic| -> RhaiResult<()> {
-            check_size(length as f64, MOST_ITEMS, "items")
-                .map_err(|fault| Fault::Native(fault).into_rhai(context.call_position()))?;
-            array.resize(array.len().max(length.max(0) as usize), item);
-            Ok(())
-        },
-    );
 }
 
 fn sort(array: &mut Array) -> RhaiResult<()> {

@@ -4,6 +4,7 @@ use rayon::slice::ParallelSliceMut;
 use super::Test;
 use crate::context::{Result, ensure, error, interrupt};
 use crate::data::{self, Durations, Record, Unit, Value, Vector};
+use crate::stats::describe::are_tied;
 use crate::stats::special::gamma_ln_sf;
 
 /// Whether censored samples share a hazard (Mantel, 1966). The statistic is χ², with a degree of freedom fewer than
@@ -24,7 +25,7 @@ pub fn log_rank(samples: &[Durations]) -> Result<Record> {
     let mut at_risk = DVector::from_iterator(k, samples.iter().map(|sample| sample.len() as f64));
     let (mut observed, mut expected, mut covariance) = (DVector::zeros(k), DVector::zeros(k), DMatrix::zeros(k, k));
     let mut own_variance = DVector::zeros(k);
-    for tied in pooled.chunk_by(|x, y| x.0 == y.0) {
+    for tied in pooled.chunk_by(|x, y| are_tied(x.0, y.0)) {
         interrupt::check()?;
         let (n, ends) = (at_risk.sum(), tied.iter().filter(|(.., censored)| !censored).count() as f64);
         // With one sample left at risk the two terms of the covariance cancel, but for rounding.

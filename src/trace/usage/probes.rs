@@ -6,8 +6,8 @@ use super::{Probes, Usage, mean_of_present};
 use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{MOST_VALUES, Text, check_size, readable};
 use crate::stats::describe;
-use crate::trace::MOST_HOSTS;
 use crate::trace::names::{Names, warn_of_lookalikes};
+use crate::trace::{BareBounds, MOST_HOSTS};
 
 /// What becomes of different values for one host and step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,7 @@ pub struct Sampling {
     pub step: Option<f64>,
     pub from: Option<f64>,
     pub to: Option<f64>,
+    pub bare_bounds: BareBounds,
     pub duplicates: Option<Duplicates>,
 }
 
@@ -101,12 +102,22 @@ impl ProbeLog {
     /// Also counts the values that were joined with another.
     pub fn assemble(mut self, sampling: &Sampling) -> Result<(Usage, usize)> {
         ensure!(self.samples.iter().any(|samples| !samples.is_empty()), "there are no rows of data");
+        let times = || self.samples.iter().flatten().map(|sample| sample.time);
+        let (first, last) = (times().fold(f64::INFINITY, f64::min), times().fold(f64::NEG_INFINITY, f64::max));
+        let advice = sampling.bare_bounds.advice(first, last);
         let wanted = sampling.from.unwrap_or(f64::NEG_INFINITY)..sampling.to.unwrap_or(f64::INFINITY);
         self.samples.par_iter_mut().for_each(|samples| {
             samples.retain(|sample| wanted.contains(&sample.time));
             samples.sort_by(|a, b| a.time.total_cmp(&b.time));
         });
-        ensure!(self.samples.iter().any(|samples| !samples.is_empty()), "no sample lies between `from` and `to`");
+        ensure!(
+            self.samples.iter().any(|samples| !samples.is_empty()),
+            "no sample lies between `from` and `to`: the rows run from {} to {}{}",
+            readable::instant(first),
+            readable::instant(last),
+            advice.map(|advice| format!("; {advice}")).unwrap_or_default()
+        );
+        advice.into_iter().for_each(warn);
         let step = sampling.step.map_or_else(|| self.usual_step(), Ok)?;
         self.check_room(step)?;
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Rates, WorkTrace};
 use crate::context::{Result, bail, ensure, error, warn, words};
-use crate::data::{Column, HOUR, Table, Text, Unit, check_size, readable};
+use crate::data::{Column, HOUR, Table, Text, Unit, check_size, invisible, readable};
 use crate::stats::describe;
 use crate::trace::calendar::covers;
 use crate::trace::names::warn_of_lookalikes;
@@ -61,6 +61,7 @@ struct Cleaned {
 
 impl WorkLog {
     pub fn push(&mut self, host: &str, sample: WorkSample, speed: Option<f64>) -> Result<()> {
+        let host = &*invisible::removed(host);
         if let Some((samples, known)) = self.hosts.get_mut(host) {
             ensure!(
                 speed.zip(*known).is_none_or(|(new, old)| new == old),
