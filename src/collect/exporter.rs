@@ -1,9 +1,11 @@
 //! One Prometheus node exporter: fetching its counters, and what two fetches say is free.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, Instant};
 
-use prometheus_parse::{Scrape, Value};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
+use prometheus_parse::{Sample, Scrape, Value};
 use ureq::Agent;
 use ureq::http::Uri;
 
@@ -12,6 +14,8 @@ pub struct Target {
     /// The host and port, with the path if it is not the usual one, and never a password.
     pub name: String,
     url: String,
+    /// The value of the header that carries the URL's user and password.
+    authorization: Option<String>,
 }
 
 impl std::str::FromStr for Target {
@@ -31,9 +35,15 @@ impl std::str::FromStr for Target {
         let port = if has_scheme || authority.port().is_some() { "" } else { ":9100" };
         let path = if uri.path() == "/" { "/metrics" } else { uri.path() };
         let query = uri.query().map_or(String::new(), |query| format!("?{query}"));
+        // A password with `@` or `/` can only be written encoded, and ureq would send it so.
+        let authorization = authority.as_str().rsplit_once('@').map(|(user, _)| {
+            let user = if user.contains(':') { user.into() } else { format!("{user}:") };
+            format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&user))))
+        });
         Ok(Self {
+            authorization,
             name: format!("{address}{port}{}", if path == "/metrics" { "" } else { path }),
-            url: format!("{scheme}://{authority}{port}{path}{query}"),
+            url: format!("{scheme}://{address}{port}{path}{query}"),
         })
     }
 }
@@ -52,13 +62,22 @@ pub struct Loss {
     pub detail: String,
 }
 
+/// The status of a probe that this machine could not make, which says nothing of the node.
+pub const NOT_PROBED: &str = "not probed";
+
+/// Whether this machine ran out of open files or memory.
+fn is_own_fault(cause: &std::io::Error) -> bool {
+    // ENFILE and EMFILE, which have these numbers on every Unix.
+    (cfg!(unix) && matches!(cause.raw_os_error(), Some(23 | 24))) || cause.kind() == std::io::ErrorKind::OutOfMemory
+}
+
 impl From<ureq::Error> for Loss {
     fn from(cause: ureq::Error) -> Self {
         match cause {
             ureq::Error::Timeout(_) => Self { status: "timeout".into(), detail: "it did not answer in time".into() },
             ureq::Error::Io(cause) => {
                 let detail = cause.to_string().split(" (os error").next().unwrap_or_default().to_owned();
-                Self { status: "unreachable".into(), detail }
+                Self { status: if is_own_fault(&cause) { NOT_PROBED } else { "unreachable" }.into(), detail }
             }
             other => Self { status: "unreachable".into(), detail: other.to_string() },
         }
@@ -78,7 +97,11 @@ pub struct Counters {
 impl Target {
     pub fn fetch(&self, agent: &Agent) -> Result<Counters, Loss> {
         const LONGEST_REPLY: u64 = 32 << 20;
-        let mut reply = agent.get(&self.url).header("Accept", "text/plain;version=0.0.4").call()?;
+        let mut request = agent.get(&self.url).header("Accept", "text/plain;version=0.0.4");
+        if let Some(authorization) = &self.authorization {
+            request = request.header("Authorization", authorization);
+        }
+        let mut reply = request.call()?;
         if reply.status() != 200 {
             return Err(Loss {
                 status: format!("http {}", reply.status().as_u16()),
@@ -95,10 +118,18 @@ impl Target {
 }
 
 /// Their traffic never leaves the node, or is counted again on a real device.
-fn is_virtual(device: &str) -> bool {
-    const PREFIXES: [&str; 14] =
-        ["veth", "docker", "br", "virbr", "bond", "team", "cni", "flannel", "cali", "ifb", "tun", "tap", "wg", "vxlan"];
-    ["lo", "lo0"].contains(&device) || device.contains('.') || PREFIXES.iter().any(|prefix| device.starts_with(prefix))
+fn is_virtual(device: &str, has_made_up_address: bool) -> bool {
+    const BRIDGES: &str = "br virbr vmbr lxdbr incusbr xenbr fwbr qbr docker podman ovs cni weave vmnet vboxnet";
+    const STACKED: &str = "bond team lagg vlan macvlan macvtap ipvlan ifb dummy kube nodelocaldns";
+    const GUESTS: &str = "veth vnet vif tap lxc cali eni fwpr fwln qvb qvo epair";
+    const TUNNELS: &str = "tun utun wg vxlan genev gre erspan sit ip6 ip_vti flannel cilium tailscale zt";
+    let mut prefixes = [BRIDGES, STACKED, GUESTS, TUNNELS].into_iter().flat_map(str::split_whitespace);
+    // In a container or a virtual machine, the only way out has a made-up address too.
+    let is_named_like_hardware = ["eth", "en", "ib", "wl"].iter().any(|prefix| device.starts_with(prefix));
+    ["lo", "lo0"].contains(&device)
+        || device.contains('.')
+        || prefixes.any(|prefix| device.starts_with(prefix))
+        || (has_made_up_address && !is_named_like_hardware)
 }
 
 impl Counters {
@@ -108,6 +139,16 @@ impl Counters {
         };
         let scrape = Scrape::parse(text.lines().filter(is_wanted).map(|line| Ok(line.to_owned()))).ok()?;
         let mut counters = Self { taken, cpus: BTreeMap::new(), traffic: BTreeMap::new(), free_memory: None };
+        // Linux gives 1 for an address drawn at random, and 2 for one taken from another device.
+        let has_made_up_address = |sample: &&Sample| {
+            sample.metric == "node_network_address_assign_type" && matches!(sample.value, Value::Untyped(1.0 | 2.0))
+        };
+        let made_up: HashSet<&str> = scrape
+            .samples
+            .iter()
+            .filter(has_made_up_address)
+            .filter_map(|sample| sample.labels.get("device"))
+            .collect();
         for sample in &scrape.samples {
             let Value::Untyped(value @ 0.0..f64::INFINITY) = sample.value else { continue };
             let label = |name| sample.labels.get(name).unwrap_or_default();
@@ -119,7 +160,7 @@ impl Counters {
                 }
                 "node_memory_MemAvailable_bytes" => counters.free_memory = Some(value),
                 "node_network_receive_bytes_total" | "node_network_transmit_bytes_total"
-                    if !is_virtual(label("device")) =>
+                    if !is_virtual(label("device"), made_up.contains(label("device"))) =>
                 {
                     *counters.traffic.entry(label("device").into()).or_default() += value;
                 }
@@ -156,14 +197,32 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_password_is_decoded() {
+        // As `printf 'me:p@ss/w:rd' | base64` gives it.
+        let target: Target = "http://me:p%40ss%2Fw:rd@n1".parse().unwrap();
+        assert_eq!(target.authorization.unwrap(), "Basic bWU6cEBzcy93OnJk");
+    }
+
+    #[test]
+    fn traffic_counts_only_on_the_devices_that_carry_it_out() {
+        let real = ["eth0", "enp3s0f1", "ib0", "mgmt0", "vtnet0"];
+        let others = ["vlan100", "vmbr0", "lxdbr0", "vnet0", "podman0", "ovs-system", "eth0.7", "lo", "storage"];
+        let mut text = String::from("node_cpu_seconds_total{cpu=\"0\",mode=\"idle\"} 1\n");
+        for device in real.iter().chain(&others) {
+            let origin = if ["storage", "eth0"].contains(device) { 2 } else { 0 };
+            text += &format!("node_network_address_assign_type{{device=\"{device}\"}} {origin}\n");
+            text += &format!("node_network_receive_bytes_total{{device=\"{device}\"}} 5\n");
+        }
+        let counted = Counters::parse(&text, Instant::now()).unwrap().traffic;
+        assert_eq!(HashSet::<&str>::from_iter(counted.keys().map(String::as_str)), real.into());
+    }
+
+    #[test]
     fn short_addresses_are_completed_and_passwords_stay_out_of_names() {
         let read = |text: &str| text.parse::<Target>().map(|target| [target.name, target.url]);
         assert_eq!(read("n1").unwrap(), ["n1:9100", "http://n1:9100/metrics"]);
         assert_eq!(read("[::1]:91").unwrap(), ["[::1]:91", "http://[::1]:91/metrics"]);
-        assert_eq!(
-            read("https://me:secret@n1/a/metrics?x=1").unwrap(),
-            ["n1/a/metrics", "https://me:secret@n1/a/metrics?x=1"]
-        );
+        assert_eq!(read("https://me:secret@n1/a/metrics?x=1").unwrap(), ["n1/a/metrics", "https://n1/a/metrics?x=1"]);
         assert!(["ftp://n1", "n1:99999", "two words", ""].iter().all(|text| read(text).is_err()));
     }
 }

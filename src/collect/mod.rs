@@ -4,6 +4,7 @@ mod exporter;
 mod log_file;
 mod measure;
 mod monitor;
+mod poller;
 
 pub use exporter::Target;
 pub use measure::Measure;

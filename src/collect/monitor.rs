@@ -4,15 +4,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use ureq::Agent;
-
 use super::exporter::{self, Counters, Loss, Target};
 use super::log_file::LogFile;
+use super::poller::{Poller, most_connections};
 use crate::context::progress::Progress;
 use crate::context::{Result, bail, error, interrupt};
 use crate::data::check_size;
+use crate::formats::recordings::MONITOR_COLUMNS;
 
-const COLUMNS: [&str; 6] = ["time", "host", "cpu", "memory", "network", "status"];
 const MOST_NODES: usize = 5000;
 
 #[derive(Debug)]
@@ -28,9 +27,20 @@ pub struct Monitor {
 #[derive(Debug)]
 pub enum News<'a> {
     Started,
-    Lost { host: &'a str, why: &'a str },
-    Back { host: &'a str },
-    Recorded { lost: usize },
+    /// The limit on open files allows only so many probes at once.
+    Throttled {
+        at_once: usize,
+    },
+    Lost {
+        host: &'a str,
+        why: &'a str,
+    },
+    Back {
+        host: &'a str,
+    },
+    Recorded {
+        lost: usize,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -47,20 +57,25 @@ impl Monitor {
         if let Some(twice) = self.targets.iter().find(|target| !names.insert(&target.name)) {
             bail!("{} is named twice", twice.name);
         }
-        let mut log = LogFile::open(&self.file, &COLUMNS)?;
+        let mut log = LogFile::open(&self.file, &MONITOR_COLUMNS)?;
         // The rest of a round is left for writing it.
         let agent = exporter::agent(self.every.mul_f64(0.8).min(Duration::from_secs(30)));
         let mut nodes: Vec<Node> = self.targets.iter().map(|_| Node::default()).collect();
         tell(News::Started);
+        let at_once = most_connections().min(self.targets.len());
+        if at_once < self.targets.len() {
+            tell(News::Throttled { at_once });
+        }
+        let poller = Poller { agent, targets: self.targets.as_slice().into(), at_once };
 
         // A rate takes two readings, so the first round gives no rows.
         let mut tick = now() + self.every / 2;
-        self.round(&agent, &mut nodes, tick, tell)?;
+        self.round(&poller, &mut nodes, tick, tell)?;
         let rounds = self.length.map(|length| length.div_duration_f64(self.every).round().max(1.0) as u64);
         let progress = rounds.map(|rounds| Progress::start("monitoring", rounds));
         for _ in 0..rounds.unwrap_or(u64::MAX) {
             tick = self.wait_for_tick_after(tick)?;
-            let rows = self.round(&agent, &mut nodes, tick, tell)?;
+            let rows = self.round(&poller, &mut nodes, tick, tell)?;
             log.append(&rows, &[1])?;
             tell(News::Recorded { lost: nodes.iter().filter(|node| node.status.is_some()).count() });
             progress.as_ref().map_or(Ok(()), |progress| progress.advance(1))?;
@@ -86,7 +101,7 @@ impl Monitor {
 
     fn round(
         &self,
-        agent: &Agent,
+        poller: &Poller,
         nodes: &mut [Node],
         tick: Duration,
         tell: &mut dyn FnMut(News),
@@ -94,7 +109,7 @@ impl Monitor {
         let time =
             jiff::Timestamp::from_millisecond(tick.as_millis() as i64).map_err(|cause| error!("{cause}"))?.to_string();
         let mut rows = Vec::new();
-        for ((target, node), fetched) in self.targets.iter().zip(nodes).zip(self.fetch_all(agent)?) {
+        for ((target, node), fetched) in self.targets.iter().zip(nodes).zip(poller.fetch_all()?) {
             let host = target.name.as_str();
             let mut values = [None; 3];
             match fetched {
@@ -134,23 +149,6 @@ impl Monitor {
             ]);
         }
         Ok(rows)
-    }
-
-    /// Each node has a thread, so that a slow one delays no other.
-    fn fetch_all(&self, agent: &Agent) -> Result<Vec<std::result::Result<Counters, Loss>>> {
-        let start = |target: &Target| {
-            let (target, agent) = (target.clone(), agent.clone());
-            std::thread::Builder::new()
-                .spawn(move || target.fetch(&agent))
-                .map_err(|cause| error!("cannot start a thread: {cause}"))
-        };
-        let threads = self.targets.iter().map(start).collect::<Result<Vec<_>>>()?;
-        while !threads.iter().all(std::thread::JoinHandle::is_finished) {
-            interrupt::check()?;
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let unreadable = || Loss { status: "no metrics".into(), detail: "its reply could not be read".into() };
-        Ok(threads.into_iter().map(|thread| thread.join().unwrap_or_else(|_| Err(unreadable()))).collect())
     }
 }
 

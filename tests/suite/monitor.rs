@@ -97,6 +97,33 @@ fn a_killed_monitor_leaves_whole_rounds_and_a_restart_appends() {
 }
 
 #[test]
+fn a_row_cut_inside_its_last_cell_is_neither_read_nor_kept() {
+    let (folder, node) = (Folder::new(), exporter(metrics));
+    let whole =
+        "time,host,cpu,memory,network,status\n2025-03-01T09:00:00Z,n1,1,8,12,ok\n2025-03-01T09:00:15Z,n1,2,8,12,ok\n";
+    folder.write("m.csv", format!("{whole}2025-03-01T09:00:30Z,n1,3,8,12,o"));
+    assert_like(&folder.eval(r#"read_usage("m.csv").series("cpu", "n1")"#), &json!([1, 2]));
+    folder.run(&["monitor", "m.csv", &node, "--every", "500ms", "--for", "1s"]).ok();
+    assert!(folder.read("m.csv").starts_with(whole) && !folder.read("m.csv").contains("09:00:30Z,n1"));
+}
+
+#[cfg(unix)]
+#[test]
+fn slow_nodes_beyond_the_limit_on_open_files_cost_a_healthy_one_no_probe() {
+    let (folder, slow, good) = (Folder::new(), exporter(|_| None), exporter(metrics));
+    let ran = Command::new("sh")
+        .args(["-c", r#"ulimit -n 40 && exec "$@""#, "sh", BINARY, "monitor", "m.csv", "--every", "4s", "--for", "4s"])
+        .args((0..44).map(|index| format!("http://{slow}/{index}")))
+        .arg(&good)
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert!(ran.status.success(), "{ran:?}");
+    let statuses = [vec!["timeout"; 44], vec!["ok"]].concat();
+    assert_eq!(folder.eval(r#"read_table("m.csv").status"#), json!(statuses));
+}
+
+#[test]
 fn other_files_and_wrong_arguments_are_refused() {
     let (folder, node) = (Folder::new(), exporter(metrics));
     folder
