@@ -83,6 +83,7 @@ pub fn verify(arguments: &VerifyArguments, common: &Common) -> std::result::Resu
     if let Some(edited) = manifest.recipe.scripts.iter().find(|script| sha256(&script.text) != script.sha256) {
         bail!("{} was edited after the run, so it is no longer what ran", folder.join(&edited.copy).display());
     }
+    let altered = manifest.altered_files(&folder);
     let home = home_of(manifest, &folder)?;
     std::env::set_current_dir(&home).map_err(|cause| Error::io("enter", &home, &cause))?;
 
@@ -99,7 +100,7 @@ pub fn verify(arguments: &VerifyArguments, common: &Common) -> std::result::Resu
             bail!("the run no longer finishes{}", changes.map(|change| format!("\n{change}")).collect::<String>());
         }
     };
-    Ok(judge(&stored, &repeated, &arguments.comparison, common.quiet)?)
+    Ok(judge(&stored, &repeated, &altered, &arguments.comparison, common.quiet)?)
 }
 
 /// How an input differs from the file that is there now.
@@ -125,7 +126,13 @@ fn home_of(manifest: &Manifest, folder: &Path) -> Result<PathBuf> {
     Ok(home)
 }
 
-fn judge(stored: &StoredRun, repeated: &StoredRun, comparison: &Comparison, is_quiet: bool) -> Result<()> {
+fn judge(
+    stored: &StoredRun,
+    repeated: &StoredRun,
+    altered: &[String],
+    comparison: &Comparison,
+    is_quiet: bool,
+) -> Result<()> {
     let mut difference = Difference::between(stored, repeated, comparison.tolerance);
     let mut remarks = Vec::new();
     let (then, now) = (&stored.manifest.availab, &repeated.manifest.availab);
@@ -143,6 +150,12 @@ fn judge(stored: &StoredRun, repeated: &StoredRun, comparison: &Comparison, is_q
             remarks.push(format!("{} has been edited since; the run's own copy was used.", copy.name));
         }
     }
+    if stored.manifest.hashes.is_empty() {
+        remarks.push(
+            "It is of format 1, which lists no hashes, so its report, tables and figures were not checked.".into(),
+        );
+    }
+    remarks.extend((!altered.is_empty()).then(|| crate::report::text::safe(&altered.join("\n"))));
     difference.setup.clear();
     let layout = comparison.layout(["stored", "now"]);
     let changes = [layout.causes(&difference), layout.effects(&difference)].concat();
@@ -155,6 +168,10 @@ fn judge(stored: &StoredRun, repeated: &StoredRun, comparison: &Comparison, is_q
         };
         let results = if difference.changes_results() { "gives other results;" } else { "gives the same results, but" };
         bail!("the run {results} {inputs}");
+    }
+    if !altered.is_empty() {
+        console::line(&(remarks.join("\n\n") + "\n"))?;
+        bail!("the run gives the same results, but {} of its files changed after it was stored", altered.len());
     }
 
     let (results, display) = (&stored.results, &stored.display);

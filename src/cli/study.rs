@@ -91,7 +91,7 @@ fn store(report: &Report, recipe: Recipe, account: Account, folder: &RunFolder) 
     for input in &account.unsteady {
         console::warning(&format!("{input} changed during the run, which therefore cannot be repeated"));
     }
-    Ok(folder.write(report, StoredRun::of(report, recipe, account.inputs))?)
+    Ok(folder.write(report, StoredRun::of(report, recipe, account.inputs), &account.written)?)
 }
 
 /// Refuses a misspelt name before the run, where the script's text tells all its parameters.

@@ -7,6 +7,7 @@ mod document;
 mod fonts;
 pub mod html;
 pub mod plot;
+mod replacement;
 mod run_folder;
 pub mod stored;
 pub mod text;

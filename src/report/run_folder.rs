@@ -1,15 +1,18 @@
 //! The folder that a run leaves behind. It appears whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::Report;
 use super::html::{self, Attachment};
-use super::stored::{MANIFEST, RESULTS, SHOWN, SWEEP_PLAN, StoredRun, pretty};
+use super::replacement::Replacement;
+use super::stored::{MANIFEST, MANIFEST_FORMAT, RESULTS, SHOWN, SWEEP_PLAN, ScriptCopy, StoredRun, VERSION, pretty};
+use super::{Origin, Report};
 use crate::context::{Error, Result, bail, ensure, interrupt};
+use crate::formats::ledger::sha256;
 
 pub const PAGE: &str = "report.html";
 
@@ -22,11 +25,68 @@ pub enum RunFolder {
 }
 
 /// The part of `run.json` that says which files are ours to replace.
-#[derive(Deserialize)]
-struct Manifest {
-    #[serde(rename = "availab")]
-    _version: String,
+#[derive(Default, Serialize, Deserialize)]
+struct Contents {
+    #[serde(default)]
+    format: u64,
+    availab: String,
     files: Vec<PathBuf>,
+    #[serde(default)]
+    scripts: Vec<ScriptCopy>,
+    #[serde(default)]
+    is_unfinished: bool,
+}
+
+impl Contents {
+    /// Nothing, if the folder holds no run.
+    fn of(folder: &Path) -> Self {
+        let stored = fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        let Some(mut contents) = stored else { return Self::default() };
+        contents.files.retain(|file| is_inside(file));
+        contents.files.push(MANIFEST.into());
+        contents
+    }
+
+    /// Refuses to write over what is not the earlier run's, or has been edited since.
+    fn check_replaceable<'a>(&self, folder: &Path, new_files: impl Iterator<Item = &'a str>) -> Result<()> {
+        for name in new_files {
+            let path = folder.join(name);
+            ensure!(
+                !path.exists() || self.files.iter().any(|file| file == Path::new(name)),
+                "{} exists and is not from an earlier run; choose another folder with --out",
+                path.display()
+            );
+        }
+        for script in self.scripts.iter().filter(|script| is_inside(&script.copy)) {
+            let path = folder.join(&script.copy);
+            ensure!(
+                fs::read(&path).ok().is_none_or(|text| sha256(text) == script.sha256),
+                "{} was edited after the earlier run, and this one would overwrite it; move it out of the folder, or choose another with --out",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses to remove a file that the new run needs or made. One that it writes again unchanged is safe.
+    fn check_spared(&self, folder: &Path, used: &[(PathBuf, &str)], new_files: &[Attachment]) -> Result<()> {
+        let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+        for (path, how) in used {
+            let Some(name) =
+                path.canonicalize().ok().and_then(|path| Some(path.strip_prefix(&folder).ok()?.to_owned()))
+            else {
+                continue;
+            };
+            let is_rewritten =
+                |(new, bytes): &Attachment| Path::new(new) == name && fs::read(path).is_ok_and(|old| old == *bytes);
+            ensure!(
+                !self.files.contains(&name) || new_files.iter().any(is_rewritten),
+                "this run {how} {}, which belongs to the earlier run in that folder and would be lost with it; choose another folder with --out",
+                path.display()
+            );
+        }
+        Ok(())
+    }
 }
 
 impl RunFolder {
@@ -42,11 +102,11 @@ impl RunFolder {
             "{} holds a sweep; choose another folder with --out",
             folder.display()
         );
-        replaceable(folder, [MANIFEST, RESULTS, SHOWN, PAGE].into_iter()).map(drop)
+        Contents::of(folder).check_replaceable(folder, [MANIFEST, RESULTS, SHOWN, PAGE].into_iter())
     }
 
-    /// Returns the path of the report.
-    pub fn write(&self, report: &Report, run: StoredRun) -> Result<PathBuf> {
+    /// `written` has the files that the script wrote itself. Returns the path of the report.
+    pub fn write(&self, report: &Report, run: StoredRun, written: &[PathBuf]) -> Result<PathBuf> {
         let StoredRun { mut manifest, results, display } = run;
         let (page, mut files) = html::render(report)?;
         files.extend([
@@ -63,11 +123,31 @@ impl RunFolder {
         };
         manifest.started_in = way_back(&folder).unwrap_or(manifest.started_in);
         manifest.files = files.iter().map(|(name, _)| name.clone()).collect();
+        manifest.hashes = files.iter().map(|(name, bytes)| (name.clone(), sha256(bytes))).collect();
         // It comes last, since it marks the run as complete.
         files.push((MANIFEST.into(), pretty(&manifest)?));
-        let outdated = replaceable(&folder, files.iter().map(|(name, _)| name.as_str()))?;
+
+        let scripts = manifest.recipe.scripts.iter().filter(|script| script.origin == Origin::File);
+        let read = manifest.inputs.iter().map(|input| &input.path).chain(scripts.map(|script| &script.name));
+        let used: Vec<(PathBuf, &str)> =
+            read.map(|path| (path.into(), "read")).chain(written.iter().map(|path| (path.clone(), "wrote"))).collect();
+        // Of two runs that end together in one folder, the second waits.
+        let _lock = fs::File::open(&folder).inspect(|folder| _ = folder.lock());
+        let earlier = Contents::of(&folder);
+        earlier.check_replaceable(&folder, files.iter().map(|(name, _)| name.as_str()))?;
+        earlier.check_spared(&folder, &used, &files)?;
         interrupt::check()?;
-        store(&folder, &files, &outdated).map_err(|cause| Error::io("write the run to", &folder, &cause))?;
+
+        let both = BTreeSet::from_iter(earlier.files.iter().cloned().chain(manifest.files.iter().map(Into::into)));
+        let interim = Contents {
+            format: MANIFEST_FORMAT,
+            availab: VERSION.into(),
+            files: Vec::from_iter(both),
+            scripts: Vec::new(),
+            is_unfinished: true,
+        };
+        let replacement = Replacement { files: &files, outdated: &earlier.files, interim_manifest: &pretty(&interim)? };
+        replacement.store(&folder).map_err(|cause| Error::io("write the run to", &folder, &cause))?;
         Ok(folder.join(PAGE))
     }
 }
@@ -100,51 +180,4 @@ fn way_back(folder: &Path) -> Option<String> {
 /// Whether a path from a stored file stays within that file's folder.
 pub fn is_inside(path: impl AsRef<Path>) -> bool {
     path.as_ref().components().all(|part| matches!(part, Component::Normal(_)))
-}
-
-/// The files of an earlier run in `folder`. Refuses to write over any other.
-fn replaceable<'a>(folder: &Path, new_files: impl Iterator<Item = &'a str>) -> Result<Vec<PathBuf>> {
-    let manifest =
-        fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
-    let mut ours: Vec<PathBuf> =
-        manifest.map_or_else(Vec::new, |manifest| [vec![MANIFEST.into()], manifest.files].concat());
-    ours.retain(|file| is_inside(file));
-    for name in new_files {
-        let path = folder.join(name);
-        ensure!(
-            !path.exists() || ours.iter().any(|file| file == Path::new(name)),
-            "{} exists and is not from an earlier run; choose another folder with --out",
-            path.display()
-        );
-    }
-    Ok(ours)
-}
-
-/// Writes everything to a hidden folder first, so that a full disk leaves nothing half-made.
-fn store(folder: &Path, files: &[Attachment], outdated: &[PathBuf]) -> io::Result<()> {
-    let exists = folder.exists();
-    let home = if exists {
-        folder
-    } else {
-        folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-    };
-    fs::create_dir_all(home)?;
-    let hidden = tempfile::Builder::new().prefix(".availab-").tempdir_in(home)?;
-    let staged = hidden.path().join("run");
-    let make_parent = |path: PathBuf| path.parent().map_or(Ok(()), fs::create_dir_all).map(|()| path);
-    for (name, bytes) in files {
-        fs::write(make_parent(staged.join(name))?, bytes)?;
-    }
-    if !exists {
-        return fs::rename(staged, folder);
-    }
-    let targets = files.iter().map(|(name, _)| make_parent(folder.join(name))).collect::<io::Result<Vec<_>>>()?;
-    for ((name, _), target) in files.iter().zip(&targets) {
-        fs::rename(staged.join(name), target)?;
-    }
-    outdated
-        .iter()
-        .map(|file| folder.join(file))
-        .filter(|file| !targets.contains(file) && file.is_file())
-        .try_for_each(fs::remove_file)
 }

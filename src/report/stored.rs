@@ -17,8 +17,10 @@ use crate::data::{Record, Value};
 use crate::formats::ledger::Input;
 use crate::formats::read_saved;
 
-/// The version of all three files.
+/// The version of the results and of what was shown.
 const FORMAT: u64 = 1;
+/// Format 2 adds the hashes of the run's files.
+pub(super) const MANIFEST_FORMAT: u64 = 2;
 pub const MANIFEST: &str = "run.json";
 pub const RESULTS: &str = "results.json";
 pub const SHOWN: &str = "shown.json";
@@ -70,6 +72,20 @@ pub struct Manifest {
     pub started_in: String,
     pub finished: String,
     pub files: Vec<String>,
+    /// Each file's SHA-256. Format 1 has none.
+    #[serde(default)]
+    pub hashes: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    /// A sentence for each of the run's files that is no longer as the run wrote it.
+    pub fn altered_files(&self, folder: &Path) -> Vec<String> {
+        let alteration = |(name, hash): (&String, &String)| match Input::at(&folder.join(name)) {
+            Ok(now) => (now.sha256 != *hash).then(|| format!("{name} is not as the run wrote it.")),
+            Err(_) => Some(format!("{name} is missing, or cannot be read.")),
+        };
+        self.hashes.iter().filter(|(name, _)| super::is_inside(name)).filter_map(alteration).collect()
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -187,7 +203,7 @@ fn hash_if_long(value: &Value, longest: usize) -> Option<String> {
 impl StoredRun {
     pub fn of(report: &Report, recipe: Recipe, inputs: Vec<Input>) -> Self {
         let manifest = Manifest {
-            format: FORMAT,
+            format: MANIFEST_FORMAT,
             availab: VERSION.into(),
             study: report.study.clone(),
             recipe,
@@ -196,6 +212,7 @@ impl StoredRun {
             started_in: ".".into(),
             finished: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
             files: Vec::new(),
+            hashes: BTreeMap::new(),
         };
         Self { manifest, results: report.results(), display: report.display() }
     }
@@ -213,20 +230,27 @@ impl StoredRun {
             );
             bail!("{} is not the folder of a run: it has no {MANIFEST}", folder.display());
         }
-        let mut manifest: Manifest = read(&folder.join(MANIFEST))?;
+        let mut manifest: Manifest = read(&folder.join(MANIFEST), MANIFEST_FORMAT)?;
         ensure!(!manifest.recipe.scripts.is_empty(), "{} names no script", folder.join(MANIFEST).display());
         for script in &mut manifest.recipe.scripts {
             ensure!(super::is_inside(&script.copy), "the copy {} is outside the run's folder", script.copy);
             let copy = folder.join(&script.copy);
             script.text = std::fs::read_to_string(&copy).map_err(|cause| Error::io("read", &copy, &cause))?;
         }
-        let run = Self { manifest, results: read(&folder.join(RESULTS))?, display: read(&folder.join(SHOWN))? };
+        let run = Self {
+            manifest,
+            results: read(&folder.join(RESULTS), FORMAT)?,
+            display: read(&folder.join(SHOWN), FORMAT)?,
+        };
         Ok((run, folder.into()))
     }
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    read_saved(path, FORMAT, |file| T::deserialize(file).map_err(|cause| error!("it is damaged: {cause}")))
+fn read<T: DeserializeOwned>(path: &Path, newest: u64) -> Result<T> {
+    read_saved(path, newest, |file| {
+        ensure!(file["is_unfinished"] != true, "the run was stopped while it was being stored; run it again");
+        T::deserialize(file).map_err(|cause| error!("it is damaged: {cause}"))
+    })
 }
 
 pub fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {

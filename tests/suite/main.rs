@@ -21,6 +21,7 @@ mod presets;
 mod repeats;
 mod repl;
 mod reports;
+mod run_folders;
 mod selection;
 mod simulation;
 mod statistics;

@@ -1,6 +1,7 @@
 //! `run.json`, `verify` and `diff`.
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::support::{Folder, assert_like};
 
@@ -38,7 +39,7 @@ fn a_run_keeps_its_scripts_and_the_hashes_of_its_inputs() {
     let version = env!("CARGO_PKG_VERSION");
     assert_like(
         &manifest,
-        &json!({"format": 1, "availab": version, "seed": 4, "parameters": {"wait": 10800}, "inputs": [input]}),
+        &json!({"format": 2, "availab": version, "seed": 4, "parameters": {"wait": 10800}, "inputs": [input]}),
     );
     let copies = manifest["scripts"].as_array().unwrap().iter();
     let copies: Vec<String> =
@@ -85,11 +86,17 @@ fn verify_finds_the_data_from_elsewhere_and_after_a_move() {
 fn verify_sees_the_last_digit_unless_given_a_tolerance() {
     let folder = Folder::new();
     folder.run(&["eval", r#"record("x", 0.1 + 0.2); show([1, 2], #{ title: "Pair" })"#, "--out", "run"]).ok();
-    folder.write("run/results.json", folder.read("run/results.json").replace("0.30000000000000004", "0.3"));
+    // As if another version had stored these numbers, so the manifest has their hash.
+    let store = |name: &str, from: &str, to: &str| {
+        let (old, hash) = (folder.read(name), |text: &str| hex::encode(Sha256::digest(text)));
+        let new = old.replace(from, to);
+        folder.write("run/run.json", folder.read("run/run.json").replace(&hash(&old), &hash(&new))).write(name, new);
+    };
+    store("run/results.json", "0.30000000000000004", "0.3");
     let ran = folder.run(&["verify", "run"]).failed_with(1, &["other results", "inputs are the same"]);
     assert_has(&ran.stdout, &["x 0.3 0.30000000000000004"]);
     folder.run(&["verify", "run", "--tolerance", "1e-12"]).ok();
-    folder.write("run/shown.json", folder.read("run/shown.json").replace('2', "3"));
+    store("run/shown.json", "2", "3");
     assert_has(&folder.run(&["verify", "run", "--tolerance", "1e-12"]).failed_with(1, &[]).stdout, &["Pair"]);
 }
 
@@ -153,7 +160,7 @@ fn what_is_no_run_is_refused() {
     folder.run(&["verify", "first", "--seed", "2"]).failed_with(2, &["own seed"]);
     let manifest = folder.read("first/run.json");
     for (damaged, words) in [
-        (manifest.replace("\"format\": 1", "\"format\": 2"), "newer availab"),
+        (manifest.replace("\"format\": 2", "\"format\": 3"), "newer availab"),
         (manifest.replace("source/study.rhai", "../study.rhai"), "outside the run's folder"),
         (manifest[..90].into(), "run.json"),
     ] {

@@ -145,7 +145,7 @@ fn settings_are_read_like_their_defaults() {
     let manifest = serde_json::from_str(&folder.read("out/run.json")).unwrap();
     assert_like(
         &manifest,
-        &json!({ "format": 1, "seed": 9, "study": "study.rhai", "parameters": { "n": 1, "span": 172_800 } }),
+        &json!({ "format": 2, "seed": 9, "study": "study.rhai", "parameters": { "n": 1, "span": 172_800 } }),
     );
 
     folder.run(&["run", "study.rhai", "--set", "spam=1"]).failed_with(2, &["did you mean `span`"]);

@@ -1,4 +1,4 @@
-//! What earlier versions stored must still open. The fixtures lack only their reports and figures.
+//! What earlier versions stored must still open. The fixtures of format 1 lack their reports and figures.
 
 use std::path::Path;
 
@@ -53,4 +53,15 @@ fn models_of_format_1_open() {
         &folder.eval(r#"read_failure_model("failure-model.json")"#),
         &json!({"basic_value": 60, "zero_runs": count_law, "multiples": {"family": "exponential"}}),
     );
+}
+
+#[test]
+fn a_run_of_format_2_is_verified_file_by_file_compared_and_replaced() {
+    let folder = copy_of("format-2");
+    assert!(folder.run(&["verify", "run"]).ok().stdout.contains("2 records"));
+    folder.run(&["run", "study.rhai", "--seed", "4", "--out", "new"]).ok();
+    assert!(folder.run(&["diff", "run", "new"]).ok().stdout.contains("waits.doubled"));
+    let ran = folder.write("run/tables/hosts.csv", "host,up\n").run(&["verify", "run"]).failed_with(1, &["changed"]);
+    assert!(ran.stdout.contains("tables/hosts.csv"), "{ran:?}");
+    folder.run(&["run", "study.rhai", "--out", "run"]).ok();
 }
