@@ -21,13 +21,19 @@ let essence = |t| {
 for known in traces {
     let t = quietly(|| read_trace(`${data}/${known[0]}`, known[1]));
     expect(`hosts of ${known[0]}`, t.hosts.len(), known[2]);
+    // LANL's system 17 names no nodes, and six of Google's machines change their platform.
+    let true_warnings = switch known[0] { "lanl" | "google" => 1, _ => 0 };
+    expect(`warnings of ${known[0]}, ${t.reading.warnings}`, t.reading.warnings.len(), true_warnings);
     for name in ["t.parquet", "t.csv.zst"] {
         write_trace(t, `${scratch}/${name}`);
         expect(`${known[0]} through ${name}`, essence.call(quietly(|| read_trace(`${scratch}/${name}`))), essence.call(t));
     }
 }
 
-expect("jobs", read_jobs(`${data}/workload`).len(), 18239);
+expect("jobs", read_jobs(`${data}/workload/NASA-iPSC-1993-3.1-cln.swf.gz`).len(), 18239);
+expect("jobs", read_jobs(`${data}/workload/KTH-SP2-1996.swf.gz`).len(), 28489);
+let titan = read_trace(`${data}/titan`);
+expect("GPUs, and warnings of them", [titan.hosts.len(), titan.reading.warnings], [30207, []]);
 expect("lifetimes", read_table(`${data}/titan/lifetimes.csv.gz`).len(), 30207);
 expect("OpenDC's columns", read_table(`${data}/opendc/github.parquet`).columns(), ["failure_interval", "failure_duration", "failure_intensity"]);
 expect("VMs", quietly(|| read_usage(`${data}/bitbrains`)).hosts.len(), 30);

@@ -7,6 +7,7 @@ mod decisions;
 mod errors;
 mod failures;
 mod files;
+mod fuzz;
 mod language;
 mod large_files;
 mod limits;
