@@ -85,7 +85,7 @@ pub fn looks_like_date(text: &str) -> bool {
 
 /// `order` matters only to dates that are three numbers and do not start with a four-digit year.
 pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
-    const DATES: [&str; 19] = [
+    const DATES: [&str; 20] = [
         "%Y-%m-%d",
         "%Y/%m/%d",
         "%Y.%m.%d",
@@ -103,12 +103,16 @@ pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
         "%A, %d %B %Y",
         "%Y-%b-%d",
         "%d-%b-%y",
+        "%d/%b/%y",
         "%d %b %y",
         "%Y%m%d",
     ];
     const WHOLE: [&str; 3] = ["%a %b %d %H:%M:%S %Y", "%a %b %d %H:%M:%S UTC %Y", "%Y%m%dT%H%M%S"];
     if let Some(unordered) = Unordered::of(text) {
         return with_clock(unordered.date(order)?, unordered.rest);
+    }
+    if has_miscounted_digits(text) {
+        return None;
     }
     let spelt = DATES.iter().find_map(|format| {
         let (fields, used) = BrokenDownTime::parse_prefix(format, text).ok()?;
@@ -118,9 +122,22 @@ pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
         WHOLE.iter().find_map(|format| {
             let (fields, used) = BrokenDownTime::parse_prefix(format, text).ok()?;
             let offset = offset_of(text.get(used..)?)?.or(format.contains("UTC").then_some(Offset::UTC));
-            Some((fields.to_datetime().ok()?, offset))
+            Some((fields.to_datetime().ok().filter(|stamp| stamp.year() >= 1000)?, offset))
         })
     })
+}
+
+/// With a digit missing from `20240313T220500`, the fields would shift and still make a date.
+fn has_miscounted_digits(text: &str) -> bool {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    match digits(text) {
+        5..8 => true,
+        8 => text[8..].strip_prefix(['T', 't']).is_some_and(|clock| {
+            let count = digits(clock);
+            count != 6 && !(count <= 2 && clock[count..].starts_with(':'))
+        }),
+        _ => false,
+    }
 }
 
 fn with_clock(date: Date, rest: &str) -> Option<Stamp> {
@@ -250,6 +267,7 @@ mod tests {
             "13 Mar 2024 10:05 PM",
             "13-MAR-2024 22:05",
             "13-Mar-24 22:05",
+            "13/Mar/24 10:05 PM",
             "March 13, 2024 10:05:00 pm",
             "Wed Mar 13 22:05:00 2024",
             "20240313T220500",
@@ -286,6 +304,14 @@ mod tests {
     fn midnight_and_noon_on_a_twelve_hour_clock() {
         let hour = |clock: &str| parse(&format!("2024-03-13 {clock}"), DateOrder::Dmy).map(|(stamp, _)| stamp.hour());
         assert_eq!(["12:30 AM", "12:30 PM", "1:30 PM"].map(hour), [Some(0), Some(12), Some(13)]);
+    }
+
+    #[test]
+    fn refuses_dates_that_lack_a_digit() {
+        for text in ["2024013T220500", "20240313T22050", "2024111 10:00", "Wed Mar 13 22:05:00 24"] {
+            assert!(!looks_like_date(text), "{text}");
+        }
+        assert!(looks_like_date("20240313T22:05") && looks_like_date("20240313 22:05"));
     }
 
     #[test]

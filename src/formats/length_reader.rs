@@ -60,7 +60,7 @@ impl LengthReader {
                 options.times.named_unit().0
             ),
             (_, None) if self.unit.is_none() => warn(format!(
-                "the numbers in column `{column}` were read as seconds; if they are minutes or hours, give `unit: \"min\"` or `unit: \"h\"`, and if not, `unit: \"s\"`"
+                "the numbers in column `{column}` were read as seconds; if they are minutes, hours or days, give `unit: \"min\"`, `unit: \"h\"` or `unit: \"d\"`, and if not, `unit: \"s\"`"
             )),
             _ => {}
         }

@@ -2,18 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::column_names::{DURATION, HOST, Role, START, STATE, TIME, key, unit_of_lengths};
+use super::column_names::{DURATION, HOST, Role, START, STATE, TIME, key, names_identifier, unit_of_lengths};
 use super::finder::Finder;
 use super::roles::Columns;
 use super::states::LIFE_FLAGS;
 use super::{TraceOptions, numbers};
-use crate::context::{Result, bail, ensure, words};
+use crate::context::{Result, bail, ensure, warn, words};
 
 /// Each unit becomes a host, which takes some hundred bytes.
 pub const MOST_UNITS: usize = 5_000_000;
 
 const AGE: Role = &["age", "life", "lifetime", "lifespan", "timetofailure", "ttf", "poweron", "operating", "service"];
-const COUNT: Role = &["count", "counts", "quantity", "qty", "n", "units", "frequency", "freq", "numberinstate"];
+const COUNT: Role =
+    &["count", "counts", "quantity", "qty", "n", "units", "frequency", "freq", "number", "numberinstate"];
 
 /// `age`, `age_years` or `hours`, but not `day`, which numbers the days.
 fn names_age(name: &str) -> bool {
@@ -95,6 +96,29 @@ pub fn find_columns(columns: &mut Columns, finder: &Finder, options: &TraceOptio
         _ => finder.require(STATE, &options.state)?,
     };
     columns.count = finder.find(COUNT, options.count.as_ref())?;
+    Ok(())
+}
+
+/// Without its counts, a table of groups would pass for a few single units. Units that have names are no groups.
+pub fn warn_of_unread_counts(columns: &Columns, finder: &Finder) -> Result<()> {
+    if columns.count.is_some() || !columns.host.is_empty() {
+        return Ok(());
+    }
+    let (cells, header, ages, used) = (finder.first_cells()?, finder.rows.header(), ages(finder), columns.used());
+    let unused = || (0..cells.len()).filter(|column| !used.contains(column) && !ages.contains(column));
+    let is_whole = |&column: &usize| cells[column].iter().all(|cell| cell.parse::<u32>().is_ok());
+    let names_units = |column: usize| {
+        names_identifier(&header[column]) && HashSet::<&String>::from_iter(&cells[column]).len() == cells[column].len()
+    };
+    let has_several = |&column: &usize| cells[column].iter().any(|cell| !["0", "1"].contains(&cell.as_str()));
+    let suspects: Vec<usize> = unused().filter(is_whole).filter(has_several).collect();
+    if !suspects.is_empty() && !unused().any(names_units) {
+        warn(format!(
+            "each row was read as one unit, and the whole numbers in {} were not read. If a column says how many units \
+             a row stands for, give it in the `count` option; if it describes the unit, give it in `attributes`",
+            finder.names(suspects.into_iter())
+        ));
+    }
     Ok(())
 }
 

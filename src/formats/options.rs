@@ -186,7 +186,7 @@ impl TraceOptions {
             ("time", self.time.is_some(), has_columns && !has_spans),
             ("state", self.state.is_some(), (has_states && is_long) || sorts_outages),
             ("up", !self.up.is_empty(), has_states || is_reply || sorts_outages),
-            ("down", !self.down.is_empty(), has_states || is_reply),
+            ("down", !self.down.is_empty(), has_states || is_reply || sorts_outages),
             ("unknown", !self.unknown.is_empty(), has_third_state || is_reply || is_slurms || sorts_outages),
             ("cause", self.cause.is_some(), is_long || is_slurms),
             ("attributes", self.attributes.is_some(), is_long || is_reply || is_slurms),

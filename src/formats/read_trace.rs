@@ -9,7 +9,7 @@ use super::rows::{TableRows, Tally};
 use super::{FileLayout, TraceOptions, column_names, containers, trace_rows};
 use crate::context::{Result, ensure, warn, warnings};
 use crate::data::{Record, Table, Value, YEAR, readable};
-use crate::trace::{Doubt, Entry, Host, Layout, Log, Trace, Window};
+use crate::trace::{Doubt, Entry, Host, Layout, Log, State, Trace, Window};
 
 /// What a reader found.
 #[derive(Debug)]
@@ -84,6 +84,7 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again
     options.check_against(layout)?;
     tally.finish()?;
     ensure!(log.host_count() > 0 || options.assembly.fleet.is_some(), "there are no rows of data");
+    let takes_one_for_up = log.takes_one_for_up;
     let assembled = log.assemble(layout.rules(), &options.assembly)?;
     ensure!(!assembled.trace.hosts().is_empty(), "there are no rows of data, and `fleet` names no host");
     if options.times.unit.is_none() && times.starts_with("numbers") {
@@ -99,6 +100,9 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again
         if is_from_file && layout.rules() != Layout::Probes {
             question_short_span(assembled.trace.window(), tally.rows);
         }
+    }
+    if takes_one_for_up {
+        question_flags(&assembled.trace);
     }
     warn_of(assembled.doubts, layout, options, read_again)?;
     let record = origin
@@ -143,6 +147,20 @@ pub(super) fn question_unit(window: Window) {
         None => return,
     };
     warn(format!("the times were read as seconds and span {}; {advice}", readable::duration(window.length())));
+}
+
+/// Nagios and its kin write 0 for up. Volunteers' machines are often off, but not as nearly always as this.
+fn question_flags(trace: &Trace) {
+    let time = |state| -> f64 {
+        let intervals = trace.hosts().iter().flat_map(Host::intervals);
+        intervals.filter(|interval| interval.state == state).map(|interval| interval.length()).sum()
+    };
+    if time(State::Down) > 9.0 * time(State::Up) {
+        warn(
+            "the state 1 was read as up and 0 as down, which leaves the hosts down for over 90% of the time. If 0 means \
+             up, as it does to Nagios, give `up: 0`; `up: 1` confirms this reading",
+        );
+    }
 }
 
 /// A year is 365 in days and 8,760 in hours, and no log of any size is over in so few seconds.

@@ -4,7 +4,7 @@ use super::column_names::{ATTRIBUTE_PREFIX, CAUSE, DURATION, END, HOST, START, S
 use super::finder::Finder;
 use super::rows::Rows;
 use super::span_columns::{self, SpanEnd};
-use super::{FileLayout, TraceOptions, dates, life_table, numbers};
+use super::{FileLayout, TraceOptions, dates, life_table, numbers, states};
 use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::Record;
 use crate::trace::{Layout, MOST_ATTRIBUTES};
@@ -28,6 +28,8 @@ pub struct Columns {
     pub attributes: Vec<(usize, String)>,
     /// Unread columns that may hold the end of a row whose own is empty.
     pub other_ends: Vec<usize>,
+    /// An unread column that may give the length of a row with no end.
+    pub unread_duration: Option<usize>,
     pub start_seen: Option<usize>,
     pub end_seen: Option<usize>,
 }
@@ -119,7 +121,42 @@ impl Columns {
         if columns.host.is_empty() && seeks_host {
             columns.warn_of_hidden_host(&finder);
         }
+        match layout.rules() {
+            Layout::Lifetimes => life_table::warn_of_unread_counts(&columns, &finder)?,
+            Layout::Failures => columns.warn_of_unread_failures(&finder)?,
+            _ => {}
+        }
         Ok((layout, columns))
+    }
+
+    /// A table with a row for each host and day has a time and no repairs too, but most of its rows are no failures.
+    fn warn_of_unread_failures(&self, finder: &Finder) -> Result<()> {
+        const TALLIES: [&str; 6] = ["failure", "failures", "failed", "dead", "count", "errors"];
+        let (cells, used) = (finder.first_cells()?, self.used());
+        for (column, key) in finder.keys.iter().enumerate() {
+            let is_not_one = |cell: &&String| {
+                states::truth(cell).map_or_else(|| numbers::plain(cell).is_some(), |has_failed| !has_failed)
+            };
+            let is_tally = TALLIES.contains(&key.as_str()) && !used.contains(&column);
+            if let Some(cell) = cells[column].iter().find(is_not_one).filter(|_| is_tally) {
+                let name = words::shorten(&finder.rows.header()[column]);
+                warn(format!(
+                    "every row counts as one failure, although column `{name}` holds `{}`. Leave out the rows that are \
+                     no failures with the `only` option or the `except` option",
+                    words::shorten(cell)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that are read.
+    pub fn used(&self) -> Vec<usize> {
+        let [start_clock, end_clock] = self.clocks;
+        let times = [self.start, self.end, self.duration, start_clock, end_clock];
+        let single = times.into_iter().chain([self.state, self.unread_state, self.start_seen, self.end_seen]).flatten();
+        let attributes = self.attributes.iter().map(|(column, _)| column);
+        single.chain(self.host.iter().chain(&self.cause).chain(attributes).copied()).collect()
     }
 
     fn find_spans(&mut self, finder: &Finder, rules: Layout, options: &TraceOptions) -> Result<()> {
@@ -135,6 +172,7 @@ impl Columns {
                     let is_synonym = options.end.is_none() && END.contains(&finder.keys[column].as_str());
                     column != end && column != start && (is_synonym || header[column].starts_with(&nested))
                 };
+                self.unread_duration = finder.candidates(DURATION).first().copied().filter(|_| options.end.is_none());
                 (self.end, self.other_ends) = (Some(end), (0..header.len()).filter(is_other_end).collect());
             }
         }
@@ -184,20 +222,7 @@ impl Columns {
     }
 
     fn warn_of_hidden_host(&self, finder: &Finder) {
-        let single = [
-            self.start,
-            self.end,
-            self.duration,
-            self.clocks[0],
-            self.clocks[1],
-            self.state,
-            self.unread_state,
-            self.start_seen,
-            self.end_seen,
-        ]
-        .into_iter()
-        .flatten();
-        let used: Vec<usize> = single.chain(self.cause.iter().copied()).collect();
+        let used = self.used();
         let unused: Vec<usize> = (0..finder.keys.len()).filter(|column| !used.contains(column)).collect();
         if !unused.is_empty() {
             warn(format!(

@@ -7,7 +7,7 @@ use super::length_reader::{LengthReader, without_noise};
 use super::roles::Columns;
 use super::rows::{Row, Rows, is_blank};
 use super::states::{self, StateReader};
-use super::times::TimeReader;
+use super::times::{TimeReader, means_not_ended};
 use super::{FileLayout, TraceOptions, dates, life_table, numbers};
 use crate::context::{Result, bail, ensure, interrupt, warn, words};
 use crate::data::check_size;
@@ -26,6 +26,8 @@ pub struct RowReader<'a> {
     /// The file's host, or else the host of the present row.
     name: String,
     rounds: usize,
+    /// How many rows have no end, but a value in the unread column of durations.
+    open_with_length: usize,
     /// Where rows wait for their host's number, if nothing needs it at once.
     trays: Option<Trays>,
 }
@@ -58,6 +60,7 @@ impl<'a> RowReader<'a> {
             semicolons,
             name: own_host.into(),
             rounds: 0,
+            open_with_length: 0,
             trays: None,
         })
     }
@@ -101,6 +104,7 @@ impl<'a> RowReader<'a> {
         self.times = times;
         for (own, _) in &shares {
             self.states.absorb(&own.states);
+            self.open_with_length += own.open_with_length;
             self.lengths.iter_mut().zip(&own.lengths).for_each(|(all, lengths)| all.absorb(lengths));
         }
         let count = shares.iter().map(|(_, count)| count).sum();
@@ -142,7 +146,9 @@ impl<'a> RowReader<'a> {
         else {
             return;
         };
-        if next.contains(':') && dates::looks_like_date(date) && dates::looks_like_date(&format!("{date} {next}")) {
+        let is_clock =
+            next.contains(':') && ![self.columns.duration, self.columns.unread_duration].contains(&Some(column + 1));
+        if is_clock && dates::looks_like_date(date) && dates::looks_like_date(&format!("{date} {next}")) {
             let option = if self.layout.rules().has_spans() { ["start", "end"][side] } else { "time" };
             let [date, clock] = [column, column + 1].map(|column| words::shorten(&self.header[column]));
             warn(format!(
@@ -207,6 +213,10 @@ impl<'a> RowReader<'a> {
                 "the row has no end, but has a value in column `{}`; put every end in one column",
                 words::shorten(&self.header[other])
             );
+        }
+        if end.is_infinite() {
+            let length = columns.unread_duration.and_then(|column| row.get(column));
+            self.open_with_length += usize::from(length.is_some_and(|text| !means_not_ended(text)));
         }
         let mut state = match columns.state {
             Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
@@ -303,6 +313,16 @@ impl<'a> RowReader<'a> {
                 words::shorten(&self.header[column]),
                 self.layout.name(),
                 if self.layout.rules().has_spans() { "intervals" } else { "events" }
+            ));
+        }
+        if let Some(column) = self.columns.unread_duration.filter(|_| self.open_with_length > 0) {
+            let [lengths, ends] =
+                [Some(column), self.columns.end].map(|column| &self.header[column.unwrap_or_default()]);
+            let [lengths, ends] = [lengths, ends].map(|name| words::shorten(name));
+            warn(format!(
+                "column `{lengths}` gives a length for {} with no end, but was not read, so each counts as open until \
+                 the window ends. Give `duration: {lengths:?}` to use the lengths, or `end: {ends:?}` to confirm the ends",
+                words::count(self.open_with_length, "row")
             ));
         }
         if let Some((lengths, column)) =

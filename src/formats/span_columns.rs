@@ -92,7 +92,10 @@ pub fn find(finder: &Finder, options: &TraceOptions) -> Result<(usize, SpanEnd)>
         "give the `end` option or the `duration` option, not both"
     );
     let with_duration = || {
-        let start = only_time(finder, &options.start, START, &options.times)?;
+        let start = only_time(finder, &options.start, START, &options.times).or_else(|fault| {
+            let pair = two_times(finder, &options.times)?.filter(|_| !finder.has(START, &options.start));
+            pair.map(|[earlier, _]| earlier).ok_or(fault)
+        })?;
         Ok((start, SpanEnd::Duration(finder.require(DURATION, &options.duration)?.unwrap_or_default())))
     };
     if options.duration.is_some() {

@@ -77,6 +77,8 @@ pub struct StateReader {
     /// A file has few spellings, and comparing them beats hashing.
     spellings: Vec<(String, State)>,
     seen: BTreeSet<State>,
+    /// Whether a 1 or a 0 was read by convention.
+    pub has_read_flags: bool,
 }
 
 impl StateReader {
@@ -123,7 +125,8 @@ impl StateReader {
             meanings,
             truth_means: truth_means.filter(|_| (options.up.is_empty() || options.down.is_empty()) && !sorts_outages),
             layout,
-            otherwise: sorts_outages.then_some(State::Down),
+            otherwise: (sorts_outages && options.down.is_empty()).then_some(State::Down),
+            has_read_flags: false,
             spellings: Vec::new(),
             seen: BTreeSet::new(),
         })
@@ -140,11 +143,8 @@ impl StateReader {
         let state = match (self.meanings.get(&canonical(text)), truth(text).zip(self.truth_means)) {
             (Some(state), _) => *state,
             (None, Some((truth, meaning))) => {
-                if truth {
-                    meaning
-                } else {
-                    opposite(meaning)
-                }
+                self.has_read_flags = true;
+                if truth { meaning } else { opposite(meaning) }
             }
             _ if self.layout == Layout::Probes && numbers::is_missing(text) => State::Unknown,
             _ => self.otherwise.ok_or_else(|| self.not_known(text))?,
@@ -158,6 +158,7 @@ impl StateReader {
 
     pub fn absorb(&mut self, other: &Self) {
         self.seen.extend(&other.seen);
+        self.has_read_flags |= other.has_read_flags;
     }
 
     pub fn saw(&self, state: State) -> bool {

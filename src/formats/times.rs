@@ -103,15 +103,28 @@ impl<'a> TimeReader<'a> {
                 return self.number(number, text);
             }
             self.needs_conventions |= dates::needs_order(text) || (!text.contains(':') && numbers::is_number(text));
-            return self.date(dates::parse(text, DateOrder::Dmy).ok_or_else(|| not_a_time(text))?, text);
+            return self.date(self.stamp(text, DateOrder::Dmy)?, text);
         };
         match decimal.parse(text) {
             Some(number) => self.number(number, text),
             None => {
                 self.ordered_dates |= dates::needs_order(text);
-                self.date(dates::parse(text, order).ok_or_else(|| not_a_time(text))?, text)
+                self.date(self.stamp(text, order)?, text)
             }
         }
+    }
+
+    fn stamp(&self, text: &str, order: DateOrder) -> Result<Stamp> {
+        dates::parse(text, order).or_else(|| self.with_zone_letters(text, order)).ok_or_else(|| not_a_time(text))
+    }
+
+    /// Letters such as EST have one meaning within the zone that was given.
+    fn with_zone_letters(&self, text: &str, order: DateOrder) -> Option<Stamp> {
+        let (zone, (date, letters)) = self.options.zone.as_ref().zip(text.rsplit_once(' '))?;
+        let (clock, _) = dates::parse(date, order).filter(|(_, offset)| offset.is_none())?;
+        let passes = [zone.to_ambiguous_timestamp(clock).earlier(), zone.to_ambiguous_timestamp(clock).later()];
+        let mut offsets = passes.into_iter().flatten().map(|instant| zone.to_offset_info(instant));
+        Some((clock, Some(offsets.find(|offset| offset.abbreviation() == letters)?.offset())))
     }
 
     /// A number beside the times, such as a duration, which has their decimal mark.
@@ -144,7 +157,8 @@ impl<'a> TimeReader<'a> {
     }
 
     fn read_any_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
-        if means_not_ended(text) {
+        // Beside Unix times, Zabbix and others write 0 for an end that is yet to come.
+        if means_not_ended(text) || (text == "0" && readable::is_calendar_time(start)) {
             return Ok(f64::INFINITY);
         }
         let mut end = self.read(text, semicolons)?;
@@ -281,7 +295,7 @@ impl<'a> TimeReader<'a> {
 /// What stands in place of the end, or the duration, of something that is still going on.
 pub fn means_not_ended(text: &str) -> bool {
     numbers::is_missing(text)
-        || ["9999-12-31", "0001-01-01"].iter().any(|never| text.starts_with(never))
+        || ["9999-12-31", "0001-01-01", "0000-00-00"].iter().any(|never| text.starts_with(never))
         || ["unknown", "ongoing", "inf", "infinity"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
@@ -300,7 +314,7 @@ fn not_a_time(text: &str) -> Error {
         .filter(|(date, zone)| zone.bytes().all(|byte| byte.is_ascii_uppercase()) && dates::looks_like_date(date))
     {
         return error!(
-            "`{}` names its zone by letters, which can mean several; give `timezone`, and a `time_format` that ends in {zone}",
+            "`{}` names its zone by letters, which can mean several; give a `timezone` that goes by {zone} on that date, such as \"America/New_York\" for EST and EDT",
             words::shorten(text)
         );
     }

@@ -91,7 +91,9 @@ fn read_with(
         }
         reader.check_whole_file().map_err(|fault| fault.at(rows.name()))?;
         saw_unknown |= reader.states.saw(State::Unknown);
+        let has_guessed = reader.states.has_read_flags && options.up.is_empty() && options.down.is_empty();
         (log, times) = (reader.log, reader.times);
+        log.takes_one_for_up |= has_guessed && layout.rules() != Layout::Lifetimes;
         log.note_file(|number| rows.place(number));
     }
     // In the other layouts a misspelt state is an error.

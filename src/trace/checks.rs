@@ -45,8 +45,8 @@ pub(super) struct Survey {
     remarks: Remarks,
     has_row_in_window: bool,
     unclosed: Vec<Entry>,
-    /// When outages were first seen after a gap in the probes.
-    unseen_failures: Vec<f64>,
+    /// When outages were first seen after unknown time, and whether a probe had reported that time as unknown.
+    unseen_failures: Vec<(f64, bool)>,
     /// Kept only if the window reaches well beyond the rows.
     starts: Vec<f64>,
     /// Kept only if the rows span decades.
@@ -104,8 +104,12 @@ impl Checks<'_> {
             survey.unclosed.retain(|entry| entry.start <= to);
         }
         if self.layout == Layout::Probes {
-            survey.unseen_failures =
-                timeline.outages_after_lost_uptimes().filter(|time| (from..to).contains(time)).collect();
+            let follows_unknown = |time: f64| {
+                let earlier = &entries[..entries.partition_point(|entry| entry.start < time)];
+                earlier.last().is_some_and(|entry| entry.state == State::Unknown)
+            };
+            let times = timeline.outages_after_lost_uptimes().filter(|time| (from..to).contains(time));
+            survey.unseen_failures = times.map(|time| (time, follows_unknown(time))).collect();
         }
         if self.silences().iter().any(Option::is_some) {
             survey.starts = entries.iter().map(|entry| entry.start).collect();
@@ -145,7 +149,8 @@ impl Checks<'_> {
         let what = match (self.layout, entry.state) {
             (Layout::Faults, _) => "fault",
             (_, State::Down) => "outage",
-            _ => "uptime",
+            (_, State::Up) => "uptime",
+            (_, State::Unknown) => "unknown period",
         };
         let warning = format!(
             "the {what} of `{}` from {} has no end, although the host has later rows, so the host counts as {} ever after.{} \
@@ -167,14 +172,21 @@ impl Checks<'_> {
     fn unseen_failures(&self, hosts: &Hosts) -> Option<Doubt> {
         let times =
             hosts.iter().flat_map(|(host, survey)| survey.unseen_failures.iter().map(move |time| (*host, *time)));
-        let (host, time) = times.clone().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (host, (time, follows_unknown)) = times.clone().min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        let (before, way_out) = if follows_unknown {
+            let way_out = "If that state leads up to a failure, as `pending` does, list it in the `up` option instead";
+            ("a probe whose state is unknown", way_out.into())
+        } else {
+            let or_none = if self.assembly.step.is_some() { " or none" } else { "" };
+            let way_out = format!("If the probes were only late, give a longer `step`{or_none}");
+            ("a gap in its probes", way_out)
+        };
         let warning = format!(
-            "`{}` was found down at {} after a gap in its probes, so that outage does not count as a failure.{} \
-             If the probes were only late, give a longer `step`{}; if each holds until the next, give `layout: \"events\"`",
+            "`{}` was found down at {} after {before}, so that outage does not count as a failure.{} \
+             {way_out}; if each probe holds until the next, give `layout: \"events\"`",
             words::shorten(host),
             when(time),
             how_many(times.count(), "outage"),
-            if self.assembly.step.is_some() { " or none" } else { "" },
         );
         Some(Doubt { row: Some((host.clone(), Entry::span(time, time, State::Down))), warning })
     }

@@ -14,6 +14,8 @@ pub(super) const NO_TIMES: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
 
 #[derive(Debug, Default)]
 pub struct Log {
+    /// Whether states of 1 and 0 were read as up and down, with nothing to confirm it.
+    pub takes_one_for_up: bool,
     pub(super) hosts: Names,
     pub(super) causes: Names,
     pub(super) entries: Shelves,

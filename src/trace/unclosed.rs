@@ -48,7 +48,7 @@ fn contradicted(spans: &[Entry]) -> Vec<(usize, f64)> {
         let later = if span.state == State::Up { &ups } else { &any };
         Some((index, *later.get(later.partition_point(|&start| start <= span.start))?))
     };
-    let is_open = |(_, span): &(usize, &Entry)| span.end == f64::INFINITY && span.state != State::Unknown;
+    let is_open = |(_, span): &(usize, &Entry)| span.end == f64::INFINITY;
     spans.iter().enumerate().filter(is_open).filter_map(next).collect()
 }
 

@@ -187,3 +187,48 @@ fn analyze_sets_the_warnings_beside_its_findings() {
     let findings = page.split(r#"id="findings""#).nth(1).unwrap().split("</section>").next().unwrap();
     assert!(findings.contains("line 14") && page.matches("although the host has later rows").count() == 1);
 }
+
+#[test]
+fn maintenance_that_never_ends_is_unclosed_like_any_other_row() {
+    let log = "host,start,end,kind\na,0,10,crash\na,20,,maintenance\na,90,100,crash\n";
+    let options = r#"layout: "outages", state: "kind", down: "crash", unknown: "maintenance""#;
+    assert_warns(log, options, &["line 3", "unknown period", "has no end"]);
+    let read = format!(r#"read_trace("log.csv", #{{ {options}, unclosed: 5 }}).summary()"#);
+    assert_like(&Folder::new().write("log.csv", log).eval(&read), &json!({"up": 75, "down": 20, "unknown": 5}));
+}
+
+#[test]
+fn columns_that_contradict_the_reading_are_named() {
+    let groups = "hours,status,No. of drives\n900,F,2\n8760,S,95\n";
+    assert_warns(groups, "", &["`No. of drives`", "`count`"]);
+    assert_quiet(groups, r#"count: "No. of drives""#);
+    assert_quiet("serial,hours,status,slot\nx,900,F,2\ny,8760,S,5\n", "");
+
+    let days = "host,date,failure\na,2025-01-01,0\na,2025-01-02,1\nb,2025-01-03,1\n";
+    assert_warns(days, r#"layout: "failures""#, &["`failure` holds `0`"]);
+    assert_quiet(days, r#"layout: "failures", only: #{ failure: 1 }"#);
+
+    let tickets = "host,Opened,Resolved,Duration\na,2025-01-01 00:00,2025-01-01 01:00,1h\nb,2025-01-05 00:00,,2h\n";
+    assert_warns(tickets, r#"layout: "outages""#, &["1 row with no end", r#"`duration: "Duration"`"#]);
+    assert_quiet(tickets, r#"layout: "outages", end: "Resolved""#);
+    let read = r#"read_trace("log.csv", #{ layout: "outages", duration: "Duration" }).summary().down"#;
+    assert_like(&Folder::new().write("log.csv", tickets).eval(read), &json!(3 * 3600));
+    let clocks = "host,start,Downtime\na,2025-01-01,1:30\na,2025-01-05,0:45\n";
+    assert_quiet(clocks, r#"layout: "outages", duration_unit: "h""#);
+}
+
+#[test]
+fn flags_that_leave_hosts_nearly_always_down_are_questioned() {
+    let log = "host,time,state\na,0,0\na,1000,1\na,1010,0\na,2000,1\n";
+    assert_warns(log, r#"layout: "events""#, &["`up: 0`"]);
+    assert_quiet(log, r#"layout: "events", up: 1"#);
+    let read = r#"read_trace("log.csv", #{ layout: "events", up: 0 }).summary()"#;
+    assert_like(&Folder::new().write("log.csv", log).eval(read), &json!({"up": 1990, "down": 10}));
+}
+
+#[test]
+fn an_outage_after_an_unknown_state_is_not_blamed_on_late_probes() {
+    let log = "host,time,state\na,0,up\na,100,pending\na,200,down\na,300,up\n";
+    assert_warns(log, r#"layout: "probes", unknown: "pending""#, &["line 4", "state is unknown", "`up` option"]);
+    assert_quiet(log, r#"layout: "probes", up: "pending""#);
+}

@@ -285,3 +285,22 @@ fn serial_dates_are_questioned_beside_long_durations_too() {
     let t = folder.eval(r#"read_trace("log.csv", #{ layout: "outages", time_format: "serial" }).summary()"#);
     assert_like(&t, &json!({"failures": 2, "down": 3600 + 93_630}));
 }
+
+#[test]
+fn letters_of_the_given_zone_settle_the_offset_even_in_the_repeated_hour() {
+    let folder = Folder::new();
+    let log = "start,end\n2025-03-09 01:00 EST,2025-03-09 04:00 EDT\n2025-11-02 01:10 EDT,2025-11-02 01:40 EST\n";
+    let read =
+        |zone| format!(r#"read_trace("log.csv", #{{ layout: "outages", timezone: "{zone}" }}).downtimes().values"#);
+    assert_like(&folder.write("log.csv", log).eval(&read("America/New_York")), &json!([7200, 5400]));
+    folder.fails(&read("Europe/Paris"), &["line 2", "goes by EST"]);
+}
+
+#[test]
+fn an_end_of_zero_beside_unix_times_is_yet_to_come() {
+    let folder = Folder::new();
+    folder.write("log.csv", "host,start,end\na,1735689600,1735693200\nb,1735690000,0\n");
+    let read = r#"read_trace("log.csv", #{ layout: "outages" }).downtimes()"#;
+    assert_like(&folder.eval(read), &json!({"values": [3600, 3200], "censored": [false, true]}));
+    folder.write("log.csv", "host,start,end\na,50,0\n").fails(read, &["before the start"]);
+}

@@ -162,6 +162,8 @@ fn a_workload_log_gives_the_jobs_that_can_be_replayed() {
     assert_like(&folder.eval(r#"read_jobs("log.swf")"#), &expected);
     folder.warns(r#"read_jobs("log.swf")"#, "left out 1 line of 4 for lack of");
     folder.write("cut.swf", lines[0].clone() + "2 70 -1 5").fails(r#"read_jobs("cut.swf")"#, &["line 2", "has 4"]);
+    let half = lines[0].replacen(" 4 ", " 0.5 ", 1);
+    folder.write("half.swf", half).fails(r#"read_jobs("half.swf")"#, &["line 1", "whole number"]);
     let replay = r#"simulate_broker(#{ clusters: [#{ nodes: 1000 }], jobs: jobs }).times"#;
     let waits = Folder::with_examples()
         .eval(&format!(r#"let jobs = read_jobs("examples/jobs.swf"); max(abs({replay} - jobs.runtime))"#));

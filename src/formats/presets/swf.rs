@@ -91,5 +91,7 @@ fn fields(line: &str) -> Result<[f64; FIELDS]> {
     }
     job[PROCESSORS] =
         [job[PROCESSORS], job[PROCESSORS_REQUESTED]].into_iter().find(|&count| count > 0.0).unwrap_or(f64::NAN);
+    let processors = job[PROCESSORS];
+    ensure!(processors.is_nan() || processors.fract() == 0.0, "the number of processors is not a whole number");
     Ok(job)
 }
