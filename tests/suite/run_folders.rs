@@ -71,6 +71,14 @@ fn a_killed_run_leaves_the_old_folder_or_the_new_one() {
     folder.run(&["verify", "runs/a"]).ok();
     let identity = || folder.path("runs/a").metadata().unwrap().ino();
     let before = identity();
+    // A draft with no lock may be one that another run is just making, so it is cleared only after a minute.
+    for draft in folder.list("runs").iter().filter(|name| name.starts_with('.')) {
+        let draft = folder.path("runs").join(draft);
+        if !draft.join("lock").exists() {
+            let earlier = std::time::SystemTime::now() - Duration::from_secs(120);
+            std::fs::File::open(draft).unwrap().set_modified(earlier).unwrap();
+        }
+    }
     folder.run(&["run", "study.rhai", "--out=runs/a"]).ok();
     assert_eq!((drafts(&folder, "runs"), drafts(&folder, "runs/a"), identity()), (0, 0, before));
 }
