@@ -21,8 +21,8 @@ let essence = |t| {
 for known in traces {
     let t = quietly(|| read_trace(`${data}/${known[0]}`, known[1]));
     expect(`hosts of ${known[0]}`, t.hosts.len(), known[2]);
-    // LANL's system 17 names no nodes, and six of Google's machines change their platform.
-    let true_warnings = switch known[0] { "lanl" | "google" => 1, _ => 0 };
+    // LANL names no nodes in system 17 and spells some causes in two ways. Some of Google's machines change platform.
+    let true_warnings = switch known[0] { "lanl" => 2, "google" => 1, _ => 0 };
     expect(`warnings of ${known[0]}, ${t.reading.warnings}`, t.reading.warnings.len(), true_warnings);
     for name in ["t.parquet", "t.csv.zst"] {
         write_trace(t, `${scratch}/${name}`);
