@@ -8,6 +8,9 @@ use crate::context::{Result, bail, ensure, words};
 pub struct Durations {
     values: Vector,
     censored: Mask,
+    /// Flags the lengths that were already running when first seen, so that each is only the time that was left.
+    /// `None` where there is none.
+    unseen_starts: Option<Mask>,
 }
 
 impl Durations {
@@ -21,7 +24,7 @@ impl Durations {
         if let Some(index) = values.iter().position(|x| !x.is_finite()) {
             bail!("value {index} is {}; every value must be finite", values[index]);
         }
-        Ok(Self { values, censored })
+        Ok(Self { values, censored, unseen_starts: None })
     }
 
     pub fn uncensored(values: Vector) -> Result<Self> {
@@ -32,7 +35,39 @@ impl Durations {
     /// From pairs of a finite length and its flag.
     pub fn from_pairs(pairs: impl IntoIterator<Item = (f64, bool)>, unit: Unit) -> Self {
         let (values, censored): (Vec<f64>, Vec<bool>) = pairs.into_iter().unzip();
-        Self { values: Vector::new(values, unit), censored: censored.into_iter().collect() }
+        Self { values: Vector::new(values, unit), censored: censored.into_iter().collect(), unseen_starts: None }
+    }
+
+    /// Takes a flag for each value.
+    pub fn with_unseen_starts(self, flags: impl IntoIterator<Item = bool>) -> Self {
+        let flags: Mask = flags.into_iter().collect();
+        Self { unseen_starts: (flags.count() > 0).then_some(flags), ..self }
+    }
+
+    pub fn unseen_starts(&self) -> impl Iterator<Item = bool> + '_ {
+        (0..self.len()).map(|index| self.has_unseen_start(index))
+    }
+
+    fn has_unseen_start(&self, index: usize) -> bool {
+        self.unseen_starts.as_ref().is_some_and(|flags| flags[index])
+    }
+
+    pub fn count_unseen_starts(&self) -> usize {
+        self.unseen_starts.as_ref().map_or(0, Mask::count)
+    }
+
+    /// The lengths whose age is known, which are all that a curve or a test without a model can use.
+    pub fn with_seen_starts(&self) -> Self {
+        if self.unseen_starts.is_none() {
+            return self.clone();
+        }
+        self.pick(&Vec::from_iter((0..self.len()).filter(|&index| !self.has_unseen_start(index))))
+    }
+
+    /// The same flags on other values.
+    pub fn map(&self, f: impl Fn(f64) -> f64 + Sync + Send) -> Result<Self> {
+        let mapped = Self::new(self.values.map(f), self.censored.clone())?;
+        Ok(Self { unseen_starts: self.unseen_starts.clone(), ..mapped })
     }
 
     pub fn values(&self) -> &Vector {
@@ -56,6 +91,9 @@ impl Durations {
     }
 
     pub fn complete(&self) -> Vector {
+        if self.unseen_starts.is_some() {
+            return self.with_seen_starts().complete();
+        }
         let censored = self.censored.count();
         if censored == 0 {
             return self.values.clone();
@@ -66,7 +104,11 @@ impl Durations {
     }
 
     pub fn pick(&self, indices: &[usize]) -> Self {
-        Self::from_pairs(indices.iter().map(|&i| (self.values[i], self.censored[i])), self.unit())
+        let picked = Self::from_pairs(indices.iter().map(|&i| (self.values[i], self.censored[i])), self.unit());
+        match &self.unseen_starts {
+            Some(flags) => picked.with_unseen_starts(indices.iter().map(|&i| flags[i])),
+            None => picked,
+        }
     }
 
     /// Each value as often as its count says, so that whatever takes durations takes a life table.
@@ -93,11 +135,19 @@ impl Durations {
 impl Object for Durations {
     fn describe(&self) -> String {
         let (all, censored) = (words::count(self.len(), "duration"), self.censored.count());
-        format!("{all}, {} censored", readable::number(censored as f64))
+        let unseen = match self.count_unseen_starts() {
+            0 => String::new(),
+            count => format!(", {} with unseen starts", readable::number(count as f64)),
+        };
+        format!("{all}, {} censored{unseen}", readable::number(censored as f64))
     }
 
     fn contents(&self) -> Value {
-        Record::new().with("values", self.values.clone()).with("censored", self.censored.clone()).into()
+        let contents = Record::new().with("values", self.values.clone()).with("censored", self.censored.clone());
+        match &self.unseen_starts {
+            Some(flags) => contents.with("unseen_starts", flags.clone()).into(),
+            None => contents.into(),
+        }
     }
 }
 

@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::data::{Unit, Value, Vector};
 use crate::stats::{Stream, bootstrap, describe};
-use crate::trace::Window;
+use crate::trace::{PERIODS, Window};
 
-pub const BLOCKS: usize = 20;
+pub const BLOCKS: usize = PERIODS;
 
 /// What one stretch adds to an estimate.
 #[derive(Debug, Clone, Default)]
@@ -45,30 +44,28 @@ pub fn pieces(window: Window, from: f64, to: f64) -> impl Iterator<Item = (usize
     lengths.filter(|(_, length)| *length > 0.0)
 }
 
-/// Percentile intervals of each estimate, or missing values if too few blocks count.
-pub fn intervals<const N: usize>(
+/// With fewer blocks that count, a trace gets no confidence interval.
+pub const FEWEST: usize = 5;
+
+/// The percentile interval of an estimate, or `None` if too few blocks count.
+pub fn interval(
     blocks: &[Block],
-    units: [Unit; N],
     level: f64,
     stream: Stream,
-    estimate: impl Fn(&Block) -> [f64; N] + Sync,
-) -> [Value; N] {
-    const FEWEST: usize = 5;
+    estimate: impl Fn(&Block) -> f64 + Sync,
+) -> Option<[f64; 2]> {
     const RESAMPLES: usize = 1000;
     let blocks: Vec<&Block> = blocks.iter().filter(|block| block.time > 0.0).collect();
     if blocks.len() < FEWEST {
-        return units.map(|_| Value::Missing);
+        return None;
     }
     let resampled = |index| {
         estimate(&Block::total(
             bootstrap::resample(blocks.len(), stream.child(index)).into_iter().map(|block| blocks[block]),
         ))
     };
-    let estimates: Vec<[f64; N]> = (0..RESAMPLES).into_par_iter().map(resampled).collect();
-    std::array::from_fn(|which| {
-        let sorted = describe::sorted(&estimates.iter().map(|all| all[which]).collect::<Vec<_>>());
-        // Order statistics, so that the ends are values that can occur.
-        let outside = ((1.0 - level) / 2.0 * RESAMPLES as f64) as usize;
-        Vector::new(vec![sorted[outside], sorted[RESAMPLES - 1 - outside]], units[which]).into()
-    })
+    let sorted = describe::sorted(&(0..RESAMPLES).into_par_iter().map(resampled).collect::<Vec<_>>());
+    // Order statistics, so that the ends are values that can occur.
+    let outside = ((1.0 - level) / 2.0 * RESAMPLES as f64) as usize;
+    Some([sorted[outside], sorted[RESAMPLES - 1 - outside]])
 }

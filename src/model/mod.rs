@@ -7,6 +7,7 @@ pub mod checkpoint;
 pub mod clustering;
 pub mod eligibility;
 pub mod failure_model;
+pub mod group_rates;
 pub mod hierarchy;
 mod kleinrock;
 pub mod kmeans;

@@ -6,8 +6,8 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::blocks::{self, BLOCKS, Block};
 use crate::context::{Result, ensure, error, interrupt, words};
-use crate::data::{Record, Unit, Value};
-use crate::stats::Stream;
+use crate::data::{Record, Unit, Value, Vector};
+use crate::stats::{Stream, describe, upper_bound_of_sum};
 use crate::trace::Trace;
 
 /// For how long each number of a job's nodes was down, if they are drawn at random from the hosts being watched.
@@ -56,7 +56,21 @@ impl DownNodes {
         covering(&Block::total(&self.blocks), cover)
     }
 
-    pub fn plan(&self, cover: f64, level: f64, stream: Stream) -> Result<Record> {
+    /// The fewest spares for which the time not covered is small enough even at its upper confidence bound.
+    fn assured(&self, cover: f64, confidence: f64) -> Result<usize> {
+        let counted: Vec<&Block> = self.blocks.iter().filter(|block| block.time > 0.0).collect();
+        let total = Block::total(&self.blocks);
+        for spares in self.spares(cover)..total.sums.len() {
+            let uncovered: Vec<f64> = counted.iter().map(|block| block.sums.iter().skip(spares + 1).sum()).collect();
+            if upper_bound_of_sum(&uncovered, confidence)? <= (1.0 - cover + SLACK) * total.time {
+                return Ok(spares);
+            }
+        }
+        Ok(self.nodes)
+    }
+
+    /// `repairs` are the trace's downtimes.
+    pub fn plan(&self, cover: f64, level: f64, repairs: &[f64], stream: Stream) -> Result<Record> {
         let total = Block::total(&self.blocks);
         let mean_down = total.sums.iter().enumerate().map(|(down, time)| down as f64 * time).sum::<f64>() / total.time;
         let alone = Binomial::new((mean_down / self.nodes as f64).min(1.0), self.nodes as u64)
@@ -66,17 +80,37 @@ impl DownNodes {
         let covered = |spares: usize| {
             Value::Number((total.sums.iter().take(spares + 1).sum::<f64>() / total.time).min(1.0), Unit::Share)
         };
-        let [ci] = blocks::intervals(&self.blocks, [Unit::Count], level, stream, |resampled| {
-            [covering(resampled, cover) as f64]
-        });
+        let least_span = least_span(repairs, cover, level);
+        let mut ci = blocks::interval(&self.blocks, level, stream, |resampled| covering(resampled, cover) as f64);
+        let too_short = ci.is_none() || total.time < least_span;
+        if let Some([_, high]) = &mut ci {
+            *high = high.max(self.assured(cover, level.midpoint(1.0))? as f64);
+        }
+        let assured = if too_short { Value::Missing } else { Value::count(self.assured(cover, level)?) };
         Ok(Record::new()
             .with("spares", Value::count(self.spares(cover)))
-            .with("ci", ci)
+            .with("ci", ci.map(|ends| Vector::new(ends.to_vec(), Unit::Count)))
             .with("independent", Value::count(independent))
             .with("independent_cover", covered(independent))
             .with("mean_down", mean_down)
-            .with("watched", Value::Number(total.time / self.span, Unit::Share)))
+            .with("watched", Value::Number(total.time / self.span, Unit::Share))
+            .with("assured", assured)
+            .with("too_short", too_short)
+            .with("least_span", Value::seconds(least_span)))
     }
+}
+
+/// A log can miss a kind of event that comes up to three times in its length (at 95%), and each takes hosts down for
+/// about a median repair. That time must fit in what the cover allows. Each block must also outlast a mean repair,
+/// or the blocks are not independent.
+fn least_span(repairs: &[f64], cover: f64, level: f64) -> f64 {
+    let lasting: Vec<f64> = repairs.iter().copied().filter(|&length| length > 0.0).collect();
+    if lasting.is_empty() {
+        return 0.0;
+    }
+    let unseen_events = -(1.0 - level).ln();
+    let median = describe::quantile_of_sorted(&describe::sorted(&lasting), 0.5);
+    (unseen_events * median / (1.0 - cover)).max(BLOCKS as f64 * describe::mean(&lasting))
 }
 
 /// A cover that is met exactly must not be missed by rounding.

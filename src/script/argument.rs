@@ -184,6 +184,11 @@ impl Arg<'_> {
                 words::count(durations.len(), "duration")
             ));
         }
+        if durations.count_unseen_starts() > 0 {
+            warn(
+                "some of the durations have unseen starts and count from first sight; `fit` allows for that, and `.values` silences this",
+            );
+        }
         Ok(durations.values().clone())
     }
 
@@ -196,7 +201,19 @@ impl Arg<'_> {
             "{censored} of the {} are censored, which this cannot allow for. Pass their `.complete` ones (too short) or all their `.values` (as if they had ended), or use `logrank_test` or the `distance` of `fit_all`, which respect censoring",
             words::count(durations.len(), "duration")
         );
+        ensure!(
+            durations.count_unseen_starts() == 0,
+            "some of the durations have unseen starts, which this cannot allow for. Pass their `.complete` ones"
+        );
         Ok(durations.values().clone())
+    }
+
+    /// For curves and tests, which need to know the age of each length.
+    pub fn durations_with_seen_starts(self) -> Result<Durations> {
+        let all = self.durations()?;
+        let seen = all.with_seen_starts();
+        ensure!(seen.len() > 0 || all.len() == 0, "every duration has an unseen start, so only `fit` can use them");
+        Ok(seen)
     }
 
     /// Plain numbers serve as durations that all ended.

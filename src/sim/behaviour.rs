@@ -56,6 +56,11 @@ impl Behaviour {
         }
     }
 
+    /// The laws of uptimes and of repairs, if it was given as laws.
+    pub fn laws(&self) -> Option<[&Law; 2]> {
+        if let Self::Laws(laws) = self { Some([&laws.up, &laws.down]) } else { None }
+    }
+
     pub fn availability(&self) -> f64 {
         match self {
             Self::AlwaysUp => 1.0,

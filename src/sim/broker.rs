@@ -9,15 +9,15 @@ use rayon::prelude::*;
 use super::behaviour::check_failures;
 use super::policy::Soonest;
 use super::scheduler::{Scheduler, Served};
+use super::steady_state::{Run, Spread};
 use super::{Behaviour, NativePolicy, Policy, Service, View, Workload};
 use crate::context::progress::Progress;
-use crate::context::{Result, ensure, warn};
-use crate::data::{Record, Unit, Value, Vector, readable};
+use crate::context::{Result, ensure};
+use crate::data::{Record, Unit, Value, Vector};
 use crate::model::routing::optimal_split;
-use crate::stats::hypothesis::mean_interval;
 use crate::stats::{Stream, describe};
 
-const BATCHES: usize = 10;
+const FEWEST_JOBS: usize = 10;
 
 #[derive(Debug)]
 pub struct Cluster {
@@ -54,17 +54,17 @@ type Outcomes = Vec<(usize, Served)>;
 impl Broker {
     pub fn simulate(&self, routing: Routing, level: f64) -> Result<Record> {
         ensure!(!self.clusters.is_empty(), "there must be at least one cluster");
-        ensure!(self.workload.jobs.len() >= BATCHES, "it needs at least {BATCHES} jobs, one for each batch");
+        ensure!(self.workload.jobs.len() >= FEWEST_JOBS, "it needs at least {FEWEST_JOBS} jobs");
         if self.service != Service::Fluid {
             check_failures(self.expected_failures())?;
         }
-        let (outcomes, shares) = match routing {
-            Routing::Custom(policy) => (self.route_in_turn(policy)?, None),
+        let (outcomes, spread) = match routing {
+            Routing::Custom(policy) => (self.route_in_turn(policy)?, Spread::Unknown),
             Routing::Native(NativePolicy::ShortestQueue, _) => {
-                (self.route_in_turn(&mut Soonest { mean_runtime: None })?, None)
+                (self.route_in_turn(&mut Soonest { mean_runtime: None })?, Spread::Balanced)
             }
             Routing::Native(NativePolicy::LeastWork, _) => {
-                (self.route_in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, None)
+                (self.route_in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, Spread::Balanced)
             }
             Routing::Native(policy, given) => {
                 let shares = given.map_or_else(|| self.shares(policy), Ok)?;
@@ -75,10 +75,10 @@ impl Broker {
                     self.clusters.len()
                 );
                 let routes = policy.blind_routes(&shares, self.workload.jobs.len(), &mut self.policy_stream.rng(0))?;
-                (self.serve_apart(&routes)?, Some(shares))
+                (self.serve_apart(&routes)?, Spread::Shares(shares))
             }
         };
-        self.result(&outcomes, shares.as_deref(), level)
+        self.result(&outcomes, spread, level)
     }
 
     /// Nodes fail while they work, and those that get any task are also followed while they wait.
@@ -96,7 +96,7 @@ impl Broker {
         self.clusters.iter().map(of_cluster).sum()
     }
 
-    fn capacities(&self) -> Vector {
+    pub(super) fn capacities(&self) -> Vector {
         self.clusters.iter().map(Cluster::capacity).collect()
     }
 
@@ -167,7 +167,7 @@ impl Broker {
         self.workload.jobs.iter().enumerate().map(route).collect()
     }
 
-    fn result(&self, outcomes: &Outcomes, shares: Option<&[f64]>, level: f64) -> Result<Record> {
+    fn result(&self, outcomes: &Outcomes, spread: Spread, level: f64) -> Result<Record> {
         let since_arrival = |instant: fn(&Served) -> f64| {
             Vector::new(
                 outcomes
@@ -178,68 +178,29 @@ impl Broker {
                 Unit::Seconds,
             )
         };
-        let (times, n) = (since_arrival(|served| served.finish), outcomes.len());
-        let batch_means: Vec<f64> = (1..BATCHES - 1)
-            .map(|batch| describe::mean(&times[batch * n / BATCHES..(batch + 1) * n / BATCHES]))
-            .collect();
-
-        // For each cluster: jobs, the work they took, and its square.
-        let mut totals = vec![[0.0; 3]; self.clusters.len()];
+        let times = since_arrival(|served| served.finish);
+        let (mut routed, mut taken) = (vec![0.0; self.clusters.len()], vec![0.0; self.clusters.len()]);
         for (cluster, served) in outcomes {
-            let taken = served.work + served.lost;
-            totals[*cluster] =
-                [totals[*cluster][0] + 1.0, totals[*cluster][1] + taken, totals[*cluster][2] + taken * taken];
+            routed[*cluster] += 1.0;
+            taken[*cluster] += served.work + served.lost;
         }
         let (capacities, span) = (self.capacities(), self.workload.span);
-        let load: Vec<f64> = totals
-            .iter()
-            .zip(capacities.iter())
-            .map(|([_, taken, _], capacity)| if *taken > 0.0 { taken / (capacity * span) } else { 0.0 })
-            .collect();
-        let overload = self.overload(&totals, shares);
-        if let Some(overload) = &overload {
-            warn(format!(
-                "{overload}, so the queue grows without bound and the mean only reflects the length of the run"
-            ));
-        } else if let Some(cluster) = load.iter().position(|&load| load > 1.0) {
-            warn(format!(
-                "cluster {cluster} was offered {} of the work that it can do; this run cannot tell overload from chance, so do not rely on `stable` or `mean`",
-                readable::share(load[cluster])
-            ));
-        }
+        let load_of = |(&taken, capacity): (&f64, &f64)| if taken > 0.0 { taken / (capacity * span) } else { 0.0 };
+        let load: Vec<f64> = taken.iter().zip(capacities.iter()).map(load_of).collect();
+
+        let verdict = Run { broker: self, outcomes, spread }.verdict(&times, &load, level)?;
         Ok(Record::new()
-            .with("mean", Value::seconds(describe::mean(&batch_means)))
-            .with("ci", Vector::new(mean_interval(&batch_means, level)?.to_vec(), Unit::Seconds))
-            .with("stable", overload.is_none())
+            .with("mean", Value::seconds(verdict.steady.mean))
+            .with("ci", Vector::new(verdict.ci.unwrap_or([0.0, f64::INFINITY]).to_vec(), Unit::Seconds))
+            .with("stable", verdict.is_stable)
+            .with("too_short", verdict.is_stable && verdict.ci.is_none())
+            .with("warm_up", Value::count(verdict.steady.warm_up))
+            .with("batches", Value::count(verdict.steady.batches.len()))
             .with("times", times)
             .with("waits", since_arrival(|served| served.dispatch[0]))
-            .with("routed", Vector::new(totals.iter().map(|[jobs, ..]| *jobs).collect(), Unit::Count))
+            .with("routed", Vector::new(routed, Unit::Count))
             .with("capacity", capacities)
             .with("load", Vector::new(load, Unit::Share)))
-    }
-
-    /// Overload follows from the laws where the shares are known, and from the run where it is beyond chance.
-    fn overload(&self, totals: &[[f64; 3]], shares: Option<&[f64]>) -> Option<String> {
-        let (capacities, demand) = (self.capacities(), self.workload.arrival_rate * self.workload.mean_work);
-        let span = self.workload.span;
-        let offered =
-            |whom: String, load: f64| format!("{whom} offered {} of the work that can be done", readable::share(load));
-        let total_load = demand / describe::sum(&capacities);
-        if total_load >= 1.0 {
-            return Some(offered("the clusters are".into(), total_load));
-        }
-        let load_if_over = |cluster: usize| {
-            let [_, taken, squares] = totals[cluster];
-            let expected = shares
-                .map(|shares| demand * shares[cluster] / describe::sum(shares) / capacities[cluster])
-                .filter(|&load| load >= 1.0);
-            expected.or((taken - 3.0 * squares.sqrt() > capacities[cluster] * span)
-                .then(|| taken / (capacities[cluster] * span)))
-        };
-        let worst = (0..totals.len())
-            .filter_map(|cluster| Some((cluster, load_if_over(cluster)?)))
-            .max_by(|a, b| a.1.total_cmp(&b.1));
-        worst.map(|(cluster, load)| offered(format!("cluster {cluster} is"), load))
     }
 }
 

@@ -1,126 +1,133 @@
-//! A checkpointing job on some of a trace's hosts. A node that fails is replaced at once, so the job only restarts.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! The best checkpoint interval for a job on some of a trace's hosts.
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::strikes::{Fleet, Strike};
 use crate::context::{Result, ensure, interrupt, words};
-use crate::data::{Record, Unit};
+use crate::data::{Record, Unit, Vector};
 use crate::model::blocks::{self, BLOCKS, Block};
 use crate::model::checkpoint::{Costs, record};
+use crate::stats::hypothesis::student_critical;
 use crate::stats::{Stream, describe};
 use crate::trace::{State, Trace};
-
-/// In the order in which they happen at one instant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
-    Appears,
-    Fails,
-    Vanishes,
-}
 
 /// A stretch in which the job ran without a failure.
 #[derive(Debug, Clone, Copy)]
 struct Stint {
-    start: f64,
-    end: f64,
+    length: f64,
+    /// What a stint loses beyond the cost of saving is lost at its end, so it belongs to the block there.
+    block: usize,
     follows_failure: bool,
     is_cut_by_failure: bool,
 }
 
 impl Stint {
     fn useful(self, interval: f64, costs: Costs) -> f64 {
-        let running = (self.end - self.start - if self.follows_failure { costs.restart } else { 0.0 }).max(0.0);
+        let running = (self.length - if self.follows_failure { costs.restart } else { 0.0 }).max(0.0);
         let period = interval + costs.checkpoint;
         // A stint that only passes out of view loses nothing, and still owes its part of the next checkpoint.
         interval * if self.is_cut_by_failure { (running / period).floor() } else { running / period }
     }
 }
 
-type Moment = (f64, Change);
-
-fn in_order(a: &Moment, b: &Moment) -> std::cmp::Ordering {
-    a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+/// `time` is the job's seconds in each block.
+fn stints(strikes: &[Strike], time: &[f64]) -> Vec<Stint> {
+    let end = Strike { at: describe::sum(time), block: time.iter().rposition(|&time| time > 0.0).unwrap_or(0) };
+    let ends = strikes.iter().chain([&end]).enumerate();
+    let stint = |(index, end): (usize, &Strike)| Stint {
+        length: (end.at - index.checked_sub(1).map_or(0.0, |previous| strikes[previous].at)).max(0.0),
+        block: end.block,
+        follows_failure: index > 0,
+        is_cut_by_failure: index < strikes.len(),
+    };
+    ends.map(stint).collect()
 }
 
-/// A trace as a replay needs it. A run then touches only the failures of the hosts that the job holds.
-struct Fleet {
-    /// When each host comes into view and leaves it.
-    comings: Vec<(Moment, usize)>,
-    failures: Vec<Vec<f64>>,
+/// Left on a grid, failures would reward a job that saves just before each tick.
+fn move_off_the_grid(strikes: &mut [Strike], resolution: f64, rng: &mut impl RngExt) {
+    strikes.iter_mut().for_each(|strike| strike.at = (strike.at - resolution * rng.random::<f64>()).max(0.0));
+    strikes.sort_unstable_by(|a, b| a.at.total_cmp(&b.at));
 }
 
-impl Fleet {
-    fn of(trace: &Trace) -> Self {
-        let (mut comings, mut failures) = (Vec::new(), Vec::new());
-        for (position, host) in trace.hosts().iter().enumerate() {
-            let mut watched_until = None;
-            for interval in host.intervals() {
-                if watched_until != Some(interval.start) {
-                    comings.extend(watched_until.map(|time| ((time, Change::Vanishes), position)));
-                    comings.push(((interval.start, Change::Appears), position));
-                }
-                watched_until = Some(interval.end);
+/// What each of many intervals would have achieved. A block's sums are the work that failures cost under each.
+struct Trials {
+    intervals: Vec<f64>,
+    /// The efficiency of each if nothing failed.
+    unfailing: Vec<f64>,
+    /// Whether any stint was long enough to save once.
+    can_save: Vec<bool>,
+    blocks: Vec<Block>,
+}
+
+impl Trials {
+    fn of(intervals: Vec<f64>, stints: &[Stint], time: [f64; BLOCKS], costs: Costs) -> Result<Self> {
+        let unfailing: Vec<f64> = intervals.iter().map(|interval| interval / (interval + costs.checkpoint)).collect();
+        let losses_at = |(&interval, &unfailing): (&f64, &f64)| {
+            let mut losses = [0.0; BLOCKS];
+            for stint in stints {
+                losses[stint.block] += stint.length * unfailing - stint.useful(interval, costs);
             }
-            comings.extend(watched_until.map(|time| ((time, Change::Vanishes), position)));
-            failures
-                .push(host.intervals().filter(|interval| interval.is_failure()).map(|outage| outage.start).collect());
-        }
-        comings.par_sort_by(|a, b| in_order(&a.0, &b.0));
-        Self { comings, failures }
+            interrupt::check().map(|()| losses)
+        };
+        let losses = intervals.par_iter().zip(&unfailing).map(losses_at).collect::<Result<Vec<_>>>()?;
+        let block = |index: usize| Block { time: time[index], sums: losses.iter().map(|all| all[index]).collect() };
+        let longest = stints.iter().map(|stint| stint.length).fold(0.0, f64::max);
+        let can_save = intervals.iter().map(|interval| interval + costs.checkpoint <= longest).collect();
+        Ok(Self { blocks: (0..BLOCKS).map(block).collect(), intervals, unfailing, can_save })
     }
 
-    /// The job holds the watched hosts of lowest rank. It appears when it has `nodes` of them, and vanishes when it has not.
-    fn life_of_job(&self, ranks: &[usize], nodes: usize) -> Vec<Moment> {
-        let (mut held, mut idle, mut life) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
-        for &(now, host) in &self.comings {
-            let (key, was_whole) = ((ranks[host], host), held.len() == nodes);
-            let released = if now.1 == Change::Appears {
-                held.insert(key, now);
-                let surplus = if held.len() > nodes { held.pop_last() } else { None };
-                idle.extend(surplus.map(|(key, _)| key));
-                surplus
-            } else if idle.remove(&key) {
-                None
-            } else {
-                held.extend(idle.pop_first().map(|next| (next, now)));
-                held.remove_entry(&key)
-            };
-            if let Some(((_, host), since)) = released {
-                let [first, end] = [since, now].map(|edge| {
-                    self.failures[host].partition_point(|&time| in_order(&(time, Change::Fails), &edge).is_lt())
-                });
-                life.extend(self.failures[host][first..end].iter().map(|&time| (time, Change::Fails)));
-            }
-            life.extend((was_whole != (held.len() == nodes)).then_some(now));
+    fn efficiency(&self, trial: usize, total: &Block) -> f64 {
+        if self.can_save[trial] { as_share(self.unfailing[trial] - total.sums[trial] / total.time) } else { 0.0 }
+    }
+
+    fn best(&self, total: &Block) -> usize {
+        let found: Vec<f64> = (0..self.intervals.len()).map(|trial| self.efficiency(trial, total)).collect();
+        describe::position(&found, describe::max(&found))
+    }
+
+    /// Scores each block at the interval that is best for the other blocks, since the best of many intervals is
+    /// lucky on the failures that chose it. With nothing to choose by, a block gets the first trial.
+    fn cross_validated(&self) -> f64 {
+        let useful = |(index, block): (usize, &Block)| {
+            let others = Block::total(self.blocks[..index].iter().chain(&self.blocks[index + 1..]));
+            let trial = if others.sums.iter().any(|&loss| loss > 1e-9 * others.time) { self.best(&others) } else { 0 };
+            self.unfailing[trial] * block.time - block.sums[trial]
+        };
+        as_share(self.blocks.iter().enumerate().map(useful).sum::<f64>() / Block::total(&self.blocks).time)
+    }
+
+    /// Student's interval for the logarithm of the odds of losing work to a failure. It reaches down from the
+    /// `cross_validated` efficiency and up from that of the best `trial`, since the truth lies between their means.
+    /// `persistence` is the relative variance that hosts add by failing in runs that outlast a block.
+    fn efficiency_ci(
+        &self,
+        trial: usize,
+        cross_validated: f64,
+        persistence: f64,
+        level: f64,
+    ) -> Result<Option<[f64; 2]>> {
+        let (total, unfailing) = (Block::total(&self.blocks), self.unfailing[trial]);
+        let (loss, efficiency) = (total.sums[trial], self.efficiency(trial, &total));
+        let counted = self.blocks.iter().filter(|block| block.time > 0.0);
+        let residuals: Vec<f64> = counted.map(|block| block.sums[trial] / loss - block.time / total.time).collect();
+        if residuals.len() < blocks::FEWEST {
+            return Ok(None);
         }
-        life.sort_unstable_by(in_order);
-        life
+        if efficiency == 0.0 || efficiency >= unfailing {
+            return Ok(Some([cross_validated, efficiency]));
+        }
+        let count = residuals.len() as f64;
+        let over_blocks = count * describe::variance(&residuals) * (unfailing / efficiency).powi(2);
+        let factor = (student_critical(level, count - 1.0)? * (over_blocks + persistence).sqrt()).exp();
+        let with_odds_times = |share: f64, factor: f64| unfailing / (1.0 + (unfailing / share - 1.0) * factor);
+        Ok(Some([with_odds_times(cross_validated, factor), with_odds_times(efficiency, factor.recip())]))
     }
 }
 
-/// Left on a grid, failures would reward a job that saves just before each tick. Those of one instant move together.
-fn off_the_grid(mut life: Vec<Moment>, resolution: f64, rng: &mut impl RngExt) -> Vec<Moment> {
-    life.dedup();
-    for (time, _) in life.iter_mut().filter(|(_, change)| *change == Change::Fails) {
-        *time -= resolution * rng.random::<f64>();
-    }
-    life.sort_unstable_by(in_order);
-    life
-}
-
-fn stints(life: &[Moment]) -> Vec<Stint> {
-    let (mut stints, mut running) = (Vec::new(), None);
-    for &(time, change) in life {
-        let is_struck = change == Change::Fails && running.is_some();
-        if let Some((start, follows_failure)) = running.filter(|(start, _)| time > *start) {
-            stints.push(Stint { start, end: time, follows_failure, is_cut_by_failure: is_struck });
-        }
-        running = (is_struck || change == Change::Appears).then_some((time, is_struck));
-    }
-    stints
+fn as_share(efficiency: f64) -> f64 {
+    if efficiency > 1e-9 { efficiency.min(1.0) } else { 0.0 }
 }
 
 pub fn best_for_trace(
@@ -132,77 +139,55 @@ pub fn best_for_trace(
     level: f64,
     stream: Stream,
 ) -> Result<Record> {
-    const STEPS_WORTH_TAKING: f64 = 3e6;
+    const STEPS_WORTH_TAKING: f64 = 6e6;
     // Each stint is scored for every interval that is tried.
-    const STEPS_FOR_A_FAILURE: f64 = 10.0;
-    let (fleet, window, hosts) = (Fleet::of(trace), trace.window(), trace.hosts().len());
-    let failures = fleet.failures.iter().map(Vec::len).sum::<usize>() as f64;
-    let steps =
-        (hosts + fleet.comings.len()) as f64 + STEPS_FOR_A_FAILURE * failures * nodes.min(hosts) as f64 / hosts as f64;
-    let usual_runs = ((STEPS_WORTH_TAKING / steps) as usize).clamp(4, 1000);
-    let runs = if nodes >= hosts && resolution.is_none() { 1 } else { runs.unwrap_or(usual_runs) };
-    crate::data::check_size(runs as f64, 300 * usual_runs, "runs on this trace")?;
-    let replay = |run| {
-        let mut ranks = Vec::from_iter(0..trace.hosts().len());
-        let mut rng = stream.child(0).rng(run);
-        ranks.shuffle(&mut rng);
-        let mut life = fleet.life_of_job(&ranks, nodes);
-        if let Some(resolution) = resolution {
-            life = off_the_grid(life, resolution, &mut rng);
-        }
-        interrupt::check().map(|()| stints(&life))
-    };
-    let stints = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?.concat();
+    const STEPS_FOR_A_FAILURE: f64 = 20.0;
+    const MOST_STEPS: f64 = 2e10;
+    let (fleet, hosts) = (Fleet::of(trace, nodes)?, trace.hosts().len());
     ensure!(
-        !stints.is_empty(),
-        "the job has {}, but that many hosts were never watched at once",
+        fleet.time.iter().any(|&time| time > 0.0),
+        "the job has {}, but that many hosts were never watched at once while any was up",
         words::count(nodes, "node")
     );
+    let intervals = || trace.hosts().iter().flat_map(|host| host.intervals());
+    let failures = intervals().filter(|interval| interval.is_failure()).count() as f64;
+    let up: f64 = intervals().filter(|interval| interval.state == State::Up).map(|interval| interval.length()).sum();
+
+    let steps = (hosts + fleet.events()) as f64 + STEPS_FOR_A_FAILURE * failures * nodes as f64 / hosts as f64;
+    let usual_runs = ((STEPS_WORTH_TAKING / steps) as usize).clamp(4, 1000);
+    let runs = if nodes >= hosts && resolution.is_none() { 1 } else { runs.unwrap_or(usual_runs) };
+    crate::data::check_size(
+        runs as f64,
+        ((MOST_STEPS / steps) as usize).clamp(usual_runs, 300_000),
+        "runs on this trace",
+    )?;
+    let replay = |run| {
+        let mut ranks = Vec::from_iter(0..hosts as u32);
+        let mut rng = stream.child(0).rng(run);
+        ranks.shuffle(&mut rng);
+        let mut strikes = fleet.strikes(&ranks);
+        if let Some(resolution) = resolution {
+            move_off_the_grid(&mut strikes, resolution, &mut rng);
+        }
+        interrupt::check().map(|()| stints(&strikes, &fleet.time))
+    };
+    let stints = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?.concat();
     let strikes = stints.iter().filter(|stint| stint.is_cut_by_failure).count();
     ensure!(strikes > 0, "no failure struck the job, so the trace cannot say how often to save");
 
-    let mut blocks = vec![Block::default(); BLOCKS];
-    for stint in &stints {
-        blocks::pieces(window, stint.start, stint.end).for_each(|(block, length)| blocks[block].time += length);
-    }
-    let mttf = Block::total(&blocks).time / strikes as f64;
-    let up: f64 = trace
-        .hosts()
-        .iter()
-        .flat_map(|host| host.intervals())
-        .filter(|interval| interval.state == State::Up)
-        .map(|interval| interval.length())
-        .sum();
-    let young = costs.young(up / failures / nodes as f64);
-
+    let time = fleet.time.map(|time| time * runs as f64);
+    let (mttf, young) = (describe::sum(&time) / strikes as f64, costs.young(up / failures / nodes as f64));
     // Steps of 2%, to thirty times and a thirtieth of Young's interval for the job's own rate.
-    let intervals: Vec<f64> =
-        [young].into_iter().chain((-172..=172).map(|step| costs.young(mttf) * 1.02_f64.powi(step))).collect();
-    let unfailing = |interval: f64| interval / (interval + costs.checkpoint);
-    // What a stint loses beyond the cost of saving is lost at its end, so it belongs to the block there.
-    let losses_at = |&interval: &f64| {
-        let mut losses = [0.0; BLOCKS];
-        for stint in &stints {
-            losses[blocks::block_at(window, stint.end)] +=
-                (stint.end - stint.start) * unfailing(interval) - stint.useful(interval, costs);
-        }
-        interrupt::check().map(|()| losses)
-    };
-    for losses in intervals.par_iter().map(losses_at).collect::<Result<Vec<_>>>()? {
-        blocks.iter_mut().zip(losses).for_each(|(block, loss)| block.sums.push(loss));
-    }
-    let longest = stints.iter().map(|stint| stint.end - stint.start).fold(0.0, f64::max);
-    let efficiencies = |total: &Block| -> Vec<f64> {
-        let useful = intervals.iter().zip(&total.sums).map(|(&interval, loss)| {
-            if interval + costs.checkpoint > longest { 0.0 } else { unfailing(interval) - loss / total.time }
-        });
-        useful.map(|share| if share > 1e-9 { share.min(1.0) } else { 0.0 }).collect()
-    };
-    let best = |total: &Block| {
-        let found = efficiencies(total);
-        [intervals[describe::position(&found, describe::max(&found))], describe::max(&found)]
-    };
-    let total = Block::total(&blocks);
-    let [ci, efficiency_ci] = blocks::intervals(&blocks, [Unit::Seconds, Unit::Share], level, stream.child(1), best);
-    Ok(record(best(&total), [young, efficiencies(&total)[0]], mttf).with("ci", ci).with("efficiency_ci", efficiency_ci))
+    let around_young = (-172..=172).map(|step| costs.young(mttf) * 1.02_f64.powi(step));
+    let trials = Trials::of([young].into_iter().chain(around_young).collect(), &stints, time, costs)?;
+
+    let total = Block::total(&trials.blocks);
+    let best = trials.best(&total);
+    let efficiency = trials.cross_validated().min(trials.efficiency(best, &total));
+    let persistence = trace.scatter_of_counts().map_or(0.0, |hosts| hosts.persistence() / failures);
+    let ci = blocks::interval(&trials.blocks, level, stream.child(1), |blocks| trials.intervals[trials.best(blocks)]);
+    let efficiency_ci = trials.efficiency_ci(best, efficiency, persistence, level)?;
+    Ok(record([trials.intervals[best], efficiency], [young, trials.efficiency(0, &total)], mttf)
+        .with("ci", ci.map(|ends| Vector::new(ends.to_vec(), Unit::Seconds)))
+        .with("efficiency_ci", efficiency_ci.map(|ends| Vector::new(ends.to_vec(), Unit::Share))))
 }

@@ -11,6 +11,8 @@ mod placement;
 mod policy;
 mod replay;
 mod scheduler;
+mod steady_state;
+mod strikes;
 mod task_replay;
 mod workload;
 

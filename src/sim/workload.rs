@@ -28,9 +28,12 @@ enum Runtime {
 #[derive(Debug)]
 pub struct Workload {
     pub jobs: Vec<Job>,
-    runtime: Option<Law>,
+    /// `None` where a table gives the run times.
+    pub runtime: Option<Law>,
     /// The time over which the jobs arrive, with one gap for each: a table's first job has none before it.
     pub span: f64,
+    /// A table is all the jobs that there are, where laws would go on.
+    pub is_table: bool,
     /// What a broker may assume: from the laws, or else from the table.
     pub arrival_rate: f64,
     pub mean_runtime: f64,
@@ -68,6 +71,7 @@ impl Workload {
             jobs,
             runtime: Some(runtime.clone()),
             span: arrival,
+            is_table: false,
             arrival_rate: 1.0 / arrivals.mean(),
             mean_runtime: runtime.mean(),
             mean_work,
@@ -112,6 +116,7 @@ impl Workload {
             jobs.iter().fold((0.0, 0.0), |(work, tasks), job| (work + expected(job), tasks + job.tasks as f64));
         Self {
             span: last.arrival * (count / (count - 1.0)),
+            is_table: true,
             arrival_rate: (count - 1.0) / last.arrival,
             jobs,
             runtime: runtime.cloned(),

@@ -121,6 +121,13 @@ impl KaplanMeier {
         Some(if rests { step.time.midpoint(next) } else { step.time })
     }
 
+    /// Brookmeyer and Crowley's (1982) interval: from where the band's low edge reaches 1 − p to where its high edge does.
+    pub fn quantile_ci(&self, p: f64) -> [f64; 2] {
+        let reached =
+            |edge: usize| self.steps.iter().find(|step| self.band(step)[edge] <= 1.0 - p).map(|step| step.time);
+        [reached(0).unwrap_or(self.longest), reached(1).unwrap_or(f64::INFINITY)]
+    }
+
     /// The area under the curve from 0 to `horizon`.
     pub fn restricted_mean(&self, horizon: f64) -> f64 {
         let (mut area, mut last) = (0.0, &BEFORE_FIRST_STEP);

@@ -2,6 +2,7 @@
 
 pub mod bootstrap;
 pub mod describe;
+pub mod dispersion;
 pub mod fit;
 pub mod hypothesis;
 pub mod kaplan_meier;
@@ -15,7 +16,7 @@ mod stream;
 
 pub use kaplan_meier::KaplanMeier;
 pub use laws::Law;
-pub use poisson::poisson_interval;
+pub use poisson::{poisson_interval, upper_bound_of_sum};
 pub use stream::{Rng, Stream};
 
 /// The level of an interval of confidence unless the user gives another.

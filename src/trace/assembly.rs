@@ -74,10 +74,10 @@ impl Log {
         let order = self.hosts.order();
         let surveys: Vec<(&Text, &Survey)> =
             order.iter().map(|&host| (&self.hosts.names[host], &surveys[host])).collect();
-        let hosts = order.iter().map(|&host| Host {
-            name: self.hosts.names[host].clone(),
-            timeline: timelines[host].clone(),
-            watched: own_windows.get(host).copied().unwrap_or(window),
+        let usual_service = (window, (layout == Layout::Lifetimes).then_some(0.0));
+        let hosts = order.iter().map(|&host| {
+            let (watched, entered_service) = own_windows.get(host).copied().unwrap_or(usual_service);
+            Host { name: self.hosts.names[host].clone(), timeline: timelines[host].clone(), watched, entered_service }
         });
         let decimals = surveys.iter().map(|(_, survey)| survey.precision).max().unwrap_or_default().places();
         let attributes = self.attributes.table(&order);

@@ -80,5 +80,5 @@ pub fn assign_failures(times: &[f64], assignment: &Assignment, stream: Stream) -
         timeline.up(up_since, f64::INFINITY);
         timeline.finish()
     };
-    Ok(Trace::of_numbered_hosts(name, timelines.into_iter().map(finish), window))
+    Ok(Trace::of_numbered_hosts(name, timelines.into_iter().map(finish), window, None))
 }

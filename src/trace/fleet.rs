@@ -45,8 +45,8 @@ impl Fleet {
         )
     }
 
-    /// Adds the omitted hosts to the log. Returns each host's own window, if the fleet gives any.
-    pub(super) fn complete(&self, log: &mut Log, window: Window) -> Result<Vec<Window>> {
+    /// Adds the omitted hosts to the log. Returns each host's own window and its entry into service, if the fleet gives any.
+    pub(super) fn complete(&self, log: &mut Log, window: Window) -> Result<Vec<(Window, Option<f64>)>> {
         let logged = log.host_count();
         let attributes = match self {
             Self::Total(total) => {
@@ -80,7 +80,7 @@ impl Fleet {
             group.push(host);
         }
 
-        let mut windows = vec![window; logged];
+        let mut windows = vec![(window, None); logged];
         for group in groups {
             let mut hosts = members.remove(group.key.as_slice()).unwrap_or_default();
             let (name, listed) = (group.key.join("/"), hosts.len());
@@ -95,9 +95,9 @@ impl Fleet {
                 hosts.extend(add_unlisted(log, &format!("{name}/unlisted"), count - listed)?);
             }
             let own = group.window(window).map_err(|fault| fault.at(format!("`{name}` in `fleet`")))?;
-            windows.resize(log.host_count(), window);
+            windows.resize(log.host_count(), (window, None));
             for host in hosts {
-                windows[host] = own;
+                windows[host] = (own, group.from);
                 let described =
                     attributes.iter().zip(&group.key).chain(group.attributes.iter().map(|(name, value)| (name, value)));
                 described.for_each(|(name, value)| log.describe(host, name, value, f64::NEG_INFINITY));

@@ -65,7 +65,8 @@ pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
     };
     let built: Vec<_> = (0..*hosts).into_par_iter().map(build).collect::<Result<_>>()?;
     let window = Window::new(*from, built.iter().map(|(_, end)| *end).fold(*from, f64::max))?;
-    Ok(Trace::of_numbered_hosts(name, built.into_iter().map(|(timeline, _)| timeline), window))
+    let entered_service = matches!(lifetime, Lifetime::Cycles { .. }).then_some(*from);
+    Ok(Trace::of_numbered_hosts(name, built.into_iter().map(|(timeline, _)| timeline), window, entered_service))
 }
 
 struct Generator<'a> {

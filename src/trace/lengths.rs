@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::summary::NO_CAUSE;
 use super::{CauseId, Host, Interval, State, Trace, decimals};
-use crate::context::{Result, error, words};
+use crate::context::{Result, ensure, error, words};
 use crate::data::{Durations, HostSamples, Unit, Vector};
 
 /// Which intervals of one state to measure.
@@ -13,24 +13,52 @@ pub struct Selection {
     pub state: State,
     /// Uptimes that another cause ended are censored; outages of another cause are left out.
     pub cause: Option<String>,
-    pub drop_unseen_starts: bool,
+    pub unseen_starts: UnseenStarts,
+}
+
+/// What becomes of an interval that was already running when its host came into view.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UnseenStarts {
+    /// It counts from first sight.
+    Keep,
+    Drop,
+    /// It is flagged, so that a fit takes it for the time left at a random instant.
+    Equilibrium,
+}
+
+struct Length {
+    /// The seconds, and whether they are censored.
+    pair: (f64, bool),
+    was_running: bool,
 }
 
 impl Trace {
     pub fn lengths(&self, selection: &Selection) -> Result<Durations> {
         let cause = self.cause_named(selection.cause.as_deref())?;
-        Ok(Durations::from_pairs(
-            self.hosts.iter().flat_map(|host| self.lengths_of(host, selection, cause)),
-            Unit::Seconds,
-        ))
+        let all = || self.hosts.iter().flat_map(|host| self.lengths_of(host, selection, cause));
+        let lengths = Durations::from_pairs(all().map(|length| length.pair), Unit::Seconds);
+        if selection.unseen_starts != UnseenStarts::Equilibrium {
+            return Ok(lengths);
+        }
+        ensure!(
+            cause.is_none(),
+            "\"equilibrium\" describes the intervals of all causes together; with a `cause`, use \"drop\""
+        );
+        Ok(lengths.with_unseen_starts(all().map(|length| length.was_running)))
     }
 
     pub fn lengths_by_host(&self, selection: &Selection) -> Result<HostSamples> {
+        ensure!(
+            selection.unseen_starts != UnseenStarts::Equilibrium,
+            "\"equilibrium\" is for fitting all hosts together; for a sample of each host, use \"keep\" or \"drop\""
+        );
         let cause = self.cause_named(selection.cause.as_deref())?;
         let samples: Vec<_> = self
             .hosts
             .par_iter()
-            .map(|host| Durations::from_pairs(self.lengths_of(host, selection, cause), Unit::Seconds))
+            .map(|host| {
+                Durations::from_pairs(self.lengths_of(host, selection, cause).map(|length| length.pair), Unit::Seconds)
+            })
             .collect();
         Ok(HostSamples { hosts: self.hosts.iter().map(|host| host.name.clone()).collect(), samples: samples.into() })
     }
@@ -57,14 +85,17 @@ impl Trace {
         host: &'a Host,
         selection: &'a Selection,
         cause: Option<CauseId>,
-    ) -> impl Iterator<Item = (f64, bool)> + 'a {
+    ) -> impl Iterator<Item = Length> + 'a {
         host.intervals().filter_map(move |interval| {
             let other_cause = cause.is_some_and(|cause| cause != interval.cause);
             let wanted = interval.state == selection.state
-                && (interval.start_seen || !selection.drop_unseen_starts)
+                && (interval.start_seen || selection.unseen_starts != UnseenStarts::Drop)
                 && !(other_cause && interval.state == State::Down);
             let length = || self.decimals.map_or(interval.length(), |places| decimals::length(&interval, places));
-            wanted.then(|| (length(), !interval.end_seen || other_cause))
+            wanted.then(|| Length {
+                pair: (length(), !interval.end_seen || other_cause),
+                was_running: !interval.start_seen && host.entered_service != Some(interval.start),
+            })
         })
     }
 }

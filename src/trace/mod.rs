@@ -17,8 +17,10 @@ mod lengths;
 mod log;
 mod names;
 mod over_time;
+mod rates;
 mod regimes;
 mod rotate;
+mod scatter;
 mod shelves;
 pub mod silence;
 mod stray_times;
@@ -40,10 +42,12 @@ pub use derive::Profile;
 pub use fleet::{Fleet, FleetGroup};
 pub use generate::{Lifetime, Population, generate};
 pub use layouts::{Entry, Layout};
-pub use lengths::Selection;
+pub use lengths::{Selection, UnseenStarts};
 pub use log::Log;
 pub use over_time::Activity;
+pub use rates::RateInterval;
 pub use regimes::Regimes;
+pub use scatter::PERIODS;
 pub use stray_times::Years;
 pub use timeline::{CauseId, Interval, State};
 use timeline::{Timeline, TimelineBuilder};
@@ -63,6 +67,8 @@ pub struct Host {
     timeline: Arc<Timeline>,
     /// The part of the trace's window in which this host was watched.
     watched: Window,
+    /// When the host was new, if that is known.
+    entered_service: Option<f64>,
 }
 
 impl Host {
@@ -95,6 +101,7 @@ impl Trace {
             name,
             timeline: Arc::new(TimelineBuilder::of(intervals)),
             watched: window,
+            entered_service: None,
         };
         Self {
             hosts: hosts.into_iter().map(host).collect(),
@@ -107,9 +114,19 @@ impl Trace {
     }
 
     /// For generated hosts, whose names are a prefix and a number.
-    fn of_numbered_hosts(prefix: &str, timelines: impl ExactSizeIterator<Item = Timeline>, window: Window) -> Self {
+    fn of_numbered_hosts(
+        prefix: &str,
+        timelines: impl ExactSizeIterator<Item = Timeline>,
+        window: Window,
+        entered_service: Option<f64>,
+    ) -> Self {
         let name = numbered_names(prefix, timelines.len());
-        let host = |(index, timeline)| Host { name: name(index), timeline: Arc::new(timeline), watched: window };
+        let host = |(index, timeline)| Host {
+            name: name(index),
+            timeline: Arc::new(timeline),
+            watched: window,
+            entered_service,
+        };
         let hosts = timelines.enumerate().map(host).collect();
         Self { hosts, attributes: Table::default(), causes: Arc::default(), window, decimals: None, reading: None }
     }

@@ -2,16 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_like, eval, fails, gives};
-
-/// Code for a trace over 0 to `to` from [host, start, end] of each outage.
-fn outages(rows: impl IntoIterator<Item = (usize, f64, f64)>, hosts: usize, to: f64) -> String {
-    let rows: Vec<String> = rows
-        .into_iter()
-        .map(|(host, start, end)| format!("#{{ host: \"h{host}\", start: {start}, end: {end} }}"))
-        .collect();
-    format!(r#"trace([{}], #{{ layout: "outages", fleet: {hosts}, from: 0, to: {to} }})"#, rows.join(", "))
-}
+use crate::support::{Folder, assert_like, eval, fails, gives, outages};
 
 /// In how many of `runs` seeds some code is true.
 fn count(imports: &str, runs: usize, code: &str) -> u64 {
@@ -159,11 +150,12 @@ fn a_replay_counts_failures_at_one_instant_once_and_charges_restarts() {
         50_000.0,
     );
     let found = eval(&format!("best_checkpoint(#{{ trace: {clockwork}, cost: 50, restart: 100 }})"));
-    // One checkpoint just before each failure saves 850 s, and the grid is 2% fine. The last stint loses only its restart and its saving.
+    // The job runs for 999 s in each 1,000. One checkpoint just before each failure saves 849 s, and the grid is 2% fine.
+    // The last stint loses only its restart and its saving.
     let [interval, efficiency] = ["interval", "efficiency"].map(|field| found[field].as_f64().unwrap());
     assert!(
-        (833.0..=850.0).contains(&interval)
-            && (efficiency - (49.0 + 900.0 / (interval + 50.0)) * interval / 50_000.0).abs() < 1e-9,
+        (832.0..=849.0).contains(&interval)
+            && (efficiency - (49.0 + 899.0 / (interval + 50.0)) * interval / 49_950.0).abs() < 1e-9,
         "{found}"
     );
     // Young's 223.5 s fits three times into the 900 s after a restart.

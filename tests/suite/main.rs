@@ -35,4 +35,5 @@ mod terminal;
 mod trace_properties;
 mod traces;
 mod usage;
+mod verdicts;
 mod work;

@@ -60,7 +60,8 @@ fn a_policy_sees_the_queues() {
     let code = broker(&format!(
         r#"clusters: [#{{ nodes: 2 }}, #{{ nodes: 8, up: 1, down: 3 }}], jobs: {JOBS}, service: "fluid", policy: {policy}"#
     ));
-    assert_eq!(Folder::new().run(&["eval", "--json", &code]).ok().stderr, "[2, 2, 2, 2, 9, 2, 0]\n");
+    let printed = Folder::new().run(&["eval", "--json", &code]).ok().stderr;
+    assert_eq!(printed.lines().next(), Some("[2, 2, 2, 2, 9, 2, 0]"));
 }
 
 const SYSTEM: &str = "let q = #{ clusters: [#{ nodes: 3, up: gamma(0.3, 50), down: exponential(2) }, #{ nodes: 7, up: weibull(0.5, 3), down: exponential(6) }],

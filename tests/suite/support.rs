@@ -119,6 +119,15 @@ pub fn fails(code: &str, words: &[&str]) {
     Folder::new().fails(code, words);
 }
 
+/// Code for a trace over 0 to `to` from [host, start, end] of each outage.
+pub fn outages(rows: impl IntoIterator<Item = (usize, f64, f64)>, hosts: usize, to: f64) -> String {
+    let rows: Vec<String> = rows
+        .into_iter()
+        .map(|(host, start, end)| format!("#{{ host: \"h{host}\", start: {start}, end: {end} }}"))
+        .collect();
+    format!(r#"trace([{}], #{{ layout: "outages", fleet: {hosts}, from: 0, to: {to} }})"#, rows.join(", "))
+}
+
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();

@@ -183,8 +183,8 @@ fn rates_and_counts_over_time() {
     );
     gives!(&format!("{t} t.down_count(#{{ every: 40 }}).down"), [1, 0.75, 0]);
     // R: poisson.test(2, 50)$conf.int and poisson.test(0, 20)$conf.int.
-    gives!(&format!("{t} t.failure_rate(#{{ every: 50 }})[0]"), within 1e-6, { "failures": 2, "exposure": 50, "rate": 0.04, "low": 0.004844186, "high": 0.1444938 });
-    gives!(&format!("{t} t.failure_rate(#{{ every: 10 }})[0]"), within 1e-6, { "failures": 0, "low": 0, "high": 0.184444 });
+    gives!(&format!("{t} t.failure_rate(#{{ every: 50, method: \"poisson\" }})[0]"), within 1e-6, { "failures": 2, "exposure": 50, "rate": 0.04, "low": 0.004844186, "high": 0.1444938 });
+    gives!(&format!("{t} t.failure_rate(#{{ every: 10, method: \"poisson\" }})[0]"), within 1e-6, { "failures": 0, "low": 0, "high": 0.184444 });
 }
 
 #[test]

@@ -92,7 +92,7 @@ pub fn plot_hazard(
         (at_risk, ends_to_come) = (at_risk - left, ends_to_come - ended);
         (ends, exposure) = (ends + ended, exposure + time + at_risk as f64 * (edges[bin + 1] - edges[bin]));
         if (ends >= FEWEST_ENDS && ends_to_come >= FEWEST_ENDS / 2) || bin + 1 == bins {
-            let band = poisson_interval(ends, DEFAULT_LEVEL)?.map(|count| count / exposure);
+            let band = poisson_interval(ends, 1.0, DEFAULT_LEVEL)?.map(|count| count / exposure);
             points.push(Point { x: from, y: ends as f64 / exposure, band: Some(band) });
             (from, ends, exposure) = (edges[bin + 1], 0, 0.0);
         }

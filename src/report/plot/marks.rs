@@ -83,8 +83,11 @@ impl Painter<'_, '_> {
     pub fn band(&self, series: &Series, offset: f64) -> Drawn {
         const MOST_WHISKERS: usize = 2000;
         let colour = colour(series);
-        // An end at or below zero runs off the bottom of a log axis.
-        let height = |value: f64| if value.is_nan() { value } else { self.y.position(value).max(0.0) };
+        // An end at or below zero runs off the bottom of a log axis, and an infinite one off the top of any.
+        let height = |value: f64| {
+            let position = if value == f64::INFINITY { 1.0 } else { self.y.position(value).max(0.0) };
+            if value.is_nan() { value } else { position }
+        };
         let ends = series
             .points
             .iter()

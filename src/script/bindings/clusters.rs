@@ -12,7 +12,7 @@ use crate::script::call::{Call, Options, SEED};
 use crate::script::function::{Function, OptionDoc, Outcome};
 use crate::stats::describe;
 use crate::stats::hypothesis::Metric;
-use crate::trace::{Selection, State};
+use crate::trace::{Selection, State, UnseenStarts};
 
 /// Starts an example with a trace `t` of two kinds of host, and their uptimes `s`.
 macro_rules! on_hosts {
@@ -172,7 +172,7 @@ fn cluster_hosts(call: &Call) -> Outcome {
     let samples = call.arg(0).trace()?.lengths_by_host(&Selection {
         state: State::Up,
         cause: None,
-        drop_unseen_starts: false,
+        unseen_starts: UnseenStarts::Keep,
     })?;
     let methods = [("mixture", None), ("kmeans", Some(true)), ("hierarchical", Some(false))];
     let Some(refine_by_kmeans) = options.read("method", |method| method.choice(&methods))?.flatten() else {

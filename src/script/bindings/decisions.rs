@@ -2,6 +2,7 @@ use super::give;
 use super::traces::on_sample;
 use crate::context::{Result, ensure};
 use crate::model::checkpoint::{self, Costs};
+use crate::model::group_rates::compare_rates;
 use crate::model::outliers::{Screen, outlier_hosts};
 use crate::model::spares::DownNodes;
 use crate::script::argument::Arg;
@@ -10,7 +11,7 @@ use crate::script::convert::ToDynamic;
 use crate::script::function::{Function, OptionDoc, Outcome};
 use crate::sim::checkpoint_replay;
 use crate::stats::hypothesis::{Period, trend};
-use crate::trace::Trace;
+use crate::trace::{PERIODS, RateInterval, Selection, State, Trace, UnseenStarts};
 
 const NODES: OptionDoc = ("nodes", "How many nodes the job has, drawn at random from the hosts; default all");
 const JOB: &[OptionDoc] = &[NODES, ("cover", "The share of the time that the spares must cover; default 0.99")];
@@ -18,11 +19,22 @@ const JOB: &[OptionDoc] = &[NODES, ("cover", "The share of the time that the spa
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "trend_test(trace, options?)",
-        "Whether the failure rate per unit of uptime rises or falls, allowing for bursts. Beside `statistic` and `p_value`, it gives the fitted `ratio` of the last rate to the first, its `ci`, and the `dispersion` of the counts, which is 1 without bursts. A table from `failure_rate` serves for the trace.",
+        "Whether the failure rate per unit of uptime rises or falls, allowing for failures that cluster in time or on some hosts. Beside `statistic` and `p_value`, it gives the fitted `ratio` of the last rate to the first, its `ci`, and the `dispersion` of the counts, which is 1 for independent failures. A table from `failure_rate` serves for the trace, but hides the hosts, so repeat failures can then pass for a trend.",
         on_sample!("trend_test()"),
         trend_test,
     )
     .with_options(&[&[("every", "The length of a period in seconds; default a twentieth of the trace"), LEVEL]]),
+    Function::new(
+        "group_test(trace, by)",
+        "Whether the groups of hosts that share each value of an attribute fail at different rates, allowing for failures that cluster in time or on some hosts. It gives an F `statistic`, its `p_value`, the `dispersion`, which is 1 for independent failures, and each group's `observed` and `expected` failures. Hosts without a value are left out. The `p_value` is `()` if no group has two hosts, or if the groups were not in service together.",
+        on_sample!(r#"group_test("rack")"#),
+        |call| {
+            let trace = call.arg(0).trace()?;
+            let (keys, groups) = trace.groups_by(&call.arg(1).text()?)?;
+            let named = keys.cells().zip(groups).filter(|(key, _)| !key.plain_text().is_empty());
+            give(compare_rates(&trace, &named.map(|(_, hosts)| hosts).collect::<Vec<_>>())?)
+        },
+    ),
     Function::new(
         "outlier_hosts(trace, options?)",
         "A table of the hosts that fail more than their peers, most certain first: `host`, `failures`, `relapses`, the failures `expected` for its uptime, their `ratio`, `p_value`, and `q_value`, which allows for testing every host. Apart from relapses, peers are taken to fail at one steady rate.",
@@ -64,7 +76,7 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[&[("step", "Moves by multiples of this many seconds, for times that lie on a grid"), SEED]]),
     Function::new(
         "best_checkpoint(options)",
-        "The `interval` of work between checkpoints that gives a job its highest `efficiency`, the useful share of its time. It also gives the job's `mttf`, the interval by Young's formula for independent nodes (`young`), and what that achieves (`young_efficiency`). From a trace it adds the bootstrap intervals `ci` and `efficiency_ci`.",
+        "The `interval` of work between checkpoints that gives a job its highest `efficiency`, the useful share of its time. It also gives the job's `mttf`, the interval by Young's formula for independent nodes (`young`), and what that achieves (`young_efficiency`). From a trace it adds the confidence intervals `ci` and `efficiency_ci`, and scores the interval on failures that had no part in choosing it.",
         "best_checkpoint(#{ time_to_failure: exponential(days(1)), cost: minutes(5), restart: minutes(10) })",
         best_checkpoint,
     )
@@ -91,12 +103,14 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[JOB]),
     Function::new(
         "spare_plan(trace, options?)",
-        "`spares` with its bootstrap `ci`, the number that `independent` failures would call for, and the share of the time that this really covers (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough hosts were `watched`.",
+        "The estimate `spares` with its confidence interval `ci`, and the number `assured` to meet the cover at the confidence `level`. A trace shorter than `least_span` cannot assure any number: `too_short` is then true, `assured` is `()`, and the `ci` cannot be trusted. It adds the number that `independent` failures would call for, and the share of the time that this really covers (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough hosts were `watched`.",
         on_sample!("spare_plan(#{ nodes: 32, cover: 0.999 })"),
         |call| {
             let options = call.options()?;
             let (down, cover) = down_nodes(call, &options)?;
-            give(down.plan(cover, options.level()?, options.stream()?)?)
+            let outages = Selection { state: State::Down, cause: None, unseen_starts: UnseenStarts::Keep };
+            let repairs = call.arg(0).trace()?.lengths(&outages)?;
+            give(down.plan(cover, options.level()?, repairs.values(), options.stream()?)?)
         },
     )
     .with_options(&[JOB, &[LEVEL, SEED]]),
@@ -105,17 +119,18 @@ pub const FUNCTIONS: &[Function] = &[
 fn trend_test(call: &Call) -> Outcome {
     let (source, options) = (call.arg(0), call.options()?);
     let every = options.read("every", Arg::positive)?;
-    let rates = if source.is::<Trace>() {
+    let (rates, hosts) = if source.is::<Trace>() {
         let trace = source.trace()?;
-        trace.failure_rate(every.unwrap_or(trace.window().length() / 20.0), None, options.level()?)?
+        let every = every.unwrap_or(trace.window().length() / PERIODS as f64);
+        (trace.failure_rate(every, None, RateInterval::Poisson, options.level()?)?, trace.scatter_of_trends())
     } else {
         ensure!(every.is_none(), "a table has its own periods; leave `every` out");
-        source.table().map_err(|_| source.expected("a trace, or a table from failure_rate"))?
+        (source.table().map_err(|_| source.expected("a trace, or a table from failure_rate"))?, None)
     };
     let (start, end, events, exposure) =
         (rates.numbers("start")?, rates.numbers("end")?, rates.numbers("failures")?, rates.numbers("exposure")?);
     let period = |row: usize| Period { start: start[row], end: end[row], events: events[row], exposure: exposure[row] };
-    give(trend(&(0..rates.len()).map(period).collect::<Vec<_>>(), options.level()?)?)
+    give(trend(&(0..rates.len()).map(period).collect::<Vec<_>>(), hosts, options.level()?)?)
 }
 
 fn nodes(trace: &Trace, options: &Options) -> Result<usize> {

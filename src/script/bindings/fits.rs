@@ -40,7 +40,7 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[FIT_OPTIONS, &[("families", "The families to try; default all")]]),
     Function::new("kaplan_meier(xs, options?)", "The survival curve of a sample, with censoring respected and no law assumed.", on_curve!("sf(8)"), |call| {
-        let durations = call.arg(0).durations()?;
+        let durations = call.arg(0).durations_with_seen_starts()?;
         durations.check_not_negative()?;
         give(KaplanMeier::new(&durations, call.options()?.level()?)?)
     })
@@ -59,6 +59,15 @@ pub const FUNCTIONS: &[Function] = &[
         Ok(if times.as_float().is_ok_and(f64::is_nan) { ().into() } else { times })
     })
     .on::<KaplanMeier>(),
+    Function::new(
+        "quantile_ci(curve, p)",
+        "The confidence interval of a quantile, as [low, high]; a `p` of 0.5 gives that of the median. It holds the times at which the band includes 1 − p (Brookmeyer and Crowley, 1982), and takes the lengths to be independent. The high end is infinite if the band never falls that far.",
+        on_curve!("quantile_ci(0.5)"),
+        |call| {
+            let curve = curve(call)?;
+            give(Vector::new(curve.quantile_ci(probability(call.arg(1).number()?)?).to_vec(), curve.unit()))
+        },
+    ),
     Function::new("restricted_mean(curve, t)", "The mean of the lengths cut at t: the area under the curve.", on_curve!("restricted_mean(10)"), |call| {
         up_to(call, KaplanMeier::unit, |curve, t| curve.restricted_mean(t.max(0.0)))
     }),

@@ -66,8 +66,8 @@ pub const FUNCTIONS: &[Function] = &[
         "logrank_test(durations([3, 8, 9], [false, false, true]), [1, 2, 4])",
         |call| {
             let samples = match call.optional(1) {
-                Some(b) => vec![call.arg(0).durations()?, b.durations()?],
-                None => call.arg(0).one_or_many(|sample| sample.durations())?,
+                Some(b) => vec![call.arg(0).durations_with_seen_starts()?, b.durations_with_seen_starts()?],
+                None => call.arg(0).one_or_many(|sample| sample.durations_with_seen_starts())?,
             };
             give(hypothesis::log_rank(&samples)?)
         },

@@ -199,7 +199,11 @@ fn in_bins(call: &Call, plot: BinnedPlot) -> Outcome {
 
 fn against_laws(call: &Call, plot: impl Fn(&Durations, &[Overlay], &Styling) -> Result<Figure>) -> Outcome {
     let options = call.options()?;
-    give(plot(&call.arg(0).durations()?, &options.read("fits", overlays)?.unwrap_or_default(), &styling(&options)?)?)
+    give(plot(
+        &call.arg(0).durations_with_seen_starts()?,
+        &options.read("fits", overlays)?.unwrap_or_default(),
+        &styling(&options)?,
+    )?)
 }
 
 /// Laws are named by family, or in full where two share one.

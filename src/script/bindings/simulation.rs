@@ -75,7 +75,7 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[&[("jobs", "How many jobs")], JOB_LAWS, &[SEED]]),
     Function::new(
         "simulate_broker(options)",
-        "Routes jobs to clusters of volatile nodes. It gives the `mean` completion time and its `ci`, whether the system is `stable`, each job's `times` and `waits`, and per cluster the jobs `routed`, its `capacity` and its `load`.",
+        "Routes jobs to clusters of volatile nodes. It gives the `mean` completion time and its confidence interval `ci`, which is [0, infinity] if the system is not `stable` or the run is `too_short` for one. It adds the jobs left out as `warm_up`, the number of `batches`, each job's `times` and `waits`, and per cluster the jobs `routed`, its `capacity` and its `load`.",
         "simulate_broker(#{ clusters: [#{ nodes: 4, up: exponential(50), down: exponential(5) }, #{ nodes: 2 }], arrivals: exponential(10), tasks: 8, runtime: exponential(5), jobs: 2000 })",
         simulate_broker,
     )
@@ -97,7 +97,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "random(view)",
         "In a policy, a uniform draw from 0 to 1 from the policy's own stream. The view's fields are `job`, `time`, `tasks`, and per cluster `capacity`, `queued`, `backlog` and `routed`.",
-        "simulate_broker(#{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 20, policy: |s| floor(2 * s.random()) }).routed",
+        "simulate_broker(#{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 200, policy: |s| floor(2 * s.random()) }).routed",
         |call| give(call.arg(0).native::<View>("the view that a policy is given")?.random()),
     ),
 ];

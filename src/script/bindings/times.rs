@@ -97,7 +97,7 @@ fn seconds(call: &Call, size: f64) -> Outcome {
 
 fn in_unit(call: &Call, size: f64) -> Outcome {
     if let Some(durations) = native::<Durations>(call.arg(0).value) {
-        return give(Durations::new(durations.values().map(|x| x / size), durations.censored().clone())?);
+        return give(durations.map(|x| x / size)?);
     }
     Ok(call.arg(0).each(Unit::Plain, |x| Ok(x / size))?)
 }

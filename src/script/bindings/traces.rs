@@ -6,7 +6,7 @@ use crate::formats::TimeOptions;
 use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::function::{Function, OptionDoc, Outcome};
-use crate::trace::{self, Lifetime, Population, Selection, State, Trace, Window};
+use crate::trace::{self, Lifetime, Population, RateInterval, Selection, State, Trace, UnseenStarts, Window};
 
 /// Most examples need a trace; this is the start of each.
 macro_rules! on_sample {
@@ -20,12 +20,16 @@ const SELECTION: &[&[OptionDoc]] = &[&[
     ("cause", "For uptimes, failures of any other cause censor; for downtimes, they are left out"),
     (
         "unseen_starts",
-        "\"keep\" (default) counts an interval whose start was not seen from first sight; \"drop\" leaves it out",
+        "\"keep\" (default) counts an interval whose start was not seen from first sight; \"drop\" leaves it out; \"equilibrium\" flags it, so that fits take it for the time left at a random instant, and curves and tests leave it out",
     ),
 ]];
 const AFTER: &[&[OptionDoc]] = &[&[("after", "Only where the interval before it lasted from [low, high] seconds")]];
 pub const HOST_NAME: OptionDoc = ("name", "What the hosts' names start with; default \"host\"");
 const BY: OptionDoc = ("by", "An attribute, \"host\" or \"cause\", for a row per value");
+const RATE_METHOD: OptionDoc = (
+    "method",
+    "\"robust\" (default) widens the confidence interval by how much the failures cluster; \"poisson\" is the exact one for independent failures",
+);
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -57,15 +61,17 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("failure_times(trace)", "When each failure happened, all hosts together, sorted.", on_sample!("failure_times()"), |call| give(call.arg(0).trace()?.failure_times())),
     Function::new(
         "failure_rate(trace, options?)",
-        "A table of periods: `start`, `end`, `failures`, `exposure` (seconds up), `rate` (failures per second up), and the `low` and `high` ends of its exact Poisson interval.",
+        "A table of periods: `start`, `end`, `failures`, `exposure` (seconds up), `rate` (failures per second up), and the `low` and `high` ends of its confidence interval, which allows for failures that cluster in time or on some hosts.",
         on_sample!("failure_rate(#{ every: days(30) })"),
         |call| {
             let (trace, options) = (call.arg(0).trace()?, call.options()?);
             let every = options.read("every", Arg::positive)?.unwrap_or_else(|| round_period(trace.window()));
-            give(trace.failure_rate(every, options.read("by", Arg::text)?.as_deref(), options.level()?)?)
+            let methods = [("robust", RateInterval::Robust), ("poisson", RateInterval::Poisson)];
+            let method = options.read("method", |method| method.choice(&methods))?.unwrap_or(RateInterval::Robust);
+            give(trace.failure_rate(every, options.read("by", Arg::text)?.as_deref(), method, options.level()?)?)
         },
     )
-    .with_options(&[&[("every", "The length of a period in seconds; default a round one that gives at most 40"), BY, LEVEL]]),
+    .with_options(&[&[("every", "The length of a period in seconds; default a round one that gives at most 40"), BY, RATE_METHOD, LEVEL]]),
     Function::new(
         "down_count(trace, options?)",
         "A table of how many hosts are `down`, `up` and `unknown` from each `time` until the next, so plot it with `kind: \"step\"`.",
@@ -123,9 +129,10 @@ pub const FUNCTIONS: &[Function] = &[
 
 fn selection(call: &Call, state: State) -> Result<Selection> {
     let options = call.options()?;
-    let drop_unseen_starts =
-        options.read("unseen_starts", |choice| choice.choice(&[("keep", false), ("drop", true)]))?.unwrap_or(false);
-    Ok(Selection { state, cause: options.read("cause", Arg::word)?, drop_unseen_starts })
+    let choices =
+        [("keep", UnseenStarts::Keep), ("drop", UnseenStarts::Drop), ("equilibrium", UnseenStarts::Equilibrium)];
+    let unseen_starts = options.read("unseen_starts", |choice| choice.choice(&choices))?.unwrap_or(UnseenStarts::Keep);
+    Ok(Selection { state, cause: options.read("cause", Arg::word)?, unseen_starts })
 }
 
 /// A call's second and third arguments, with dates in the zone of a reading.

@@ -188,10 +188,9 @@ fn concat(call: &Call) -> Outcome {
     if parts().any(Arg::is::<Durations>) {
         let parts = parts().map(Arg::durations).collect::<Result<Vec<_>>>()?;
         data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;
-        return give(Durations::from_pairs(
-            parts.iter().flat_map(Durations::pairs),
-            shared(parts.iter().map(Durations::unit).collect()),
-        ));
+        let unit = shared(parts.iter().map(Durations::unit).collect());
+        let joined = Durations::from_pairs(parts.iter().flat_map(Durations::pairs), unit);
+        return give(joined.with_unseen_starts(parts.iter().flat_map(Durations::unseen_starts)));
     }
     let parts = parts().map(Arg::vector).collect::<Result<Vec<_>>>()?;
     data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;

@@ -139,5 +139,5 @@ fn rescaled(scalable: Arg, factor: Arg, apply: fn(f64, f64) -> f64) -> Result<Dy
         return Ok(Dynamic::from(scalable.law()?.scaled(apply(1.0, factor))?));
     }
     let durations = scalable.durations()?;
-    Ok(Dynamic::from(Durations::new(durations.values().map(|x| apply(x, factor)), durations.censored().clone())?))
+    Ok(Dynamic::from(durations.map(|x| apply(x, factor))?))
 }

@@ -77,6 +77,7 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("values", || durations.values().clone()),
             field("censored", || durations.censored().clone()),
             field("complete", || durations.complete()),
+            field("unseen_starts", || durations.unseen_starts().collect::<Mask>()),
         ]
     } else if let Some(law) = value.as_object::<Law>() {
         vec![field("family", || law.name()), field("params", || law.params())]

@@ -92,7 +92,7 @@ impl Estimate {
     }
 }
 
-fn numbers_of(params: &Record) -> Vec<f64> {
+pub fn numbers_of(params: &Record) -> Vec<f64> {
     let numbers = params.iter().flat_map(|(_, value)| match value {
         Value::Number(x, _) => vec![*x],
         Value::Vector(xs) => xs.to_vec(),

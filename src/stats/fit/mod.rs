@@ -1,4 +1,4 @@
-//! Maximum likelihood from complete, censored and grid-rounded values.
+//! Maximum likelihood from complete, censored and grid-rounded values, and from those whose start was not seen.
 
 #[cfg(test)]
 mod checks;
@@ -7,6 +7,7 @@ mod exponential;
 mod gamma;
 mod gen_pareto;
 mod hyper_exp;
+mod in_equilibrium;
 mod inverse_gaussian;
 mod location_scale;
 mod newton;
@@ -29,19 +30,29 @@ use crate::data::{Durations, Record, Value};
 pub struct Fitter {
     pub name: &'static str,
     estimate: fn(&Sample, &Options) -> Result<Estimate>,
+    /// From the numbers of its `params`, in order.
+    law: fn(&[f64]) -> Result<Law>,
 }
 
 /// A family's place here also picks its colour in plots.
 pub static FITTERS: [Fitter; 9] = [
-    Fitter { name: "weibull", estimate: location_scale::weibull },
-    Fitter { name: "lognormal", estimate: location_scale::lognormal },
-    Fitter { name: "gamma", estimate: gamma::estimate },
-    Fitter { name: "hyper_exp", estimate: hyper_exp::estimate },
-    Fitter { name: "gen_pareto", estimate: gen_pareto::estimate },
-    Fitter { name: "exponential", estimate: exponential::estimate },
-    Fitter { name: "inverse_gaussian", estimate: inverse_gaussian::estimate },
-    Fitter { name: "pareto", estimate: pareto::estimate },
-    Fitter { name: "normal", estimate: location_scale::normal },
+    Fitter { name: "weibull", estimate: location_scale::weibull, law: |p| Law::weibull(p[0], p[1]) },
+    Fitter { name: "lognormal", estimate: location_scale::lognormal, law: |p| Law::lognormal(p[0], p[1]) },
+    Fitter { name: "gamma", estimate: gamma::estimate, law: |p| Law::gamma(p[0], p[1]) },
+    Fitter {
+        name: "hyper_exp",
+        estimate: hyper_exp::estimate,
+        law: |p| Law::hyper_exp(&p[..p.len() / 2], &p[p.len() / 2..]),
+    },
+    Fitter { name: "gen_pareto", estimate: gen_pareto::estimate, law: |p| Law::gen_pareto(p[0], p[1]) },
+    Fitter { name: "exponential", estimate: exponential::estimate, law: |p| Law::exponential(p[0]) },
+    Fitter {
+        name: "inverse_gaussian",
+        estimate: inverse_gaussian::estimate,
+        law: |p| Law::inverse_gaussian(p[0], p[1]),
+    },
+    Fitter { name: "pareto", estimate: pareto::estimate, law: |p| Law::pareto(p[0], p[1]) },
+    Fitter { name: "normal", estimate: location_scale::normal, law: |p| Law::normal(p[0], p[1]) },
 ];
 
 impl Fitter {
@@ -51,7 +62,10 @@ impl Fitter {
     }
 
     fn fit(&self, sample: &Sample, options: &Options) -> Result<Fit> {
-        let estimate = (self.estimate)(sample, options)?;
+        let mut estimate = (self.estimate)(sample, options)?;
+        if let Some(lengths) = &sample.in_equilibrium {
+            estimate = lengths.refit(&estimate, self.law)?;
+        }
         Ok(Fit { n: sample.size, level: options.level, estimate: estimate.in_unit(sample.unit) })
     }
 }

@@ -30,8 +30,9 @@ pub fn fit_all(durations: &Durations, fitters: &[&Fitter], options: &Options) ->
         ));
     }
 
-    let fitted_values = durations.pairs().filter(|(x, _)| !(options.drop_zeros && *x == 0.0));
-    let curve = KaplanMeier::new(&Durations::from_pairs(fitted_values, durations.unit()), options.level)?;
+    let seen = durations.with_seen_starts();
+    let fitted_values = seen.pairs().filter(|(x, _)| !(options.drop_zeros && *x == 0.0));
+    let curve = KaplanMeier::new(&Durations::from_pairs(fitted_values, durations.unit()), options.level).ok();
     let ranked = fits.into_iter().map(|(fit, note)| {
         let law = fit.law();
         Record::new()
@@ -42,7 +43,7 @@ pub fn fit_all(durations: &Durations, fitters: &[&Fitter], options: &Options) ->
             .with("aic", fit.aic())
             .with("delta_aic", fit.aic() - best_aic)
             .with("bic", fit.bic())
-            .with("distance", curve.distance(law, options.resolution))
+            .with("distance", curve.as_ref().map_or(f64::NAN, |curve| curve.distance(law, options.resolution)))
             .with("note", note)
     });
     let unfitted =

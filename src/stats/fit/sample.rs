@@ -1,4 +1,5 @@
 use super::Options;
+use super::in_equilibrium::Lengths;
 use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::{Durations, Unit, readable};
 use crate::stats::{Law, describe, reduce};
@@ -27,6 +28,8 @@ pub struct Sample {
     pub survived: Vec<f64>,
     pub size: usize,
     pub unit: Unit,
+    /// The same values, if some have unseen starts. The fields above count those from first sight.
+    pub in_equilibrium: Option<Lengths>,
 }
 
 impl Sample {
@@ -64,7 +67,8 @@ impl Sample {
             };
             cells = describe::sorted(&std::mem::take(&mut exact)).chunk_by(|a, b| a == b).map(cell).collect();
         }
-        Ok(Self { exact, cells, survived, size, unit: durations.unit() })
+        let in_equilibrium = (durations.count_unseen_starts() > 0).then(|| Lengths::of(durations, options));
+        Ok(Self { exact, cells, survived, size, unit: durations.unit(), in_equilibrium })
     }
 
     /// How many values are not censored.

@@ -26,17 +26,8 @@ impl Studentised {
         Ok(Self { estimate: describe::mean(xs), error, freedom: n - 1.0 })
     }
 
-    fn law(&self) -> Result<StudentsT> {
-        StudentsT::new(0.0, 1.0, self.freedom).map_err(|cause| error!("{cause}"))
-    }
-
     fn interval(&self, level: f64) -> Result<[f64; 2]> {
-        let (z, law, tail) = (normal_critical(level), self.law()?, (1.0 - level) / 2.0);
-        let mut t = z + z * (z * z + 1.0) / (4.0 * self.freedom);
-        if self.freedom < NEARLY_NORMAL {
-            // Newton's method on ln S against ln t, in which the tail is nearly straight.
-            t = (0..30).fold(t, |t, _| t * ((law.sf(t) / tail).ln() * law.sf(t) / (t * law.ln_pdf(t).exp())).exp());
-        }
+        let t = student_critical(level, self.freedom)?;
         Ok([self.estimate - t * self.error, self.estimate + t * self.error])
     }
 
@@ -44,11 +35,26 @@ impl Studentised {
         let t = t.abs();
         let tail = match self.freedom {
             _ if t == f64::INFINITY => 0.0,
-            freedom if freedom < NEARLY_NORMAL => self.law()?.sf(t),
+            freedom if freedom < NEARLY_NORMAL => student(freedom)?.sf(t),
             freedom => normal_sf(((freedom - 0.5) * (t * t / freedom).ln_1p()).sqrt()),
         };
         Ok((2.0 * tail).min(1.0))
     }
+}
+
+fn student(freedom: f64) -> Result<StudentsT> {
+    StudentsT::new(0.0, 1.0, freedom).map_err(|cause| error!("{cause}"))
+}
+
+/// How many standard errors a two-sided interval reaches to each side.
+pub fn student_critical(level: f64, freedom: f64) -> Result<f64> {
+    let (z, law, tail) = (normal_critical(level), student(freedom)?, (1.0 - level) / 2.0);
+    let t = z + z * (z * z + 1.0) / (4.0 * freedom);
+    if freedom >= NEARLY_NORMAL {
+        return Ok(t);
+    }
+    // Newton's method on ln S against ln t, in which the tail is nearly straight.
+    Ok((0..30).fold(t, |t, _| t * ((law.sf(t) / tail).ln() * law.sf(t) / (t * law.ln_pdf(t).exp())).exp()))
 }
 
 pub fn mean_interval(xs: &[f64], level: f64) -> Result<[f64; 2]> {

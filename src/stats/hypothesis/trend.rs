@@ -5,6 +5,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::Test;
 use crate::context::{Result, ensure, error};
 use crate::data::{Record, Vector};
+use crate::stats::dispersion::{Dispersion, HostScatter};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Period {
@@ -16,7 +17,8 @@ pub struct Period {
 
 /// The score test of a log-linear Poisson rate. Its variance is scaled by how far the periods scatter about the fitted
 /// rate, if that is further than Poisson counts do, so that a burst does not pass for a trend (McCullagh and Nelder, 1989).
-pub fn trend(periods: &[Period], level: f64) -> Result<Record> {
+/// Where it is known how the `hosts` scatter about the trend, a few whose failures come in runs do not pass for one either.
+pub fn trend(periods: &[Period], hosts: Option<HostScatter>, level: f64) -> Result<Record> {
     const STEEPEST: f64 = 30.0;
     let is_sound = |period: &Period| {
         period.start < period.end
@@ -67,7 +69,6 @@ pub fn trend(periods: &[Period], level: f64) -> Result<Record> {
         .zip(&shares)
         .map(|(period, share)| (period.events - events * share).powi(2) / (events * share))
         .sum();
-    let dispersion = (pearson / freedom).max(1.0);
 
     // One burst at either end fits a steep slope closely, so the test takes its scatter from steps between neighbours too.
     let (flat, flat_mean, flat_variance) = fitted(0.0);
@@ -78,13 +79,15 @@ pub fn trend(periods: &[Period], level: f64) -> Result<Record> {
         .collect();
     let steps =
         excess.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f64>() / (2.0 * (excess.len() - 1) as f64);
-    let statistic = (observed_mean - flat_mean) * (events / (dispersion.max(steps) * flat_variance)).sqrt();
+    let Dispersion { factor: dispersion, freedom } =
+        Dispersion { factor: (pearson / freedom).max(steps), freedom }.and_over_hosts(hosts);
+    let statistic = (observed_mean - flat_mean) * (events / (dispersion * flat_variance)).sqrt();
 
     let student = StudentsT::new(0.0, 1.0, freedom).map_err(|cause| error!("{cause}"))?;
-    let margin = student.inverse_cdf(0.5 + level / 2.0) * (dispersion.max(steps) / (events * variance)).sqrt();
+    let margin = student.inverse_cdf(0.5 + level / 2.0) * (dispersion / (events * variance)).sqrt();
     Ok(Test::new(statistic, 2.0 * student.sf(statistic.abs()))
         .record()
         .with("ratio", slope.exp())
         .with("ci", Vector::from(vec![(slope - margin).exp(), (slope + margin).exp()]))
-        .with("dispersion", dispersion.max(steps)))
+        .with("dispersion", dispersion))
 }

@@ -31,6 +31,18 @@ impl Law {
         ensure!(self.support().0 >= 0.0, "{} can be negative, which a length cannot", self.describe());
         Ok(())
     }
+
+    /// The chance that the interval in progress at a random instant lasts over `x` more: the area under the
+    /// survival function beyond `x`, over the mean.
+    pub fn equilibrium_sf(&self, x: f64) -> f64 {
+        if x <= self.support().0 {
+            return 1.0 - x / self.mean();
+        }
+        match self.family.length_biased_sf(x) {
+            Some(biased) => biased - x * self.sf(x) / self.mean(),
+            None => self.residual(x).map_or(0.0, |rest| self.sf(x) * rest.mean() / self.mean()),
+        }
+    }
 }
 
 impl Equilibrium {

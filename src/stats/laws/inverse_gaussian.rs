@@ -93,6 +93,11 @@ impl Family for InverseGaussian {
         if rng.random::<f64>() * (1.0 + ratio) < ratio { self.mean / ratio } else { self.mean * ratio }
     }
 
+    /// The length-biased law is that of mean² / X.
+    fn length_biased_sf(&self, x: f64) -> Option<f64> {
+        Some(self.cdf(self.mean * (self.mean / x)))
+    }
+
     fn scaled(&self, factor: f64) -> Result<Law> {
         Law::inverse_gaussian(self.mean * factor, self.shape * factor)
     }

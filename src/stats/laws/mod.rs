@@ -85,6 +85,11 @@ trait Family: Debug + Send + Sync {
         None
     }
 
+    /// The survival function of the length-biased law, where it has a closed form.
+    fn length_biased_sf(&self, x: f64) -> Option<f64> {
+        self.length_biased().map(|(law, power, factor)| law.sf((x / factor).powf(power.recip())))
+    }
+
     /// The residual law, where it has a closed form. A family with atoms must give it.
     fn residual(&self, _age: f64) -> Option<Result<Law>> {
         None

@@ -1,5 +1,6 @@
 //! Dependence along a series.
 
+mod batch_means;
 mod fractional_noise;
 mod hurst;
 mod regimes;
@@ -7,6 +8,7 @@ mod spectrum;
 mod wavelet;
 mod whittle;
 
+pub use batch_means::SteadyMean;
 pub use fractional_noise::fractional_noise;
 pub use hurst::{hurst, hurst_of_shuffles};
 use rand::seq::SliceRandom;

@@ -1,0 +1,242 @@
+//! Whether a broker's run has a steady state, and whether it was long enough to measure it.
+
+use super::scheduler::Served;
+use super::{AfterOutage, Broker, Service};
+use crate::context::{Result, warn};
+use crate::data::readable;
+use crate::stats::hypothesis::mean_interval;
+use crate::stats::series::SteadyMean;
+use crate::stats::{Law, describe};
+
+/// What is known in advance of where a policy sends work.
+#[derive(Debug, Clone)]
+pub enum Spread {
+    /// It follows these shares, whatever the queues.
+    Shares(Vec<f64>),
+    /// It prefers short queues, so it overloads one cluster only by overloading all.
+    Balanced,
+    Unknown,
+}
+
+/// The work that some clusters get, and what they can do, both in seconds of work for each second.
+#[derive(Debug)]
+struct Offer {
+    clusters: Vec<usize>,
+    demand: f64,
+    capacity: f64,
+}
+
+pub struct Run<'a> {
+    pub broker: &'a Broker,
+    /// Each job's cluster and what became of it there.
+    pub outcomes: &'a [(usize, Served)],
+    pub spread: Spread,
+}
+
+pub struct Verdict {
+    pub is_stable: bool,
+    pub steady: SteadyMean,
+    pub ci: Option<[f64; 2]>,
+}
+
+/// A load that is meant to be exactly 100% can miss it by rounding.
+const ROUNDING: f64 = 1e-9;
+
+impl Run<'_> {
+    /// Warns of whatever keeps the mean of the completion `times` from being trusted. `loads` are those observed.
+    pub fn verdict(&self, times: &[f64], loads: &[f64], level: f64) -> Result<Verdict> {
+        // A short run sees too little of its queue's slowest changes, so it is held to more than theory's figure.
+        const MARGIN_ON_THEORY: f64 = 1.5;
+        const MOST_UNSEEN: f64 = 0.5;
+        let no_interval = |is_stable, warning: String| {
+            warn(warning);
+            Ok(Verdict { is_stable, steady: SteadyMean::without_interval(times), ci: None })
+        };
+        if self.broker.workload.span == 0.0 && self.broker.workload.is_table {
+            return no_interval(true, "the jobs all arrive at once, so their mean has no confidence interval".into());
+        }
+        if let Some(overload) = self.overload()? {
+            let growth = "so the queue grows without bound and the mean only reflects the length of the run";
+            return no_interval(false, format!("{overload}, {growth}"));
+        }
+        if let Some(cluster) = loads.iter().position(|&load| load > 1.0 + ROUNDING).filter(|_| !self.follows_laws()) {
+            return no_interval(
+                true,
+                format!(
+                    "cluster {cluster} was offered {} of the work that it can do; this run cannot tell overload from chance, so do not rely on `stable` or `mean`",
+                    readable::share(loads[cluster])
+                ),
+            );
+        }
+        let unseen = self.unseen_share(loads);
+        let steady = SteadyMean::of(times, MARGIN_ON_THEORY * self.relaxation_in_jobs())?;
+        let ci = steady.interval(level)?.filter(|_| unseen <= MOST_UNSEEN);
+        if ci.is_none() {
+            let cause = if unseen > MOST_UNSEEN {
+                "it meets too few of the long repairs or tasks that the mean depends on"
+            } else {
+                "its queues change too slowly"
+            };
+            return no_interval(
+                true,
+                format!(
+                    "the run is too short for a confidence interval, since {cause}. Raise `jobs`, or compare the means of several seeds"
+                ),
+            );
+        }
+        Ok(Verdict { is_stable: true, steady, ci: ci.map(|[low, high]| [low, high / (1.0 - unseen)]) })
+    }
+
+    /// Whether the load of every cluster follows from the laws alone.
+    fn follows_laws(&self) -> bool {
+        !matches!(self.spread, Spread::Unknown) && self.broker.service != Service::Pinned(AfterOutage::Restart)
+    }
+
+    /// Each cluster where the shares are known, and else all together. Work lost to restarts is not counted.
+    fn offers(&self) -> Vec<Offer> {
+        let (workload, capacities) = (&self.broker.workload, self.broker.capacities());
+        let demand = workload.arrival_rate * workload.mean_work;
+        let Spread::Shares(shares) = &self.spread else {
+            return vec![Offer {
+                clusters: Vec::from_iter(0..capacities.len()),
+                demand,
+                capacity: describe::sum(&capacities),
+            }];
+        };
+        let offer = |cluster: usize| Offer {
+            clusters: vec![cluster],
+            demand: demand * shares[cluster] / describe::sum(shares),
+            capacity: capacities[cluster],
+        };
+        (0..shares.len()).filter(|&cluster| shares[cluster] > 0.0).map(offer).collect()
+    }
+
+    /// Overload follows from the laws where they fix the load, and from the run where it is beyond chance.
+    fn overload(&self) -> Result<Option<String>> {
+        // At a load of exactly 100%, only work that arrives like clockwork forms no queue.
+        let is_over = |offer: &&Offer| {
+            let load = offer.demand / offer.capacity;
+            load > 1.0 + ROUNDING || (load >= 1.0 - ROUNDING && self.variance_rate(offer) > ROUNDING * offer.demand)
+        };
+        let offers = self.offers();
+        let mut over: Vec<(&[usize], f64)> =
+            offers.iter().filter(is_over).map(|offer| (&offer.clusters[..], offer.demand / offer.capacity)).collect();
+        let each: Vec<usize> = (0..self.broker.clusters.len()).collect();
+        if over.is_empty() && !self.follows_laws() {
+            for (cluster, loads) in each.chunks(1).zip(self.late_loads()) {
+                over.extend(is_above_capacity(&loads)?.then(|| (cluster, describe::mean(&loads))));
+            }
+        }
+        Ok(over.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(clusters, load)| {
+            let who =
+                if let [cluster] = clusters { format!("cluster {cluster} is") } else { "the clusters are".into() };
+            format!("{who} offered {} of the work that can be done", readable::share(load))
+        }))
+    }
+
+    /// Each cluster's load in ten parts of the run's second half. A policy may fill one cluster before it turns to
+    /// the next, so the first half says little. Tasks count at their mean, which a heavy tail would hide.
+    fn late_loads(&self) -> Vec<[f64; 10]> {
+        let (workload, capacities) = (&self.broker.workload, self.broker.capacities());
+        let (mut loads, half) = (vec![[0.0; 10]; capacities.len()], workload.jobs.len() / 2);
+        let late = workload.jobs.len() - half;
+        let part_length = late as f64 / workload.arrival_rate / 10.0;
+        for (index, ((cluster, served), job)) in self.outcomes.iter().zip(&workload.jobs).skip(half).enumerate() {
+            let work = if workload.runtime.is_some() { job.tasks as f64 * workload.mean_runtime } else { served.work };
+            loads[*cluster][index * 10 / late] += (work + served.lost) / (capacities[*cluster] * part_length);
+        }
+        loads
+    }
+
+    /// The variance, for each second, of the work that arrives less the work that the nodes can do.
+    fn variance_rate(&self, offer: &Offer) -> f64 {
+        let workload = &self.broker.workload;
+        let own = || {
+            let is_own =
+                |((cluster, _), _): &(&(usize, Served), _)| offer.clusters.len() > 1 || offer.clusters[0] == *cluster;
+            self.outcomes
+                .iter()
+                .zip(&workload.jobs)
+                .filter(is_own)
+                .map(|((_, served), job)| (job.arrival, served.work + served.lost))
+        };
+        let steps = own()
+            .zip(own().skip(1))
+            .map(|((before, work), (after, _))| (work - offer.demand * (after - before)).powi(2));
+        let of_outages = |&cluster: &usize| {
+            let cluster = &self.broker.clusters[cluster];
+            cluster.behaviour.laws().filter(|_| self.broker.service != Service::Fluid).map_or(0.0, |[up, down]| {
+                // Uptimes are taken as exponential: their own tail, which can have no variance, delays no job.
+                let (a, u) = (up.mean(), down.mean());
+                cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
+            })
+        };
+        steps.sum::<f64>() / workload.span + offer.clusters.iter().map(of_outages).sum::<f64>()
+    }
+
+    /// The correlation time of the slowest queue, by its limit in heavy traffic (Whitt, 1989).
+    fn relaxation_in_jobs(&self) -> f64 {
+        let seconds = |offer: &Offer| {
+            let variance = self.variance_rate(offer);
+            if variance > ROUNDING * offer.demand {
+                2.0 * variance / (offer.capacity - offer.demand).powi(2)
+            } else {
+                0.0
+            }
+        };
+        self.offers().iter().map(seconds).fold(0.0, f64::max) * self.broker.workload.arrival_rate
+    }
+
+    /// The share of the delay that is owed to tasks and repairs so long that the run expects less than one of them.
+    /// With k nodes to spare, delay grows with their moment of order 1 + 1/k (Scheller-Wolf and Vesilo, 2006).
+    fn unseen_share(&self, loads: &[f64]) -> f64 {
+        let (broker, workload) = (self.broker, &self.broker.workload);
+        let mut tasks = vec![0.0; loads.len()];
+        self.outcomes.iter().zip(&workload.jobs).for_each(|((cluster, _), job)| tasks[*cluster] += job.tasks as f64);
+        let of_cluster = |index: usize| {
+            let (cluster, is_fluid) = (&broker.clusters[index], broker.service == Service::Fluid);
+            let spare = if is_fluid { 1.0 } else { (cluster.capacity() * (1.0 - loads[index])).ceil().max(1.0) };
+            let order = 1.0 + spare.recip();
+            let [mut all, mut unseen] = match &workload.runtime {
+                Some(law) => moments(law, order, tasks[index]),
+                None => [tasks[index] * workload.mean_runtime.powf(order), 0.0],
+            };
+            if let Some([up, down]) = cluster.behaviour.laws().filter(|_| !is_fluid) {
+                // The repairs that matter are those that stop a task.
+                let [repairs, beyond] = moments(down, order, tasks[index] * workload.mean_runtime / up.mean());
+                (all, unseen) = (all + repairs, unseen + beyond);
+            }
+            let share = if all > 0.0 { unseen / all } else { 0.0 };
+            tasks[index] * if all.is_finite() { share } else { 1.0 }
+        };
+        (0..loads.len()).filter(|&index| tasks[index] > 0.0).map(of_cluster).sum::<f64>() / describe::sum(&tasks)
+    }
+}
+
+/// Whether these loads exceed 100% beyond chance, by their mean or, where one huge value spoils that, by their logarithms.
+fn is_above_capacity(loads: &[f64]) -> Result<bool> {
+    const LEVEL: f64 = 0.99;
+    if !loads.iter().all(|load| load.is_finite()) {
+        return Ok(true);
+    }
+    let logarithms: Vec<f64> = loads.iter().map(|load| load.ln()).collect();
+    let is_typically_above = describe::min(loads) > 0.0 && mean_interval(&logarithms, LEVEL)?[0] > ROUNDING;
+    Ok(is_typically_above || mean_interval(loads, LEVEL)?[0] > 1.0 + ROUNDING)
+}
+
+/// The expected sum of `draws` values to the power `order`, and the part of it from values that outrank them all on average.
+fn moments(law: &Law, order: f64, draws: f64) -> [f64; 2] {
+    const STEP: f64 = 0.25;
+    const DEEPEST: f64 = 100.0;
+    let (mut all, mut beyond) = (0.0, 0.0);
+    // Over t = −ln S, every law is a smooth curve under the weight e⁻ᵗ.
+    for t in (0..(DEEPEST / STEP) as usize).map(|step| (step as f64 + 0.5) * STEP) {
+        let term = draws * STEP * (order * law.at_ln_sf(-t).ln() - t).exp();
+        all += term;
+        beyond += if t > draws.ln() { term } else { 0.0 };
+        if term < 1e-9 * all {
+            break;
+        }
+    }
+    [all, beyond]
+}

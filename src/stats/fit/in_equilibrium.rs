@@ -1,0 +1,105 @@
+//! Fits to lengths of which some were already running when first seen. In a renewal process that has run for long,
+//! the time left of such a length has the density S(x) / mean (Cox, 1962).
+
+use super::Options;
+use super::estimate::{Estimate, Range, numbers_of};
+use super::newton::{Local, maximise};
+use crate::context::{Result, ensure};
+use crate::data::Durations;
+use crate::stats::{Law, reduce};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Length {
+    value: f64,
+    is_censored: bool,
+    was_running: bool,
+}
+
+/// Each distinct length with its count, since many run from the start of a log to its end.
+#[derive(Debug)]
+pub struct Lengths {
+    counted: Vec<(Length, f64)>,
+    resolution: Option<f64>,
+}
+
+impl Lengths {
+    pub fn of(durations: &Durations, options: &Options) -> Self {
+        let all = durations.pairs().zip(durations.unseen_starts());
+        let mut lengths: Vec<Length> = all
+            .map(|((value, is_censored), was_running)| Length { value, is_censored, was_running })
+            .filter(|length| !(options.drop_zeros && length.value == 0.0))
+            .collect();
+        let flags = |length: &Length| (length.is_censored, length.was_running);
+        lengths.sort_unstable_by(|a, b| a.value.total_cmp(&b.value).then(flags(a).cmp(&flags(b))));
+        let counted = lengths.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as f64)).collect();
+        Self { counted, resolution: options.resolution }
+    }
+
+    fn loglik(&self, law: &Law) -> f64 {
+        let ln_mean = law.mean().ln();
+        let term = |Length { value, is_censored, was_running }| match (was_running, is_censored, self.resolution) {
+            (false, false, None) => law.ln_pdf(value),
+            (false, false, Some(width)) => law.ln_mass(value - width / 2.0, value + width / 2.0),
+            (false, true, _) => law.ln_sf(value),
+            (true, false, None) => law.ln_sf(value) - ln_mean,
+            // The density is bounded, so its value at the middle of a cell serves for the whole cell.
+            (true, false, Some(width)) => {
+                let (low, high) = ((value - width / 2.0).max(0.0), value + width / 2.0);
+                law.ln_sf(low.midpoint(high)) - ln_mean + (high - low).ln()
+            }
+            (true, true, _) => law.equilibrium_sf(value).ln(),
+        };
+        if ln_mean.is_finite() { reduce::sum(&self.counted, |&(length, count)| count * term(length)) } else { f64::NAN }
+    }
+
+    /// Climbs from `first_sight`, the fit that counted every length from when it was first seen.
+    pub fn refit(&self, first_sight: &Estimate, build: fn(&[f64]) -> Result<Law>) -> Result<Estimate> {
+        ensure!(first_sight.law.support().0 >= 0.0, "this family can be negative, so it has no time left to fit");
+        let ranges: Vec<Range> = first_sight.errors.iter().map(|(_, range)| *range).collect();
+        let start = self.start(first_sight, &ranges, build)?;
+
+        // The first weight of a mixture follows from the others, and a minimum is no smooth parameter.
+        let is_free = |&index: &usize| !matches!((index, ranges[index]), (0, Range::Share) | (_, Range::Minimum));
+        let free: Vec<usize> = (0..start.len()).filter(is_free).collect();
+        let law_at = |point: &[f64]| {
+            let mut numbers = start.clone();
+            for (&index, &step) in free.iter().zip(point) {
+                numbers[index] = match ranges[index] {
+                    Range::Real => start[index] + step,
+                    _ => start[index] * step.exp(),
+                };
+            }
+            let weights = ranges.iter().take_while(|range| matches!(range, Range::Share)).count();
+            let total: f64 = numbers[..weights].iter().sum();
+            numbers[..weights].iter_mut().for_each(|weight| *weight /= total);
+            build(&numbers)
+        };
+        let loglik = |point: &[f64]| law_at(point).map_or(f64::NAN, |law| self.loglik(&law));
+        let peak = maximise(&vec![0.0; free.len()], |point| Local::by_differences(point, loglik))?;
+
+        let mut estimate = Estimate::at(&peak, &ranges, law_at)?;
+        if let Some(minimum) = ranges.iter().position(|range| matches!(range, Range::Minimum)) {
+            let whole: f64 = self.counted.iter().filter(|(length, _)| !length.was_running).map(|(_, n)| n).sum();
+            estimate.errors[minimum].0 = start[minimum] / (whole * numbers_of(&estimate.law.params())[0]);
+        }
+        Ok(Estimate { free_parameters: first_sight.free_parameters, ..estimate })
+    }
+
+    /// The numbers of `first_sight`, changed where this likelihood could not start from them.
+    fn start(&self, first_sight: &Estimate, ranges: &[Range], build: fn(&[f64]) -> Result<Law>) -> Result<Vec<f64>> {
+        let mut start = numbers_of(&first_sight.law.params());
+        // The time left can be shorter than any whole length, so it says nothing of a minimum.
+        if let Some(minimum) = ranges.iter().position(|range| matches!(range, Range::Minimum)) {
+            let least = self.counted.iter().find(|(length, _)| !length.was_running && !length.is_censored);
+            ensure!(least.is_some(), "no length was seen from its start to its end, so the minimum is not known");
+            start[minimum] = least.map_or(start[minimum], |(length, _)| length.value);
+        }
+        // Only a power-law tail has no mean. Its shape comes first, and one of these two gives it a mean.
+        for shape in [0.5, 2.0] {
+            if !build(&start)?.mean().is_finite() {
+                start[0] = shape;
+            }
+        }
+        Ok(start)
+    }
+}
