@@ -14,6 +14,8 @@ import "std/twins" as twins;
 let input = param("input", "", "The trace to read; without one, the study makes one up");
 let read = param("read", #{}, "Options for read_trace");
 let resolution = param("resolution", (), "The grid that times were rounded to, in seconds; without one, zero lengths are left out of the fits");
+let unseen_starts = param("unseen_starts", (),
+    `How fits treat uptimes that began unseen: "equilibrium", "drop" or "keep"; by default what suits the log`);
 let least_to_fit = param("least_to_fit", 10, "The fewest complete intervals to fit a law to");
 let poor_fit = param("poor_fit", 0.05, "The gap to the observed survival curve above which a fit is called poor");
 let most_groups = param("most_groups", 30, "An attribute with more values than this gets no table");
@@ -86,13 +88,20 @@ let causes = breakdown::report(t, grouping);
 record("breakdown", causes);
 record("trends", trends::report(t, #{ least: least, significance: significance }));
 let by = if peers == "" { () } else { peers ?? causes.differs };
-// Each run of a control is as large as the trace, and on a huge trace what matters is far beyond chance.
+// Each run of a simulated null is as large as the trace, and on a huge trace what matters is far beyond chance.
 let runs = if t.summary().failures > 1e6 { 3 };
-record("lemons", lemons::report(t, #{ least: least, runs: runs, relapse: relapse, by: by, false_discoveries: significance }));
-record("bursts", bursts::report(t, #{ least: least, runs: runs, within: within }));
+let testing = #{ least: least, runs: runs };
+let bad_hosts = lemons::report(t, testing + #{ relapse: relapse, by: by, false_discoveries: significance });
+record("lemons", bad_hosts);
+let together = bursts::report(t, testing + #{ within: within });
+record("bursts", together);
+judging.independent = causes.differs == () && !bad_hosts.beyond_chance && !(together?.correlated ?? false);
 
 section("Which law do uptimes follow?");
-record("uptime_fits", fitting::rank_laws(t.uptimes(), judging + #{ noun: "uptime" }));
+let chosen = fitting::uptimes_to_fit(t, #{ unseen_starts: unseen_starts, least: least_to_fit });
+note(chosen.why);
+record("unseen_starts", chosen.unseen_starts);
+record("uptime_fits", fitting::rank_laws(chosen.uptimes, judging + #{ noun: "uptime" }));
 section("Which law do repairs follow?");
 if !t.has_repairs { note("Left out: the log has no repair times.") }
 record("repair_fits", if t.has_repairs { fitting::rank_laws(t.downtimes(), judging + #{ noun: "repair time" }) });

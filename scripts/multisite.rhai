@@ -67,11 +67,16 @@ if input == "" {
             let published = (entry[3] ?? entry[2])[i];
             let ours = quantile(known(outcome[measure]), [0.025, 0.5, 0.975]);
             let tolerance = 0.005 + if published < ours[1] { ours[1] - ours[0] } else { ours[2] - ours[1] };
-            claim(`${systems.name[i]}: ${comparing::labels()[measure][0]}`, #{
+            let control = if measure != "hurst" { "" } else {
+                ` (shuffled, ${comparing::formatted("hurst", median(known(outcome.hurst_shuffled)))})`
+            };
+            claim(`${systems.name[i]}: ${comparing::labels()[measure][0]}${control}`, #{
                 published: published, computed: ours[1], tolerance: tolerance, basis: "parameters", unit: comparing::labels()[measure][1],
             });
             if abs(published - ours[1]) > tolerance {
-                missed.push(`${systems.name[i]} gives ${comparing::formatted(measure, ours[1])} ${comparing::labels()[measure][0]} for the paper's ${comparing::formatted(measure, published)}`);
+                missed.push(`${systems.name[i]} gives ${comparing::formatted(measure, ours[1])} `
+                    + `${comparing::labels()[measure][0]}${control} for the paper's `
+                    + comparing::formatted(measure, published));
             }
         }
         show(table(rows), #{ title: entry[1], caption: "The median, and the range that holds 95% of single runs as long as the paper's trace." });
@@ -103,9 +108,7 @@ if input == "" {
         caption: "One run of each model. Long-range dependence keeps its exponent when gaps are summed in blocks; dependence that ends with a run falls to the shuffled value.",
     });
     record("scales", scales);
-    let excess = |a, b| format_number(round(mean(known(scales[a] - scales[b])), 2));
-    finding(`Hurst exceeds that of shuffled gaps by ${excess.call("single gaps", "single, shuffled")} on average, and by ${excess.call("sums of 1,024", "sums, shuffled")} over blocks of 1,024 gaps. `
-        + "The models remember one run, so their dependence is short-range where runs have a finite variance, as in MSI1 to MSI4.");
+    finding(describe_memory(scales));
 
     section("From failures to a trace");
     note("The paper leaves hosts and repairs to future work. Here MSI1's failures strike random hosts among its 686 for 35 days, and groups recover together as often as in its trace. "
@@ -181,7 +184,7 @@ if estimates != () {
     });
     let ends = map(control.range, |x| comparing::formatted("hurst", x));
     finding(`The gaps have a Hurst exponent of ${comparing::formatted("hurst", estimates.mean)}, against ${ends[0]} to ${ends[1]} in ${format_count(shuffles, "shuffle")}`
-        + if estimates.mean > control.range[1] { ", so their order matters." } else { ", which shows no persistence." });
+        + describe_persistence(estimates.mean > control.range[1], shuffles));
 }
 if gaps.len() >= 20 && min(gaps) < max(gaps) {
     show(plot_acf(gaps, #{ lags: min(lags, div(gaps.len(), 4)) }), #{ title: "Autocorrelation of the trace's gaps" });
@@ -420,4 +423,26 @@ fn show_down(traces, names) {
     }
     show(plot(concat(curves), #{ x: "down", y: "share", by: "trace", log_y: true, x_label: "hosts down", y_label: "share of time, at least so many" }), #{ title: "Hosts down at once" });
     most
+}
+
+// Gaps in random order beat all of n shuffles once in n + 1 times.
+fn describe_persistence(beats_shuffles, shuffles) {
+    if !beats_shuffles { return ", so the trace does not show that their order matters." }
+    if shuffles < 19 { return ". It takes 19 shuffles to tell that from chance." }
+    ", so their order matters. Bursts or a drifting rate can do that without long-range dependence."
+}
+
+fn describe_memory(scales) {
+    // About two standard deviations of the estimate on 1,024 independent values.
+    const NOISE = 0.07;
+    let single = scales["single gaps"] - scales["single, shuffled"];
+    let summed = scales["sums of 1,024"] - scales["sums, shuffled"];
+    let average = |excess| format_number(round(mean(known(excess)), 2));
+    let named = |is_among| format_list(scales[is_among].model);
+    let fades = (single > NOISE) & (summed <= NOISE);
+    let lasts = summed > NOISE;
+    `The Hurst exponent exceeds that of shuffled gaps by ${average.call(single)} on average, and by `
+        + `${average.call(summed)} over blocks of 1,024 gaps.`
+        + if any(fades) { ` The excess fades in ${named.call(fades)}, as short-range dependence does.` } else { "" }
+        + if any(lasts) { ` It lasts in ${named.call(lasts)}, in this one run.` } else { "" }
 }

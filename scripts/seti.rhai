@@ -353,9 +353,16 @@ for service in ["pinned", "fluid"] {
             #{ rate: p[0], policy: p[1], mean: run.mean, low: run.ci[0], high: run.ci[1], stable: run.stable }
         }), #{ units: in_seconds(["mean", "low", "high"]) });
         let task = format_duration(task_kinds[kind].mean);
-        show(plot(curve[curve.stable], #{ x: "rate", y: "mean", low: "low", high: "high", by: "policy", x_label: "jobs an hour", y_label: "mean completion time" }), #{
+        let drawn = curve[curve.stable];
+        let is_unbounded = !is_finite(drawn.high);
+        let blank = |ends| map(0..drawn.len(), |i| if !is_unbounded[i] { ends[i] });
+        drawn = drawn.add_column("low", blank.call(drawn.low)).add_column("high", blank.call(drawn.high));
+        let axes = #{ x: "rate", y: "mean", by: "policy", x_label: "jobs an hour", y_label: "mean completion time" };
+        show(plot(drawn, axes + if all(is_unbounded) { #{} } else { #{ low: "low", high: "high" } }), #{
             title: `${if service == "pinned" { "Pinned" } else { "Fluid" }} service, tasks of ${task}`,
-            caption: "With 95% intervals from batch means." + if all(curve.stable) { "" } else { " Overloaded points are left out." },
+            caption: "The bands are 95% confidence intervals from batch means."
+                + if any(is_unbounded) { " A point without one comes from a run too short to have it." } else { "" }
+                + if all(curve.stable) { "" } else { " Overloaded points are left out." },
         });
         record(`${service}_${kind + 1}`, curve);
     }
@@ -365,11 +372,17 @@ let busy = #{};
 for service in ["pinned", "fluid"] {
     busy[service] = par_map(policies, |policy| broker.call(service, 0, busy_rate, policy, clusters, busy_jobs));
 }
-let shown = |run| if run.stable { `${format_number(to_hours(run.mean), 3)} ± ${format_number(to_hours(run.ci[1] - run.mean), 2)} h` } else { "diverges" };
+let shown = |run| {
+    if !run.stable { return "diverges" }
+    let in_hours = |seconds| format_number(to_hours(seconds), 3);
+    let ci = if run.too_short { "run too short" } else { `${in_hours.call(run.ci[0])} to ${in_hours.call(run.ci[1])}` };
+    `${in_hours.call(run.mean)} h (${ci})`
+};
 let comparison = policies.map(|policy, i| result([["policy", policy], ["pinned", shown.call(busy.pinned[i])], ["fluid", shown.call(busy.fluid[i])]]));
 show(table(comparison), #{
     title: `Mean completion time at ${busy_rate} jobs an hour`,
-    caption: "Shortest queue and least work are not in the paper. A policy that diverges overloads a cluster, and has no steady mean.",
+    caption: "In brackets is the 95% confidence interval, where the run is long enough for one. Shortest queue and "
+        + "least work are not in the paper. A policy that diverges overloads a cluster, and has no steady mean.",
 });
 record("busy", map(["pinned", "fluid"], |service| result([["service", service]] + map(0..policies.len(), |i| [policies[i], if busy[service][i].stable { busy[service][i].mean }]))));
 

@@ -8,21 +8,26 @@ fn causes(t) {
     table(rows.add_column("failure_share", share.call(rows.failures)).add_column("down_share", share.call(rows.down)), #{ units: #{ failure_share: "share", down_share: "share" } })
 }
 
-/// Compares the uptimes of the hosts that share each value of an attribute. It gives the `attribute`, the `groups` as
-/// `summary` does, and the log-rank test's `p_value`, which is `()` if they cannot be compared. Hosts without a value are left out.
+/// Compares the hosts that share each value of an attribute. It gives the `attribute`, the `groups` as `summary` does,
+/// and a `p_value`, which is `()` if they cannot be compared. The test is `group_test`, or the log-rank test for a life
+/// table. Hosts without a value are left out.
 /// Example: breakdown::groups(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" }), "rack").p_value
 fn groups(t, attribute) {
     let all_rows = t.summary(#{ by: attribute });
+    let key = all_rows.columns()[0];
+    let known = filter(map(0..all_rows.len(), |i| i), |i| `${all_rows[i][key]}` !in ["", "n/a"]);
+    let p_value = if is_life_table(t) { log_rank_p(t, attribute, known) } else { t.group_test(attribute).p_value };
+    result([["attribute", attribute], ["groups", all_rows[vector(known)]], ["p_value", p_value]])
+}
+
+private fn log_rank_p(t, attribute, known) {
     let parts = t.split_hosts(attribute);
-    let known = filter(map(0..all_rows.len(), |i| i), |i| `${all_rows[i][all_rows.columns()[0]]}` !in ["", "n/a"]);
-    let rows = all_rows[vector(known)];
-    let p_value = ();
     try {
-        p_value = logrank_test(map(known, |i| parts[i].uptimes()).filter(|lengths| lengths.len() > 0)).p_value;
+        return logrank_test(map(known, |i| parts[i].uptimes()).filter(|lengths| lengths.len() > 0)).p_value;
     } catch (fault) {
         if !`${fault}`.contains("samples") { throw fault }
     }
-    result([["attribute", attribute], ["groups", rows], ["p_value", p_value]])
+    ()
 }
 
 /// Writes the section. It returns the `causes`, the `groups` of each attribute, and the attribute that `differs` most surely, or `()`.
@@ -64,7 +69,10 @@ fn report(t, options) {
     // Of equally sure ones, the finest grouping makes the closest peers.
     differing.sort(|a, b| if a.p_value == b.p_value { b.groups.len() - a.groups.len() } else { a.p_value - b.p_value });
     for comparison in differing.extract(0, 2) { name_extremes(comparison, t) }
-    if !alike.is_empty() { finding(`Uptimes do not differ clearly by ${alike.reduce(|list, name| if list == () { name } else { `${list}, nor by ${name}` })}.`) }
+    if !alike.is_empty() {
+        let names = alike.reduce(|list, name| if list == () { name } else { `${list}, nor by ${name}` });
+        finding(`${compared_measure(t)} do not differ clearly by ${names}.`);
+    }
     result([["causes", by_cause], ["groups", compared], ["differs", differing.get(0)?.attribute]])
 }
 
@@ -107,24 +115,33 @@ private fn is_life_table(t) {
     t.reading?.layout == "lifetimes"
 }
 
+private fn compared_measure(t) {
+    if is_life_table(t) { "Lifetimes" } else { "Failure rates" }
+}
+
 private fn show_groups(comparison, threshold, t) {
     let mttf = if is_life_table(t) { "service per failure" } else { "MTTF" };
     let rows = comparison.groups.rename(#{ mttf: mttf, mttr: "MTTR" });
     let measures = if t.has_repairs { ["availability", mttf, "MTTR"] } else { [mttf] };
     show(rows.select([rows.columns()[0], "hosts", "failures"] + measures), #{
         title: `Hosts by ${comparison.attribute}`,
-        caption: if comparison.p_value == () { "The groups' uptimes cannot be compared." } else {
-            `Log-rank test of the uptimes: ${format_p_value(comparison.p_value)}, against a bar of ${format_number(threshold, 2)}. `
-                + "It takes uptimes to be independent, so a few bad hosts or one burst can make a group differ."
-        },
+        caption: describe_test(comparison.p_value, threshold, t),
     });
+}
+
+private fn describe_test(p_value, threshold, t) {
+    if p_value == () { return "The groups cannot be tested: too few of them have hosts in service together." }
+    let outcome = `${format_p_value(p_value)}, where a difference needs ${format_number(threshold, 2)} or less after `
+        + "Bonferroni's correction for the number of attributes.";
+    if is_life_table(t) { return `The log-rank test gives ${outcome} It takes the units to fail independently.` }
+    `The test of equal failure rates gives ${outcome} It allows for repeat failures, unequal hosts and bursts.`
 }
 
 private fn name_extremes(comparison, t) {
     let key = comparison.groups.columns()[0];
     let rows = comparison.groups[comparison.groups.up > 0];
     let failing = rows[rows.failures >= 10];
-    let sentence = `Uptimes differ by ${comparison.attribute} (log-rank ${format_p_value(comparison.p_value)})`;
+    let sentence = `${compared_measure(t)} differ by ${comparison.attribute} (${format_p_value(comparison.p_value)})`;
     if failing.len() < 2 { return finding(sentence + ".") }
     let worst = failing[argmin(failing.mttf)];
     let best = failing[argmax(failing.mttf)];

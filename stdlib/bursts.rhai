@@ -1,5 +1,7 @@
 //! Do failures come together? Bursts and hosts down at once, beside the same hosts on independent clocks.
 
+import "std/chance" as chance;
+
 /// The usual time within which failures count as together: five minutes, or less where so many hosts fail that chance would join them.
 /// Example: bursts::usual_gap(read_trace("examples/outages.csv", #{ layout: "outages" }))
 fn usual_gap(t) {
@@ -34,9 +36,29 @@ fn measures(t, within) {
     result([["together", found?.failure_share ?? 0.0], ["largest", found?.largest_group ?? 0], ["most_down", max(t.down_count().down)]])
 }
 
-/// Writes the section. It returns the `observed` measures, a table of those of the `control`, and `within`; or `()`.
+/// Tests the `measures` against a simulated null in which each host keeps its history, moved by a random time. It gives
+/// the `observed` measures, a table of those of the null (`control`), `within`, and whether failures are `correlated`.
 ///
-/// Options: `within` (`usual_gap`); `least`, the fewest failures worth comparing (20); `runs` of the control (39).
+/// Options: `within` (`usual_gap`); `runs` of the null (39).
+/// Example: bursts::test(read_trace("examples/outages.csv", #{ layout: "outages" })).correlated
+fn test(t, options) {
+    let o = with_defaults(options, #{ within: (), runs: 39 });
+    let within = o.within ?? usual_gap(t);
+    // Times on a grid coincide more often, and so must those of the null.
+    let step = time_grid(t);
+    let observed = measures(t, within);
+    let control = table(replicate(o.runs, |seed| measures(rotate_hosts(t, #{ step: step, seed: seed }), within)));
+    let correlated = chance::is_beyond(observed.together, control.together, 2 / max(1, t.summary().failures));
+    result([["observed", observed], ["control", control], ["within", within], ["correlated", correlated]])
+}
+
+fn test(t) {
+    test(t, #{})
+}
+
+/// Writes the section. It returns the result of `test`, or `()`.
+///
+/// Options: those of `test`; `least`, the fewest failures worth comparing (20).
 /// Example: bursts::report(read_trace("examples/outages.csv", #{ layout: "outages" })).observed
 fn report(t, options) {
     let o = with_defaults(options, #{ within: (), least: 20, runs: 39 });
@@ -46,22 +68,13 @@ fn report(t, options) {
         note(`Left out: it takes at least 2 hosts and ${o.least} failures, and the trace has ${format_count(s.hosts, "host")} and ${format_count(s.failures, "failure")}.`);
         return ();
     }
-    let within = o.within ?? usual_gap(t);
-    // Times on a grid coincide more often, and so must those of the control.
-    let step = time_grid(t);
-    let observed = measures(t, within);
-    let control = table(replicate(o.runs, |seed| measures(rotate_hosts(t, #{ step: step, seed: seed }), within)));
-    let exceeds = |name| observed[name] > max(control[name]);
-
+    let found = test(t, #{ within: o.within, runs: o.runs });
+    let within = found.within;
+    let observed = found.observed;
+    let control = found.control;
     let close = if within > 0 { `within ${format_duration(within)} of another` } else { "at the same instant as another" };
-    let share = `${format_percent(observed.together)} of them come ${close}, where independent hosts would give ${format_percent(mean(control.together))}`;
-    finding(if exceeds.call("together") {
-        `Failures come together: ${share}. The largest burst had ${format_count(observed.largest, "failure")}.`
-            + if observed.together > 0.95 { " So many suggest a schedule, or times that are those of rounds of probes." } else { "" }
-    } else {
-        `Failures come together no more than by chance: ${share}.` + if (step ?? 0) > max(1, within) { ` The times lie on a grid of ${format_duration(step)}, which hides shorter bursts.` } else { "" }
-    });
-    if t.has_repairs && exceeds.call("most_down") {
+    finding(describe_correlation(found, close, time_grid(t) ?? 0));
+    if t.has_repairs && chance::is_beyond(observed.most_down, control.most_down, 1) {
         finding(`At the worst moment ${format_number(observed.most_down)} hosts were down at once, where independent hosts would reach about ${format_number(round(median(control.most_down)))}.`);
     }
 
@@ -76,15 +89,32 @@ fn report(t, options) {
         title: "Failures together",
         caption: `The range is over ${o.runs} copies of the trace in which each host keeps its own history, moved by a random time. A trend or a daily rhythm that hosts share also brings failures together.`,
     });
-    let groups = largest(t, within);
-    if exceeds.call("together") { show(groups.head(5), #{ title: "The largest bursts" }) }
+    if found.correlated { show(largest(t, within).head(5), #{ title: "The largest bursts" }) }
 
     if t.has_repairs { show_hosts_down(t) }
-    result([["observed", observed], ["control", control], ["within", within]])
+    found
 }
 
 fn report(t) {
     report(t, #{})
+}
+
+private fn describe_correlation(found, close, grid) {
+    let simulated = found.control.together;
+    let share = `${format_percent(found.observed.together)} of them come ${close}`;
+    if found.correlated {
+        let schedule = " So many suggest a schedule, or times that are those of rounds of probes.";
+        return `Failures come together: ${share}, where independent hosts would give `
+            + `${format_percent(mean(simulated))}. The largest burst had `
+            + `${format_count(found.observed.largest, "failure")}.`
+            + if found.observed.together > 0.95 { schedule } else { "" };
+    }
+    let hidden = if grid <= max(1, found.within) { "" } else {
+        ` The times lie on a grid of ${format_duration(grid)}, which hides shorter bursts.`
+    };
+    // The mean of the null would mislead here: with few failures, chance reaches many times as far.
+    `The log does not show that failures come together: ${share}, and independent hosts gave up to `
+        + `${format_percent(max(simulated))} in ${format_count(simulated.len(), "simulation")}.${hidden}`
 }
 
 private fn show_hosts_down(t) {

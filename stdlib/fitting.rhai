@@ -1,14 +1,62 @@
 //! Which law do these lengths follow? A recipe for one section of a report.
 
+/// The trace's `uptimes` for a fit, with the treatment of `unseen_starts` that suits the log, and a sentence that says
+/// `why`. An uptime has an unseen start if it was already running when its host came into view. Hosts whose entry into
+/// service is known start new.
+///
+/// Options: `unseen_starts`, to choose "equilibrium", "drop" or "keep" yourself; `least`, the fewest whole uptimes from
+/// which to learn a shape (10).
+/// Example: fitting::uptimes_to_fit(read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })).why
+fn uptimes_to_fit(t, options) {
+    let o = with_defaults(options, #{ unseen_starts: (), least: 10 });
+    let flagged = t.uptimes(#{ unseen_starts: "equilibrium" });
+    let unseen = sum(flagged.unseen_starts);
+    let choice = if o.unseen_starts != () { [o.unseen_starts, "as you chose"] } else { treatment(t, flagged, o.least) };
+    let uptimes = switch choice[0] {
+        "equilibrium" => flagged,
+        "drop" => flagged[!flagged.unseen_starts],
+        _ => t.uptimes(#{ unseen_starts: choice[0] }),
+    };
+    let effect = switch choice[0] {
+        "equilibrium" => "The fits take each for the time left at a random instant, and the curves leave them out",
+        "drop" => "They are left out",
+        _ => "They count from first sight, which is right only if age tells nothing",
+    };
+    let why = if unseen == 0 { "Every uptime was seen from its start." } else {
+        `Of ${format_count(flagged.len(), "uptime")}, ${format_number(unseen)} began before the host came into view. `
+            + `${effect} ("${choice[0]}"), ${choice[1]}.`
+    };
+    result([["uptimes", uptimes], ["unseen_starts", choice[0]], ["why", why]])
+}
+
+fn uptimes_to_fit(t) {
+    uptimes_to_fit(t, #{})
+}
+
+// A treatment and its reason. Leaving the unseen starts out assumes least, but can throw away most of a short log.
+private fn treatment(t, flagged, least) {
+    let unseen = sum(flagged.unseen_starts);
+    let whole = flagged.complete;
+    if unseen == 0 { return ["keep", ""] }
+    if sum(whole > 0) < least { return ["keep", "since too few uptimes were seen whole to learn more"] }
+    if unseen < 0.05 * flagged.len() { return ["drop", "since they are few"] }
+    let up_at_opening = t.down_count(#{ every: (t.to - t.from) / 100 }).up[0];
+    if up_at_opening < unseen / 2 { return ["drop", "since most came into view later, and may have been new"] }
+    ["equilibrium", "since the hosts were in service when the log opened"]
+}
+
 /// Ranks the families on `lengths`, shows the ranking, the survival curves and the hazard, and says how far the
 /// best can be trusted. Returns the table from `fit_all`, or `()` if the lengths support no fit.
 ///
 /// Options: `noun`, what one length is ("interval"); `least`, the fewest complete lengths worth
 /// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor, if chance does not explain it (0.05);
-/// `span`, the length of the trace, to warn of a mean beyond it; `resolution` and `families`, as for `fit_all`.
+/// `span`, the length of the trace, to warn of a mean beyond it; `resolution` and `families`, as for `fit_all`;
+/// `independent`, which if false withholds the median's confidence interval (true).
 /// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300), #{ noun: "uptime", families: ["exponential", "weibull"] })
 fn rank_laws(lengths, options) {
-    let options = with_defaults(options, #{ noun: "interval", least: 10, poor: 0.05, resolution: (), families: (), span: () });
+    let options = with_defaults(options, #{
+        noun: "interval", least: 10, poor: 0.05, resolution: (), families: (), span: (), independent: true,
+    });
     let noun = options.noun;
 
     let lengths = if type_of(lengths) == "durations" { lengths } else { durations(lengths) };
@@ -40,7 +88,13 @@ fn rank_laws(lengths, options) {
     show_ranking(fits, noun);
     show_curves(sample, fits, noun);
     // Chance alone leaves a gap this wide once in twenty times, by Kolmogorov's law.
-    judge(lengths, fits, noun, max(options.poor, 1.36 / sqrt(ended)), options.span ?? infinity());
+    let poor = max(options.poor, 1.36 / sqrt(ended));
+    finding(describe_median(lengths, noun, options.independent) + describe_best(fits[0], poor, lengths, sample));
+    if !options.independent {
+        note(`The median has no confidence interval, since the ${noun}s are not independent: hosts differ, or fail `
+            + "together. For the same reason, a small ΔAIC says little.");
+    }
+    question_mean(lengths, fits, noun, options.span ?? infinity());
     fits
 }
 
@@ -90,18 +144,31 @@ private fn show_curves(sample, fits, noun) {
     });
 }
 
-private fn judge(sample, fits, noun, poor, span) {
-    let best = fits[0];
-    let law = best.dist;
-    let middle = kaplan_meier(sample).median();
-    let typical = if middle == () { `Most ${noun}s outlast the trace.` } else { `The median ${noun} is ${format_duration(middle)}.` };
+private fn describe_median(lengths, noun, is_independent) {
+    let curve = kaplan_meier(lengths);
+    if curve.median() == () { return `Most ${noun}s outlast the trace.` }
+    let median = `The median ${noun} is ${format_duration(curve.median())}`;
+    let ends = curve.quantile_ci(0.5);
+    if !is_independent || ends[0] == ends[1] { return `${median}.` }
+    let high = if is_finite(ends[1]) { `to ${format_duration(ends[1])}` } else { "or more" };
+    `${median} (95% confidence interval ${format_duration(ends[0])} ${high}).`
+}
+
+private fn describe_best(best, poor, lengths, fitted) {
+    let zeros = 1 - fitted.len() / lengths.len();
+    let opening = if zeros == 0 { " The" } else {
+        ` That counts the ${format_percent(zeros)} that have no length. Without them, the`
+    };
     let gap = `${format_number(100 * best.distance, 2)} percentage points`;
-    finding(`${typical} The best law is ${law}` + if best.distance > poor {
+    `${opening} best distribution is ${best.dist}` + if best.distance > poor {
         `, but it misses the observed curve by up to ${gap}.`
     } else {
         `, within ${gap} of the observed curve.`
-    });
+    }
+}
 
+private fn question_mean(sample, fits, noun, span) {
+    let law = fits[0].dist;
     let longest = sample.values.max();
     if law.mean() > span {
         let in_spans_unit = |x| if !is_finite(x) { "infinite" } else if span >= days(2) { `${format_number(round(to_days(x)))} days` } else { format_duration(x) };

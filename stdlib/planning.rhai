@@ -76,7 +76,7 @@ fn report(t, options) {
         let best = plan.checkpoint;
         rows.push(result([
             ["nodes", plan.nodes], ["job's MTTF", format_duration(best.mttf)], ["save every", format_duration(best.interval)],
-            ["95% interval", if best.interval == () { "" } else { between(best.ci, |x| format_duration(x)) }],
+            ["95% confidence interval", between(if best.interval != () { best.ci }, |x| format_duration(x))],
             ["efficiency", `${format_percent(best.efficiency)}${if best.efficiency_ci == () { "" } else { ` (${between(best.efficiency_ci, |x| format_percent(x))})` }}`],
             ["Young says", format_duration(best.young)], ["and gets", format_percent(best.young_efficiency)],
         ]));
@@ -85,7 +85,8 @@ fn report(t, options) {
         show(table(rows), #{
             title: "Checkpoints by job size",
             caption: `The trace replayed on random sets of hosts, where ${costs}, and a failed node is replaced at once. Efficiency is flat near its peak, so any interval in the range does nearly as well. `
-                + "Young's formula takes nodes to fail independently.",
+                + "The efficiency is scored on failures that had no part in choosing the interval, so Young's can come "
+                + "out higher. Young's formula takes nodes to fail independently.",
         });
     }
     if t.has_repairs { show_spares(plans, o.cover) } else { note("Spares are left out: the log has no repair times.") }
@@ -98,25 +99,37 @@ fn report(t) {
 
 private fn advise_spares(plan, cover) {
     let spares = plan.spares;
-    let has_range = spares.ci != () && spares.ci[0] < spares.ci[1];
-    let range = if has_range { ` (${between(spares.ci, |x| format_number(x))})` } else { "" };
-    let independent = if spares.independent == spares.spares { "the same" } else { format_number(spares.independent) };
-    let shortfall = if spares.independent >= spares.spares { "" } else {
-        `, which cover only ${format_percent(spares.independent_cover)}`
+    let job = `${format_number(plan.nodes)}-node job`;
+    let estimate = `In this log, ${format_count(spares.spares, "spare")} would have covered a ${job} for `
+        + `${format_share(cover)} of the time.`;
+    if spares.too_short {
+        return finding(`The log is too short to plan spares on: that takes at least `
+            + `${format_duration(spares.least_span)} with enough hosts for the job. ${estimate} `
+            + "A longer one may call for many more.");
+    }
+    let independent = if spares.independent >= spares.spares { "" } else {
+        ` Independent failures would call for ${format_number(spares.independent)}, which cover only `
+            + `${format_percent(spares.independent_cover)}.`
     };
-    finding(`A ${format_number(plan.nodes)}-node job needs ${format_count(spares.spares, "spare")}${range} `
-        + `to be covered ${format_share(cover)} of the time. `
-        + `Independent failures would call for ${independent}${shortfall}.`);
+    finding(`Hold ${format_count(spares.assured, "spare")} to cover a ${job} for ${format_share(cover)} of the time, `
+        + `with 95% confidence. In this log, ${format_number(spares.spares)} would have been enough.${independent}`);
 }
 
 private fn show_spares(plans, cover) {
-    show(table(plans.map(|plan| result([
-        ["nodes", plan.nodes], ["down on average", plan.spares.mean_down], ["spares", plan.spares.spares], ["95% interval", between(plan.spares.ci, |x| format_number(x))],
-        ["if independent", plan.spares.independent], ["which cover", format_percent(plan.spares.independent_cover)],
-    ]))), #{
+    let rows = plans.map(|plan| {
+        let spares = plan.spares;
+        result([
+            ["nodes", plan.nodes], ["down on average", spares.mean_down], ["spares", spares.spares],
+            ["95% confidence interval", if spares.too_short { "" } else { between(spares.ci, |x| format_number(x)) }],
+            ["to be sure", if spares.too_short { "log too short" } else { format_number(spares.assured) }],
+            ["if independent", spares.independent], ["which cover", format_percent(spares.independent_cover)],
+        ])
+    });
+    show(table(rows), #{
         title: "Spares by job size",
-        caption: `The fewest that cover the job's down nodes for ${format_share(cover)} of the time. `
-            + "The intervals resample twenty stretches of the trace, so they cannot reach beyond its worst.",
+        caption: `The fewest spares that covered the job's down nodes for ${format_share(cover)} of the time. `
+            + "The number to be sure meets that cover in the long run with 95% confidence, if the fleet stays as it "
+            + "is. It allows for one more period as bad as the log's worst, but not for a worse one.",
     });
 }
 

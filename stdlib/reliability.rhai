@@ -1,8 +1,8 @@
-//! How reliable is it? Availability and the mean times to failure and repair, with intervals.
+//! How reliable is it? Availability and the mean times to failure and repair, with confidence intervals.
 
-/// A table of the `availability`, `mttf` and `mttr`: each `measure`, its `value`, and the `low` and `high` ends of its interval.
-/// Failures cluster in time and on hosts, so the interval is the wider of those that twenty periods and the hosts give.
-/// With few failures only the time to failure has one, that of a Poisson count.
+/// A table of the `availability`, `mttf` and `mttr`: each `measure`, its `value`, and the `low` and `high` ends of its
+/// confidence interval. The intervals allow for failures that cluster in time or on some hosts, and for a longer outage
+/// than the log happened to see. With few failures only the time to failure has one, that of a Poisson count.
 /// A log without repair times gives only the `mttf`.
 ///
 /// Options: `least`, the fewest failures for the other intervals (10); `level` (0.95).
@@ -10,23 +10,26 @@
 fn estimates(t, options) {
     let o = with_defaults(options, #{ least: 10, level: 0.95 });
     let s = t.summary();
-    let span = t.to - t.from;
-    let periods = t.failure_rate(#{ every: span / 20 });
-    let parts = [t.per_host(), #{ up: periods.exposure, failures: periods.failures, down: t.down_count(#{ every: span / 20 }).down * (periods.end - periods.start) }];
-    let factor = |top, bottom| if s.failures >= o.least { widest_factor(parts, top, bottom, o.level) };
+    let is_enough = s.failures >= o.least;
+    let method = if is_enough { "robust" } else { "poisson" };
+    let rate = t.failure_rate(#{ every: t.to - t.from, method: method, level: o.level })[0];
+    let mttf = if s.up > 0 { [1 / rate.high, if rate.low > 0 { 1 / rate.low } else { infinity() }] };
 
-    let counted = t.failure_rate(#{ every: span, level: o.level })[0];
-    let mttf = if s.up > 0 { [1 / counted.high, if counted.low > 0 { 1 / counted.low } else { infinity() }] } else { [(), ()] };
-    let spread = factor.call("up", "failures");
-    if spread != () { mttf = [min(mttf[0], s.mttf / spread), max(mttf[1], s.mttf * spread)] }
-    let spread = factor.call("down", "up");
-    let availability = if spread != () { [s.up / (s.up + s.down * spread), s.up / (s.up + s.down / spread)] } else { [(), ()] };
-    let spread = factor.call("down", "failures");
-    let mttr = if spread != () { [s.mttr / spread, s.mttr * spread] } else { [(), ()] };
+    let availability = ();
+    let mttr = ();
+    if is_enough && s.down > 0 {
+        let splits = [by_host(t), by_period(t)];
+        let unseen = unseen_outage(t);
+        let odds = downtime_per("up", splits, unseen, o.level);
+        availability = if odds != () { [1 / (1 + odds[1]), 1 / (1 + odds[0])] };
+        mttr = downtime_per("failures", splits, unseen, o.level);
+    }
+    let intervals = [availability, mttf, mttr];
     table(#{
         measure: ["availability", "mttf", "mttr"],
         value: if t.has_repairs { [s.availability, s.mttf, s.mttr] } else { [(), s.mttf, ()] },
-        low: [availability[0], mttf[0], mttr[0]], high: [availability[1], mttf[1], mttr[1]],
+        low: map(intervals, |ends| ends?[0]),
+        high: map(intervals, |ends| ends?[1]),
     }, #{ columns: ["measure", "value", "low", "high"] })
 }
 
@@ -34,18 +37,47 @@ fn estimates(t) {
     estimates(t, #{})
 }
 
-// A ratio of two totals is within this factor of the truth, by the scatter of the parts about it.
-private fn widest_factor(splits, top, bottom, level) {
-    let widest = ();
-    for parts in splits {
-        let seen = parts.up + parts.down > 0;
-        let above = parts[top][seen];
-        let below = parts[bottom][seen];
-        if sum(seen) < 5 || sum(above) == 0 || sum(below) == 0 { continue }
-        let scatter = above / mean(above) - below / mean(below);
-        widest = max(widest ?? 1, if min(scatter) < max(scatter) { exp(mean_ci(scatter, #{ level: level })[1]) } else { 1 });
+private fn by_host(t) {
+    t.per_host().select(["up", "down", "failures"])
+}
+
+private fn by_period(t) {
+    let every = (t.to - t.from) / 20;
+    let rates = t.failure_rate(#{ every: every, method: "poisson" });
+    let down = t.down_count(#{ every: every }).down * (rates.end - rates.start);
+    table(#{ up: rates.exposure, down: down, failures: rates.failures })
+}
+
+// Much of the mean repair is owed to rare, long outages, and a log that has missed them also looks steady. This is the
+// length of the next one to expect: the longest seen, times the usual excess in the tail by Hill's estimator.
+private fn unseen_outage(t) {
+    let lengths = t.downtimes().values;
+    let lengths = sorted(lengths[lengths > 0]);
+    let longest = lengths[max(0, lengths.len() - 1 - min(10, div(lengths.len(), 2)))..];
+    let tail_index = if longest.len() > 1 { mean(ln(longest[1..] / longest[0])) } else { 0 };
+    min(max(longest) * exp(tail_index), t.to - t.from)
+}
+
+// The confidence interval of the total downtime over another total, by the scatter of the parts about that ratio on a
+// logarithmic scale. The widest over the splits stands, and its high end counts the `unseen` outage too.
+private fn downtime_per(total, splits, unseen, level) {
+    let ends = ();
+    for split in splits {
+        let parts = split[split.up + split.down > 0];
+        if parts.len() < 5 || sum(parts[total]) == 0 { continue }
+        let low = ratio_ci(parts.down, parts[total], level)[0];
+        let one_more = if total == "failures" { 1 } else { 0 };
+        let high = ratio_ci(concat([parts.down, [unseen]]), concat([parts[total], [one_more]]), level)[1];
+        ends = [min(low, ends?[0] ?? low), max(high, ends?[1] ?? high)];
     }
-    widest
+    ends
+}
+
+private fn ratio_ci(above, below, level) {
+    let scatter = above / mean(above) - below / mean(below);
+    let factor = if min(scatter) < max(scatter) { exp(mean_ci(scatter, #{ level: level })[1]) } else { 1 };
+    let ratio = sum(above) / sum(below);
+    [ratio / factor, ratio * factor]
 }
 
 /// Writes the section, and returns the `estimates`. It takes their options.
@@ -58,7 +90,7 @@ fn report(t, options) {
     let level = format_share(options.get("level") ?? 0.95);
     let ranges = [range_of(found[0], |x| format_share(x)), range_of(found[1], |x| format_duration(x)), range_of(found[2], |x| format_duration(x))];
     let has_repairs = t.has_repairs;
-    let label = |i| if i == 0 || !has_repairs { `${level} interval ` } else { "" };
+    let label = |i| if i == 0 || !has_repairs { `${level} confidence interval ` } else { "" };
     let aside = |i| if ranges[i] == "" { "" } else { ` (${label.call(i)}${ranges[i]})` };
 
     let span = t.to - t.from;
@@ -76,7 +108,8 @@ fn report(t, options) {
             + if has_repairs { `, then was down for ${format_duration(s.mttr)}${aside.call(2)}.` } else { "." }
     });
     if s.failures == 0 && s.up > 0 {
-        finding(`If hosts fail at a steady rate, their mean time to failure is then ${ranges[1]}, by its ${level} interval.`);
+        finding(`If hosts fail at a steady rate, their mean time to failure is ${ranges[1]}, `
+            + `with ${level} confidence.`);
     }
     let unknown = s.unknown / (s.hosts * span);
     if unknown > 0 {
@@ -97,12 +130,14 @@ fn report(t, options) {
         ["Time unknown", format_duration(s.unknown), "", "summed over hosts"],
     ];
     if !has_repairs { rows.retain(|row| row[0] !in ["Availability", "Mean time to repair (MTTR)", "Time down"]) }
-    show(table(map(rows, |row| result([["measure", row[0]], ["value", row[1]], [`${level} interval`, row[2]], ["meaning", row[3]]]))), #{
+    let headings = ["measure", "value", `${level} confidence interval`, "meaning"];
+    show(table(map(rows, |row| result(map(headings, |heading, i| [heading, row[i]])))), #{
         title: "Summary",
         caption: if ranges[0] == "" && (has_repairs || s.failures < (options.get("least") ?? 10)) {
-            "With so few failures, only the time to failure has an interval, which assumes a steady rate."
+            "With so few failures, only the time to failure has a confidence interval, which assumes a steady rate."
         } else {
-            "The intervals allow for failures that cluster in time or on some hosts. They say how far another such stretch could differ, if nothing changes."
+            "The confidence intervals are for the fleet's long-run values; another stretch of this length can fall "
+                + "outside them. They allow for failures that cluster in time or on some hosts."
         },
     });
 

@@ -37,28 +37,21 @@ fn report(t, options) {
         note(if failures < o.least { `Left out: a trend takes at least ${o.least} failures, and the trace has ${failures}.` } else { "Left out: the hosts were watched in too few parts of the window." });
         return result([["trend", ()], ["daytime", ()], ["weekdays", ()]]);
     }
-    let trend = trend_test(rates);
-    let p = format_p_value(trend.p_value);
+    let trend = trend_test(t);
     // An outage log does not show when a host joined the fleet or left it.
     let lacks_spans = t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"]
         && t.summary().unknown == 0;
-    let caution = "This takes every host to be in service throughout. If some came or went, give their spans with `fleet`, or the trend can even be reversed.";
-    finding(if trend.p_value > o.significance {
-        `The failure rate shows no clear trend (${p}).` + if trend.ci[1] < 1000 * trend.ci[0] { ` It may have ended at ${times(trend.ci[0])} to ${times(trend.ci[1])} times its starting level.` } else { "" }
-    } else if trend.ci[0] < 1 && 1 < trend.ci[1] && trend.ci[1] > 1000 * trend.ci[0] {
-        `The failures crowd towards the ${if trend.ratio > 1 { "end" } else { "start" }} of the trace (${p}), too sharply for a steady trend to describe.`
-    } else if trend.ratio > 1 {
-        `It is getting worse: over the trace, the fitted failure rate rose by a factor of ${times(trend.ratio)} (${times(trend.ci[0])} to ${times(trend.ci[1])}; ${p}).`
-    } else {
-        `It is getting better: over the trace, the fitted failure rate fell by a factor of ${times(1 / trend.ratio)} (${times(1 / trend.ci[1])} to ${times(1 / trend.ci[0])}; ${p}).`
-    } + if lacks_spans && trend.p_value <= o.significance { ` ${caution}` } else { "" });
+    finding(describe_trend(trend, o.significance, lacks_spans));
     let drawn = table(rates.add_column("time", (rates.start + rates.end) / 2), #{ units: #{ time: if t.has_calendar { "date" } else { "seconds" } } });
     show(plot(drawn, #{ x: "time", y: "rate", low: "low", high: "high", kind: "points", y_label: "failures of a host" }), #{
         title: "The failure rate over time",
-        caption: "Failures per unit of uptime, so a fleet that grows does not seem to get worse. The bars are 95% intervals for independent failures; "
-            + `the periods scatter ${times(trend.dispersion)} times as much in variance, which the test allows for.`,
+        caption: "Failures per unit of uptime, with 95% confidence intervals that allow for bursts. The failures vary "
+            + `${times(trend.dispersion)} times as much as independent ones would, which the test allows for.`,
     });
-    if lacks_spans { note(caution) }
+    if lacks_spans {
+        note("The log does not say when hosts came or went, so all count as in service throughout. If that is wrong, "
+            + "give their spans with `fleet`; the trend can even be reversed.");
+    }
 
     if !t.has_calendar || t.to - t.from < days(14) {
         note(if t.has_calendar { "Hours and weekdays are left out, since they take two weeks of data." } else { "Hours and weekdays are left out, since the times are not dates." });
@@ -95,6 +88,30 @@ fn report(t, options) {
 
 fn report(t) {
     report(t, #{})
+}
+
+private fn describe_trend(trend, significance, lacks_spans) {
+    let p = format_p_value(trend.p_value);
+    let is_bounded = trend.ci[1] < 1000 * trend.ci[0];
+    if trend.p_value > significance {
+        return `The failure rate shows no clear trend (${p}).` + if !is_bounded { "" } else {
+            ` The log cannot rule out that it ended at ${times(trend.ci[0])} to ${times(trend.ci[1])} times its start.`
+        };
+    }
+    let rises = trend.ratio > 1;
+    if !is_bounded && trend.ci[0] < 1 && 1 < trend.ci[1] {
+        return `The failures crowd towards the ${if rises { "end" } else { "start" }} of the trace (${p}), too sharply `
+            + "for a steady trend to describe.";
+    }
+    let factors = vector([trend.ratio, trend.ci[0], trend.ci[1]]);
+    if !rises { factors = 1 / factors[vector([0, 2, 1])] }
+    let change = `${if rises { "rose" } else { "fell" }} by a factor of ${times(factors[0])} over the trace `
+        + `(95% confidence interval ${times(factors[1])} to ${times(factors[2])}; ${p})`;
+    let verdict = if rises { "worse" } else { "better" };
+    if !lacks_spans { return `It is getting ${verdict}: the fitted failure rate ${change}.` }
+    `The number of failures a day ${change}. Hosts are getting ${verdict} only if the fleet kept its size, and the `
+        + `log does not say: a fleet that ${if rises { "grew" } else { "shrank" }} looks the same. `
+        + "Give the hosts' spans with `fleet`."
 }
 
 private fn times(ratio) {

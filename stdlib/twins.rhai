@@ -2,6 +2,7 @@
 
 import "std/bursts" as bursts;
 import "std/failures" as failures;
+import "std/fitting" as fitting;
 import "std/lemons" as lemons;
 import "std/planning" as planning;
 
@@ -57,7 +58,9 @@ private fn watched(t) {
 
 // A fit's own mean can lie far beyond the trace, and would give a twin that hardly fails.
 private fn uptime_law(t) {
-    let fits = quietly(|| fit_all(t.uptimes(), #{ zeros: "drop", families: ["exponential", "weibull", "gamma", "lognormal"] }));
+    let uptimes = fitting::uptimes_to_fit(t).uptimes;
+    let families = ["exponential", "weibull", "gamma", "lognormal"];
+    let fits = quietly(|| fit_all(uptimes, #{ zeros: "drop", families: families }));
     let law = fits[is_finite(fits.mean)][0].dist;
     law * (t.summary().mttf / law.mean())
 }
