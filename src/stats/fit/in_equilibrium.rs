@@ -54,7 +54,10 @@ impl Lengths {
 
     /// Climbs from `first_sight`, the fit that counted every length from when it was first seen.
     pub fn refit(&self, first_sight: &Estimate, build: fn(&[f64]) -> Result<Law>) -> Result<Estimate> {
-        ensure!(first_sight.law.support().0 >= 0.0, "this family can be negative, so it has no time left to fit");
+        ensure!(
+            first_sight.law.support().0 >= 0.0,
+            "this family allows negative lengths, so it cannot be fitted to lengths with unseen starts"
+        );
         let ranges: Vec<Range> = first_sight.errors.iter().map(|(_, range)| *range).collect();
         let start = self.start(first_sight, &ranges, build)?;
 

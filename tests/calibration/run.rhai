@@ -1,0 +1,101 @@
+// Measures how often each verdict and confidence interval is wrong, on generated data whose truth is known.
+// It fails if a 5% verdict is wrong more than 9% of the time, or a 95% confidence interval covers less than 90%.
+
+import "logs" as logs;
+import "queues" as queues;
+import "statements" as statements;
+
+let quick = param("quick", false, "Measure only the kinds that are hardest to get right");
+let only = param("only", "", "Measure only the kinds whose names contain this");
+let parts = param("parts", ["tests", "estimates", "plans", "broker"], "What to measure; the plans take most time");
+let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
+
+let hardest = ["Weibull(0.5)", "all three", "rate doubles", "one rack twice as bad", "load 0.9, 20,000 jobs"];
+let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in hardest);
+report_title("Calibration");
+
+let figures = [];
+for kind in logs::kinds().filter(is_wanted) {
+    let truth = replicate(1, |seed| statements::truth_of(kind), #{ seed: 2000 + kind.seed })[0];
+    for part in parts.filter(|part| part != "broker") {
+        figures += measure(kind, count, || statements::of_part(part, logs::draw(kind), kind, truth));
+    }
+}
+let is_verdict = |figure| figure.statement in statements::verdict_names();
+show_figures(figures.filter(is_verdict), "How often each effect is found", "A star marks an effect that is there.");
+show_figures(figures.filter(|figure| !is_verdict.call(figure)), "How often each confidence interval holds", "");
+
+let of_queues = [];
+for kind in queues::kinds().filter(|kind| "broker" in parts && is_wanted.call(kind)) {
+    of_queues += measure(kind, count, || queues::statements(kind));
+}
+show_figures(of_queues, "The broker", "");
+
+figures += of_queues;
+if figures.is_empty() { throw "`only` and `parts` leave nothing to measure" }
+record("figures", figures);
+let misses = figures.filter(|figure| !figure.passes).map(|figure| `${figure.statement} on ${figure.kind}`);
+if !misses.is_empty() { throw `these miss their bounds: ${format_list(misses)}` }
+finding(`All ${figures.len()} figures are within their bounds.`);
+
+
+// A figure for each statement that `try_once` makes. Among so many figures some miss by chance, so a miss is measured
+// again on fresh logs, and that run decides.
+fn measure(kind, count, try_once) {
+    let first = replicate(count, |seed| try_once.call(), #{ seed: kind.seed });
+    let figures = map(first[0].keys(), |statement| figure_of(statement, first, kind));
+    if figures.all(|figure| figure.passes) { return figures }
+    let second = replicate(5 * count, |seed| try_once.call(), #{ seed: 1000 + kind.seed });
+    figures.map(|figure| if figure.passes { figure } else {
+        figure_of(figure.statement, second, kind) + #{ measured_again: true }
+    })
+}
+
+fn figure_of(statement, trials, kind) {
+    let outcomes = trials.map(|trial| trial.get(statement)).filter(|outcome| outcome != ());
+    // An outcome is true or false, or the share of several confidence intervals that held.
+    let given = vector(outcomes.map(|outcome| switch outcome { true => 1, false => 0, _ => outcome }));
+    let share = if given.len() > 0 { mean(given) };
+    let is_there = statement in (kind.get("has") ?? []);
+    let is_withheld = given.len() < trials.len() / 4;
+    let passes = if is_there {
+        statement != kind.must_find || sum(given) >= 0.85 * trials.len()
+    } else if statement in statements::verdict_names() + ["stable is wrong"] {
+        (share ?? 0) <= 0.09
+    } else if is_withheld {
+        // Too few were given for their own share to mean much, so the misses are counted against all the trials.
+        sum(1 - given) <= 0.05 * trials.len()
+    } else {
+        share >= 0.9
+    };
+    #{
+        kind: kind.name, statement: statement, share: share, given: given.len() / trials.len(), is_there: is_there,
+        is_withheld: is_withheld, passes: passes, measured_again: false,
+    }
+}
+
+fn show_figures(figures, title, caption) {
+    if figures.is_empty() { return }
+    let cells = #{};
+    let kinds = [];
+    let columns = [];
+    for figure in figures {
+        cells[figure.kind + figure.statement] = cell_of(figure);
+        if figure.kind !in kinds { kinds.push(figure.kind) }
+        if figure.statement !in columns { columns.push(figure.statement) }
+    }
+    let row_of = |kind| result([["kind", kind]] + map(columns, |column| [column, cells.get(kind + column) ?? ""]));
+    show(table(map(kinds, row_of)), #{
+        title: title, rows: kinds.len(),
+        caption: `In percent. In brackets is how often the statement was made, if not always. ${caption}`
+            + if figures.some(|figure| figure.measured_again) { " A dagger marks a second measurement." } else { "" },
+    });
+}
+
+fn cell_of(figure) {
+    let percent = |share| `${round(100 * share).to_int()}`;
+    (if figure.is_withheld { "withheld" } else { percent.call(figure.share) })
+        + (if figure.is_there { "*" } else { "" })
+        + (if figure.measured_again { "†" } else { "" })
+        + (if 0.005 <= figure.given && figure.given < 0.995 { ` (${percent.call(figure.given)})` } else { "" })
+}
