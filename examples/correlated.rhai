@@ -8,7 +8,10 @@ let outcomes = table(replicate(12, |seed| {
     // A few bursts are larger than this system, and strike every host that is up.
     let t = quietly(|| assign_failures(times, #{ hosts: hosts, down: exponential(hours(6)), joint_share: 0.97 }));
     let jobs = #{ arrivals: exponential(minutes(10)), tasks: 16, runtime: hours(1), jobs: 15000, seed: seed };
-    let runs = ["aligned", "independent"].map(|replay| simulate_broker(jobs + #{ clusters: [#{ nodes: hosts, trace: t, replay: replay }] }));
+    // The confidence intervals come from the twelve traces, so it does no harm that one run is too short for its own.
+    let runs = ["aligned", "independent"].map(|replay| {
+        quietly(|| simulate_broker(jobs + #{ clusters: [#{ nodes: hosts, trace: t, replay: replay }] }))
+    });
     #{ "mean job time": runs.map(|run| run.mean), "wait to start, 99th percentile": runs.map(|run| quantile(run.waits, 0.99)) }
 }));
 

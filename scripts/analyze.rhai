@@ -95,7 +95,8 @@ let bad_hosts = lemons::report(t, testing + #{ relapse: relapse, by: by, false_d
 record("lemons", bad_hosts);
 let together = bursts::report(t, testing + #{ within: within });
 record("bursts", together);
-judging.independent = causes.differs == () && !bad_hosts.beyond_chance && !(together?.correlated ?? false);
+let is_dependent = causes.differs != () || bad_hosts.beyond_chance || (together?.correlated ?? false);
+judging.independent = !is_dependent && t.summary().failures >= least;
 
 section("Which law do uptimes follow?");
 let chosen = fitting::uptimes_to_fit(t, #{ unseen_starts: unseen_starts, least: least_to_fit });

@@ -142,7 +142,10 @@ private fn name_extremes(comparison, t) {
     let rows = comparison.groups[comparison.groups.up > 0];
     let failing = rows[rows.failures >= 10];
     let sentence = `${compared_measure(t)} differ by ${comparison.attribute} (${format_p_value(comparison.p_value)})`;
-    if failing.len() < 2 { return finding(sentence + ".") }
+    if failing.len() < 2 {
+        let highest = rows[argmin(rows.mttf)];
+        return finding(`${sentence}. Failures were most frequent for “${highest[key]}”.`);
+    }
     let worst = failing[argmin(failing.mttf)];
     let best = failing[argmax(failing.mttf)];
     let among = if failing.len() < rows.len() { "among groups with at least 10 failures, " } else { "" };

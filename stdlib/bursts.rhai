@@ -113,7 +113,7 @@ private fn describe_correlation(found, close, grid) {
         ` The times lie on a grid of ${format_duration(grid)}, which hides shorter bursts.`
     };
     // The mean of the null would mislead here: with few failures, chance reaches many times as far.
-    `The log does not show that failures come together: ${share}, and independent hosts gave up to `
+    `The log does not show that failures come together: ${share}, and independent hosts gave at most `
         + `${format_percent(max(simulated))} in ${format_count(simulated.len(), "simulation")}.${hidden}`
 }
 

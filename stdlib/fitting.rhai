@@ -89,10 +89,10 @@ fn rank_laws(lengths, options) {
     show_curves(sample, fits, noun);
     // Chance alone leaves a gap this wide once in twenty times, by Kolmogorov's law.
     let poor = max(options.poor, 1.36 / sqrt(ended));
-    finding(describe_median(lengths, noun, options.independent) + describe_best(fits[0], poor, lengths, sample));
+    finding(describe_median(lengths, noun, options.independent) + describe_best(fits, poor, lengths, sample));
     if !options.independent {
-        note(`The median has no confidence interval, since the ${noun}s are not independent: hosts differ, or fail `
-            + "together. For the same reason, a small ΔAIC says little.");
+        note(`The median has no confidence interval. That takes independent ${noun}s, and here the hosts differ, fail `
+            + "together, or fail too seldom to tell. For the same reason, a small ΔAIC says little.");
     }
     question_mean(lengths, fits, noun, options.span ?? infinity());
     fits
@@ -154,17 +154,18 @@ private fn describe_median(lengths, noun, is_independent) {
     `${median} (95% confidence interval ${format_duration(ends[0])} ${high}).`
 }
 
-private fn describe_best(best, poor, lengths, fitted) {
-    let zeros = 1 - fitted.len() / lengths.len();
+private fn describe_best(fits, poor, lengths, fitted) {
+    let best = fits[0];
+    let zeros = lengths.len() - fitted.len();
     let opening = if zeros == 0 { " The" } else {
-        ` That counts the ${format_percent(zeros)} that have no length. Without them, the`
+        ` That counts ${format_number(zeros)} of no length among ${format_number(lengths.len())}. Without those, the`
     };
     let gap = `${format_number(100 * best.distance, 2)} percentage points`;
-    `${opening} best distribution is ${best.dist}` + if best.distance > poor {
-        `, but it misses the observed curve by up to ${gap}.`
-    } else {
-        `, within ${gap} of the observed curve.`
-    }
+    let closeness = if best.distance > poor { `but it misses the observed curve by up to ${gap}` }
+        else { `within ${gap} of the observed curve` };
+    let rivals = fits[fits.delta_aic < 2].family.extract(1);
+    `${opening} best distribution is ${best.dist}, ${closeness}.`
+        + if rivals.is_empty() { "" } else { ` The data cannot tell it from ${format_list(rivals)}.` }
 }
 
 private fn question_mean(sample, fits, noun, span) {

@@ -198,7 +198,7 @@ private fn describe_lemons(found, hosts, by) {
     if named.len() == 0 {
         return "No host is clearly a lemon: none fails more than chance and repeat failures explain.";
     }
-    let names = `${if named.len() <= 3 { ": " } else { ", worst " }}${format_list(named.head(3).host)}`;
+    let names = `${if named.len() <= 3 { ": " } else { ". The worst are " }}${format_list(named.head(3).host)}`;
     if !found.beyond_chance {
         return `${format_count(named.len(), "host")} ${if named.len() == 1 { "stands" } else { "stand" }} out${names}. `
             + "Identical hosts with this distribution of uptimes sometimes look as bad, so that is only a suspicion.";
@@ -226,7 +226,11 @@ private fn show_methods(t, found, rules) {
         steps.push([`The same on identical hosts, at most in ${runs}`, max(found.simulated.named)]);
     }
     let rows = map(steps, |step| result([["method", step[0]], ["hosts named", step[1]]]));
-    show(table(rows), #{ title: "How many hosts each method names" });
+    show(table(rows), #{
+        title: "How many hosts each method names",
+        caption: "Hosts count as lemons if the trace names more than any simulated fleet of identical hosts, or if its "
+            + "worst host is more extreme than that of any.",
+    });
 }
 
 private fn show_named(named, rules) {

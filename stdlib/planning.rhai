@@ -84,7 +84,8 @@ fn report(t, options) {
     if !rows.is_empty() {
         show(table(rows), #{
             title: "Checkpoints by job size",
-            caption: `The trace replayed on random sets of hosts, where ${costs}, and a failed node is replaced at once. Efficiency is flat near its peak, so any interval in the range does nearly as well. `
+            caption: `The trace replayed on random sets of hosts, where ${costs}, and a failed node is replaced at `
+                + "once. Efficiency is flat near its peak, so the best interval is known only roughly. "
                 + "The efficiency is scored on failures that had no part in choosing the interval, so Young's can come "
                 + "out higher. Young's formula takes nodes to fail independently.",
         });

@@ -137,7 +137,8 @@ fn report(t, options) {
             "With so few failures, only the time to failure has a confidence interval, which assumes a steady rate."
         } else {
             "The confidence intervals are for the fleet's long-run values; another stretch of this length can fall "
-                + "outside them. They allow for failures that cluster in time or on some hosts."
+                + "outside them. They allow for failures that cluster in time or on some hosts. If the rate has a "
+                + "trend, they describe the log's average and not the fleet as it is now."
         },
     });
 

@@ -46,7 +46,8 @@ fn report(t, options) {
     show(plot(drawn, #{ x: "time", y: "rate", low: "low", high: "high", kind: "points", y_label: "failures of a host" }), #{
         title: "The failure rate over time",
         caption: "Failures per unit of uptime, with 95% confidence intervals that allow for bursts. The failures vary "
-            + `${times(trend.dispersion)} times as much as independent ones would, which the test allows for.`,
+            + `${times(trend.dispersion)} times as much as independent ones would, which the test allows for. `
+            + "The test fits a rate that changes by a steady factor, so it misjudges the size of a sudden step.",
     });
     if lacks_spans {
         note("The log does not say when hosts came or went, so all count as in service throughout. If that is wrong, "
@@ -95,7 +96,7 @@ private fn describe_trend(trend, significance, lacks_spans) {
     let is_bounded = trend.ci[1] < 1000 * trend.ci[0];
     if trend.p_value > significance {
         return `The failure rate shows no clear trend (${p}).` + if !is_bounded { "" } else {
-            ` The log cannot rule out that it ended at ${times(trend.ci[0])} to ${times(trend.ci[1])} times its start.`
+            ` The final rate could be from ${times(trend.ci[0])} to ${times(trend.ci[1])} times the first.`
         };
     }
     let rises = trend.ratio > 1;

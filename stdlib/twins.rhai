@@ -171,7 +171,9 @@ fn report(t, options) {
 
     let misses = kinds.map(|kind| known.filter(|name| !is_near.call(name, medians[kind][name])));
     let scores = map(0..kinds.len(), |i| `the ${kinds[i]} twin ${if i == 0 { "is close to the trace " } else { "" }}on ${known.len() - misses[i].len()}`);
-    let missed = filter([["checkpoint", "the checkpoint interval"], ["spares", "the spares"]], |need| misses.all(|names| need[0] in names));
+    let needs = [["checkpoint", "the checkpoint interval"]];
+    if !plan.spares.too_short { needs.push(["spares", "the spares"]) }
+    let missed = filter(needs, |need| misses.all(|names| need[0] in names));
     finding(`Of ${known.len()} measures, ${format_list(scores)}.`
         + if misses.all(|names| "largest_burst" in names) { " No twin has the trace's largest burst." } else { "" }
         + if missed.is_empty() { "" } else { ` No twin gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself.` });

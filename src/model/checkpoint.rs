@@ -51,6 +51,12 @@ fn efficiency(law: &Law, costs: Costs, interval: f64) -> Result<f64> {
 
 /// The curve can have several peaks, so a wide grid is searched, and then ever finer ones around its best.
 pub fn best_for_law(law: &Law, costs: Costs) -> Result<Record> {
+    let (best, young) = (peak(law, costs)?, costs.young(law.mean()));
+    Ok(record(best, [young, efficiency(law, costs, young)?], law.mean()))
+}
+
+/// The best interval and its efficiency.
+pub fn peak(law: &Law, costs: Costs) -> Result<[f64; 2]> {
     const POINTS: usize = 80;
     law.require_lengths()?;
     let mttf = law.mean();
@@ -68,5 +74,5 @@ pub fn best_for_law(law: &Law, costs: Costs) -> Result<Record> {
         let top = describe::position(&found, describe::max(&found));
         (best, reach) = ([intervals[top], found[top]], 6.0 * reach / POINTS as f64);
     }
-    Ok(record(best, [young, efficiency(law, costs, young)?], mttf))
+    Ok(best)
 }

@@ -69,8 +69,8 @@ impl DownNodes {
         Ok(self.nodes)
     }
 
-    /// `repairs` are the trace's downtimes.
-    pub fn plan(&self, cover: f64, level: f64, repairs: &[f64], stream: Stream) -> Result<Record> {
+    /// `repairs` are the trace's downtimes. A log that does not record them is too short at any length.
+    pub fn plan(&self, cover: f64, level: f64, repairs: Option<&[f64]>, stream: Stream) -> Result<Record> {
         let total = Block::total(&self.blocks);
         let mean_down = total.sums.iter().enumerate().map(|(down, time)| down as f64 * time).sum::<f64>() / total.time;
         let alone = Binomial::new((mean_down / self.nodes as f64).min(1.0), self.nodes as u64)
@@ -80,7 +80,7 @@ impl DownNodes {
         let covered = |spares: usize| {
             Value::Number((total.sums.iter().take(spares + 1).sum::<f64>() / total.time).min(1.0), Unit::Share)
         };
-        let least_span = least_span(repairs, cover, level);
+        let least_span = repairs.map_or(f64::INFINITY, |repairs| least_span(repairs, cover, level));
         let mut ci = blocks::interval(&self.blocks, level, stream, |resampled| covering(resampled, cover) as f64);
         let too_short = ci.is_none() || total.time < least_span;
         if let Some([_, high]) = &mut ci {

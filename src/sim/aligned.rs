@@ -3,14 +3,16 @@
 use super::behaviour::Uptime;
 use crate::context::{Result, ensure, warn, words};
 use crate::data::readable;
+use crate::stats::Law;
 use crate::trace::{Host, Interval, State, Trace};
 
 #[derive(Debug)]
 pub struct Aligned {
     /// Each node's uptimes in one lap, from the trace's start. The last may run on into the next lap.
     uptimes: Vec<Vec<Uptime>>,
-    lap: f64,
+    pub lap: f64,
     pub availability: f64,
+    pub repairs: Option<Law>,
 }
 
 impl Aligned {
@@ -36,8 +38,10 @@ impl Aligned {
                 readable::share(unknown)
             ));
         }
-        let uptimes = hosts.iter().map(|host| lap_of(host, window.from, window.to)).collect();
-        Ok(Self { uptimes, lap: window.length(), availability })
+        let uptimes: Vec<Vec<Uptime>> = hosts.iter().map(|host| lap_of(host, window.from, window.to)).collect();
+        let gaps = uptimes.iter().flat_map(|own| own.windows(2).map(|pair| pair[1].from - pair[0].until));
+        let repairs = Law::empirical(&gaps.collect::<Vec<_>>()).ok();
+        Ok(Self { uptimes, lap: window.length(), availability, repairs })
     }
 
     /// Failures in a second of a node's uptime.

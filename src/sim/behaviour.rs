@@ -56,9 +56,14 @@ impl Behaviour {
         }
     }
 
-    /// The laws of uptimes and of repairs, if it was given as laws.
-    pub fn laws(&self) -> Option<[&Law; 2]> {
-        if let Self::Laws(laws) = self { Some([&laws.up, &laws.down]) } else { None }
+    /// The distribution of a node's repair times, if it fails at all.
+    pub fn repairs(&self) -> Option<&Law> {
+        match self {
+            Self::AlwaysUp => None,
+            Self::Laws(laws) => Some(&laws.down),
+            Self::Trace(replay) => replay.repairs.as_ref(),
+            Self::Aligned(aligned) => aligned.repairs.as_ref(),
+        }
     }
 
     pub fn availability(&self) -> f64 {

@@ -8,9 +8,9 @@ use super::strikes::{Fleet, Strike};
 use crate::context::{Result, ensure, interrupt, words};
 use crate::data::{Record, Unit, Vector};
 use crate::model::blocks::{self, BLOCKS, Block};
-use crate::model::checkpoint::{Costs, record};
+use crate::model::checkpoint::{Costs, peak, record};
 use crate::stats::hypothesis::student_critical;
-use crate::stats::{Stream, describe};
+use crate::stats::{Law, Stream, describe, poisson_interval};
 use crate::trace::{State, Trace};
 
 /// A stretch in which the job ran without a failure.
@@ -130,6 +130,18 @@ fn as_share(efficiency: f64) -> f64 {
     if efficiency > 1e-9 { efficiency.min(1.0) } else { 0.0 }
 }
 
+/// Among few failures, a long interval that just fits between them wins in most resamples too. The confidence interval
+/// then also holds the best intervals for every steady rate that so few failures allow.
+fn widened_for_few(ci: [f64; 2], failures: usize, mttf: f64, costs: Costs, level: f64) -> Result<[f64; 2]> {
+    const ENOUGH_FAILURES: usize = 200;
+    if failures >= ENOUGH_FAILURES {
+        return Ok(ci);
+    }
+    let best_at = |count: f64| peak(&Law::exponential(mttf * failures as f64 / count)?, costs).map(|best| best[0]);
+    let [fewest, most] = poisson_interval(failures, 1.0, level)?;
+    Ok([ci[0].min(best_at(most)?), ci[1].max(best_at(fewest)?)])
+}
+
 pub fn best_for_trace(
     trace: &Trace,
     nodes: usize,
@@ -186,6 +198,8 @@ pub fn best_for_trace(
     let efficiency = trials.cross_validated().min(trials.efficiency(best, &total));
     let persistence = trace.scatter_of_counts().map_or(0.0, |hosts| hosts.persistence() / failures);
     let ci = blocks::interval(&trials.blocks, level, stream.child(1), |blocks| trials.intervals[trials.best(blocks)]);
+    let distinct_strikes = (strikes as f64 / runs as f64 * hosts as f64 / nodes as f64).min(failures).ceil() as usize;
+    let ci = ci.map(|ci| widened_for_few(ci, distinct_strikes, mttf, costs, level)).transpose()?;
     let efficiency_ci = trials.efficiency_ci(best, efficiency, persistence, level)?;
     Ok(record([trials.intervals[best], efficiency], [young, trials.efficiency(0, &total)], mttf)
         .with("ci", ci.map(|ends| Vector::new(ends.to_vec(), Unit::Seconds)))

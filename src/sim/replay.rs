@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::context::{Result, ensure};
-use crate::stats::Rng;
+use crate::stats::{Law, Rng};
 use crate::trace::{State, Trace};
 
 #[derive(Debug)]
@@ -17,6 +17,7 @@ pub struct Replay {
     pub availability: f64,
     /// Outages in a second of uptime.
     pub failure_rate: f64,
+    pub repairs: Option<Law>,
 }
 
 /// A node's next interval, and the end of its present host's.
@@ -46,9 +47,11 @@ impl Replay {
             total
         });
         let elapsed = elapsed.collect();
-        let outages = lengths.iter().filter(|length| length.is_sign_negative()).count();
-        let (availability, failure_rate) = (up / total, outages as f64 / up);
-        Ok((outages > 0).then_some(Self { lengths, elapsed, host_starts, availability, failure_rate }))
+        let outages: Vec<f64> =
+            lengths.iter().filter(|length| length.is_sign_negative()).map(|length| -length).collect();
+        let (availability, failure_rate, repairs) =
+            (up / total, outages.len() as f64 / up, Law::empirical(&outages).ok());
+        Ok((!outages.is_empty()).then_some(Self { lengths, elapsed, host_starts, availability, failure_rate, repairs }))
     }
 
     /// Starts at a uniform point of all known time, which makes a node stationary. Returns its first uptime.

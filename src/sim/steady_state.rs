@@ -1,7 +1,7 @@
 //! Whether a broker's run has a steady state, and whether it was long enough to measure it.
 
 use super::scheduler::Served;
-use super::{AfterOutage, Broker, Service};
+use super::{AfterOutage, Behaviour, Broker, Cluster, Service};
 use crate::context::{Result, warn};
 use crate::data::readable;
 use crate::stats::hypothesis::mean_interval;
@@ -68,11 +68,14 @@ impl Run<'_> {
                 ),
             );
         }
-        let unseen = self.unseen_share(loads);
+        let unseen = self.unseen_share(times, loads);
         let steady = SteadyMean::of(times, MARGIN_ON_THEORY * self.relaxation_in_jobs())?;
-        let ci = steady.interval(level)?.filter(|_| unseen <= MOST_UNSEEN);
+        let sees_part_of_a_trace = self.broker.clusters.iter().any(|cluster| self.ends_within_a_lap(cluster));
+        let ci = steady.interval(level)?.filter(|_| unseen <= MOST_UNSEEN && !sees_part_of_a_trace);
         if ci.is_none() {
-            let cause = if unseen > MOST_UNSEEN {
+            let cause = if sees_part_of_a_trace {
+                "it meets only a part of the trace that it replays"
+            } else if unseen > MOST_UNSEEN {
                 "it meets too few of the long repairs or tasks that the mean depends on"
             } else {
                 "its queues change too slowly"
@@ -85,6 +88,18 @@ impl Run<'_> {
             );
         }
         Ok(Verdict { is_stable: true, steady, ci: ci.map(|[low, high]| [low, high / (1.0 - unseen)]) })
+    }
+
+    /// Nodes on one clock all miss the same part of their trace, which may hold its worst burst.
+    fn ends_within_a_lap(&self, cluster: &Cluster) -> bool {
+        let is_short = matches!(&cluster.behaviour, Behaviour::Aligned(trace) if self.broker.workload.span < trace.lap);
+        is_short && self.broker.service != Service::Fluid
+    }
+
+    /// A cluster's mean uptime and its repair times, if its outages delay any job.
+    fn outages<'a>(&self, cluster: &'a Cluster) -> Option<(f64, &'a Law)> {
+        let repairs = cluster.behaviour.repairs().filter(|_| self.broker.service != Service::Fluid)?;
+        Some((cluster.behaviour.failure_rate().recip(), repairs))
     }
 
     /// Whether the load of every cluster follows from the laws alone.
@@ -165,9 +180,9 @@ impl Run<'_> {
             .map(|((before, work), (after, _))| (work - offer.demand * (after - before)).powi(2));
         let of_outages = |&cluster: &usize| {
             let cluster = &self.broker.clusters[cluster];
-            cluster.behaviour.laws().filter(|_| self.broker.service != Service::Fluid).map_or(0.0, |[up, down]| {
+            self.outages(cluster).map_or(0.0, |(uptime, down)| {
                 // Uptimes are taken as exponential: their own tail, which can have no variance, delays no job.
-                let (a, u) = (up.mean(), down.mean());
+                let (a, u) = (uptime, down.mean());
                 cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
             })
         };
@@ -189,10 +204,13 @@ impl Run<'_> {
 
     /// The share of the delay that is owed to tasks and repairs so long that the run expects less than one of them.
     /// With k nodes to spare, delay grows with their moment of order 1 + 1/k (Scheller-Wolf and Vesilo, 2006).
-    fn unseen_share(&self, loads: &[f64]) -> f64 {
+    fn unseen_share(&self, times: &[f64], loads: &[f64]) -> f64 {
         let (broker, workload) = (self.broker, &self.broker.workload);
         let mut tasks = vec![0.0; loads.len()];
         self.outcomes.iter().zip(&workload.jobs).for_each(|((cluster, _), job)| tasks[*cluster] += job.tasks as f64);
+        // A job's tasks run side by side, but a repair that holds up any one of them holds up the whole job.
+        let typical_time = describe::quantile_of_sorted(&describe::sorted(&typical(times)), 0.5);
+        let in_series = (typical_time / workload.mean_work).min(1.0);
         let of_cluster = |index: usize| {
             let (cluster, is_fluid) = (&broker.clusters[index], broker.service == Service::Fluid);
             let spare = if is_fluid { 1.0 } else { (cluster.capacity() * (1.0 - loads[index])).ceil().max(1.0) };
@@ -200,10 +218,11 @@ impl Run<'_> {
             let [mut all, mut unseen] = match &workload.runtime {
                 Some(law) => moments(law, order, tasks[index]),
                 None => [tasks[index] * workload.mean_runtime.powf(order), 0.0],
-            };
-            if let Some([up, down]) = cluster.behaviour.laws().filter(|_| !is_fluid) {
+            }
+            .map(|moment| moment * in_series);
+            if let Some((uptime, down)) = self.outages(cluster) {
                 // The repairs that matter are those that stop a task.
-                let [repairs, beyond] = moments(down, order, tasks[index] * workload.mean_runtime / up.mean());
+                let [repairs, beyond] = moments(down, order, tasks[index] * workload.mean_runtime / uptime);
                 (all, unseen) = (all + repairs, unseen + beyond);
             }
             let share = if all > 0.0 { unseen / all } else { 0.0 };
@@ -211,6 +230,11 @@ impl Run<'_> {
         };
         (0..loads.len()).filter(|&index| tasks[index] > 0.0).map(of_cluster).sum::<f64>() / describe::sum(&tasks)
     }
+}
+
+/// About a thousand of the values, evenly spaced.
+fn typical(values: &[f64]) -> Vec<f64> {
+    values.iter().step_by(values.len().div_ceil(1000)).copied().collect()
 }
 
 /// Whether these loads exceed 100% beyond chance, by their mean or, where one huge value spoils that, by their logarithms.

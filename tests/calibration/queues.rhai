@@ -1,4 +1,4 @@
-//! Runs of `simulate_broker` whose mean completion time is known from queueing theory.
+//! Runs of `simulate_broker` whose mean completion time is known, mostly from queueing theory.
 
 /// The kinds of run: the `options` of the broker, and the true `mean`, which is `()` if the queue is unstable.
 /// A kind's `seed` is its place in the list, so new kinds go at the end.
@@ -14,6 +14,9 @@ fn kinds() {
         failing_node("exponential repairs", exponential(5), 20000),
         failing_node("uneven repairs", lognormal(ln(5) - 0.5, 1), 100000),
         failing_node("heavy-tailed repairs", heavy_tailed, 20000),
+        replayed_nodes(2000),
+        replayed_nodes(20000),
+        replayed_nodes(100000),
     ];
     listed.map(|kind, place| kind + #{ seed: place + 1 })
 }
@@ -46,6 +49,18 @@ private fn failing_node(name, down, jobs) {
     let repair_left = (1 - availability) * down_squared / (2 * down.mean());
     let node = #{ nodes: 1, up: exponential(UPTIME), down: down };
     one_node(name, node, RATE, jobs) + #{ mean: completion + queueing + repair_left }
+}
+
+// Jobs of eight tasks on nodes that seldom fail, but sometimes stay down for weeks. No formula gives the mean, so it is
+// that of a far longer run.
+private fn replayed_nodes(jobs) {
+    let fleet = #{ hosts: 400, up: exponential(days(200)), down: weibull(0.45, days(2)), span: days(360), seed: 1 };
+    let options = #{
+        clusters: [#{ nodes: 64, trace: generate_trace(fleet) }],
+        arrivals: exponential(hours(1)), tasks: 8, runtime: exponential(hours(2)), jobs: jobs,
+    };
+    let long_run = simulate_broker(options + #{ jobs: 4000000, seed: 1 });
+    #{ name: `nodes from a trace, ${format_count(jobs, "job")}`, options: options, mean: long_run.mean }
 }
 
 private fn one_node(name, node, rate, jobs) {

@@ -82,13 +82,19 @@ private fn estimates(t, kind, truth) {
 
 private fn plans(t, kind, truth) {
     let plan = spare_plan(t, #{ nodes: kind.hosts });
-    let sizes = job_sizes(kind);
-    #{
-        "efficiency, small job": holds(checkpoint(t, sizes[0]).efficiency_ci, truth.efficiency[0]),
-        "efficiency, large job": holds(checkpoint(t, sizes[1]).efficiency_ci, truth.efficiency[1]),
+    let jobs = map(job_sizes(kind), |nodes| checkpoint(t, nodes));
+    let found = #{
+        "efficiency, small job": holds(jobs[0].efficiency_ci, truth.efficiency[0]),
+        "efficiency, large job": holds(jobs[1].efficiency_ci, truth.efficiency[1]),
         spares: if !plan.too_short { holds(plan.ci, truth.spares) },
         "assured spares": if !plan.too_short { plan.assured >= truth.spares },
+    };
+    // The peak is too flat for a long log to place it, so its truth is known only where Daly's result holds.
+    if kind.up?.family == "exponential" {
+        let daly = best_checkpoint(#{ time_to_failure: kind.up / kind.hosts, cost: 300, restart: 600 });
+        found["checkpoint interval"] = holds(jobs[1].ci, daly.interval);
     }
+    found
 }
 
 private fn job_sizes(kind) {

@@ -197,7 +197,7 @@ fn a_rise_in_a_log_without_spans_may_be_a_growing_fleet() {
 fn a_median_of_zero_beside_a_fit_says_that_the_fit_left_the_zeros_out() {
     let code = r#"import "std/fitting" as fitting;
         fitting::rank_laws(concat([vector(0..60) * 0, exponential(600).sample(40)]), #{ noun: "repair time" });"#;
-    assert_says(&findings(code), &["median repair time is 0 s", "60% that have no length. Without them"]);
+    assert_says(&findings(code), &["median repair time is 0 s", "60 of no length among 100. Without those"]);
 }
 
 #[test]
@@ -209,4 +209,23 @@ fn one_later_failure_is_no_proof_that_a_bad_record_predicts_more() {
         outages(early.chain(others).chain([(0, 70_000.0)]).map(|(host, time)| (host, time, time + 1.0)), 900, 1e5);
     let said = findings(&format!(r#"import "std/lemons" as lemons; lemons::report({trace}, #{{ relapse: 10 }});"#));
     assert_says(&said, &["had 1 new failure in the second", "too few to say"]);
+}
+
+#[test]
+fn a_log_without_repairs_assures_no_spares() {
+    let trace = r#"trace((1..50).map(|i| #{ host: `h${i % 7}`, time: 1000 * i }), #{ layout: "failures" })"#;
+    gives!(&format!("{trace}.spare_plan()"), { "too_short": true, "assured": null });
+}
+
+#[test]
+fn an_aligned_replay_is_too_short_until_it_has_met_its_whole_trace() {
+    let run = |jobs| {
+        let trace = "generate_trace(#{ hosts: 8, up: exponential(100), down: constant(1), span: 1e5 })";
+        let cluster = format!(r#"#{{ nodes: 8, trace: {trace}, replay: "aligned" }}"#);
+        format!(
+            "simulate_broker(#{{ clusters: [{cluster}], arrivals: 10, tasks: 1, runtime: exponential(5), jobs: {jobs} }})"
+        )
+    };
+    Folder::new().warns(&run(5000), "only a part of the trace");
+    gives!(&run(20_000), { "too_short": false });
 }

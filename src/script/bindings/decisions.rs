@@ -103,14 +103,16 @@ pub const FUNCTIONS: &[Function] = &[
     .with_options(&[JOB]),
     Function::new(
         "spare_plan(trace, options?)",
-        "The estimate `spares` with its confidence interval `ci`, and the number `assured` to meet the cover at the confidence `level`. A trace shorter than `least_span` cannot assure any number: `too_short` is then true, `assured` is `()`, and the `ci` cannot be trusted. It adds the number that `independent` failures would call for, and the share of the time that this really covers (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough hosts were `watched`.",
+        "The estimate `spares` with its confidence interval `ci`, and the number `assured` to meet the cover at the confidence `level`. A trace shorter than `least_span`, or without repair times, cannot assure any number: `too_short` is then true, `assured` is `()`, and the `ci` cannot be trusted. It adds the number that `independent` failures would call for, and the share of the time that this really covers (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough hosts were `watched`.",
         on_sample!("spare_plan(#{ nodes: 32, cover: 0.999 })"),
         |call| {
             let options = call.options()?;
             let (down, cover) = down_nodes(call, &options)?;
             let outages = Selection { state: State::Down, cause: None, unseen_starts: UnseenStarts::Keep };
-            let repairs = call.arg(0).trace()?.lengths(&outages)?;
-            give(down.plan(cover, options.level()?, repairs.values(), options.stream()?)?)
+            let trace = call.arg(0).trace()?;
+            let repairs = trace.lengths(&outages)?;
+            let repairs = trace.has_repairs().then_some(&repairs.values()[..]);
+            give(down.plan(cover, options.level()?, repairs, options.stream()?)?)
         },
     )
     .with_options(&[JOB, &[LEVEL, SEED]]),
