@@ -130,7 +130,7 @@ private fn show_spares(plans, cover) {
         title: "Spares by job size",
         caption: `The fewest spares that covered the job's down nodes for ${format_share(cover)} of the time. `
             + "The number to be sure meets that cover in the long run with 95% confidence, if the fleet stays as it "
-            + "is. It allows for one more period as bad as the log's worst, but not for a worse one.",
+            + "is. It allows for one more period or repair as bad as the log's worst, but not for a worse one.",
     });
 }
 

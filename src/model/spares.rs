@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use statrs::distribution::{Binomial, DiscreteCDF};
+use statrs::distribution::{Binomial, Discrete, DiscreteCDF, Poisson};
 
 use super::blocks::{self, BLOCKS, Block};
 use crate::context::{Result, ensure, error, interrupt, words};
@@ -57,7 +57,30 @@ impl DownNodes {
     }
 
     /// The fewest spares for which the time not covered is small enough even at its upper confidence bound.
-    fn assured(&self, cover: f64, confidence: f64) -> Result<usize> {
+    fn assured(&self, cover: f64, confidence: f64, repairs: &[f64]) -> Result<usize> {
+        Ok(self.assured_by_periods(cover, confidence)?.max(self.assured_by_repairs(cover, confidence, repairs)?))
+    }
+
+    /// Outages that last for many periods raise them all alike, so the periods' scatter does not show how few there
+    /// were. The downtime that the log may have missed is added as independent outages.
+    fn assured_by_repairs(&self, cover: f64, confidence: f64, repairs: &[f64]) -> Result<usize> {
+        let (total, downtime) = (Block::total(&self.blocks), describe::sum(repairs));
+        if repairs.len() < 2 || mean_down(&total) <= 0.0 {
+            return Ok(0);
+        }
+        let missed = mean_down(&total) * (upper_bound_of_sum(repairs, confidence)? / downtime - 1.0);
+        // At a low confidence, nothing is taken to be missed.
+        let Ok(extra) = Poisson::new(missed) else { return Ok(0) };
+        let most = ((missed + 10.0 * missed.sqrt() + 10.0) as usize).min(self.nodes);
+        let chances: Vec<f64> = (0..=most as u64).map(|down| extra.pmf(down)).collect();
+        let mut sums = vec![0.0; self.nodes + 1];
+        for (seen, time) in total.sums.iter().enumerate().filter(|(_, time)| **time > 0.0) {
+            sums[seen..].iter_mut().zip(&chances).for_each(|(sum, chance)| *sum += time * chance);
+        }
+        Ok(covering(&Block { time: total.time, sums }, cover))
+    }
+
+    fn assured_by_periods(&self, cover: f64, confidence: f64) -> Result<usize> {
         let counted: Vec<&Block> = self.blocks.iter().filter(|block| block.time > 0.0).collect();
         let total = Block::total(&self.blocks);
         for spares in self.spares(cover)..total.sums.len() {
@@ -72,7 +95,7 @@ impl DownNodes {
     /// `repairs` are the trace's downtimes. A log that does not record them is too short at any length.
     pub fn plan(&self, cover: f64, level: f64, repairs: Option<&[f64]>, stream: Stream) -> Result<Record> {
         let total = Block::total(&self.blocks);
-        let mean_down = total.sums.iter().enumerate().map(|(down, time)| down as f64 * time).sum::<f64>() / total.time;
+        let mean_down = mean_down(&total);
         let alone = Binomial::new((mean_down / self.nodes as f64).min(1.0), self.nodes as u64)
             .map_err(|cause| error!("{cause}"))?;
         let independent =
@@ -81,12 +104,13 @@ impl DownNodes {
             Value::Number((total.sums.iter().take(spares + 1).sum::<f64>() / total.time).min(1.0), Unit::Share)
         };
         let least_span = repairs.map_or(f64::INFINITY, |repairs| least_span(repairs, cover, level));
+        let repairs = repairs.unwrap_or_default();
         let mut ci = blocks::interval(&self.blocks, level, stream, |resampled| covering(resampled, cover) as f64);
         let too_short = ci.is_none() || total.time < least_span;
         if let Some([_, high]) = &mut ci {
-            *high = high.max(self.assured(cover, level.midpoint(1.0))? as f64);
+            *high = high.max(self.assured(cover, level.midpoint(1.0), repairs)? as f64);
         }
-        let assured = if too_short { Value::Missing } else { Value::count(self.assured(cover, level)?) };
+        let assured = if too_short { Value::Missing } else { Value::count(self.assured(cover, level, repairs)?) };
         Ok(Record::new()
             .with("spares", Value::count(self.spares(cover)))
             .with("ci", ci.map(|ends| Vector::new(ends.to_vec(), Unit::Count)))
@@ -98,6 +122,10 @@ impl DownNodes {
             .with("too_short", too_short)
             .with("least_span", Value::seconds(least_span)))
     }
+}
+
+fn mean_down(total: &Block) -> f64 {
+    total.sums.iter().enumerate().map(|(down, time)| down as f64 * time).sum::<f64>() / total.time
 }
 
 /// A log can miss a kind of event that comes up to three times in its length (at 95%), and each takes hosts down for

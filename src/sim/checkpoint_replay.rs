@@ -100,14 +100,8 @@ impl Trials {
 
     /// Student's interval for the logarithm of the odds of losing work to a failure. It reaches down from the
     /// `cross_validated` efficiency and up from that of the best `trial`, since the truth lies between their means.
-    /// `persistence` is the relative variance that hosts add by failing in runs that outlast a block.
-    fn efficiency_ci(
-        &self,
-        trial: usize,
-        cross_validated: f64,
-        persistence: f64,
-        level: f64,
-    ) -> Result<Option<[f64; 2]>> {
+    /// `of_hosts` is the relative variance that hosts add by failing in runs that outlast a block.
+    fn efficiency_ci(&self, trial: usize, cross_validated: f64, of_hosts: f64, level: f64) -> Result<Option<[f64; 2]>> {
         let (total, unfailing) = (Block::total(&self.blocks), self.unfailing[trial]);
         let (loss, efficiency) = (total.sums[trial], self.efficiency(trial, &total));
         let counted = self.blocks.iter().filter(|block| block.time > 0.0);
@@ -120,7 +114,7 @@ impl Trials {
         }
         let count = residuals.len() as f64;
         let over_blocks = count * describe::variance(&residuals) * (unfailing / efficiency).powi(2);
-        let factor = (student_critical(level, count - 1.0)? * (over_blocks + persistence).sqrt()).exp();
+        let factor = (student_critical(level, count - 1.0)? * (over_blocks + of_hosts).sqrt()).exp();
         let with_odds_times = |share: f64, factor: f64| unfailing / (1.0 + (unfailing / share - 1.0) * factor);
         Ok(Some([with_odds_times(cross_validated, factor), with_odds_times(efficiency, factor.recip())]))
     }
@@ -128,6 +122,16 @@ impl Trials {
 
 fn as_share(efficiency: f64) -> f64 {
     if efficiency > 1e-9 { efficiency.min(1.0) } else { 0.0 }
+}
+
+/// The relative variance of the mean number of strikes. A large trace gets few runs, and which hosts they draw matters.
+fn sampling_variance(by_run: &[Vec<Stint>]) -> f64 {
+    let counts: Vec<f64> = by_run.iter().map(|stints| stints.len() as f64).collect();
+    if counts.len() < 2 {
+        0.0
+    } else {
+        describe::variance(&counts) / describe::mean(&counts).powi(2) / counts.len() as f64
+    }
 }
 
 /// Among few failures, a long interval that just fits between them wins in most resamples too. The confidence interval
@@ -183,7 +187,8 @@ pub fn best_for_trace(
         }
         interrupt::check().map(|()| stints(&strikes, &fleet.time))
     };
-    let stints = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?.concat();
+    let by_run = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?;
+    let (of_sampling, stints) = (sampling_variance(&by_run), by_run.into_iter().flatten().collect::<Vec<_>>());
     let strikes = stints.iter().filter(|stint| stint.is_cut_by_failure).count();
     ensure!(strikes > 0, "no failure struck the job, so the trace cannot say how often to save");
 
@@ -200,7 +205,7 @@ pub fn best_for_trace(
     let ci = blocks::interval(&trials.blocks, level, stream.child(1), |blocks| trials.intervals[trials.best(blocks)]);
     let distinct_strikes = (strikes as f64 / runs as f64 * hosts as f64 / nodes as f64).min(failures).ceil() as usize;
     let ci = ci.map(|ci| widened_for_few(ci, distinct_strikes, mttf, costs, level)).transpose()?;
-    let efficiency_ci = trials.efficiency_ci(best, efficiency, persistence, level)?;
+    let efficiency_ci = trials.efficiency_ci(best, efficiency, persistence + of_sampling, level)?;
     Ok(record([trials.intervals[best], efficiency], [young, trials.efficiency(0, &total)], mttf)
         .with("ci", ci.map(|ends| Vector::new(ends.to_vec(), Unit::Seconds)))
         .with("efficiency_ci", efficiency_ci.map(|ends| Vector::new(ends.to_vec(), Unit::Share))))

@@ -20,7 +20,8 @@ fn truth_of(kind) {
     let s = t.summary();
     #{
         availability: s.availability, mttf: s.mttf, mttr: s.mttr, median: kaplan_meier(t.uptimes()).median(),
-        efficiency: map(job_sizes(kind), |nodes| checkpoint(t, nodes).efficiency),
+        // So long a log would get only four runs, too few to average over which hosts the job draws.
+        efficiency: map(job_sizes(kind), |nodes| checkpoint(t, nodes, 64).efficiency),
         spares: spares(t, #{ nodes: kind.hosts }),
     }
 }
@@ -82,7 +83,7 @@ private fn estimates(t, kind, truth) {
 
 private fn plans(t, kind, truth) {
     let plan = spare_plan(t, #{ nodes: kind.hosts });
-    let jobs = map(job_sizes(kind), |nodes| checkpoint(t, nodes));
+    let jobs = map(job_sizes(kind), |nodes| checkpoint(t, nodes, ()));
     let found = #{
         "efficiency, small job": holds(jobs[0].efficiency_ci, truth.efficiency[0]),
         "efficiency, large job": holds(jobs[1].efficiency_ci, truth.efficiency[1]),
@@ -101,8 +102,8 @@ private fn job_sizes(kind) {
     [kind.hosts / 4, kind.hosts]
 }
 
-private fn checkpoint(t, nodes) {
-    best_checkpoint(#{ trace: t, nodes: nodes, cost: 300, restart: 600 })
+private fn checkpoint(t, nodes, runs) {
+    best_checkpoint(#{ trace: t, nodes: nodes, cost: 300, restart: 600, runs: runs })
 }
 
 private fn rejects(p_value) {
