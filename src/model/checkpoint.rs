@@ -49,13 +49,13 @@ fn efficiency(law: &Law, costs: Costs, interval: f64) -> Result<f64> {
     Ok(interval * (saves + rest) / law.mean())
 }
 
-/// The curve can have several peaks, so a wide grid is searched, and then ever finer ones around its best.
 pub fn best_for_law(law: &Law, costs: Costs) -> Result<Record> {
     let (best, young) = (peak(law, costs)?, costs.young(law.mean()));
     Ok(record(best, [young, efficiency(law, costs, young)?], law.mean()))
 }
 
 /// The best interval and its efficiency.
+/// The curve can have several peaks, so a wide grid is searched, and then ever finer ones around its best.
 pub fn peak(law: &Law, costs: Costs) -> Result<[f64; 2]> {
     const POINTS: usize = 80;
     law.require_lengths()?;

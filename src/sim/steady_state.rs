@@ -24,6 +24,14 @@ struct Offer {
     clusters: Vec<usize>,
     demand: f64,
     capacity: f64,
+    /// The variance, for each second, of the work that arrives less the work that the nodes can do.
+    variance_rate: f64,
+}
+
+impl Offer {
+    fn is_random(&self) -> bool {
+        self.variance_rate > ROUNDING * self.demand
+    }
 }
 
 pub struct Run<'a> {
@@ -55,7 +63,8 @@ impl Run<'_> {
         if self.broker.workload.span == 0.0 && self.broker.workload.is_table {
             return no_interval(true, "the jobs all arrive at once, so their mean has no confidence interval".into());
         }
-        if let Some(overload) = self.overload()? {
+        let offers = self.offers();
+        if let Some(overload) = self.overload(&offers)? {
             let growth = "so the queue grows without bound and the mean only reflects the length of the run";
             return no_interval(false, format!("{overload}, {growth}"));
         }
@@ -69,7 +78,7 @@ impl Run<'_> {
             );
         }
         let unseen = self.unseen_share(times, loads);
-        let steady = SteadyMean::of(times, MARGIN_ON_THEORY * self.relaxation_in_jobs())?;
+        let steady = SteadyMean::of(times, MARGIN_ON_THEORY * self.relaxation_in_jobs(&offers))?;
         let sees_part_of_a_trace = self.broker.clusters.iter().any(|cluster| self.ends_within_a_lap(cluster));
         let ci = steady.interval(level)?.filter(|_| unseen <= MOST_UNSEEN && !sees_part_of_a_trace);
         if ci.is_none() {
@@ -111,29 +120,49 @@ impl Run<'_> {
     fn offers(&self) -> Vec<Offer> {
         let (workload, capacities) = (&self.broker.workload, self.broker.capacities());
         let demand = workload.arrival_rate * workload.mean_work;
+        let all = Vec::from_iter(0..capacities.len());
+        let offer = |clusters: Vec<usize>, demand, capacity, steps: f64| {
+            let of_outages: f64 = clusters.iter().map(|&cluster| self.variance_of_outages(cluster)).sum();
+            Offer { clusters, demand, capacity, variance_rate: steps / workload.span + of_outages }
+        };
         let Spread::Shares(shares) = &self.spread else {
-            return vec![Offer {
-                clusters: Vec::from_iter(0..capacities.len()),
-                demand,
-                capacity: describe::sum(&capacities),
-            }];
+            return vec![offer(all, demand, describe::sum(&capacities), self.squared_steps(&[demand], |_| 0)[0])];
         };
-        let offer = |cluster: usize| Offer {
-            clusters: vec![cluster],
-            demand: demand * shares[cluster] / describe::sum(shares),
-            capacity: capacities[cluster],
-        };
-        (0..shares.len()).filter(|&cluster| shares[cluster] > 0.0).map(offer).collect()
+        let total = describe::sum(shares);
+        let demands: Vec<f64> = shares.iter().map(|share| demand * share / total).collect();
+        let steps = self.squared_steps(&demands, |cluster| cluster);
+        let of_cluster = |cluster: usize| offer(vec![cluster], demands[cluster], capacities[cluster], steps[cluster]);
+        all.into_iter().filter(|&cluster| shares[cluster] > 0.0).map(of_cluster).collect()
+    }
+
+    /// For each stream of jobs, the summed squares of a job's work less the `demands` until that stream's next job.
+    fn squared_steps(&self, demands: &[f64], stream_of: impl Fn(usize) -> usize) -> Vec<f64> {
+        let (mut sums, mut latest) = (vec![0.0; demands.len()], vec![None::<(f64, f64)>; demands.len()]);
+        for ((cluster, served), job) in self.outcomes.iter().zip(&self.broker.workload.jobs) {
+            let stream = stream_of(*cluster);
+            if let Some((before, work)) = latest[stream].replace((job.arrival, served.work + served.lost)) {
+                sums[stream] += (work - demands[stream] * (job.arrival - before)).powi(2);
+            }
+        }
+        sums
+    }
+
+    /// Uptimes are taken as exponential: their own tail, which can have no variance, delays no job.
+    fn variance_of_outages(&self, cluster: usize) -> f64 {
+        let cluster = &self.broker.clusters[cluster];
+        self.outages(cluster).map_or(0.0, |(uptime, down)| {
+            let (a, u) = (uptime, down.mean());
+            cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
+        })
     }
 
     /// Overload follows from the laws where they fix the load, and from the run where it is beyond chance.
-    fn overload(&self) -> Result<Option<String>> {
+    fn overload(&self, offers: &[Offer]) -> Result<Option<String>> {
         // At a load of exactly 100%, only work that arrives like clockwork forms no queue.
         let is_over = |offer: &&Offer| {
             let load = offer.demand / offer.capacity;
-            load > 1.0 + ROUNDING || (load >= 1.0 - ROUNDING && self.variance_rate(offer) > ROUNDING * offer.demand)
+            load > 1.0 + ROUNDING || (load >= 1.0 - ROUNDING && offer.is_random())
         };
-        let offers = self.offers();
         let mut over: Vec<(&[usize], f64)> =
             offers.iter().filter(is_over).map(|offer| (&offer.clusters[..], offer.demand / offer.capacity)).collect();
         let each: Vec<usize> = (0..self.broker.clusters.len()).collect();
@@ -163,43 +192,11 @@ impl Run<'_> {
         loads
     }
 
-    /// The variance, for each second, of the work that arrives less the work that the nodes can do.
-    fn variance_rate(&self, offer: &Offer) -> f64 {
-        let workload = &self.broker.workload;
-        let own = || {
-            let is_own =
-                |((cluster, _), _): &(&(usize, Served), _)| offer.clusters.len() > 1 || offer.clusters[0] == *cluster;
-            self.outcomes
-                .iter()
-                .zip(&workload.jobs)
-                .filter(is_own)
-                .map(|((_, served), job)| (job.arrival, served.work + served.lost))
-        };
-        let steps = own()
-            .zip(own().skip(1))
-            .map(|((before, work), (after, _))| (work - offer.demand * (after - before)).powi(2));
-        let of_outages = |&cluster: &usize| {
-            let cluster = &self.broker.clusters[cluster];
-            self.outages(cluster).map_or(0.0, |(uptime, down)| {
-                // Uptimes are taken as exponential: their own tail, which can have no variance, delays no job.
-                let (a, u) = (uptime, down.mean());
-                cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
-            })
-        };
-        steps.sum::<f64>() / workload.span + offer.clusters.iter().map(of_outages).sum::<f64>()
-    }
-
     /// The correlation time of the slowest queue, by its limit in heavy traffic (Whitt, 1989).
-    fn relaxation_in_jobs(&self) -> f64 {
-        let seconds = |offer: &Offer| {
-            let variance = self.variance_rate(offer);
-            if variance > ROUNDING * offer.demand {
-                2.0 * variance / (offer.capacity - offer.demand).powi(2)
-            } else {
-                0.0
-            }
-        };
-        self.offers().iter().map(seconds).fold(0.0, f64::max) * self.broker.workload.arrival_rate
+    fn relaxation_in_jobs(&self, offers: &[Offer]) -> f64 {
+        let seconds = |offer: &Offer| 2.0 * offer.variance_rate / (offer.capacity - offer.demand).powi(2);
+        let slowest = offers.iter().filter(|offer| offer.is_random()).map(seconds).fold(0.0, f64::max);
+        slowest * self.broker.workload.arrival_rate
     }
 
     /// The share of the delay that is owed to tasks and repairs so long that the run expects less than one of them.
