@@ -1,13 +1,16 @@
 //! One Prometheus node exporter: fetching its counters, and what two fetches say is free.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
-use prometheus_parse::{Sample, Scrape, Value};
 use ureq::Agent;
 use ureq::http::Uri;
+use ureq::tls::TlsConfig;
+
+use super::exposition::Sample;
 
 #[derive(Debug, Clone)]
 pub struct Target {
@@ -49,10 +52,14 @@ impl std::str::FromStr for Target {
 }
 
 /// It goes to the URLs given and nowhere else: through no proxy, and after no redirect.
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but compiles in a tenth of the time of AWS-LC")]
 pub fn agent(timeout: Duration) -> Agent {
+    let tls =
+        TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let config =
         Agent::config_builder().timeout_global(Some(timeout)).proxy(None).max_redirects(0).max_idle_connections(0);
-    config.http_status_as_error(false).user_agent(concat!("availab/", env!("CARGO_PKG_VERSION"))).build().into()
+    let config = config.tls_config(tls.build()).http_status_as_error(false);
+    config.user_agent(concat!("availab/", env!("CARGO_PKG_VERSION"))).build().into()
 }
 
 /// Why a probe was lost: a word for the file, and a sentence for the user.
@@ -137,22 +144,18 @@ impl Counters {
         let is_wanted = |line: &&str| {
             ["node_cpu_seconds_total", "node_memory_MemAv", "node_network_"].iter().any(|name| line.starts_with(name))
         };
-        let scrape = Scrape::parse(text.lines().filter(is_wanted).map(|line| Ok(line.to_owned()))).ok()?;
+        let samples: Vec<Sample> = text.lines().filter(is_wanted).filter_map(Sample::parse).collect();
         let mut counters = Self { taken, cpus: BTreeMap::new(), traffic: BTreeMap::new(), free_memory: None };
         // Linux gives 1 for an address drawn at random, and 2 for one taken from another device.
         let has_made_up_address = |sample: &&Sample| {
-            sample.metric == "node_network_address_assign_type" && matches!(sample.value, Value::Untyped(1.0 | 2.0))
+            sample.metric == "node_network_address_assign_type" && [1.0, 2.0].contains(&sample.value)
         };
-        let made_up: HashSet<&str> = scrape
-            .samples
-            .iter()
-            .filter(has_made_up_address)
-            .filter_map(|sample| sample.labels.get("device"))
-            .collect();
-        for sample in &scrape.samples {
-            let Value::Untyped(value @ 0.0..f64::INFINITY) = sample.value else { continue };
-            let label = |name| sample.labels.get(name).unwrap_or_default();
-            match sample.metric.as_str() {
+        let made_up: HashSet<&str> =
+            samples.iter().filter(has_made_up_address).map(|sample| sample.label("device")).collect();
+        for sample in &samples {
+            let value @ 0.0..f64::INFINITY = sample.value else { continue };
+            let label = |name| sample.label(name);
+            match sample.metric {
                 "node_cpu_seconds_total" => {
                     let [idle, all] = counters.cpus.entry(label("cpu").into()).or_default();
                     *idle += if ["idle", "iowait"].contains(&label("mode")) { value } else { 0.0 };

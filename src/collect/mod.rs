@@ -1,6 +1,7 @@
 //! Live measurement, appended to files that the readers take as they are.
 
 mod exporter;
+mod exposition;
 mod log_file;
 mod measure;
 mod monitor;
