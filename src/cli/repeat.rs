@@ -12,7 +12,7 @@ use crate::context::{Error, Result, bail, ensure, error, words};
 use crate::formats::ledger::{Input, Rules, sha256};
 use crate::report::difference::{Difference, describe_change};
 use crate::report::stored::{Manifest, StoredRun};
-use crate::report::{Layout, Origin};
+use crate::report::{DifferenceStyle, Origin};
 use crate::script::Script;
 
 #[derive(Debug, Args)]
@@ -30,8 +30,8 @@ fn share(text: &str) -> std::result::Result<f64, String> {
 }
 
 impl Comparison {
-    fn layout(&self, headings: [&'static str; 2]) -> Layout {
-        Layout { headings, lists_all: self.all, width: console::screen().width }
+    fn style(&self, headings: [&'static str; 2]) -> DifferenceStyle {
+        DifferenceStyle { headings, lists_all: self.all, width: console::screen().width }
     }
 }
 
@@ -59,10 +59,10 @@ pub struct VerifyArguments {
 pub fn diff(arguments: &DiffArguments) -> Result<()> {
     let (first, second) = (StoredRun::open(&arguments.first)?.0, StoredRun::open(&arguments.second)?.0);
     let difference = Difference::between(&first, &second, arguments.comparison.tolerance);
-    let layout = arguments.comparison.layout(["first", "second"]);
-    let mut parts = layout.causes(&difference);
+    let style = arguments.comparison.style(["first", "second"]);
+    let mut parts = style.causes(&difference);
     let has_causes = !parts.is_empty();
-    parts.extend(layout.effects(&difference));
+    parts.extend(style.effects(&difference));
     parts.extend(match (has_causes, difference.changes_results()) {
         (false, false) => Some("The runs have the same scripts, inputs, parameters, seed and results.".into()),
         (true, false) => Some("The results are the same.".into()),
@@ -157,8 +157,8 @@ fn judge(
     }
     remarks.extend((!altered.is_empty()).then(|| crate::report::text::safe(&altered.join("\n"))));
     difference.setup.clear();
-    let layout = comparison.layout(["stored", "now"]);
-    let changes = [layout.causes(&difference), layout.effects(&difference)].concat();
+    let style = comparison.style(["stored", "now"]);
+    let changes = [style.causes(&difference), style.effects(&difference)].concat();
     if !changes.is_empty() {
         console::line(&([changes, remarks].concat().join("\n\n") + "\n"))?;
         let inputs = match &difference.inputs[..] {

@@ -8,7 +8,7 @@ pub enum Column {
     Numbers(Vector),
     Flags(Mask),
     Texts(Arc<[Text]>),
-    /// Laws, lists, or cells of more than one type.
+    /// Distributions, lists, or cells of more than one type.
     Mixed(Arc<[Value]>),
 }
 

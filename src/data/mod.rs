@@ -2,9 +2,9 @@
 
 mod column;
 mod durations;
+pub mod flatten;
 mod groups;
 pub mod invisible;
-pub mod leaves;
 mod presented;
 pub mod readable;
 mod record;

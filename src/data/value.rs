@@ -12,7 +12,7 @@ pub type Text = Arc<str>;
 
 const USUAL_ITEMS: usize = 12;
 
-/// A value of a higher layer (a law, a trace) that tables and results can hold.
+/// A value of a higher layer (a distribution, a trace) that tables and results can hold.
 pub trait Object: Any + Debug + Send + Sync {
     /// One line for people.
     fn describe(&self) -> String;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::context::{Result, ensure, interrupt};
 use crate::data::{Record, Unit, Value};
-use crate::stats::{Law, describe};
+use crate::stats::{Distribution, describe};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Costs {
@@ -31,35 +31,39 @@ pub fn record(best: [f64; 2], young: [f64; 2], mttf: f64) -> Record {
 }
 
 /// The work saved between two failures is the interval times the sum over k of S(restart + k periods).
-fn efficiency(law: &Law, costs: Costs, interval: f64) -> Result<f64> {
+fn efficiency(distribution: &Distribution, costs: Costs, interval: f64) -> Result<f64> {
     const TERMS: usize = 2000;
     interrupt::check()?;
     let period = interval + costs.checkpoint;
-    let terms = (1..=TERMS).map(|k| law.sf(costs.restart + k as f64 * period));
+    let terms = (1..=TERMS).map(|k| distribution.sf(costs.restart + k as f64 * period));
     let mut saves = 0.0;
     for term in terms {
         saves += term;
         if term <= 1e-13 * saves {
-            return Ok(interval * saves / law.mean());
+            return Ok(interval * saves / distribution.mean());
         }
     }
     // So far out the terms change slowly, and their sum is the area under the curve.
     let age = costs.restart + (TERMS as f64 + 0.5) * period;
-    let rest = if law.sf(age) > 0.0 { law.sf(age) * law.residual(age)?.mean() / period } else { 0.0 };
-    Ok(interval * (saves + rest) / law.mean())
+    let rest = if distribution.sf(age) > 0.0 {
+        distribution.sf(age) * distribution.residual(age)?.mean() / period
+    } else {
+        0.0
+    };
+    Ok(interval * (saves + rest) / distribution.mean())
 }
 
-pub fn best_for_law(law: &Law, costs: Costs) -> Result<Record> {
-    let (best, young) = (peak(law, costs)?, costs.young(law.mean()));
-    Ok(record(best, [young, efficiency(law, costs, young)?], law.mean()))
+pub fn best_for_distribution(distribution: &Distribution, costs: Costs) -> Result<Record> {
+    let (best, young) = (peak(distribution, costs)?, costs.young(distribution.mean()));
+    Ok(record(best, [young, efficiency(distribution, costs, young)?], distribution.mean()))
 }
 
 /// The best interval and its efficiency.
 /// The curve can have several peaks, so a wide grid is searched, and then ever finer ones around its best.
-pub fn peak(law: &Law, costs: Costs) -> Result<[f64; 2]> {
+pub fn peak(distribution: &Distribution, costs: Costs) -> Result<[f64; 2]> {
     const POINTS: usize = 80;
-    law.require_lengths()?;
-    let mttf = law.mean();
+    distribution.require_lengths()?;
+    let mttf = distribution.mean();
     ensure!(
         mttf > 0.0 && mttf.is_finite(),
         "the time to failure needs a finite mean above 0; `truncated` gives a law one"
@@ -69,8 +73,10 @@ pub fn peak(law: &Law, costs: Costs) -> Result<[f64; 2]> {
     for _ in 0..5 {
         let intervals: Vec<f64> =
             (0..=POINTS).map(|point| best[0] * (reach * (2.0 * point as f64 / POINTS as f64 - 1.0)).exp()).collect();
-        let found =
-            intervals.par_iter().map(|&interval| efficiency(law, costs, interval)).collect::<Result<Vec<_>>>()?;
+        let found = intervals
+            .par_iter()
+            .map(|&interval| efficiency(distribution, costs, interval))
+            .collect::<Result<Vec<_>>>()?;
         let top = describe::position(&found, describe::max(&found));
         (best, reach) = ([intervals[top], found[top]], 6.0 * reach / POINTS as f64);
     }

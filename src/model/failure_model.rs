@@ -4,15 +4,15 @@ use rand::RngExt;
 
 use crate::context::{Result, bail, ensure, interrupt, words};
 use crate::data::{Object, Record, Unit, Value, Vector, check_size};
-use crate::stats::{Law, Stream};
+use crate::stats::{Distribution, Stream};
 
 const MOST_FAILURES: usize = 100_000_000;
 
 #[derive(Debug)]
 pub struct FailureModel {
     basic_value: f64,
-    /// In the order of [`FailureModel::LAWS`].
-    laws: [Law; 3],
+    /// In the order of [`FailureModel::DISTRIBUTIONS`].
+    distributions: [Distribution; 3],
 }
 
 /// Where generating stops.
@@ -23,22 +23,22 @@ pub enum Extent {
 }
 
 impl FailureModel {
-    pub const LAWS: [&str; 3] = ["zero_runs", "positive_runs", "multiples"];
+    pub const DISTRIBUTIONS: [&str; 3] = ["zero_runs", "positive_runs", "multiples"];
 
-    pub fn new(basic_value: f64, laws: [Law; 3]) -> Result<Self> {
+    pub fn new(basic_value: f64, distributions: [Distribution; 3]) -> Result<Self> {
         ensure!(basic_value > 0.0 && basic_value.is_finite(), "`basic_value` must be above 0, not {basic_value}");
-        for (name, law) in Self::LAWS.iter().zip(&laws) {
-            ensure!(law.support().0 >= 0.0, "`{name}` is {}, which can be negative", law.describe());
+        for (name, distribution) in Self::DISTRIBUTIONS.iter().zip(&distributions) {
+            ensure!(distribution.support().0 >= 0.0, "`{name}` is {}, which can be negative", distribution.describe());
         }
-        Ok(Self { basic_value, laws: laws.map(|law| law.with_unit(Unit::Plain)) })
+        Ok(Self { basic_value, distributions: distributions.map(|distribution| distribution.with_unit(Unit::Plain)) })
     }
 
     pub fn record(&self) -> Record {
         let first = Record::new().with("basic_value", Value::seconds(self.basic_value));
-        Self::LAWS
+        Self::DISTRIBUTIONS
             .iter()
-            .zip(&self.laws)
-            .fold(first, |record, (name, law)| record.with(name, Value::object(law.clone())))
+            .zip(&self.distributions)
+            .fold(first, |record, (name, distribution)| record.with(name, Value::object(distribution.clone())))
     }
 
     /// Sorted times, the first at 0. Each group of equal times then moves back by up to `jitter`.
@@ -61,12 +61,12 @@ impl FailureModel {
             Extent::Failures(n) => check_size(n as f64, MOST_FAILURES, "failures").map(|()| (n, f64::INFINITY))?,
             Extent::Span(span) => (usize::MAX, span),
         };
-        let [zero_runs, positive_runs, multiples] = &self.laws;
+        let [zero_runs, positive_runs, multiples] = &self.distributions;
         let rng = &mut stream.rng(0);
         let (mut times, mut steps, mut in_zeros) = (vec![0.0], 0.0, rng.random::<bool>());
         while times.len() < most {
             interrupt::check()?;
-            // A run is cut before it is stored, since a law with no mean can draw any length.
+            // A run is cut before it is stored, since a distribution with no mean can draw any length.
             let length = if in_zeros { zero_runs.draw(rng).round() } else { positive_runs.draw(rng).round().max(1.0) };
             let length = (length as usize).min(most - times.len());
             if in_zeros {
@@ -95,7 +95,7 @@ impl FailureModel {
         if failures <= MOST_FAILURES {
             return Ok(());
         }
-        let cause = if self.laws[0].mean().is_finite() { "" } else { ", as `zero_runs` has no finite mean" };
+        let cause = if self.distributions[0].mean().is_finite() { "" } else { ", as `zero_runs` has no finite mean" };
         bail!(
             "the span holds over {}{cause}; give a shorter `span`, or `failures` in its place",
             words::count(MOST_FAILURES, "failure")

@@ -1,15 +1,15 @@
 use crate::context::{Result, ensure};
 use crate::data::Object;
-use crate::stats::Law;
+use crate::stats::Distribution;
 
 /// The time for `nodes` volatile nodes to share out `work`, when their summed uptime is taken for a
 /// Brownian motion with drift (Kleinrock and Korfhage, 1993). Its first passage is inverse Gaussian.
-pub fn kleinrock(work: f64, nodes: f64, up: &Law, down: &Law) -> Result<Law> {
-    for law in [up, down] {
+pub fn kleinrock(work: f64, nodes: f64, up: &Distribution, down: &Distribution) -> Result<Distribution> {
+    for distribution in [up, down] {
         ensure!(
-            law.support().0 >= 0.0 && law.variance().is_finite(),
+            distribution.support().0 >= 0.0 && distribution.variance().is_finite(),
             "{} must be a law of lengths with a finite variance",
-            law.describe()
+            distribution.describe()
         );
     }
     let (up_mean, down_mean) = (up.mean(), down.mean());
@@ -18,8 +18,8 @@ pub fn kleinrock(work: f64, nodes: f64, up: &Law, down: &Law) -> Result<Law> {
     let drift = nodes * up_mean / cycle;
     let diffusion = nodes * (up.variance() * down_mean.powi(2) + down.variance() * up_mean.powi(2)) / cycle.powi(3);
     if diffusion == 0.0 {
-        Law::constant(work / drift)
+        Distribution::constant(work / drift)
     } else {
-        Law::inverse_gaussian(work / drift, work * work / diffusion)
+        Distribution::inverse_gaussian(work / drift, work * work / diffusion)
     }
 }

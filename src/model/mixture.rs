@@ -1,4 +1,4 @@
-//! A likelihood mixture over whole hosts: each host draws all its values from one gamma or Weibull law.
+//! A likelihood mixture over whole hosts: each host draws all its values from one gamma or Weibull distribution.
 //!
 //! Clusters are added one at a time. Each addition tries splitting every cluster, and seeding one in
 //! either tail of the hosts' means. No step is random.
@@ -9,7 +9,7 @@ use super::mixture_hosts::{Component, HostSummary, Hosts, Members};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, interrupt, warn, words};
 use crate::data::{Column, HostSamples, Table, Text, Unit};
-use crate::stats::{Law, reduce};
+use crate::stats::{Distribution, reduce};
 
 pub const MOST_CLUSTERS: usize = 50;
 
@@ -18,7 +18,7 @@ pub struct Mixture {
     pub hosts: Vec<Text>,
     pub labels: Vec<usize>,
     /// By rising mean.
-    pub laws: Vec<Law>,
+    pub distributions: Vec<Distribution>,
     pub weights: Vec<f64>,
     /// `k`, `loglik` and `bic` of each size tried.
     pub scores: Table,
@@ -202,7 +202,10 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
     Ok(Mixture {
         labels: (0..hosts.len()).map(label).collect(),
         hosts: names,
-        laws: order.iter().map(|&index| Ok(best.components[index].law()?.with_unit(unit))).collect::<Result<_>>()?,
+        distributions: order
+            .iter()
+            .map(|&index| Ok(best.components[index].distribution()?.with_unit(unit)))
+            .collect::<Result<_>>()?,
         weights: order.iter().map(|&index| best.weights[index]).collect(),
         scores: Table::of([
             ("k", column(0, Unit::Count)),
@@ -212,13 +215,13 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
     })
 }
 
-/// Each host's most probable law. Given the true laws and weights, no method does better on average.
-pub fn classify(samples: &HostSamples, laws: &[Law], weights: &[f64]) -> Result<Vec<usize>> {
+/// Each host's most probable distribution. Given the true distributions and weights, no method does better on average.
+pub fn classify(samples: &HostSamples, distributions: &[Distribution], weights: &[f64]) -> Result<Vec<usize>> {
     ensure!(
-        laws.len() == weights.len() && !laws.is_empty(),
+        distributions.len() == weights.len() && !distributions.is_empty(),
         "there are {} weights for {} laws",
         weights.len(),
-        laws.len()
+        distributions.len()
     );
     ensure!(
         weights.iter().all(|&weight| weight >= 0.0 && weight.is_finite()),
@@ -226,14 +229,18 @@ pub fn classify(samples: &HostSamples, laws: &[Law], weights: &[f64]) -> Result<
     );
     let label = |(host, sample): (&Text, &crate::data::Durations)| {
         interrupt::check()?;
-        let loglik = |law: &Law| {
+        let loglik = |distribution: &Distribution| {
             sample
                 .pairs()
                 .filter(|(x, _)| *x > 0.0)
-                .map(|(x, censored)| if censored { law.ln_sf(x) } else { law.ln_pdf(x) })
+                .map(|(x, censored)| if censored { distribution.ln_sf(x) } else { distribution.ln_pdf(x) })
                 .sum::<f64>()
         };
-        let scores: Vec<f64> = laws.iter().zip(weights).map(|(law, weight)| weight.ln() + loglik(law)).collect();
+        let scores: Vec<f64> = distributions
+            .iter()
+            .zip(weights)
+            .map(|(distribution, weight)| weight.ln() + loglik(distribution))
+            .collect();
         let best = crate::stats::describe::max(&scores);
         ensure!(best > f64::NEG_INFINITY, "no law could have given the values of host `{}`", words::shorten(host));
         Ok(crate::stats::describe::position(&scores, best))

@@ -3,7 +3,7 @@
 use statrs::function::gamma::digamma;
 
 use crate::context::Result;
-use crate::stats::Law;
+use crate::stats::Distribution;
 use crate::stats::special::gamma_normaliser;
 
 /// Weibull shapes are held on a grid in their logarithm, from 0.05 to 55.
@@ -12,7 +12,7 @@ const GRID_STEP: f64 = 0.25;
 const NODES: usize = 29;
 const HIGHEST_LN_SHAPE: f64 = LOWEST_LN_SHAPE + GRID_STEP * (NODES - 1) as f64;
 
-/// Sufficient statistics for a gamma law.
+/// Sufficient statistics for a gamma distribution.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct HostSummary {
     pub n: f64,
@@ -21,7 +21,8 @@ pub(super) struct HostSummary {
     largest_log: f64,
 }
 
-/// A Weibull law has none, so it gets a table: at each shape k of the grid, ln Σ (x / largest)ᵏ and its slope in ln k.
+/// A Weibull distribution has none, so it gets a table: at each shape k of the grid, ln Σ (x / largest)ᵏ and its slope
+/// in ln k.
 pub(super) type Powers = [[f64; 2]; NODES];
 
 #[derive(Debug)]
@@ -129,7 +130,7 @@ impl<'a> Members<'a> {
         (n >= 1.0).then_some(Self { hosts, shares, n, sum, sum_of_logs })
     }
 
-    /// The best gamma law, and its log-likelihood.
+    /// The best gamma distribution, and its log-likelihood.
     pub fn gamma(&self) -> (Component, f64) {
         // Identical values would otherwise give an unbounded likelihood; this is a shape of about 5,000.
         const LEAST_DEVIANCE: f64 = 1e-4;
@@ -154,7 +155,8 @@ impl<'a> Members<'a> {
         )
     }
 
-    /// A Weibull law at least as good as one near `start`, after some Newton steps on the profile of its shape.
+    /// A Weibull distribution at least as good as one near `start`, after some Newton steps on the profile of its
+    /// shape.
     pub fn weibull(&self, start: &Component, steps: usize) -> (Component, f64) {
         const H: f64 = 0.01;
         let mut ln_shape = match start {
@@ -201,10 +203,10 @@ impl Component {
         }
     }
 
-    pub fn law(&self) -> Result<Law> {
+    pub fn distribution(&self) -> Result<Distribution> {
         match *self {
-            Self::Gamma { shape, mean, .. } => Law::gamma(shape, mean / shape),
-            Self::Weibull { shape, ln_level } => Law::weibull(shape.value, (ln_level / shape.value).exp()),
+            Self::Gamma { shape, mean, .. } => Distribution::gamma(shape, mean / shape),
+            Self::Weibull { shape, ln_level } => Distribution::weibull(shape.value, (ln_level / shape.value).exp()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Which hosts' intervals could be independent draws from one law.
+//! Which hosts' intervals could be independent draws from one distribution.
 
 use rayon::prelude::*;
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use super::stored::{Manifest, StoredRun};
 use crate::context::words;
-use crate::data::leaves::{Leaf, Units, leaves};
+use crate::data::flatten::{FlatField, Units, flatten};
 use crate::data::{Unit, Value};
 use crate::formats::ledger::Input;
 
@@ -180,20 +180,20 @@ fn are_close(before: &Value, after: &Value, tolerance: f64) -> bool {
 fn groups(values: [&Map<String, Json>; 2], units: [&Units; 2], tolerance: f64) -> Vec<Group> {
     let group = |name: &String| {
         let [before, after] = [0, 1].map(|run| {
-            let found = values[run].get(name).map(|value| leaves(name, &value.into(), usize::MAX));
-            found.into_iter().flatten().map(|leaf| leaf.measured_in(units[run])).collect::<Vec<Leaf>>()
+            let found = values[run].get(name).map(|value| flatten(name, &value.into(), usize::MAX));
+            found.into_iter().flatten().map(|flat| flat.measured_in(units[run])).collect::<Vec<FlatField>>()
         });
         let [old, new] =
-            [&before, &after].map(|all| all.iter().map(|leaf| (&leaf.name, &leaf.value)).collect::<HashMap<_, _>>());
-        let changed = before.iter().filter_map(|leaf| {
-            let after = new.get(&leaf.name).copied();
-            let change = || Change { name: leaf.name.clone(), before: Some(leaf.value.clone()), after: after.cloned() };
-            after.is_none_or(|after| !are_close(&leaf.value, after, tolerance)).then(change)
+            [&before, &after].map(|all| all.iter().map(|flat| (&flat.name, &flat.value)).collect::<HashMap<_, _>>());
+        let changed = before.iter().filter_map(|flat| {
+            let after = new.get(&flat.name).copied();
+            let change = || Change { name: flat.name.clone(), before: Some(flat.value.clone()), after: after.cloned() };
+            after.is_none_or(|after| !are_close(&flat.value, after, tolerance)).then(change)
         });
-        let added = after.iter().filter(|leaf| !old.contains_key(&leaf.name));
-        let added = added.map(|leaf| Change { name: leaf.name.clone(), before: None, after: Some(leaf.value.clone()) });
+        let added = after.iter().filter(|flat| !old.contains_key(&flat.name));
+        let added = added.map(|flat| Change { name: flat.name.clone(), before: None, after: Some(flat.value.clone()) });
         let mut group: Group = changed.chain(added).collect();
-        let is_in_order = before.iter().map(|leaf| &leaf.name).eq(after.iter().map(|leaf| &leaf.name));
+        let is_in_order = before.iter().map(|flat| &flat.name).eq(after.iter().map(|flat| &flat.name));
         if group.is_empty() && (!is_in_order || before.is_empty()) {
             let [before, after] = values.map(|run| run.get(name).map(Value::from));
             group.push(Change { name: format!("{name} (in order or shape)"), before, after });
@@ -223,8 +223,8 @@ fn claims(runs: [&StoredRun; 2], tolerance: f64) -> Group {
             [0, 1].map(|run| {
                 let value = Value::from(&by_name[run].get(name)?[field]);
                 let value = if let Value::Number(x, _) = value { Value::Number(x, Unit::Plain) } else { value };
-                let leaf = Leaf { name: name.clone(), kind: name.clone(), value };
-                Some(leaf.measured_in(&runs[run].display.claim_units).value)
+                let flat = FlatField { name: name.clone(), kind: name.clone(), value };
+                Some(flat.measured_in(&runs[run].display.claim_units).value)
             })
         };
         for part in ["computed", "verdict", "published", "tolerance", "basis"] {

@@ -6,14 +6,14 @@ use crate::context::words;
 use crate::data::{Record, Table, Unit, Value, readable};
 
 /// How a difference is laid out.
-pub struct Layout {
+pub struct DifferenceStyle {
     /// What to call the two runs.
     pub headings: [&'static str; 2],
     pub lists_all: bool,
     pub width: usize,
 }
 
-impl Layout {
+impl DifferenceStyle {
     /// What went into the runs. Empty if that is the same.
     pub fn causes(&self, difference: &Difference) -> Vec<String> {
         let scripts: Vec<String> = difference.scripts.iter().flat_map(|diff| diff.lines()).map(text::safe).collect();

@@ -13,7 +13,7 @@ pub mod stored;
 pub mod text;
 
 pub use claim::{Basis, Claim};
-pub use difference_text::Layout;
+pub use difference_text::DifferenceStyle;
 pub use document::{Event, Parameter, Report, Shown};
-pub use run_folder::{PAGE, RunFolder, is_inside};
-pub use stored::{Origin, ScriptCopy};
+pub use run_folder::{PAGE, RunFolder};
+pub use stored::{Origin, ScriptCopy, is_inside};

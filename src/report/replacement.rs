@@ -49,8 +49,9 @@ impl Replacement<'_> {
         Ok(draft)
     }
 
-    /// A stand-in, with the new run and links to the user's other files, takes the folder's name in one step. The folder
-    /// itself is then brought up to date out of sight, and takes its name back: it may be some shell's current one.
+    /// A stand-in, with the new run and links to the user's other files, takes the folder's name in one step. The
+    /// folder itself is then brought up to date out of sight, and takes its name back: it may be some shell's current
+    /// one.
     fn swap_into(&self, folder: &Path) -> io::Result<()> {
         let draft = self.draft_in(folder_of(folder))?;
         let other = draft.join("stand-in");

@@ -1,15 +1,16 @@
 //! The folder that a run leaves behind. It appears whole or not at all.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::html::{self, Attachment};
 use super::replacement::Replacement;
-use super::stored::{MANIFEST, MANIFEST_FORMAT, RESULTS, SHOWN, SWEEP_PLAN, ScriptCopy, StoredRun, VERSION, pretty};
+use super::stored::{
+    MANIFEST, MANIFEST_FORMAT, RESULTS, SHOWN, SWEEP_PLAN, ScriptCopy, StoredRun, VERSION, is_inside, pretty,
+};
 use super::{Origin, Report};
 use crate::context::{Error, Result, bail, ensure, interrupt};
 use crate::formats::ledger::sha256;
@@ -175,9 +176,4 @@ fn way_back(folder: &Path) -> Option<String> {
         folder.ancestors().find_map(|start| Some((start.canonicalize().ok()?, folder.strip_prefix(start).ok()?)))?;
     let way = pathdiff::diff_paths(Path::new(".").canonicalize().ok()?, path_clean::clean(real.join(rest)))?;
     Some(path_clean::clean(way).display().to_string())
-}
-
-/// Whether a path from a stored file stays within that file's folder.
-pub fn is_inside(path: impl AsRef<Path>) -> bool {
-    path.as_ref().components().all(|part| matches!(part, Component::Normal(_)))
 }

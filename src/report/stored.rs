@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::plot::Figure;
 use super::{Event, Report};
 use crate::context::{Error, Result, bail, ensure, error};
-use crate::data::leaves::{Units, units_of};
+use crate::data::flatten::{Units, units_of};
 use crate::data::{Record, Value};
 use crate::formats::ledger::Input;
 use crate::formats::read_saved;
@@ -84,7 +84,7 @@ impl Manifest {
             Ok(now) => (now.sha256 != *hash).then(|| format!("{name} is not as the run wrote it.")),
             Err(_) => Some(format!("{name} is missing, or cannot be read.")),
         };
-        self.hashes.iter().filter(|(name, _)| super::is_inside(name)).filter_map(alteration).collect()
+        self.hashes.iter().filter(|(name, _)| is_inside(name)).filter_map(alteration).collect()
     }
 }
 
@@ -233,7 +233,7 @@ impl StoredRun {
         let mut manifest: Manifest = read(&folder.join(MANIFEST), MANIFEST_FORMAT)?;
         ensure!(!manifest.recipe.scripts.is_empty(), "{} names no script", folder.join(MANIFEST).display());
         for script in &mut manifest.recipe.scripts {
-            ensure!(super::is_inside(&script.copy), "the copy {} is outside the run's folder", script.copy);
+            ensure!(is_inside(&script.copy), "the copy {} is outside the run's folder", script.copy);
             let copy = folder.join(&script.copy);
             script.text = std::fs::read_to_string(&copy).map_err(|cause| Error::io("read", &copy, &cause))?;
         }
@@ -255,4 +255,9 @@ fn read<T: DeserializeOwned>(path: &Path, newest: u64) -> Result<T> {
 
 pub fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
     serde_json::to_string_pretty(value).map(|text| (text + "\n").into_bytes()).map_err(|cause| error!("{cause}"))
+}
+
+/// Whether a path from a stored file stays within that file's folder.
+pub fn is_inside(path: impl AsRef<Path>) -> bool {
+    path.as_ref().components().all(|part| matches!(part, Component::Normal(_)))
 }

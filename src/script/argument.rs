@@ -5,7 +5,7 @@ use rhai::{Array, Dynamic, FnPtr, Map};
 use super::convert::{self, ToDynamic, describe, native, number};
 use crate::context::{Error, Result, ensure, error, warn, words};
 use crate::data::{Column, Durations, Mask, Record, Table, Unit, Value, Vector};
-use crate::stats::Law;
+use crate::stats::Distribution;
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
 
@@ -127,17 +127,17 @@ impl Arg<'_> {
         self.native("usage, from `read_usage` or `usage`")
     }
 
-    /// A fit serves for its law.
-    pub fn law(self) -> Result<Law> {
-        let fitted = || native::<Record>(self.value)?.get("dist")?.as_object::<Law>().cloned();
+    /// A fit serves for its distribution.
+    pub fn distribution(self) -> Result<Distribution> {
+        let fitted = || native::<Record>(self.value)?.get("dist")?.as_object::<Distribution>().cloned();
         native(self.value).or_else(fitted).ok_or_else(|| self.expected("a law"))
     }
 
-    pub fn law_or_number(self) -> Result<Law> {
+    pub fn distribution_or_number(self) -> Result<Distribution> {
         if self.is_number() {
-            Law::constant(self.finite()?)
+            Distribution::constant(self.finite()?)
         } else {
-            self.law().map_err(|_| self.expected("a law or a number"))
+            self.distribution().map_err(|_| self.expected("a law or a number"))
         }
     }
 

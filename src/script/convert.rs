@@ -9,9 +9,9 @@ use crate::context::{Result, ensure, words};
 use crate::data::{self, Column, Durations, HostSamples, Mask, Record, Table, Unit, Value, Vector, readable};
 use crate::model::hierarchy::Distances;
 use crate::report::plot::Figure;
-use crate::sim::View;
+use crate::sim::BrokerView;
 use crate::sim::market::MarketView;
-use crate::stats::{KaplanMeier, Law};
+use crate::stats::{Distribution, KaplanMeier};
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
 use crate::trace::work::WorkTrace;
@@ -65,14 +65,14 @@ pub static NATIVE_TYPES: &[NativeType] = &[
     plain::<Table>("table"),
     object::<Durations>("durations"),
     object::<HostSamples>("host_samples"),
-    object::<Law>("law"),
+    object::<Distribution>("law"),
     object::<KaplanMeier>("survival_curve"),
     object::<Trace>("trace"),
     object::<Usage>("usage"),
     object::<WorkTrace>("work_trace"),
     object::<Figure>("figure"),
     object::<Distances>("distances"),
-    object::<View>("broker_view"),
+    object::<BrokerView>("broker_view"),
     object::<MarketView>("market_view"),
 ];
 

@@ -1,9 +1,9 @@
 //! A trace replayed with every host on one clock, so that what failed together fails together again.
 
-use super::behaviour::Uptime;
+use super::uptime::Uptime;
 use crate::context::{Result, ensure, warn, words};
 use crate::data::readable;
-use crate::stats::Law;
+use crate::stats::Distribution;
 use crate::trace::{Host, Interval, State, Trace};
 
 #[derive(Debug)]
@@ -12,7 +12,7 @@ pub struct Aligned {
     uptimes: Vec<Vec<Uptime>>,
     pub lap: f64,
     pub availability: f64,
-    pub repairs: Option<Law>,
+    pub repairs: Option<Distribution>,
 }
 
 impl Aligned {
@@ -40,7 +40,7 @@ impl Aligned {
         }
         let uptimes: Vec<Vec<Uptime>> = hosts.iter().map(|host| lap_of(host, window.from, window.to)).collect();
         let gaps = uptimes.iter().flat_map(|own| own.windows(2).map(|pair| pair[1].from - pair[0].until));
-        let repairs = Law::empirical(&gaps.collect::<Vec<_>>()).ok();
+        let repairs = Distribution::empirical(&gaps.collect::<Vec<_>>()).ok();
         Ok(Self { uptimes, lap: window.length(), availability, repairs })
     }
 

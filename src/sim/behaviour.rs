@@ -4,24 +4,25 @@ use rand::{RngExt, SeedableRng};
 
 use super::aligned::Aligned;
 use super::replay::{Cursor, Replay};
+use super::uptime::Uptime;
 use crate::context::{Result, ensure, error, interrupt};
 use crate::data::check_size;
-use crate::stats::laws::Equilibrium;
-use crate::stats::{Law, Rng};
+use crate::stats::distributions::Equilibrium;
+use crate::stats::{Distribution, Rng};
 use crate::trace::Trace;
 
 #[derive(Debug)]
 pub enum Behaviour {
     AlwaysUp,
-    Laws(Box<Alternation>),
+    Distributions(Box<Alternation>),
     Trace(Replay),
     Aligned(Aligned),
 }
 
 #[derive(Debug)]
 pub struct Alternation {
-    up: Law,
-    down: Law,
+    up: Distribution,
+    down: Distribution,
     first_up: Equilibrium,
     /// `None` where outages have no length.
     first_down: Option<Equilibrium>,
@@ -29,13 +30,13 @@ pub struct Alternation {
 }
 
 impl Behaviour {
-    pub fn of_laws(up: Law, down: Law) -> Result<Self> {
+    pub fn of_distributions(up: Distribution, down: Distribution) -> Result<Self> {
         down.require_lengths().map_err(|fault| fault.at("down"))?;
         let first_up = Equilibrium::of(&up).map_err(|fault| fault.at("up"))?;
         let first_down =
             (down.mean() > 0.0).then(|| Equilibrium::of(&down)).transpose().map_err(|fault| fault.at("down"))?;
         let availability = up.mean() / (up.mean() + down.mean());
-        Ok(Self::Laws(Box::new(Alternation { up, down, first_up, first_down, availability })))
+        Ok(Self::Distributions(Box::new(Alternation { up, down, first_up, first_down, availability })))
     }
 
     pub fn of_trace(trace: &Trace) -> Result<Self> {
@@ -50,17 +51,17 @@ impl Behaviour {
     pub fn failure_rate(&self) -> f64 {
         match self {
             Self::AlwaysUp => 0.0,
-            Self::Laws(laws) => laws.up.mean().recip(),
+            Self::Distributions(distributions) => distributions.up.mean().recip(),
             Self::Trace(replay) => replay.failure_rate,
             Self::Aligned(aligned) => aligned.failure_rate(),
         }
     }
 
     /// The distribution of a node's repair times, if it fails at all.
-    pub fn repairs(&self) -> Option<&Law> {
+    pub fn repairs(&self) -> Option<&Distribution> {
         match self {
             Self::AlwaysUp => None,
-            Self::Laws(laws) => Some(&laws.down),
+            Self::Distributions(distributions) => Some(&distributions.down),
             Self::Trace(replay) => replay.repairs.as_ref(),
             Self::Aligned(aligned) => aligned.repairs.as_ref(),
         }
@@ -69,7 +70,7 @@ impl Behaviour {
     pub fn availability(&self) -> f64 {
         match self {
             Self::AlwaysUp => 1.0,
-            Self::Laws(laws) => laws.availability,
+            Self::Distributions(distributions) => distributions.availability,
             Self::Trace(replay) => replay.availability,
             Self::Aligned(aligned) => aligned.availability,
         }
@@ -81,13 +82,6 @@ pub fn check_failures(expected: f64) -> Result<()> {
     const MOST_FAILURES: usize = 50_000_000_000;
     check_size(expected.round(), MOST_FAILURES, "simulated failures")
         .map_err(|fault| error!("{fault}. Work and uptimes are both in seconds, so check their units"))
-}
-
-/// A node's present or next uptime.
-#[derive(Debug, Clone, Copy)]
-pub struct Uptime {
-    pub from: f64,
-    pub until: f64,
 }
 
 /// The nodes of one cluster, each advanced only when it is asked about.
@@ -114,12 +108,12 @@ impl<'a> Nodes<'a> {
                 let Uptime { from, until } = aligned.uptime(node, cursor.next, phase);
                 (from, until)
             }
-            Behaviour::Laws(laws) => match &laws.first_down {
-                Some(first_down) if rng.random::<f64>() >= laws.availability => {
+            Behaviour::Distributions(distributions) => match &distributions.first_down {
+                Some(first_down) if rng.random::<f64>() >= distributions.availability => {
                     let from = first_down.draw(rng);
-                    (from, from + laws.up.draw(rng))
+                    (from, from + distributions.up.draw(rng))
                 }
-                _ => (0.0, laws.first_up.draw(rng)),
+                _ => (0.0, distributions.first_up.draw(rng)),
             },
         };
         let uptimes = states.iter_mut().enumerate().map(first).map(|(from, until)| Uptime { from, until }).collect();
@@ -133,7 +127,9 @@ impl<'a> Nodes<'a> {
         let following = |down: f64, up: f64| Uptime { from: failure + down, until: failure + down + up };
         let uptime = match self.behaviour {
             Behaviour::AlwaysUp => following(0.0, f64::INFINITY),
-            Behaviour::Laws(laws) => following(laws.down.draw(rng), laws.up.draw(rng)),
+            Behaviour::Distributions(distributions) => {
+                following(distributions.down.draw(rng), distributions.up.draw(rng))
+            }
             Behaviour::Trace(replay) => {
                 following(replay.stretch(cursor, false, rng), replay.stretch(cursor, true, rng))
             }

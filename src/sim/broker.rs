@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::behaviour::check_failures;
 use super::policy::Soonest;
 use super::scheduler::{Scheduler, Served};
-use super::steady_state::{Run, Spread};
-use super::{Behaviour, NativePolicy, Policy, Service, View, Workload};
+use super::steady_state::{BrokerRun, Spread};
+use super::{BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, Service, Workload};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure};
 use crate::data::{Record, Unit, Value, Vector};
@@ -19,23 +19,10 @@ use crate::stats::{Stream, describe};
 
 const FEWEST_JOBS: usize = 10;
 
-#[derive(Debug)]
-pub struct Cluster {
-    pub nodes: usize,
-    pub behaviour: Behaviour,
-}
-
-impl Cluster {
-    /// The mean number of nodes up.
-    pub fn capacity(&self) -> f64 {
-        self.nodes as f64 * self.behaviour.availability()
-    }
-}
-
 pub enum Routing<'a> {
     /// Bernoulli and Billiard can be given their shares.
-    Native(NativePolicy, Option<Vec<f64>>),
-    Custom(&'a mut dyn Policy),
+    Native(BuiltInPolicy, Option<Vec<f64>>),
+    Custom(&'a mut dyn BrokerPolicy),
 }
 
 #[derive(Debug)]
@@ -60,10 +47,10 @@ impl Broker {
         }
         let (outcomes, spread) = match routing {
             Routing::Custom(policy) => (self.route_in_turn(policy)?, Spread::Unknown),
-            Routing::Native(NativePolicy::ShortestQueue, _) => {
+            Routing::Native(BuiltInPolicy::ShortestQueue, _) => {
                 (self.route_in_turn(&mut Soonest { mean_runtime: None })?, Spread::Balanced)
             }
-            Routing::Native(NativePolicy::LeastWork, _) => {
+            Routing::Native(BuiltInPolicy::LeastWork, _) => {
                 (self.route_in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, Spread::Balanced)
             }
             Routing::Native(policy, given) => {
@@ -96,13 +83,13 @@ impl Broker {
         self.clusters.iter().map(of_cluster).sum()
     }
 
-    pub(super) fn capacities(&self) -> Vector {
+    fn capacities(&self) -> Vector {
         self.clusters.iter().map(Cluster::capacity).collect()
     }
 
     /// Beyond the total capacity no split is stable, and the clusters share by their size.
-    fn shares(&self, policy: NativePolicy) -> Result<Vec<f64>> {
-        if matches!(policy, NativePolicy::Random | NativePolicy::RoundRobin) {
+    fn shares(&self, policy: BuiltInPolicy) -> Result<Vec<f64>> {
+        if matches!(policy, BuiltInPolicy::Random | BuiltInPolicy::RoundRobin) {
             return Ok(vec![1.0; self.clusters.len()]);
         }
         let (capacities, demand) = (self.capacities(), self.workload.arrival_rate * self.workload.mean_work);
@@ -142,7 +129,7 @@ impl Broker {
         Ok(routes.iter().map(|&cluster| (cluster, served[cluster].next().unwrap_or_default())).collect())
     }
 
-    fn route_in_turn(&self, policy: &mut dyn Policy) -> Result<Outcomes> {
+    fn route_in_turn(&self, policy: &mut dyn BrokerPolicy) -> Result<Outcomes> {
         let progress = Progress::start("simulating jobs", self.workload.jobs.len() as u64);
         let mut schedulers: Vec<Scheduler> = (0..self.clusters.len()).map(|cluster| self.scheduler(cluster)).collect();
         let mut queues = vec![Queue::default(); self.clusters.len()];
@@ -150,7 +137,7 @@ impl Broker {
         let route = |(index, job): (usize, &super::workload::Job)| {
             queues.iter_mut().for_each(|queue| queue.advance(job.arrival));
             let of_queues = |unit, read: &dyn Fn(&Queue) -> f64| Vector::new(queues.iter().map(read).collect(), unit);
-            let cluster = policy.choose(View {
+            let cluster = policy.choose(BrokerView {
                 job: index,
                 time: job.arrival,
                 tasks: job.tasks,
@@ -188,7 +175,9 @@ impl Broker {
         let load_of = |(&taken, capacity): (&f64, &f64)| if taken > 0.0 { taken / (capacity * span) } else { 0.0 };
         let load: Vec<f64> = taken.iter().zip(capacities.iter()).map(load_of).collect();
 
-        let verdict = Run { broker: self, outcomes, spread }.verdict(&times, &load, level)?;
+        let (clusters, workload, capacities) = (&self.clusters, &self.workload, &self.capacities());
+        let run = BrokerRun { clusters, capacities, workload, service: self.service, outcomes, spread };
+        let verdict = run.verdict(&times, &load, level)?;
         Ok(Record::new()
             .with("mean", Value::seconds(verdict.steady.mean))
             .with("ci", Vector::new(verdict.ci.unwrap_or([0.0, f64::INFINITY]).to_vec(), Unit::Seconds))
@@ -199,7 +188,7 @@ impl Broker {
             .with("times", times)
             .with("waits", since_arrival(|served| served.dispatch[0]))
             .with("routed", Vector::new(routed, Unit::Count))
-            .with("capacity", capacities)
+            .with("capacity", capacities.clone())
             .with("load", Vector::new(load, Unit::Share)))
     }
 }

@@ -10,7 +10,7 @@ use crate::data::{Record, Unit, Vector};
 use crate::model::blocks::{self, BLOCKS, Block};
 use crate::model::checkpoint::{Costs, peak, record};
 use crate::stats::hypothesis::student_critical;
-use crate::stats::{Law, Stream, describe, poisson_interval};
+use crate::stats::{Distribution, Stream, describe, poisson_interval};
 use crate::trace::{State, Trace};
 
 /// A stretch in which the job ran without a failure.
@@ -141,7 +141,8 @@ fn widened_for_few(ci: [f64; 2], failures: usize, mttf: f64, costs: Costs, level
     if failures >= ENOUGH_FAILURES {
         return Ok(ci);
     }
-    let best_at = |count: f64| peak(&Law::exponential(mttf * failures as f64 / count)?, costs).map(|best| best[0]);
+    let best_at =
+        |count: f64| peak(&Distribution::exponential(mttf * failures as f64 / count)?, costs).map(|best| best[0]);
     let [fewest, most] = poisson_interval(failures, 1.0, level)?;
     Ok([ci[0].min(best_at(most)?), ci[1].max(best_at(fewest)?)])
 }

@@ -12,7 +12,7 @@ use crate::stats::Rng;
 
 /// What the broker knows as a job arrives. The vectors have a value per cluster.
 #[derive(Debug, Clone)]
-pub struct View {
+pub struct BrokerView {
     pub job: usize,
     pub time: f64,
     pub tasks: u64,
@@ -23,7 +23,7 @@ pub struct View {
     pub(super) rng: Arc<Mutex<Rng>>,
 }
 
-impl View {
+impl BrokerView {
     /// A uniform draw from the policy's own stream.
     pub fn random(&self) -> f64 {
         self.rng.lock().unwrap_or_else(PoisonError::into_inner).random()
@@ -43,7 +43,7 @@ impl View {
     }
 }
 
-impl Object for View {
+impl Object for BrokerView {
     fn describe(&self) -> String {
         self.contents().brief()
     }
@@ -53,13 +53,13 @@ impl Object for View {
     }
 }
 
-pub trait Policy {
+pub trait BrokerPolicy {
     /// Must return a cluster's index.
-    fn choose(&mut self, view: View) -> Result<usize>;
+    fn choose(&mut self, view: BrokerView) -> Result<usize>;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum NativePolicy {
+pub enum BuiltInPolicy {
     Random,
     RoundRobin,
     Bernoulli,
@@ -68,7 +68,7 @@ pub enum NativePolicy {
     LeastWork,
 }
 
-impl NativePolicy {
+impl BuiltInPolicy {
     pub const NAMES: [(&'static str, Self); 6] = [
         ("random", Self::Random),
         ("round_robin", Self::RoundRobin),
@@ -97,8 +97,8 @@ pub(super) struct Soonest {
     pub mean_runtime: Option<f64>,
 }
 
-impl Policy for Soonest {
-    fn choose(&mut self, view: View) -> Result<usize> {
+impl BrokerPolicy for Soonest {
+    fn choose(&mut self, view: BrokerView) -> Result<usize> {
         let (ahead, own) =
             self.mean_runtime.map_or((&view.queued, 1.0), |runtime| (&view.backlog, view.tasks as f64 * runtime));
         let delay = |cluster: &usize| (ahead[*cluster] + own) / view.capacity[*cluster];

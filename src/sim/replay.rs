@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::context::{Result, ensure};
-use crate::stats::{Law, Rng};
+use crate::stats::{Distribution, Rng};
 use crate::trace::{State, Trace};
 
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub struct Replay {
     pub availability: f64,
     /// Outages in a second of uptime.
     pub failure_rate: f64,
-    pub repairs: Option<Law>,
+    pub repairs: Option<Distribution>,
 }
 
 /// A node's next interval, and the end of its present host's.
@@ -50,7 +50,7 @@ impl Replay {
         let outages: Vec<f64> =
             lengths.iter().filter(|length| length.is_sign_negative()).map(|length| -length).collect();
         let (availability, failure_rate, repairs) =
-            (up / total, outages.len() as f64 / up, Law::empirical(&outages).ok());
+            (up / total, outages.len() as f64 / up, Distribution::empirical(&outages).ok());
         Ok((!outages.is_empty()).then_some(Self { lengths, elapsed, host_starts, availability, failure_rate, repairs }))
     }
 

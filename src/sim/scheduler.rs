@@ -2,8 +2,9 @@
 //! simulated to its end as it arrives, and no list of events is needed.
 
 use super::Cluster;
-use super::behaviour::{Nodes, Uptime};
+use super::behaviour::Nodes;
 use super::loser_tree::LoserTree;
+use super::uptime::Uptime;
 use super::workload::{Job, Workload};
 use crate::context::{Result, bail, ensure};
 use crate::data::readable;

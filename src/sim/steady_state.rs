@@ -1,12 +1,12 @@
 //! Whether a broker's run has a steady state, and whether it was long enough to measure it.
 
 use super::scheduler::Served;
-use super::{AfterOutage, Behaviour, Broker, Cluster, Service};
+use super::{AfterOutage, Behaviour, Cluster, Service, Workload};
 use crate::context::{Result, warn};
 use crate::data::readable;
 use crate::stats::hypothesis::mean_interval;
 use crate::stats::series::SteadyMean;
-use crate::stats::{Law, describe};
+use crate::stats::{Distribution, describe};
 
 /// What is known in advance of where a policy sends work.
 #[derive(Debug, Clone)]
@@ -34,8 +34,11 @@ impl Offer {
     }
 }
 
-pub struct Run<'a> {
-    pub broker: &'a Broker,
+pub struct BrokerRun<'a> {
+    pub clusters: &'a [Cluster],
+    pub capacities: &'a [f64],
+    pub workload: &'a Workload,
+    pub service: Service,
     /// Each job's cluster and what became of it there.
     pub outcomes: &'a [(usize, Served)],
     pub spread: Spread,
@@ -50,7 +53,7 @@ pub struct Verdict {
 /// A load that is meant to be exactly 100% can miss it by rounding.
 const ROUNDING: f64 = 1e-9;
 
-impl Run<'_> {
+impl BrokerRun<'_> {
     /// Warns of whatever keeps the mean of the completion `times` from being trusted. `loads` are those observed.
     pub fn verdict(&self, times: &[f64], loads: &[f64], level: f64) -> Result<Verdict> {
         // A short run sees too little of its queue's slowest changes, so it is held to more than theory's figure.
@@ -60,7 +63,7 @@ impl Run<'_> {
             warn(warning);
             Ok(Verdict { is_stable, steady: SteadyMean::without_interval(times), ci: None })
         };
-        if self.broker.workload.span == 0.0 && self.broker.workload.is_table {
+        if self.workload.span == 0.0 && self.workload.is_table {
             return no_interval(true, "the jobs all arrive at once, so their mean has no confidence interval".into());
         }
         let offers = self.offers();
@@ -68,7 +71,9 @@ impl Run<'_> {
             let growth = "so the queue grows without bound and the mean only reflects the length of the run";
             return no_interval(false, format!("{overload}, {growth}"));
         }
-        if let Some(cluster) = loads.iter().position(|&load| load > 1.0 + ROUNDING).filter(|_| !self.follows_laws()) {
+        if let Some(cluster) =
+            loads.iter().position(|&load| load > 1.0 + ROUNDING).filter(|_| !self.follows_distributions())
+        {
             return no_interval(
                 true,
                 format!(
@@ -79,7 +84,7 @@ impl Run<'_> {
         }
         let unseen = self.unseen_share(times, loads);
         let steady = SteadyMean::of(times, MARGIN_ON_THEORY * self.relaxation_in_jobs(&offers))?;
-        let sees_part_of_a_trace = self.broker.clusters.iter().any(|cluster| self.ends_within_a_lap(cluster));
+        let sees_part_of_a_trace = self.clusters.iter().any(|cluster| self.ends_within_a_lap(cluster));
         let ci = steady.interval(level)?.filter(|_| unseen <= MOST_UNSEEN && !sees_part_of_a_trace);
         if ci.is_none() {
             let cause = if sees_part_of_a_trace {
@@ -101,24 +106,24 @@ impl Run<'_> {
 
     /// Nodes on one clock all miss the same part of their trace, which may hold its worst burst.
     fn ends_within_a_lap(&self, cluster: &Cluster) -> bool {
-        let is_short = matches!(&cluster.behaviour, Behaviour::Aligned(trace) if self.broker.workload.span < trace.lap);
-        is_short && self.broker.service != Service::Fluid
+        let is_short = matches!(&cluster.behaviour, Behaviour::Aligned(trace) if self.workload.span < trace.lap);
+        is_short && self.service != Service::Fluid
     }
 
     /// A cluster's mean uptime and its repair times, if its outages delay any job.
-    fn outages<'a>(&self, cluster: &'a Cluster) -> Option<(f64, &'a Law)> {
-        let repairs = cluster.behaviour.repairs().filter(|_| self.broker.service != Service::Fluid)?;
+    fn outages<'a>(&self, cluster: &'a Cluster) -> Option<(f64, &'a Distribution)> {
+        let repairs = cluster.behaviour.repairs().filter(|_| self.service != Service::Fluid)?;
         Some((cluster.behaviour.failure_rate().recip(), repairs))
     }
 
-    /// Whether the load of every cluster follows from the laws alone.
-    fn follows_laws(&self) -> bool {
-        !matches!(self.spread, Spread::Unknown) && self.broker.service != Service::Pinned(AfterOutage::Restart)
+    /// Whether the load of every cluster follows from the distributions alone.
+    fn follows_distributions(&self) -> bool {
+        !matches!(self.spread, Spread::Unknown) && self.service != Service::Pinned(AfterOutage::Restart)
     }
 
     /// Each cluster where the shares are known, and else all together. Work lost to restarts is not counted.
     fn offers(&self) -> Vec<Offer> {
-        let (workload, capacities) = (&self.broker.workload, self.broker.capacities());
+        let (workload, capacities) = (self.workload, self.capacities);
         let demand = workload.arrival_rate * workload.mean_work;
         let all = Vec::from_iter(0..capacities.len());
         let offer = |clusters: Vec<usize>, demand, capacity, steps: f64| {
@@ -138,7 +143,7 @@ impl Run<'_> {
     /// For each stream of jobs, the summed squares of a job's work less the `demands` until that stream's next job.
     fn squared_steps(&self, demands: &[f64], stream_of: impl Fn(usize) -> usize) -> Vec<f64> {
         let (mut sums, mut latest) = (vec![0.0; demands.len()], vec![None::<(f64, f64)>; demands.len()]);
-        for ((cluster, served), job) in self.outcomes.iter().zip(&self.broker.workload.jobs) {
+        for ((cluster, served), job) in self.outcomes.iter().zip(&self.workload.jobs) {
             let stream = stream_of(*cluster);
             if let Some((before, work)) = latest[stream].replace((job.arrival, served.work + served.lost)) {
                 sums[stream] += (work - demands[stream] * (job.arrival - before)).powi(2);
@@ -149,14 +154,14 @@ impl Run<'_> {
 
     /// Uptimes are taken as exponential: their own tail, which can have no variance, delays no job.
     fn variance_of_outages(&self, cluster: usize) -> f64 {
-        let cluster = &self.broker.clusters[cluster];
+        let cluster = &self.clusters[cluster];
         self.outages(cluster).map_or(0.0, |(uptime, down)| {
             let (a, u) = (uptime, down.mean());
             cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
         })
     }
 
-    /// Overload follows from the laws where they fix the load, and from the run where it is beyond chance.
+    /// Overload follows from the distributions where they fix the load, and from the run where it is beyond chance.
     fn overload(&self, offers: &[Offer]) -> Result<Option<String>> {
         // At a load of exactly 100%, only work that arrives like clockwork forms no queue.
         let is_over = |offer: &&Offer| {
@@ -165,8 +170,8 @@ impl Run<'_> {
         };
         let mut over: Vec<(&[usize], f64)> =
             offers.iter().filter(is_over).map(|offer| (&offer.clusters[..], offer.demand / offer.capacity)).collect();
-        let each: Vec<usize> = (0..self.broker.clusters.len()).collect();
-        if over.is_empty() && !self.follows_laws() {
+        let each: Vec<usize> = (0..self.clusters.len()).collect();
+        if over.is_empty() && !self.follows_distributions() {
             for (cluster, loads) in each.chunks(1).zip(self.late_loads()) {
                 over.extend(is_above_capacity(&loads)?.then(|| (cluster, describe::mean(&loads))));
             }
@@ -181,7 +186,7 @@ impl Run<'_> {
     /// Each cluster's load in ten parts of the run's second half. A policy may fill one cluster before it turns to
     /// the next, so the first half says little. Tasks count at their mean, which a heavy tail would hide.
     fn late_loads(&self) -> Vec<[f64; 10]> {
-        let (workload, capacities) = (&self.broker.workload, self.broker.capacities());
+        let (workload, capacities) = (self.workload, self.capacities);
         let (mut loads, half) = (vec![[0.0; 10]; capacities.len()], workload.jobs.len() / 2);
         let late = workload.jobs.len() - half;
         let part_length = late as f64 / workload.arrival_rate / 10.0;
@@ -196,24 +201,24 @@ impl Run<'_> {
     fn relaxation_in_jobs(&self, offers: &[Offer]) -> f64 {
         let seconds = |offer: &Offer| 2.0 * offer.variance_rate / (offer.capacity - offer.demand).powi(2);
         let slowest = offers.iter().filter(|offer| offer.is_random()).map(seconds).fold(0.0, f64::max);
-        slowest * self.broker.workload.arrival_rate
+        slowest * self.workload.arrival_rate
     }
 
     /// The share of the delay that is owed to tasks and repairs so long that the run expects less than one of them.
     /// With k nodes to spare, delay grows with their moment of order 1 + 1/k (Scheller-Wolf and Vesilo, 2006).
     fn unseen_share(&self, times: &[f64], loads: &[f64]) -> f64 {
-        let (broker, workload) = (self.broker, &self.broker.workload);
+        let workload = self.workload;
         let mut tasks = vec![0.0; loads.len()];
         self.outcomes.iter().zip(&workload.jobs).for_each(|((cluster, _), job)| tasks[*cluster] += job.tasks as f64);
         // A job's tasks run side by side, but a repair that holds up any one of them holds up the whole job.
         let typical_time = describe::quantile_of_sorted(&describe::sorted(&typical(times)), 0.5);
         let in_series = (typical_time / workload.mean_work).min(1.0);
         let of_cluster = |index: usize| {
-            let (cluster, is_fluid) = (&broker.clusters[index], broker.service == Service::Fluid);
+            let (cluster, is_fluid) = (&self.clusters[index], self.service == Service::Fluid);
             let spare = if is_fluid { 1.0 } else { (cluster.capacity() * (1.0 - loads[index])).ceil().max(1.0) };
             let order = 1.0 + spare.recip();
             let [mut all, mut unseen] = match &workload.runtime {
-                Some(law) => moments(law, order, tasks[index]),
+                Some(distribution) => moments(distribution, order, tasks[index]),
                 None => [tasks[index] * workload.mean_runtime.powf(order), 0.0],
             }
             .map(|moment| moment * in_series);
@@ -234,7 +239,8 @@ fn typical(values: &[f64]) -> Vec<f64> {
     values.iter().step_by(values.len().div_ceil(1000)).copied().collect()
 }
 
-/// Whether these loads exceed 100% beyond chance, by their mean or, where one huge value spoils that, by their logarithms.
+/// Whether these loads exceed 100% beyond chance, by their mean or, where one huge value spoils that, by their
+/// logarithms.
 fn is_above_capacity(loads: &[f64]) -> Result<bool> {
     const LEVEL: f64 = 0.99;
     if !loads.iter().all(|load| load.is_finite()) {
@@ -245,14 +251,15 @@ fn is_above_capacity(loads: &[f64]) -> Result<bool> {
     Ok(is_typically_above || mean_interval(loads, LEVEL)?[0] > 1.0 + ROUNDING)
 }
 
-/// The expected sum of `draws` values to the power `order`, and the part of it from values that outrank them all on average.
-fn moments(law: &Law, order: f64, draws: f64) -> [f64; 2] {
+/// The expected sum of `draws` values to the power `order`, and the part of it from values that outrank them all on
+/// average.
+fn moments(distribution: &Distribution, order: f64, draws: f64) -> [f64; 2] {
     const STEP: f64 = 0.25;
     const DEEPEST: f64 = 100.0;
     let (mut all, mut beyond) = (0.0, 0.0);
-    // Over t = −ln S, every law is a smooth curve under the weight e⁻ᵗ.
+    // Over t = −ln S, every distribution is a smooth curve under the weight e⁻ᵗ.
     for t in (0..(DEEPEST / STEP) as usize).map(|step| (step as f64 + 0.5) * STEP) {
-        let term = draws * STEP * (order * law.at_ln_sf(-t).ln() - t).exp();
+        let term = draws * STEP * (order * distribution.at_ln_sf(-t).ln() - t).exp();
         all += term;
         beyond += if t > draws.ln() { term } else { 0.0 };
         if term < 1e-9 * all {

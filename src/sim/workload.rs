@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::context::progress::Progress;
 use crate::context::{Result, bail, ensure};
 use crate::data::{Column, Object, Table, Unit, check_size};
-use crate::stats::{Law, Rng, Stream, describe};
+use crate::stats::{Distribution, Rng, Stream, describe};
 
 const MOST_JOBS: usize = 100_000_000;
 const MOST_TASKS: usize = 1_000_000_000_000;
@@ -29,22 +29,22 @@ enum Runtime {
 pub struct Workload {
     pub jobs: Vec<Job>,
     /// `None` where a table gives the run times.
-    pub runtime: Option<Law>,
+    pub runtime: Option<Distribution>,
     /// The time over which the jobs arrive, with one gap for each: a table's first job has none before it.
     pub span: f64,
-    /// A table is all the jobs that there are, where laws would go on.
+    /// A table is all the jobs that there are, where distributions would go on.
     pub is_table: bool,
-    /// What a broker may assume: from the laws, or else from the table.
+    /// What a broker may assume: from the distributions, or else from the table.
     pub arrival_rate: f64,
     pub mean_runtime: f64,
     pub mean_work: f64,
 }
 
-fn require_lengths(name: &str, law: &Law) -> Result<()> {
+fn require_lengths(name: &str, distribution: &Distribution) -> Result<()> {
     ensure!(
-        law.support().0 >= 0.0,
+        distribution.support().0 >= 0.0,
         "`{name}` is {}, which can be negative; use `truncated(law, 0, infinity())`",
-        law.describe()
+        distribution.describe()
     );
     Ok(())
 }
@@ -54,7 +54,13 @@ fn task_count(draw: f64) -> u64 {
 }
 
 impl Workload {
-    pub fn from_laws(count: usize, arrivals: &Law, tasks: &Law, runtime: &Law, stream: Stream) -> Result<Self> {
+    pub fn from_distributions(
+        count: usize,
+        arrivals: &Distribution,
+        tasks: &Distribution,
+        runtime: &Distribution,
+        stream: Stream,
+    ) -> Result<Self> {
         check_size(count as f64, MOST_JOBS, "jobs")?;
         require_lengths("arrivals", arrivals)?;
         require_lengths("runtime", runtime)?;
@@ -79,15 +85,18 @@ impl Workload {
         .checked()
     }
 
-    /// Takes the columns `arrival`, `tasks` and, unless there is a law for it, `runtime`. Time starts at the first arrival.
-    pub fn from_table(table: &Table, runtime: Option<&Law>, stream: Stream) -> Result<Self> {
+    /// Takes the columns `arrival`, `tasks` and, unless there is a distribution for it, `runtime`. Time starts at the
+    /// first arrival.
+    pub fn from_table(table: &Table, runtime: Option<&Distribution>, stream: Stream) -> Result<Self> {
         let (arrivals, tasks) = (table.numbers("arrival")?, table.numbers("tasks")?);
         ensure!(
             runtime.is_none() || table.find("runtime").is_none(),
             "run times are given both as a column and as the option `runtime`"
         );
-        let runtimes = runtime
-            .map_or_else(|| table.numbers("runtime").map(Some), |law| require_lengths("runtime", law).map(|()| None))?;
+        let runtimes = runtime.map_or_else(
+            || table.numbers("runtime").map(Some),
+            |distribution| require_lengths("runtime", distribution).map(|()| None),
+        )?;
         let mut seeds = stream.rng(2);
         let mut jobs = Vec::with_capacity(table.len());
         for row in 0..table.len() {
@@ -110,7 +119,8 @@ impl Workload {
         let Some(last) = jobs.last() else { bail!("the table has no jobs") };
         let count = jobs.len() as f64;
         let expected = |job: &Job| {
-            job.tasks as f64 * if let Runtime::Each(each) = job.runtime { each } else { runtime.map_or(0.0, Law::mean) }
+            job.tasks as f64
+                * if let Runtime::Each(each) = job.runtime { each } else { runtime.map_or(0.0, Distribution::mean) }
         };
         let (work, all_tasks) =
             jobs.iter().fold((0.0, 0.0), |(work, tasks), job| (work + expected(job), tasks + job.tasks as f64));
@@ -138,7 +148,9 @@ impl Workload {
         for task in 1..=job.tasks {
             let runtime = match (job.runtime, &self.runtime) {
                 (Runtime::Each(each), _) => each,
-                (Runtime::Drawn(_), law) => law.as_ref().map_or(0.0, |law| law.draw(&mut rng)),
+                (Runtime::Drawn(_), distribution) => {
+                    distribution.as_ref().map_or(0.0, |distribution| distribution.draw(&mut rng))
+                }
             };
             work += runtime;
             run(runtime)?;
@@ -171,8 +183,8 @@ impl Workload {
     }
 }
 
-/// The mean after rounding and raising to 1, which for small counts is far from the law's own.
-fn mean_task_count(tasks: &Law) -> f64 {
+/// The mean after rounding and raising to 1, which for small counts is far from the distribution's own.
+fn mean_task_count(tasks: &Distribution) -> f64 {
     const SUMMED: u32 = 2000;
     let at_least: Vec<f64> = (2..=SUMMED).map(|count| tasks.sf((f64::from(count) - 0.5).next_down())).collect();
     let beyond = f64::from(SUMMED);

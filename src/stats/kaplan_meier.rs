@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::special::normal_critical;
-use super::{Law, describe, reduce};
+use super::{Distribution, describe, reduce};
 use crate::context::{Result, ensure, words};
 use crate::data::{Column, Durations, Object, Table, Unit, Value, readable};
 
@@ -121,7 +121,8 @@ impl KaplanMeier {
         Some(if rests { step.time.midpoint(next) } else { step.time })
     }
 
-    /// Brookmeyer and Crowley's (1982) interval: from where the band's low edge reaches 1 − p to where its high edge does.
+    /// Brookmeyer and Crowley's (1982) interval: from where the band's low edge reaches 1 − p to where its high edge
+    /// does.
     pub fn quantile_ci(&self, p: f64) -> [f64; 2] {
         let reached =
             |edge: usize| self.steps.iter().find(|step| self.band(step)[edge] <= 1.0 - p).map(|step| step.time);
@@ -138,20 +139,21 @@ impl KaplanMeier {
         if last.survival > 0.0 { area + last.survival * (horizon - last.time) } else { area }
     }
 
-    /// The largest gap between this curve and the law's. Values rounded to a grid of width
+    /// The largest gap between this curve and the distribution's. Values rounded to a grid of width
     /// `resolution` are compared at the edges of their cells.
-    pub fn distance(&self, law: &Law, resolution: Option<f64>) -> f64 {
+    pub fn distance(&self, distribution: &Distribution, resolution: Option<f64>) -> f64 {
         let half_cell = resolution.map_or(0.0, |width| width / 2.0);
         let gaps = reduce::map(&self.steps, |step| {
             let before = match step.at_risk - step.ended {
                 0 => self.sf(step.time.next_down()),
                 left => step.survival * step.at_risk as f64 / left as f64,
             };
-            let law_after = law.sf(step.time + half_cell);
-            let law_before = if half_cell > 0.0 { law.sf(step.time - half_cell) } else { law_after };
-            (law_after - step.survival).abs().max((law_before - before).abs())
+            let distribution_after = distribution.sf(step.time + half_cell);
+            let distribution_before =
+                if half_cell > 0.0 { distribution.sf(step.time - half_cell) } else { distribution_after };
+            (distribution_after - step.survival).abs().max((distribution_before - before).abs())
         });
-        let at_end = law.sf(self.longest + half_cell) - self.sf(self.longest);
+        let at_end = distribution.sf(self.longest + half_cell) - self.sf(self.longest);
         describe::max(&gaps).max(at_end.abs())
     }
 

@@ -1,12 +1,12 @@
-//! Laws, fits, tests, estimators and random streams.
+//! Distributions, fits, tests, estimators and random streams.
 
 pub mod bootstrap;
 pub mod describe;
 pub mod dispersion;
+pub mod distributions;
 pub mod fit;
 pub mod hypothesis;
 pub mod kaplan_meier;
-pub mod laws;
 pub mod mass_count;
 mod poisson;
 pub mod reduce;
@@ -14,8 +14,8 @@ pub mod series;
 pub mod special;
 mod stream;
 
+pub use distributions::Distribution;
 pub use kaplan_meier::KaplanMeier;
-pub use laws::Law;
 pub use poisson::{poisson_interval, upper_bound_of_sum};
 pub use stream::{Rng, Stream};
 

@@ -94,7 +94,7 @@ pub fn gamma_normaliser(a: f64) -> f64 {
     0.5 * a.ln() - LN_SQRT_2PI - remainder
 }
 
-/// ln Q(a, x), the upper tail of the gamma law of unit scale.
+/// ln Q(a, x), the upper tail of the gamma distribution of unit scale.
 pub fn gamma_ln_sf(a: f64, x: f64) -> f64 {
     const SMALLEST_DIRECT: f64 = 1e-280;
     if x <= 0.0 {
@@ -141,7 +141,7 @@ fn gamma_ln_sf_of_large_shape(a: f64, x: f64) -> f64 {
     }
 }
 
-/// Γ(1 + 2h) / Γ(1 + h)² − 1: the squared coefficient of variation of a Weibull law of shape 1/h.
+/// Γ(1 + 2h) / Γ(1 + h)² − 1: the squared coefficient of variation of a Weibull distribution of shape 1/h.
 pub fn weibull_relative_variance(h: f64) -> f64 {
     const ZETA: [f64; 5] = [
         1.644_934_066_848_226_4,

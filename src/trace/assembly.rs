@@ -6,20 +6,9 @@ use super::cadence::{self, Cadence};
 use super::checks::{Checks, Doubt, Survey};
 use super::layouts::{self, Entry, Layout};
 use super::log::{NO_TIMES, renumbered};
-use super::{BareBounds, CauseId, Fleet, Host, Log, Trace, Unclosed, Window, unclosed};
+use super::{Assembly, CauseId, Host, Log, Trace, Window, unclosed};
 use crate::context::{Result, bail, ensure, error};
 use crate::data::{Text, readable};
-
-/// What the rows themselves do not say.
-#[derive(Debug, Clone, Default)]
-pub struct Assembly {
-    pub from: Option<f64>,
-    pub to: Option<f64>,
-    pub bare_bounds: BareBounds,
-    pub step: Option<f64>,
-    pub fleet: Option<Fleet>,
-    pub unclosed: Option<Unclosed>,
-}
 
 /// A trace and what its assembly found.
 #[derive(Debug)]

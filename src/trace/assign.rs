@@ -9,14 +9,14 @@ use super::timeline::TimelineBuilder;
 use super::{Entry, MOST_HOSTS, State, Trace, Window};
 use crate::context::{Result, ensure, interrupt, warn, words};
 use crate::data::{check_size, readable};
-use crate::stats::{Law, Stream, describe};
+use crate::stats::{Distribution, Stream, describe};
 
 #[derive(Debug)]
 pub struct Assignment {
     /// What each host's name starts with.
     pub name: String,
     pub hosts: usize,
-    pub down: Law,
+    pub down: Distribution,
     /// The chance that failures of one instant are also repaired at one instant.
     pub joint_share: f64,
     pub from: Option<f64>,

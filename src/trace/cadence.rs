@@ -1,6 +1,6 @@
 //! How long each probe speaks for its host.
 
-use super::{Entry, State};
+use super::{Interval, State};
 
 /// A probe that follows within this many steps was on time.
 pub(super) const ON_TIME: f64 = 1.5;
@@ -66,7 +66,7 @@ impl Cadence {
     }
 
     /// Until when each of a host's probes holds. Their times must rise.
-    pub fn ends(self, probes: &[Entry]) -> Vec<f64> {
+    pub fn ends(self, probes: &[Interval]) -> Vec<f64> {
         let gaps: Vec<f64> = probes.windows(2).map(|pair| pair[1].start - pair[0].start).collect();
         let mut ends: Vec<f64> = probes.iter().skip(1).map(|next| next.start).collect();
         for (index, step) in self.lapses(probes, &gaps) {
@@ -77,7 +77,7 @@ impl Cadence {
     }
 
     /// The probes whose successors came too late, each with its step.
-    fn lapses(self, probes: &[Entry], gaps: &[f64]) -> Vec<(usize, f64)> {
+    fn lapses(self, probes: &[Interval], gaps: &[f64]) -> Vec<(usize, f64)> {
         if let Self::Given(step) = self {
             return (0..gaps.len()).filter(|&index| gaps[index] > ON_TIME * step).map(|index| (index, step)).collect();
         }

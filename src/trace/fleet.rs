@@ -45,7 +45,8 @@ impl Fleet {
         )
     }
 
-    /// Adds the omitted hosts to the log. Returns each host's own window and its entry into service, if the fleet gives any.
+    /// Adds the omitted hosts to the log. Returns each host's own window and its entry into service, if the fleet gives
+    /// any.
     pub(super) fn complete(&self, log: &mut Log, window: Window) -> Result<Vec<(Window, Option<f64>)>> {
         let logged = log.host_count();
         let attributes = match self {

@@ -1,4 +1,4 @@
-//! Synthetic traces: independent hosts that alternate between two laws.
+//! Synthetic traces: independent hosts that alternate between two distributions.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -11,9 +11,9 @@ use super::{Entry, MOST_HOSTS, State, Trace, Window};
 use crate::context::progress::Progress;
 use crate::context::{Result, interrupt};
 use crate::data::{self, Vector};
-use crate::stats::laws::Equilibrium;
+use crate::stats::distributions::Equilibrium;
 use crate::stats::special::normal_ln_sf;
-use crate::stats::{Law, Rng, Stream};
+use crate::stats::{Distribution, Rng, Stream};
 
 const MOST_INTERVALS: usize = 400_000_000;
 
@@ -22,8 +22,8 @@ pub struct Population {
     /// What each host's name starts with.
     pub name: String,
     pub hosts: usize,
-    pub up: Law,
-    pub down: Law,
+    pub up: Distribution,
+    pub down: Distribution,
     pub from: f64,
     pub lifetime: Lifetime,
 }
@@ -34,7 +34,7 @@ pub enum Lifetime {
     Span(f64),
     /// Each host starts as an uptime begins, and is lost from sight after its last repair.
     Cycles {
-        count: Law,
+        count: Distribution,
         /// Factors for the uptimes in turn, repeated as needed.
         pattern: Vector,
         /// The correlation of successive uptimes on the normal scale.
@@ -45,8 +45,8 @@ pub enum Lifetime {
 pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
     let Population { name, hosts, up, down, from, lifetime } = population;
     data::check_size(*hosts as f64, MOST_HOSTS, "hosts")?;
-    for law in [up, down] {
-        law.require_lengths()?;
+    for distribution in [up, down] {
+        distribution.require_lengths()?;
     }
     let (cycles, first_lengths) = match lifetime {
         Lifetime::Span(span) => {
@@ -111,7 +111,7 @@ impl Generator<'_> {
         }
     }
 
-    /// A very skewed law can give far more intervals than its mean suggests.
+    /// A very skewed distribution can give far more intervals than its mean suggests.
     fn count(&self, own_intervals: usize) -> Result<()> {
         const BATCH: usize = 1 << 12;
         if !own_intervals.is_multiple_of(BATCH) {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::attributes::Attributes;
+use super::buckets::Buckets;
 use super::layouts::Entry;
 use super::names::Names;
-use super::shelves::Shelves;
 use super::{CauseId, MOST_HOSTS};
 use crate::context::Result;
 use crate::data;
@@ -18,7 +18,7 @@ pub struct Log {
     pub takes_one_for_up: bool,
     pub(super) hosts: Names,
     pub(super) causes: Names,
-    pub(super) entries: Shelves,
+    pub(super) entries: Buckets,
     /// The first and the last finite time.
     pub(super) extent: Option<(f64, f64)>,
     pub(super) revision: Option<fn(&mut [Entry])>,

@@ -1,9 +1,11 @@
 //! Traces: for each host, when it was up, down or unknown.
 
 mod assembly;
+mod assembly_options;
 mod assign;
 mod attributes;
 mod bounds;
+mod buckets;
 mod cadence;
 pub mod calendar;
 mod checks;
@@ -17,16 +19,15 @@ mod lengths;
 mod log;
 mod names;
 mod over_time;
+mod pending_rows;
 mod rates;
 mod regimes;
 mod rotate;
 mod scatter;
-mod shelves;
 pub mod silence;
 mod stray_times;
 mod summary;
 mod timeline;
-mod trays;
 mod unclosed;
 pub mod usage;
 mod window;
@@ -34,7 +35,7 @@ pub mod work;
 
 use std::sync::Arc;
 
-pub use assembly::Assembly;
+pub use assembly_options::Assembly;
 pub use assign::{Assignment, assign_failures};
 pub use bounds::BareBounds;
 pub use checks::Doubt;
@@ -45,13 +46,13 @@ pub use layouts::{Entry, Layout};
 pub use lengths::{Selection, UnseenStarts};
 pub use log::Log;
 pub use over_time::Activity;
+pub use pending_rows::PendingRows;
 pub use rates::RateInterval;
 pub use regimes::Regimes;
 pub use scatter::PERIODS;
 pub use stray_times::Years;
 pub use timeline::{CauseId, Interval, State};
 use timeline::{Timeline, TimelineBuilder};
-pub use trays::Trays;
 pub use unclosed::Unclosed;
 pub use window::Window;
 

@@ -1,4 +1,5 @@
-//! The names in a log. Invisible characters aside, they are compared exactly, so one that is spelt in two ways counts twice.
+//! The names in a log. Invisible characters aside, they are compared exactly, so one that is spelt in two ways counts
+//! twice.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

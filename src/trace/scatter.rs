@@ -49,7 +49,8 @@ impl Trace {
         Vec::from_iter(0..self.hosts.len())
     }
 
-    /// A host's residual in a period is its failures less its share, by uptime, of its group's, times that period's weight.
+    /// A host's residual in a period is its failures less its share, by uptime, of its group's, times that period's
+    /// weight.
     fn scatter(&self, groups: &[Vec<usize>], periods: Periods, weights: &[f64]) -> Option<HostScatter> {
         let (mut totals, mut cells, mut if_poisson, mut freedom) = (0.0, 0.0, 0.0, 0.0);
         for group in groups.iter().filter(|group| group.len() > 1) {

@@ -13,7 +13,7 @@ use super::plan::{FORMAT, Plan};
 use crate::cli::repeat;
 use crate::cli::study::Settings;
 use crate::context::{Error, Result, bail, ensure, error, warnings};
-use crate::data::leaves::Units;
+use crate::data::flatten::Units;
 use crate::formats::ledger::{Input, Listing, sha256};
 use crate::formats::{files_at, read_saved, write_bytes, write_once};
 use crate::report::difference::describe_change;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::folder::{Finished, State, Sweep};
 use crate::context::{Result, interrupt};
-use crate::data::leaves::leaves;
+use crate::data::flatten::flatten;
 use crate::data::{Column, Table, Text, Unit, Value};
 
 /// A longer vector or table is data, not a measure.
@@ -107,16 +107,16 @@ impl Gathered {
         let most_columns = (30_000_000 / runs).min(10_000);
         let mut taken = HashSet::new();
         for (record, value) in &finished.records {
-            for leaf in leaves(record, &value.into(), MOST_ITEMS) {
-                let is_single = leaf.is_single();
-                let mut leaf = leaf.measured_in(&finished.record_units);
-                while !taken.insert(leaf.name.clone()) {
-                    leaf.name.push('_');
+            for flat in flatten(record, &value.into(), MOST_ITEMS) {
+                let is_single = flat.is_single();
+                let mut flat = flat.measured_in(&finished.record_units);
+                while !taken.insert(flat.name.clone()) {
+                    flat.name.push('_');
                 }
                 if !is_single {
-                    self.left_out.insert(leaf.kind);
-                } else if self.records.entries.len() < most_columns || self.records.places.contains_key(&leaf.name) {
-                    set(self.records.entry(&leaf.name), run, leaf.value);
+                    self.left_out.insert(flat.kind);
+                } else if self.records.entries.len() < most_columns || self.records.places.contains_key(&flat.name) {
+                    set(self.records.entry(&flat.name), run, flat.value);
                 } else {
                     self.left_out.insert(record.clone());
                 }

@@ -5,26 +5,36 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use wide::u8x16;
 
-use super::delimited::Delimited;
 use crate::context::{Result, error};
-use crate::formats::rows::{Blocks, Cells, Row};
+use crate::formats::rows::row::{Blocks, Cells, Row};
 
 /// A block stays in the processor's cache from its reading to its last row.
 pub const BYTES: usize = 64 << 10;
+
+/// The file that the blocks are cut from.
+pub trait Lines: Sync {
+    fn separator(&self) -> u8;
+
+    /// What both scanners make of a line that they have cut into cells.
+    fn row<'a>(&self, number: usize, cells: Cells<'a>) -> Option<Row<'a>>;
+
+    /// The scanner for any text, quoted or not.
+    fn scan_text(&self, text: impl Read, lines_above: usize, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()>;
+}
 
 struct Unread {
     text: Box<dyn BufRead + Send>,
     lines_above: usize,
 }
 
-pub struct Shared<'a> {
-    file: &'a Delimited,
+pub struct Shared<'a, F> {
+    file: &'a F,
     /// `None` after a fault.
     rest: Mutex<Option<Unread>>,
 }
 
-impl<'a> Shared<'a> {
-    pub fn new(file: &'a Delimited, text: Box<dyn BufRead + Send>, lines_above: usize) -> Self {
+impl<'a, F: Lines> Shared<'a, F> {
+    pub fn new(file: &'a F, text: Box<dyn BufRead + Send>, lines_above: usize) -> Self {
         Self { file, rest: Mutex::new(Some(Unread { text, lines_above })) }
     }
 
@@ -57,7 +67,8 @@ impl<'a> Shared<'a> {
         Ok(())
     }
 
-    /// Without quotes, a cell ends at the next separator, and needs no copy. This is several times as fast as the csv crate.
+    /// Without quotes, a cell ends at the next separator, and needs no copy. This is several times as fast as the csv
+    /// crate.
     fn scan_plain(
         &self,
         text: &str,
@@ -83,13 +94,14 @@ impl<'a> Shared<'a> {
     }
 }
 
-impl Blocks for Shared<'_> {
+impl<F: Lines> Blocks for Shared<'_, F> {
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
         self.scan_all(visit).inspect_err(|_| *self.rest() = None)
     }
 }
 
-/// The positions of separators and line feeds. They lie too close together for `memchr`, which starts afresh after each.
+/// The positions of separators and line feeds. They lie too close together for `memchr`, which starts afresh after
+/// each.
 fn cell_ends<'a>(text: &[u8], separator: u8, ends: &'a mut Vec<usize>) -> &'a [usize] {
     let marks = |&lanes| {
         let lanes = u8x16::from_array(lanes);

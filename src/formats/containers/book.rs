@@ -9,7 +9,8 @@ use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xl
 
 use crate::context::{Result, bail, ensure, interrupt, words};
 use crate::data::{DAY, Value};
-use crate::formats::{spelt_durations, unpack};
+use crate::formats::cells::spelt_durations;
+use crate::formats::files::unpack;
 
 pub struct Book {
     path: PathBuf,

@@ -5,20 +5,21 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::blocks;
+use super::blocks::{self, Lines};
 use super::dialect::{self, Dialect};
+use super::{host_named_by, recordings};
 use crate::context::{Result, bail, ensure, error, warn};
-use crate::formats::paths::{host_named_by, stored_at};
-use crate::formats::rows::{Blocks, Cells, Row, Rows};
-use crate::formats::source::Source;
-use crate::formats::{TextOptions, recordings};
+use crate::formats::files::ledger::stored_at;
+use crate::formats::files::text_file::TextFile;
+use crate::formats::rows::options::TextOptions;
+use crate::formats::rows::row::{Blocks, Cells, Row, Rows};
 
 /// A last line of our own. The csv crate lets an unclosed quote swallow the rest of a file in silence.
 const END_MARK: &str = "\u{1}";
 
 #[derive(Debug)]
 pub struct Delimited {
-    source: Source,
+    source: TextFile,
     dialect: Dialect,
     has_quoting: bool,
     /// The last line, if its writer was stopped within it.
@@ -29,7 +30,7 @@ impl Delimited {
     pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Self> {
         const ENOUGH_BYTES: usize = 1 << 20;
         const MOST_BLANK_LINES: usize = 100_000;
-        let source = Source::new(path, options.encoding);
+        let source = TextFile::new(path, options.encoding);
 
         let (mut lines, mut filled, mut bytes) = (Vec::new(), 0, 0);
         source.each_line(|number, line| {
@@ -53,25 +54,20 @@ impl Delimited {
         }
         Ok(text)
     }
+}
 
-    pub(super) fn separator(&self) -> u8 {
+impl Lines for Delimited {
+    fn separator(&self) -> u8 {
         self.dialect.separator
     }
 
-    /// What both scanners make of a line that they have cut into cells.
     #[inline(always)]
-    pub(super) fn row<'a>(&self, number: usize, cells: Cells<'a>) -> Option<Row<'a>> {
+    fn row<'a>(&self, number: usize, cells: Cells<'a>) -> Option<Row<'a>> {
         let is_data = self.dialect.is_data(cells) && self.cut_line != Some(number);
         is_data.then_some(Row { number, cells, is_delimited: true })
     }
 
-    /// The scanner for any text, quoted or not.
-    pub(super) fn scan_text(
-        &self,
-        text: impl Read,
-        lines_above: usize,
-        visit: &mut dyn FnMut(Row) -> Result<bool>,
-    ) -> Result<()> {
+    fn scan_text(&self, text: impl Read, lines_above: usize, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         let separator = self.dialect.separator;
         let ending = format!("\n{END_MARK}\n");
         let mut reader =

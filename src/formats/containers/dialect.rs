@@ -6,10 +6,12 @@ use csv::StringRecord;
 
 use crate::context::{Result, bail};
 use crate::data::invisible;
-use crate::formats::column_names::is_unnamed;
-use crate::formats::rows::{Cells, cleaned};
-use crate::formats::spreadsheet::{is_overflow, is_remark};
-use crate::formats::{Decimal, TextOptions, dates, numbers};
+use crate::formats::cells::dates;
+use crate::formats::cells::numbers::{self, Decimal};
+use crate::formats::cells::spreadsheet::{is_overflow, is_remark};
+use crate::formats::rows::column_names::is_unnamed;
+use crate::formats::rows::options::TextOptions;
+use crate::formats::rows::row::{Cells, cleaned};
 
 /// Stands for the separator of a file with one column; no text holds it.
 const NO_SEPARATOR: u8 = 0x1f;

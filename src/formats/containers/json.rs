@@ -10,17 +10,17 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, Value};
 
-use super::json_lines;
 use super::json_shape::{Outline, Search, Stream, transposed};
+use super::{host_named_by, json_lines};
 use crate::context::{Result, bail, ensure, error, words};
-use crate::formats::column_names::{HOST, is_wanted, key};
-use crate::formats::paths::{host_named_by, lowercase_name};
-use crate::formats::rows::{Cells, Row, Rows};
-use crate::formats::source::{LONGEST_LINE, Source};
-use crate::formats::{TextOptions, TraceOptions};
+use crate::formats::files::paths::lowercase_name;
+use crate::formats::files::text_file::{LONGEST_LINE, TextFile};
+use crate::formats::rows::column_names::{HOST, key, names_a_role};
+use crate::formats::rows::options::TextOptions;
+use crate::formats::rows::row::{Cells, Row, Rows};
 
 pub struct Json {
-    source: Source,
+    source: TextFile,
     shape: Shape,
     /// Whether the user gave the path, and so wants what stands beside it too.
     is_chosen: bool,
@@ -43,7 +43,7 @@ enum Shape {
 type Record<'a> = std::result::Result<&'a Value, &'a str>;
 
 fn is_usual(name: &str) -> bool {
-    is_wanted(name, &TraceOptions::default())
+    names_a_role(name)
 }
 
 fn names_host(name: &str) -> bool {
@@ -53,7 +53,7 @@ fn names_host(name: &str) -> bool {
 impl Json {
     pub fn open(path: &Path, options: &TextOptions, known: &dyn Fn(&str) -> bool) -> Result<Self> {
         const SPARSEST: usize = 1000;
-        let source = Source::new(path, options.encoding);
+        let source = TextFile::new(path, options.encoding);
         let chosen = options
             .records
             .as_ref()
@@ -192,7 +192,8 @@ impl Json {
         })
     }
 
-    /// A host named beside the rows is theirs. Anything else there, such as a reply's `status`, must not pass for their own.
+    /// A host named beside the rows is theirs. Anything else there, such as a reply's `status`, must not pass for their
+    /// own.
     fn joined(&self, mut record: Value, beside: &[(Vec<String>, Value)]) -> Value {
         let Some(fields) = record.as_object_mut().filter(|fields| !fields.is_empty()) else { return record };
         let lacks_host = !fields.keys().any(|name| names_host(name));
@@ -211,7 +212,7 @@ fn as_record(value: &Value) -> Record<'_> {
     if value.is_object() { Ok(value) } else { Err("this is not an object with a key for each column") }
 }
 
-fn shape_of(source: &Source, chosen: Option<Vec<String>>, known: &dyn Fn(&str) -> bool) -> Result<Shape> {
+fn shape_of(source: &TextFile, chosen: Option<Vec<String>>, known: &dyn Fn(&str) -> bool) -> Result<Shape> {
     let name = lowercase_name(&source.path);
     let (mut json, mut found) = (Deserializer::from_reader(BufReader::new(source.text()?)), Outline::default());
     let may_be_lone =

@@ -5,13 +5,13 @@ use std::io::{BufRead, BufReader};
 use serde_json::{Deserializer, Value};
 
 use crate::context::Result;
-use crate::formats::source::Source;
+use crate::formats::files::text_file::TextFile;
 
 /// A line's documents, or why it is broken.
 pub type Line = std::result::Result<Vec<Value>, String>;
 
 /// Whether at least half of the first lines are whole objects.
-pub fn recognises(source: &Source) -> Result<bool> {
+pub fn recognises(source: &TextFile) -> Result<bool> {
     const ENOUGH: usize = 20;
     let opening = source.opening()?;
     // A document on one line may be far longer than a line can be.
@@ -28,7 +28,7 @@ pub fn recognises(source: &Source) -> Result<bool> {
 }
 
 /// Calls `visit` with each line that is not blank, and its number, until it returns false.
-pub fn each_line(source: &Source, visit: &mut dyn FnMut(usize, Line) -> Result<bool>) -> Result<()> {
+pub fn each_line(source: &TextFile, visit: &mut dyn FnMut(usize, Line) -> Result<bool>) -> Result<()> {
     let (mut text, mut bytes) = (BufReader::new(source.open()?), Vec::new());
     for number in 1.. {
         bytes.clear();

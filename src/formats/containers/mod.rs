@@ -10,6 +10,7 @@ mod json_lines;
 mod json_shape;
 mod parquet;
 mod partitioned;
+pub mod recordings;
 mod workbook;
 
 use std::cell::Cell;
@@ -17,12 +18,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use super::paths::lowercase_name;
-use super::rows::Rows;
-use super::source::Source;
-use super::{TextOptions, extension, unpack};
 use crate::context::{Result, bail, ensure, error};
 use crate::data;
+use crate::formats::files::atomic::extension;
+use crate::formats::files::paths::{lowercase_name, unpacked_name, without_endings};
+use crate::formats::files::pipes::is_piped;
+use crate::formats::files::text_file::TextFile;
+use crate::formats::files::unpack;
+use crate::formats::rows::options::TextOptions;
+use crate::formats::rows::row::Rows;
 
 const MOST_COLUMNS: usize = 1_000_000;
 
@@ -50,14 +54,14 @@ impl Container {
             ([b'P', b'A', b'R', b'1', 0..0x20, ..], _) => Self::Parquet,
             ([b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..], _) | (_, "xlsx" | "ods") => Self::Workbook,
             // Many programs export text or a web page under this ending, for Excel to open.
-            (_, "xls") if Source::new(path, options.encoding).opening()?.trim_start().starts_with('<') => {
+            (_, "xls") if TextFile::new(path, options.encoding).opening()?.trim_start().starts_with('<') => {
                 bail!("{} is a web page or XML, not a workbook; open it and save it as .xlsx or CSV", path.display())
             }
             (_, "parquet") => Self::Parquet,
             (_, "json" | "jsonl" | "ndjson") => Self::Json,
             _ => {
                 let opening: String =
-                    Source::new(path, options.encoding).opening()?.split_whitespace().take(3).collect();
+                    TextFile::new(path, options.encoding).opening()?.split_whitespace().take(3).collect();
                 let is_json = ["{\"", "[{\"", "[[\""].iter().any(|start| opening.starts_with(start));
                 if is_json && options.separator.is_none() { Self::Json } else { Self::Delimited }
             }
@@ -121,7 +125,8 @@ fn check_columns(count: usize) -> Result<()> {
     data::check_size(count as f64, MOST_COLUMNS, "columns")
 }
 
-/// Calls a library on a binary file. Those libraries panic on some damage, which is a fault of the input like any other.
+/// Calls a library on a binary file. Those libraries panic on some damage, which is a fault of the input like any
+/// other.
 fn decoding<T, E: std::fmt::Display>(
     path: &Path,
     format: &str,
@@ -152,4 +157,14 @@ fn decoding<T, E: std::fmt::Display>(
         path.display(),
         cause.chars().take(200).collect::<String>()
     ))
+}
+
+/// What a file that is about one host calls it. Only a data file's endings go: `db.example.org.csv.gz` is
+/// `db.example.org`.
+pub fn host_named_by(path: &Path) -> String {
+    const ENDINGS: [&str; 13] = [
+        ".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods",
+        ".parquet",
+    ];
+    if is_piped(path) { "host".into() } else { without_endings(&unpacked_name(path), &ENDINGS) }
 }

@@ -13,22 +13,22 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
 use super::arrow_types::{self, Meaning};
-
+use super::host_named_by;
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, warn, words};
 use crate::data::Value;
-use crate::formats::paths::{host_named_by, lowercase_name};
-use crate::formats::rows::{Row, Rows};
-use crate::formats::unpack;
+use crate::formats::files::paths::lowercase_name;
+use crate::formats::files::unpack;
+use crate::formats::rows::row::{Row, Rows};
 
 pub struct Parquet {
     path: PathBuf,
     header: Vec<String>,
     /// One for each column of the header.
-    leaves: Vec<Leaf>,
+    read_columns: Vec<FileColumn>,
 }
 
-struct Leaf {
+struct FileColumn {
     /// The file's own number for it.
     number: usize,
     column: ColumnDescPtr,
@@ -60,21 +60,22 @@ impl Parquet {
         let reader = open_file(path)?;
         let columns = reader.metadata().file_metadata().schema_descr().columns();
         super::check_columns(columns.len()).map_err(|fault| fault.at(path.display()))?;
-        let (leaves, lists): (Vec<usize>, Vec<usize>) =
-            (0..columns.len()).partition(|&leaf| columns[leaf].max_rep_level() == 0);
-        let mut lists: Vec<&String> = lists.iter().filter_map(|&leaf| columns[leaf].path().parts().first()).collect();
+        let (read_columns, lists): (Vec<usize>, Vec<usize>) =
+            (0..columns.len()).partition(|&stored| columns[stored].max_rep_level() == 0);
+        let mut lists: Vec<&String> =
+            lists.iter().filter_map(|&stored| columns[stored].path().parts().first()).collect();
         lists.dedup();
         if !lists.is_empty() {
             warn(format!("{}: columns of lists or maps are not read: {}", path.display(), words::list(lists)));
         }
-        let header = leaves.iter().map(|&leaf| columns[leaf].path().string().trim().into()).collect();
+        let header = read_columns.iter().map(|&stored| columns[stored].path().string().trim().into()).collect();
         let meanings = super::decoding(path, "Parquet", || arrow_types::meanings(reader.metadata().file_metadata()))?;
-        let leaf = |number: usize| Leaf {
+        let stored = |number: usize| FileColumn {
             number,
             column: columns[number].clone(),
             meaning: meanings.get(&columns[number].path().string()).copied(),
         };
-        Ok(Self { path: path.into(), header, leaves: leaves.into_iter().map(leaf).collect() })
+        Ok(Self { path: path.into(), header, read_columns: read_columns.into_iter().map(stored).collect() })
     }
 }
 
@@ -96,12 +97,13 @@ impl Rows for Parquet {
     }
 
     fn is_text(&self, column: usize) -> bool {
-        self.leaves[column].column.converted_type() == ConvertedType::UTF8
+        self.read_columns[column].column.converted_type() == ConvertedType::UTF8
     }
 
     fn is_duration(&self, column: usize) -> bool {
-        let leaf = &self.leaves[column];
-        matches!(leaf.meaning, Some(Meaning::Duration(_))) || leaf.column.converted_type() == ConvertedType::INTERVAL
+        let stored = &self.read_columns[column];
+        matches!(stored.meaning, Some(Meaning::Duration(_)))
+            || stored.column.converted_type() == ConvertedType::INTERVAL
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
@@ -109,16 +111,17 @@ impl Rows for Parquet {
         let file = open_file(&self.path)?;
         let metadata = file.metadata().file_metadata();
         let progress = Progress::start(&format!("reading {}", lowercase_name(&self.path)), metadata.num_rows() as u64);
-        let (mut number, mut cells, mut batch) = (0, StringRecord::new(), vec![StringRecord::new(); self.leaves.len()]);
+        let (mut number, mut cells, mut batch) =
+            (0, StringRecord::new(), vec![StringRecord::new(); self.read_columns.len()]);
         for group in 0..file.num_row_groups() {
             let group = decoding(&self.path, || file.get_row_group(group))?;
-            let open = |leaf: &Leaf| group.get_column_reader(leaf.number);
-            let mut columns: Vec<_> = decoding(&self.path, || self.leaves.iter().map(open).collect())?;
+            let open = |stored: &FileColumn| group.get_column_reader(stored.number);
+            let mut columns: Vec<_> = decoding(&self.path, || self.read_columns.iter().map(open).collect())?;
             let mut left = group.metadata().num_rows().max(0) as usize;
             while left > 0 {
                 let rows = left.min(CELLS_IN_A_BATCH.div_ceil(batch.len()));
-                for ((reader, leaf), texts) in columns.iter_mut().zip(&self.leaves).zip(&mut batch) {
-                    decoding(&self.path, || read_batch(reader, leaf, rows, texts))?;
+                for ((reader, stored), texts) in columns.iter_mut().zip(&self.read_columns).zip(&mut batch) {
+                    decoding(&self.path, || read_batch(reader, stored, rows, texts))?;
                     ensure!(
                         texts.len() == rows,
                         "{} is damaged or incomplete as Parquet: a column lacks some rows",
@@ -141,8 +144,8 @@ impl Rows for Parquet {
     }
 }
 
-fn read_batch(reader: &mut ColumnReader, leaf: &Leaf, rows: usize, texts: &mut StringRecord) -> Decoded<()> {
-    let column = &leaf.column;
+fn read_batch(reader: &mut ColumnReader, stored: &FileColumn, rows: usize, texts: &mut StringRecord) -> Decoded<()> {
+    let column = &stored.column;
     let number = |x: f64| Value::from(x).plain_text();
     let batch = Batch { rows, present: column.max_def_level(), texts };
     match reader {
@@ -150,13 +153,13 @@ fn read_batch(reader: &mut ColumnReader, leaf: &Leaf, rows: usize, texts: &mut S
         ColumnReader::Int32ColumnReader(reader) => {
             batch.read(reader, |&whole| Ok(whole_text(whole.into(), 32, column)))
         }
-        ColumnReader::Int64ColumnReader(reader) => batch.read(reader, |&whole| match leaf.meaning {
+        ColumnReader::Int64ColumnReader(reader) => batch.read(reader, |&whole| match stored.meaning {
             Some(Meaning::Duration(places)) => Ok(format!("{whole}e-{places}")),
             Some(Meaning::Period) => Ok(format!("period {whole}")),
             _ => Ok(whole_text(whole, 64, column)),
         }),
         ColumnReader::Int96ColumnReader(reader) => {
-            let is_utc = leaf.meaning == Some(Meaning::Instant);
+            let is_utc = stored.meaning == Some(Meaning::Instant);
             batch.read(reader, |stamp| Ok(stamp_text(SignedDuration::from_micros(stamp.to_micros()), is_utc)))
         }
         ColumnReader::FloatColumnReader(reader) => {
@@ -165,7 +168,7 @@ fn read_batch(reader: &mut ColumnReader, leaf: &Leaf, rows: usize, texts: &mut S
         ColumnReader::DoubleColumnReader(reader) => batch.read(reader, |&x| Ok(number(x))),
         ColumnReader::ByteArrayColumnReader(reader) => batch.read(reader, |bytes| bytes_text(bytes.data(), column)),
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            batch.read(reader, |bytes| match (leaf.meaning, bytes.data().try_into()) {
+            batch.read(reader, |bytes| match (stored.meaning, bytes.data().try_into()) {
                 (Some(Meaning::WideInteger { is_signed: true }), Ok(wide)) => Ok(i128::from_le_bytes(wide).to_string()),
                 (Some(Meaning::WideInteger { .. }), Ok(wide)) => Ok(u128::from_le_bytes(wide).to_string()),
                 _ => bytes_text(bytes.data(), column),

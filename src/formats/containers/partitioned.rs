@@ -6,8 +6,8 @@ use csv::StringRecord;
 use percent_encoding::percent_decode_str;
 
 use crate::context::Result;
-use crate::formats::paths::partition_of;
-use crate::formats::rows::{Cells, Row, Rows};
+use crate::formats::files::paths::partition_of;
+use crate::formats::rows::row::{Cells, Row, Rows};
 
 struct Partitioned {
     rows: Box<dyn Rows>,

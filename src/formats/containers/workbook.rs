@@ -9,10 +9,10 @@ use csv::StringRecord;
 
 use super::book::Book;
 use super::dialect::{self, Dialect};
+use super::host_named_by;
 use crate::context::{Result, bail, error, warn, words};
-use crate::formats::paths::host_named_by;
-use crate::formats::rows::{Cells, Row, Rows};
-use crate::formats::{ColumnRef, TextOptions};
+use crate::formats::rows::options::{ColumnRef, TextOptions};
+use crate::formats::rows::row::{Cells, Row, Rows};
 
 pub struct Sheet {
     path: PathBuf,

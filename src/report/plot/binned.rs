@@ -4,7 +4,7 @@ use super::samples::Lengths;
 use super::{Axis, Figure, Mark, Overlay, Point, Role, Series, Styling};
 use crate::context::{Result, ensure, warn, words};
 use crate::data::{Durations, Unit};
-use crate::stats::{DEFAULT_LEVEL, KaplanMeier, Law, poisson_interval};
+use crate::stats::{DEFAULT_LEVEL, Distribution, KaplanMeier, poisson_interval};
 
 /// Edges of equal width on the axis, from the least value that it can show to the greatest.
 fn edges(lengths: &Lengths, bins: usize) -> Vec<f64> {
@@ -48,8 +48,13 @@ pub fn plot_histogram(
     };
 
     let (log, ratio, width) = (lengths.axis.log, (edges[1] / edges[0]).sqrt(), edges[1] - edges[0]);
-    let in_bin_around = |law: &Law, x: f64| {
-        if log { law.ln_mass(x / ratio, x * ratio) } else { law.ln_mass(x - width / 2.0, x + width / 2.0) }.exp()
+    let in_bin_around = |distribution: &Distribution, x: f64| {
+        if log {
+            distribution.ln_mass(x / ratio, x * ratio)
+        } else {
+            distribution.ln_mass(x - width / 2.0, x + width / 2.0)
+        }
+        .exp()
     };
     let series = [bars].into_iter().chain(lengths.curves(overlays, in_bin_around)).collect();
     Ok(Figure::new(
@@ -100,7 +105,7 @@ pub fn plot_hazard(
     points.extend(points.last().map(|&last| Point { x: lengths.to, ..last }));
 
     let observed = Series { name: Some("observed (95% band)".into()), mark: Mark::Step, role: Role::Observed, points };
-    let series = [observed].into_iter().chain(lengths.curves(overlays, Law::hazard)).collect();
+    let series = [observed].into_iter().chain(lengths.curves(overlays, Distribution::hazard)).collect();
     let unit = if durations.unit() == Unit::Seconds { Unit::PerSecond } else { Unit::Plain };
     let y = Axis { log: lengths.axis.log, includes: vec![0.0], ..Axis::new("hazard", unit) };
     Ok(Figure::new(lengths.axis, y, series, styling))

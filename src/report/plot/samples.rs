@@ -1,21 +1,21 @@
-//! Ready-made plots of a sample against fitted laws.
+//! Ready-made plots of a sample against fitted distributions.
 
 use super::{Axis, Figure, Mark, Point, Role, Series, Styling};
 use crate::context::Result;
 use crate::data::{Durations, Unit, Vector};
 use crate::stats::fit::FITTERS;
-use crate::stats::{DEFAULT_LEVEL, KaplanMeier, Law, describe, mass_count};
+use crate::stats::{DEFAULT_LEVEL, Distribution, KaplanMeier, describe, mass_count};
 
-/// A law to draw over the data.
+/// A distribution to draw over the data.
 #[derive(Debug, Clone)]
 pub struct Overlay {
     pub name: String,
-    pub law: Law,
+    pub distribution: Distribution,
 }
 
-/// A family keeps its colour from figure to figure, unless two laws share one.
+/// A family keeps its colour from figure to figure, unless two distributions share one.
 pub(super) fn colours(overlays: &[Overlay]) -> Vec<usize> {
-    let usual = |overlay: &Overlay| FITTERS.iter().position(|fitter| fitter.name == overlay.law.name());
+    let usual = |overlay: &Overlay| FITTERS.iter().position(|fitter| fitter.name == overlay.distribution.name());
     let by_family: Option<Vec<usize>> = overlays.iter().map(usual).collect();
     let is_distinct =
         |colours: &Vec<usize>| (1..colours.len()).all(|index| !colours[..index].contains(&colours[index]));
@@ -62,9 +62,9 @@ impl Lengths {
         (0..=POINTS).map(|step| self.at(f64::from(step) / f64::from(POINTS)))
     }
 
-    pub fn curves(&self, overlays: &[Overlay], height: impl Fn(&Law, f64) -> f64) -> Vec<Series> {
+    pub fn curves(&self, overlays: &[Overlay], height: impl Fn(&Distribution, f64) -> f64) -> Vec<Series> {
         let curve = |(overlay, colour): (&Overlay, usize)| {
-            let points = self.grid().map(|x| Point { x, y: height(&overlay.law, x), band: None }).collect();
+            let points = self.grid().map(|x| Point { x, y: height(&overlay.distribution, x), band: None }).collect();
             Series { name: Some(overlay.name.clone()), mark: Mark::Line, role: Role::Model(colour), points }
         };
         overlays.iter().zip(colours(overlays)).map(curve).collect()
@@ -102,7 +102,7 @@ pub fn plot_survival(durations: &Durations, overlays: &[Overlay], styling: &Styl
         points.truncate(last_above_zero + 1);
         points.push(Point { x: lengths.to, ..points[last_above_zero] });
     }
-    let series = [observed].into_iter().chain(lengths.curves(overlays, Law::sf)).collect();
+    let series = [observed].into_iter().chain(lengths.curves(overlays, Distribution::sf)).collect();
     Ok(Figure::new(lengths.axis, shares("share that last longer"), series, styling))
 }
 
@@ -113,7 +113,7 @@ pub fn plot_cdf(durations: &Durations, overlays: &[Overlay], styling: &Styling) 
         (point.y, point.band) = (1.0 - point.y, point.band.map(|[low, high]| [1.0 - high, 1.0 - low]));
     }
     observed.points.retain(|point| point.y > 0.0 || styling.log_y != Some(true));
-    let series = [observed].into_iter().chain(lengths.curves(overlays, Law::cdf)).collect();
+    let series = [observed].into_iter().chain(lengths.curves(overlays, Distribution::cdf)).collect();
     Ok(Figure::new(lengths.axis, shares("share at or below"), series, styling))
 }
 

@@ -3,7 +3,7 @@ use rhai::Dynamic;
 
 use super::give;
 use super::reading::instant;
-use super::series::{LEVELS, regime_laws};
+use super::series::{LEVELS, regime_distributions};
 use super::traces::{HOST_NAME, on_sample};
 use crate::context::{Result, bail, error, words};
 use crate::data::{Record, Table, Unit, Value};
@@ -190,13 +190,16 @@ fn generate_regimes(call: &Call) -> Outcome {
         let fields = Fields::among(weekend, &["lengths", "levels"])?;
         let periods =
             CalendarPart { days: CalendarPart::WEEKEND, hours: CalendarPart::ALL_DAY, zone }.periods(window)?;
-        Ok((periods, regime_laws(fields.get("lengths").unwrap_or(lengths), fields.get("levels").unwrap_or(levels))?))
+        Ok((
+            periods,
+            regime_distributions(fields.get("lengths").unwrap_or(lengths), fields.get("levels").unwrap_or(levels))?,
+        ))
     };
     let regimes = Regimes {
         name: options.read("name", Arg::text)?.unwrap_or_else(|| "host".into()),
         hosts: options.read("hosts", Arg::positive_count)?.unwrap_or(1),
         window,
-        usual: regime_laws(lengths, levels)?,
+        usual: regime_distributions(lengths, levels)?,
         special: options.read("weekend", weekend)?,
     };
     give(regimes.generate(options.stream()?)?)

@@ -112,7 +112,7 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[HOW_MANY]),
     Function::new("classify_hosts(samples, laws, weights)", "The index of each host's most probable law. With the true laws, this is the best that any clustering can do.", on_hosts!("classify_hosts(s, [gamma(2, 1), gamma(2, 9)], [0.5, 0.5])"), |call| {
-        give(as_vector(&mixture::classify(&samples(call)?, &call.arg(1).one_or_many(|law| law.law())?, &call.arg(2).vector()?)?))
+        give(as_vector(&mixture::classify(&samples(call)?, &call.arg(1).one_or_many(|distribution| distribution.distribution())?, &call.arg(2).vector()?)?))
     }),
     Function::new("adjusted_rand(a, b)", "How far two labellings agree: 1 for the same groups, about 0 for unrelated ones.", r#"adjusted_rand([0, 0, 1, 1], ["x", "x", "y", "z"])"#, |call| {
         give(agreement::adjusted_rand(&call.arg(0).column()?, &call.arg(1).column()?)?)
@@ -158,11 +158,12 @@ fn how_many(options: &Options) -> Result<(Option<usize>, usize)> {
 fn by_mixture(samples: &HostSamples, options: &Options) -> Outcome {
     let (k, most) = how_many(options)?;
     let found = mixture::fit_mixture(samples, k, most)?;
-    let record =
-        partition(&found.hosts, &found.labels).with("k", Value::count(found.laws.len())).with("scores", found.scores);
+    let record = partition(&found.hosts, &found.labels)
+        .with("k", Value::count(found.distributions.len()))
+        .with("scores", found.scores);
     give(
         record
-            .with("laws", found.laws.into_iter().map(Value::object).collect::<Vec<_>>())
+            .with("laws", found.distributions.into_iter().map(Value::object).collect::<Vec<_>>())
             .with("weights", Vector::new(found.weights, Unit::Share)),
     )
 }

@@ -155,7 +155,10 @@ fn best_checkpoint(call: &Call) -> Outcome {
             ["nodes", "resolution", "runs"].iter().all(|name| options.get(name).is_none()),
             "`nodes`, `resolution` and `runs` go with a `trace`; `time_to_failure` is already that of the whole job"
         );
-        return give(checkpoint::best_for_law(&options.required("time_to_failure")?.law_or_number()?, costs)?);
+        return give(checkpoint::best_for_distribution(
+            &options.required("time_to_failure")?.distribution_or_number()?,
+            costs,
+        )?);
     };
     ensure!(options.get("time_to_failure").is_none(), "give either `time_to_failure` or a `trace`");
     let runs = options.read("runs", Arg::positive_count)?;

@@ -107,8 +107,9 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 fn model(given: Arg) -> Result<FailureModel> {
-    let fields = Fields::among(given, &[&["basic_value"][..], &FailureModel::LAWS].concat())?;
-    let [zero_runs, positive_runs, multiples] = FailureModel::LAWS.map(|name| fields.required(name)?.law_or_number());
+    let fields = Fields::among(given, &[&["basic_value"][..], &FailureModel::DISTRIBUTIONS].concat())?;
+    let [zero_runs, positive_runs, multiples] =
+        FailureModel::DISTRIBUTIONS.map(|name| fields.required(name)?.distribution_or_number());
     FailureModel::new(fields.required("basic_value")?.positive()?, [zero_runs?, positive_runs?, multiples?])
 }
 
@@ -129,7 +130,7 @@ fn assign(call: &Call) -> Outcome {
     let assignment = Assignment {
         name: options.read("name", Arg::text)?.unwrap_or_else(|| "host".into()),
         hosts: options.required("hosts")?.positive_count()?,
-        down: options.required("down")?.law_or_number()?,
+        down: options.required("down")?.distribution_or_number()?,
         joint_share: options.read("joint_share", Arg::share)?.unwrap_or(0.0),
         from: from?,
         to: to?,

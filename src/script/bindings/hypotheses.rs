@@ -7,7 +7,7 @@ use crate::script::call::{Call, Options, SEED};
 use crate::script::function::{Function, OptionDoc, Outcome};
 use crate::stats::fit::Fitter;
 use crate::stats::hypothesis::{self, Metric, Statistic, Test};
-use crate::stats::{Law, describe};
+use crate::stats::{Distribution, describe};
 
 const STATISTIC: OptionDoc = ("statistic", "\"ks\" (default), \"ad\" or \"cvm\"");
 
@@ -17,17 +17,17 @@ pub const FUNCTIONS: &[Function] = &[
         "The Kolmogorov-Smirnov test against a law given in advance, or against a second sample. Every test has `statistic` and `p_value`. For a law fitted to the same values, use `gof_test`.",
         "ks_test([0.3, 1.1, 0.4, 2.5], exponential(1))",
         |call| {
-            if call.arg(1).is::<Law>() || call.arg(1).is::<Record>() {
-                return against_law(call, Statistic::KolmogorovSmirnov);
+            if call.arg(1).is::<Distribution>() || call.arg(1).is::<Record>() {
+                return against_distribution(call, Statistic::KolmogorovSmirnov);
             }
             give(hypothesis::ks_two_sample(&call.arg(0).uncensored()?, &call.arg(1).uncensored()?)?.record())
         },
     ),
     Function::new("ad_test(xs, law)", "The Anderson-Darling test against a law given in advance; it weighs the tails most.", "ad_test([0.3, 1.1, 0.4, 2.5], exponential(1))", |call| {
-        against_law(call, Statistic::AndersonDarling)
+        against_distribution(call, Statistic::AndersonDarling)
     }),
     Function::new("cvm_test(xs, law)", "The Cramér-von Mises test against a law given in advance.", "cvm_test([0.3, 1.1, 0.4, 2.5], exponential(1))", |call| {
-        against_law(call, Statistic::CramerVonMises)
+        against_distribution(call, Statistic::CramerVonMises)
     }),
     Function::new(
         "gof_test(xs, family, options?)",
@@ -49,7 +49,7 @@ pub const FUNCTIONS: &[Function] = &[
             let options = call.options()?;
             let size = options.read("size", Arg::count)?.unwrap_or(30);
             let subsamples = options.read("subsamples", Arg::count)?.unwrap_or(1000);
-            give(hypothesis::mean_p_value(&call.arg(0).uncensored()?, &call.arg(1).law()?, statistic(&options)?, size, subsamples, options.stream()?)?)
+            give(hypothesis::mean_p_value(&call.arg(0).uncensored()?, &call.arg(1).distribution()?, statistic(&options)?, size, subsamples, options.stream()?)?)
         },
     )
     .with_options(&[&[STATISTIC, ("size", "The size of each subsample; default 30"), ("subsamples", "How many to draw; default 1000"), SEED]]),
@@ -78,14 +78,14 @@ fn statistic(options: &Options) -> Result<Statistic> {
     Ok(options.read("statistic", |name| name.choice(&Statistic::NAMES))?.unwrap_or(Statistic::KolmogorovSmirnov))
 }
 
-fn against_law(call: &Call, statistic: Statistic) -> Outcome {
-    let (xs, law): (Vector, Law) = (call.arg(0).uncensored()?, call.arg(1).law()?);
+fn against_distribution(call: &Call, statistic: Statistic) -> Outcome {
+    let (xs, distribution): (Vector, Distribution) = (call.arg(0).uncensored()?, call.arg(1).distribution()?);
     if call.arg(1).is::<Record>() {
         crate::context::warn(
             "if the law was fitted to these same values, the p-value is far too large; `gof_test` allows for the fitting",
         );
     }
-    give(hypothesis::test_against(&xs, &law, statistic)?.record())
+    give(hypothesis::test_against(&xs, &distribution, statistic)?.record())
 }
 
 fn in_order(call: &Call, test: fn(&[f64]) -> Result<Test>) -> Outcome {

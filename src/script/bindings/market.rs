@@ -7,8 +7,10 @@ use crate::script::argument::Arg;
 use crate::script::call::{Call, Options, SEED};
 use crate::script::callback::Callbacks;
 use crate::script::function::{Function, Outcome};
-use crate::sim::market::{Bidding, Churn, Departure, Market, MarketView, Price, Question, Rules, Script, Valuation};
-use crate::stats::{Law, Stream};
+use crate::sim::market::{
+    Bidding, Churn, CustomRules, Departure, Market, MarketView, Price, Question, Rules, Valuation,
+};
+use crate::stats::{Distribution, Stream};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -57,7 +59,9 @@ fn churn(options: &Options, steps: usize) -> Result<(Churn, usize)> {
     );
     match (options.get("up"), options.get("down"), options.read("trace", Arg::trace)?) {
         (None, None, None) => Ok((Churn::None, providers()?)),
-        (Some(up), Some(down), None) => Ok((Churn::of_laws(up.law_or_number()?, down.law_or_number()?)?, providers()?)),
+        (Some(up), Some(down), None) => {
+            Ok((Churn::of_distributions(up.distribution_or_number()?, down.distribution_or_number()?)?, providers()?))
+        }
         (None, None, Some(trace)) => {
             let providers = if options.get("providers").is_some() { providers()? } else { trace.hosts().len() };
             let step = options.read("step", Arg::positive)?.unwrap_or(trace.window().length() / steps as f64);
@@ -69,7 +73,7 @@ fn churn(options: &Options, steps: usize) -> Result<(Churn, usize)> {
 
 fn speeds(options: &Options, providers: usize, stream: Stream) -> Result<Vec<f64>> {
     let given = match options.get("speeds") {
-        Some(speeds) if speeds.law().is_ok() => speeds.law()?.sample(providers, stream)?,
+        Some(speeds) if speeds.distribution().is_ok() => speeds.distribution()?.sample(providers, stream)?,
         Some(speeds) => speeds.numbers_for(providers)?,
         None => vec![1.0].into(),
     };
@@ -101,17 +105,17 @@ fn simulate_market(call: &Call) -> Outcome {
         ("per_job", Valuation::PerJob),
         ("by_group", Valuation::ByGroup(budget / period as f64)),
     ];
-    let (valuation, of_value) = rule(options.get("valuation"), &valuations, Valuation::Script)?;
+    let (valuation, of_value) = rule(options.get("valuation"), &valuations, Valuation::Custom)?;
     let (bidding, of_bid) = rule(
         options.get("bid"),
         &[("equilibrium", Bidding::Equilibrium), ("truthful", Bidding::Truthful)],
-        Bidding::Script,
+        Bidding::Custom,
     )?;
     let appeal = options.read("appeal", Arg::closure)?;
     let alike = |key, low: u8, high: u8| {
         options
-            .read(key, Arg::law_or_number)?
-            .map_or_else(|| Law::empirical(&(low..=high).map(f64::from).collect::<Vec<_>>()), Ok)
+            .read(key, Arg::distribution_or_number)?
+            .map_or_else(|| Distribution::empirical(&(low..=high).map(f64::from).collect::<Vec<_>>()), Ok)
     };
     let departures = [("abrupt", Departure::Abrupt), ("graceful", Departure::Graceful)];
     let market = Market {
@@ -148,7 +152,7 @@ struct ScriptRules<'a> {
     closures: [Option<FnPtr>; 3],
 }
 
-impl Script for ScriptRules<'_> {
+impl CustomRules for ScriptRules<'_> {
     fn answer(&mut self, question: Question, view: MarketView) -> Result<Vector> {
         let (name, item) = [("appeal", "provider"), ("valuation", "user"), ("bid", "user")][question as usize];
         let Some(closure) = &self.closures[question as usize] else { bail!("there is no closure for `{name}`") };

@@ -3,11 +3,11 @@
 mod calendar;
 mod clusters;
 mod decisions;
+mod distributions;
 mod failures;
 mod fits;
 mod hypotheses;
 mod intervals;
-mod laws;
 mod market;
 mod numbers;
 mod parallel;
@@ -44,7 +44,7 @@ pub static TOPICS: &[(&str, &[Function])] = &[
     ("Selecting nodes", selection::FUNCTIONS),
     ("Work and task sizes", work::FUNCTIONS),
     ("The calendar", calendar::FUNCTIONS),
-    ("Laws", laws::FUNCTIONS),
+    ("Laws", distributions::FUNCTIONS),
     ("Fits and survival curves", fits::FUNCTIONS),
     ("Tests", hypotheses::FUNCTIONS),
     ("Intervals and comparisons", intervals::FUNCTIONS),

@@ -10,7 +10,7 @@ use crate::report::plot::{self, Figure, Mark, Overlay, Styling, TablePlot};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
 use crate::script::function::{Function, OptionDoc, Outcome};
-use crate::stats::Law;
+use crate::stats::Distribution;
 
 const LABELS: &[OptionDoc] =
     &[("title", "The figure's title"), ("x_label", "The name of the x axis"), ("y_label", "The name of the y axis")];
@@ -44,14 +44,14 @@ pub const FUNCTIONS: &[Function] = &[
         "plot_survival(xs, options?)",
         "The Kaplan-Meier curve and its 95% band. The x axis is logarithmic if the values are skewed.",
         r#"let xs = weibull(0.5, 10).sample(200); plot_survival(xs, #{ fits: fit_all(xs) })"#,
-        |call| against_laws(call, plot::plot_survival),
+        |call| against_distributions(call, plot::plot_survival),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
     Function::new(
         "plot_cdf(xs, options?)",
         "The empirical CDF, by Kaplan-Meier if values are censored.",
         "plot_cdf([1, 2, 2, 5], #{ fits: exponential(2) })",
-        |call| against_laws(call, plot::plot_cdf),
+        |call| against_distributions(call, plot::plot_cdf),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
     Function::new(
@@ -82,14 +82,14 @@ pub const FUNCTIONS: &[Function] = &[
         "plot_pp(xs, options)",
         "The observed CDF against each law's, which shows misfit in the body.",
         "plot_pp(gamma(3, 1).sample(100), #{ fits: gamma(3, 1) })",
-        |call| against_laws(call, plot::plot_pp),
+        |call| against_distributions(call, plot::plot_pp),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
     Function::new(
         "plot_qq(xs, options)",
         "The observed quantiles against each law's, which shows misfit in the tails.",
         "plot_qq(gamma(3, 1).sample(100), #{ fits: gamma(3, 1) })",
-        |call| against_laws(call, plot::plot_qq),
+        |call| against_distributions(call, plot::plot_qq),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
     Function::new(
@@ -194,10 +194,10 @@ type BinnedPlot = fn(&Durations, &[Overlay], Option<usize>, &Styling) -> Result<
 
 fn in_bins(call: &Call, plot: BinnedPlot) -> Outcome {
     let bins = call.options()?.read("bins", Arg::positive_count)?;
-    against_laws(call, |durations, overlays, styling| plot(durations, overlays, bins, styling))
+    against_distributions(call, |durations, overlays, styling| plot(durations, overlays, bins, styling))
 }
 
-fn against_laws(call: &Call, plot: impl Fn(&Durations, &[Overlay], &Styling) -> Result<Figure>) -> Outcome {
+fn against_distributions(call: &Call, plot: impl Fn(&Durations, &[Overlay], &Styling) -> Result<Figure>) -> Outcome {
     let options = call.options()?;
     give(plot(
         &call.arg(0).durations_with_seen_starts()?,
@@ -206,26 +206,31 @@ fn against_laws(call: &Call, plot: impl Fn(&Durations, &[Overlay], &Styling) -> 
     )?)
 }
 
-/// Laws are named by family, or in full where two share one.
+/// Distributions are named by family, or in full where two share one.
 fn overlays(fits: Arg) -> Result<Vec<Overlay>> {
     if fits.value.is_map() {
         return fits
             .entries()?
             .into_iter()
-            .map(|(name, law)| Ok(Overlay { law: Arg { name: &name, value: &law }.law()?, name }))
+            .map(|(name, distribution)| {
+                Ok(Overlay { distribution: Arg { name: &name, value: &distribution }.distribution()?, name })
+            })
             .collect();
     }
-    let laws: Vec<Law> = if fits.is::<Table>() {
-        fits.table()?.column("dist")?.cells().filter_map(|cell| cell.as_object::<Law>().cloned()).collect()
+    let distributions: Vec<Distribution> = if fits.is::<Table>() {
+        fits.table()?.column("dist")?.cells().filter_map(|cell| cell.as_object::<Distribution>().cloned()).collect()
     } else {
-        fits.one_or_many(|fit| fit.law())?
+        fits.one_or_many(|fit| fit.distribution())?
     };
-    let name = |law: &Law| {
-        if laws.iter().filter(|other| other.name() == law.name()).count() > 1 {
-            law.describe()
+    let name = |distribution: &Distribution| {
+        if distributions.iter().filter(|other| other.name() == distribution.name()).count() > 1 {
+            distribution.describe()
         } else {
-            law.name().into()
+            distribution.name().into()
         }
     };
-    Ok(laws.iter().map(|law| Overlay { name: name(law), law: law.clone() }).collect())
+    Ok(distributions
+        .iter()
+        .map(|distribution| Overlay { name: name(distribution), distribution: distribution.clone() })
+        .collect())
 }

@@ -4,7 +4,7 @@ use crate::data::{Unit, Vector};
 use crate::script::argument::{Arg, probability};
 use crate::script::call::SEED;
 use crate::script::function::{Function, OptionDoc};
-use crate::stats::series::{self, RegimeLaws};
+use crate::stats::series::{self, RegimeDistributions};
 
 pub const LEVELS: OptionDoc = ("levels", "The law of its level, or a number; or an array of those to take in turn");
 
@@ -48,8 +48,8 @@ pub const FUNCTIONS: &[Function] = &[
         "regime_series(12, #{ lengths: exponential(4), levels: uniform(0, 1) })",
         |call| {
             let options = call.options()?;
-            let laws = regime_laws(options.required("lengths")?, options.required("levels")?)?;
-            give(Vector::from(series::regime_series(call.arg(0).count()?, &laws, options.stream()?)?))
+            let distributions = regime_distributions(options.required("lengths")?, options.required("levels")?)?;
+            give(Vector::from(series::regime_series(call.arg(0).count()?, &distributions, options.stream()?)?))
         },
     )
     .with_options(&[&[
@@ -77,6 +77,9 @@ pub const FUNCTIONS: &[Function] = &[
     ]]),
 ];
 
-pub fn regime_laws(lengths: Arg, levels: Arg) -> Result<RegimeLaws> {
-    RegimeLaws::new(lengths.one_or_many(|law| law.law_or_number())?, levels.one_or_many(|law| law.law_or_number())?)
+pub fn regime_distributions(lengths: Arg, levels: Arg) -> Result<RegimeDistributions> {
+    RegimeDistributions::new(
+        lengths.one_or_many(|distribution| distribution.distribution_or_number())?,
+        levels.one_or_many(|distribution| distribution.distribution_or_number())?,
+    )
 }

@@ -11,15 +11,15 @@ use crate::script::callback::Callbacks;
 use crate::script::convert::describe;
 use crate::script::function::{Function, OptionDoc, Outcome};
 use crate::sim::{
-    AfterOutage, Behaviour, Broker, Cluster, DivisibleJob, MOST_NODES, NativePolicy, Policy, Routing, Service, Split,
-    View, Workload,
+    AfterOutage, Behaviour, Broker, BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, DivisibleJob, MOST_NODES,
+    Routing, Service, Split, Workload,
 };
 use crate::stats::Stream;
 
 const WORK: OptionDoc = ("work", "Seconds of work, summed over the nodes");
 const NODES: &[OptionDoc] =
     &[("nodes", "How many nodes"), ("up", "The law of a node's uptime"), ("down", "The law of its downtime")];
-const JOB_LAWS: &[OptionDoc] = &[
+const JOB_DISTRIBUTIONS: &[OptionDoc] = &[
     ("arrivals", "The law of the time between jobs"),
     ("tasks", "Tasks per job, as a law or a number; rounded, and at least 1"),
     ("runtime", "Seconds of work per task, as a law or a number"),
@@ -33,7 +33,7 @@ pub const FUNCTIONS: &[Function] = &[
         |call| {
             let options = call.options()?;
             let (work, nodes) = (options.required("work")?.positive()?, options.required("nodes")?.positive()?);
-            give(model::kleinrock(work, nodes, &options.required("up")?.law_or_number()?, &options.required("down")?.law_or_number()?)?)
+            give(model::kleinrock(work, nodes, &options.required("up")?.distribution_or_number()?, &options.required("down")?.distribution_or_number()?)?)
         },
     )
     .with_options(&[&[WORK], NODES]),
@@ -72,7 +72,7 @@ pub const FUNCTIONS: &[Function] = &[
             give(drawn_workload(&options, options.stream()?.child(0))?.table()?)
         },
     )
-    .with_options(&[&[("jobs", "How many jobs")], JOB_LAWS, &[SEED]]),
+    .with_options(&[&[("jobs", "How many jobs")], JOB_DISTRIBUTIONS, &[SEED]]),
     Function::new(
         "simulate_broker(options)",
         "Routes jobs to clusters of volatile nodes. It gives the `mean` completion time and its confidence interval `ci`, which is [0, infinity] if the system is not `stable` or the run is `too_short` for one. It adds the jobs left out as `warm_up`, the number of `batches`, each job's `times` and `waits`, and per cluster the jobs `routed`, its `capacity` and its `load`.",
@@ -84,7 +84,7 @@ pub const FUNCTIONS: &[Function] = &[
             ("clusters", "An array of #{ nodes, up, down }, #{ nodes, trace }, or #{ nodes } for nodes that never fail. With `replay: \"aligned\"`, the hosts of a trace fail together as they did"),
             ("jobs", "How many jobs, or a table of them with `arrival`, `tasks` and `runtime` (per task)"),
         ],
-        JOB_LAWS,
+        JOB_DISTRIBUTIONS,
         &[
             ("policy", "\"billiard\" (default), \"bernoulli\", \"random\", \"round_robin\", \"shortest_queue\", \"least_work\", a closure from the broker's view to a cluster's index, or #{ state, choose }, whose closure sees its state as `this`"),
             ("shares", "The shares for \"billiard\" or \"bernoulli\"; default those of `optimal_split`"),
@@ -98,7 +98,7 @@ pub const FUNCTIONS: &[Function] = &[
         "random(view)",
         "In a policy, a uniform draw from 0 to 1 from the policy's own stream. The view's fields are `job`, `time`, `tasks`, and per cluster `capacity`, `queued`, `backlog` and `routed`.",
         "simulate_broker(#{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 200, policy: |s| floor(2 * s.random()) }).routed",
-        |call| give(call.arg(0).native::<View>("the view that a policy is given")?.random()),
+        |call| give(call.arg(0).native::<BrokerView>("the view that a policy is given")?.random()),
     ),
 ];
 
@@ -111,7 +111,9 @@ fn cluster<'a>(get: impl Fn(&'static str) -> Option<Arg<'a>>) -> Result<Cluster>
     ensure!(is_aligned.is_none() || get("trace").is_some(), "`replay` goes with `trace`");
     let behaviour = match (get("up"), get("down"), get("trace")) {
         (None, None, None) => Behaviour::AlwaysUp,
-        (Some(up), Some(down), None) => Behaviour::of_laws(up.law_or_number()?, down.law_or_number()?)?,
+        (Some(up), Some(down), None) => {
+            Behaviour::of_distributions(up.distribution_or_number()?, down.distribution_or_number()?)?
+        }
         (None, None, Some(trace)) if is_aligned == Some(true) => Behaviour::aligned(&trace.trace()?, nodes)?,
         (None, None, Some(trace)) => Behaviour::of_trace(&trace.trace()?)?,
         _ => bail!("give both `up` and `down`, or `trace` alone, or none of them for nodes that never fail"),
@@ -144,8 +146,8 @@ fn simulate_job(call: &Call) -> Outcome {
 
 fn drawn_workload(options: &Options, stream: Stream) -> Result<Workload> {
     let [arrivals, tasks, runtime] =
-        ["arrivals", "tasks", "runtime"].map(|key| options.required(key).and_then(Arg::law_or_number));
-    Workload::from_laws(options.required("jobs")?.positive_count()?, &arrivals?, &tasks?, &runtime?, stream)
+        ["arrivals", "tasks", "runtime"].map(|key| options.required(key).and_then(Arg::distribution_or_number));
+    Workload::from_distributions(options.required("jobs")?.positive_count()?, &arrivals?, &tasks?, &runtime?, stream)
 }
 
 fn workload(options: &Options, stream: Stream) -> Result<Workload> {
@@ -157,7 +159,7 @@ fn workload(options: &Options, stream: Stream) -> Result<Workload> {
         options.get("arrivals").or(options.get("tasks")).is_none(),
         "a table of jobs has its own arrivals and tasks; leave those options out"
     );
-    Workload::from_table(&jobs.table()?, options.read("runtime", Arg::law_or_number)?.as_ref(), stream)
+    Workload::from_table(&jobs.table()?, options.read("runtime", Arg::distribution_or_number)?.as_ref(), stream)
         .map_err(|fault| fault.at("`jobs`"))
 }
 
@@ -184,10 +186,10 @@ fn simulate_broker(call: &Call) -> Outcome {
     let shares = options.read("shares", Arg::vector)?.map(|shares| shares.to_vec());
     let native = match options.get("policy") {
         Some(policy) if !policy.value.is_string() => None,
-        named => Some(named.map_or(Ok(NativePolicy::Billiard), |name| name.choice(&NativePolicy::NAMES))?),
+        named => Some(named.map_or(Ok(BuiltInPolicy::Billiard), |name| name.choice(&BuiltInPolicy::NAMES))?),
     };
     ensure!(
-        shares.is_none() || matches!(native, Some(NativePolicy::Billiard | NativePolicy::Bernoulli)),
+        shares.is_none() || matches!(native, Some(BuiltInPolicy::Billiard | BuiltInPolicy::Bernoulli)),
         "`shares` goes with the policies \"billiard\" and \"bernoulli\""
     );
     if let Some(native) = native {
@@ -229,8 +231,8 @@ struct ScriptPolicy<'a> {
     state: Option<Dynamic>,
 }
 
-impl Policy for ScriptPolicy<'_> {
-    fn choose(&mut self, view: View) -> Result<usize> {
+impl BrokerPolicy for ScriptPolicy<'_> {
+    fn choose(&mut self, view: BrokerView) -> Result<usize> {
         let (job, clusters) = (view.job, view.capacity.len());
         let read = |answer: &Dynamic| {
             let index = Arg { name: "", value: answer }.count().ok().filter(|&index| index < clusters);

@@ -181,7 +181,7 @@ fn bridge(call: &Call, state: State) -> Outcome {
 
 fn lifetime(options: &Options) -> Result<Lifetime> {
     let (pattern, persistence) = (options.read("pattern", Arg::vector)?, options.read("persistence", Arg::finite)?);
-    let Some(count) = options.read("cycles", Arg::law_or_number)? else {
+    let Some(count) = options.read("cycles", Arg::distribution_or_number)? else {
         ensure!(pattern.is_none() && persistence.is_none(), "`pattern` and `persistence` go with `cycles`");
         return Ok(Lifetime::Span(options.required("span")?.positive()?));
     };
@@ -200,8 +200,8 @@ fn generate(call: &Call) -> Outcome {
     let population = Population {
         name: options.read("name", Arg::text)?.unwrap_or_else(|| "host".into()),
         hosts: options.required("hosts")?.positive_count()?,
-        up: options.required("up")?.law_or_number()?,
-        down: options.required("down")?.law_or_number()?,
+        up: options.required("up")?.distribution_or_number()?,
+        down: options.required("down")?.distribution_or_number()?,
         from: options.read("from", |from| instant(from, &TimeOptions::default()))?.unwrap_or(0.0),
         lifetime: lifetime(&options)?,
     };

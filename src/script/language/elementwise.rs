@@ -1,4 +1,4 @@
-//! Operators on vectors, masks, durations and laws.
+//! Operators on vectors, masks, durations and distributions.
 
 use std::any::TypeId;
 
@@ -10,7 +10,7 @@ use crate::data::{Durations, Mask, Unit, Value, Vector};
 use crate::script::argument::Arg;
 use crate::script::convert::number;
 use crate::script::function::register_raw;
-use crate::stats::Law;
+use crate::stats::Distribution;
 
 type Operator<T> = (&'static str, fn(T, T) -> T);
 
@@ -73,7 +73,7 @@ pub fn register(module: &mut Module) {
     }
 
     for number in NUMBER_TYPES {
-        for scalable in [TypeId::of::<Law>(), TypeId::of::<Durations>()] {
+        for scalable in [TypeId::of::<Distribution>(), TypeId::of::<Durations>()] {
             register_raw(module, "*", &[scalable, number], |_, operands| {
                 Ok(rescaled(side(operands, 0), side(operands, 1), |x, k| x * k)?)
             });
@@ -135,8 +135,8 @@ fn unit_of(symbol: &str, units: [Option<Unit>; 2]) -> Unit {
 
 fn rescaled(scalable: Arg, factor: Arg, apply: fn(f64, f64) -> f64) -> Result<Dynamic> {
     let factor = Arg { name: "the factor", ..factor }.positive()?;
-    if scalable.is::<Law>() {
-        return Ok(Dynamic::from(scalable.law()?.scaled(apply(1.0, factor))?));
+    if scalable.is::<Distribution>() {
+        return Ok(Dynamic::from(scalable.distribution()?.scaled(apply(1.0, factor))?));
     }
     let durations = scalable.durations()?;
     Ok(Dynamic::from(durations.map(|x| apply(x, factor))?))

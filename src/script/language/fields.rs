@@ -12,9 +12,9 @@ use crate::script::argument::Arg;
 use crate::script::bindings;
 use crate::script::convert::{self, NATIVE_TYPES, ToDynamic, describe};
 use crate::script::function::register_raw;
-use crate::sim::View;
+use crate::sim::BrokerView;
 use crate::sim::market::MarketView;
-use crate::stats::Law;
+use crate::stats::Distribution;
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
 use crate::trace::work::WorkTrace;
@@ -79,8 +79,8 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("complete", || durations.complete()),
             field("unseen_starts", || durations.unseen_starts().collect::<Mask>()),
         ]
-    } else if let Some(law) = value.as_object::<Law>() {
-        vec![field("family", || law.name()), field("params", || law.params())]
+    } else if let Some(distribution) = value.as_object::<Distribution>() {
+        vec![field("family", || distribution.name()), field("params", || distribution.params())]
     } else if let Some(samples) = value.as_object::<HostSamples>() {
         vec![field("hosts", move || names(Column::Texts(samples.hosts.clone())))]
     } else if let Some(distances) = value.as_object::<Distances>() {
@@ -135,7 +135,7 @@ fn long_field(owner: &Dynamic, name: &str) -> Option<Lookup> {
 }
 
 fn with_fields(owner: &Dynamic) -> Result<Value> {
-    convert::native::<View>(owner).map_or_else(|| convert::to_value(owner), |view| Ok(view.record().into()))
+    convert::native::<BrokerView>(owner).map_or_else(|| convert::to_value(owner), |view| Ok(view.record().into()))
 }
 
 pub fn field_names(owner: &Dynamic) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Looks up one item of a column of texts without making an array of them all.
 //!
-//! Such a column reaches a script as an array, which Rhai can neither share nor fill lazily, so `p.host[i]` in a loop would
-//! take quadratic time. The places where a script does nothing with a column but index it or take its length are
+//! Such a column reaches a script as an array, which Rhai can neither share nor fill lazily, so `p.host[i]` in a loop
+//! would take quadratic time. The places where a script does nothing with a column but index it or take its length are
 //! therefore noted as it is compiled, and there it gets a [`Lookup`] instead.
 
 use std::any::TypeId;
@@ -33,7 +33,8 @@ impl Lookup {
         Some(Self::new(column.len(), move |row| column.get(row)))
     }
 
-    /// As an array, unless the script only looks into it. `name` is that of the field, or of the function, at `position`.
+    /// As an array, unless the script only looks into it. `name` is that of the field, or of the function, at
+    /// `position`.
     pub fn given_at(self, position: Position, name: &str) -> Dynamic {
         const SHORT: usize = 32;
         if self.length > SHORT && task::run().modules.sources.lookups.is_one(position, name) {
@@ -92,7 +93,8 @@ impl Lookups {
     }
 }
 
-/// For a dot or a bracket: where Rhai will say that it is, the name after it, and whether that value is only looked into.
+/// For a dot or a bracket: where Rhai will say that it is, the name after it, and whether that value is only looked
+/// into.
 fn place_of(link: &Expr) -> Option<((Position, ImmutableString), bool)> {
     let (Expr::Dot(chain, flags, position) | Expr::Index(chain, flags, position)) = link else { return None };
     let ends_here = matches!(link, Expr::Index(..)) && flags.contains(ASTFlags::BREAK);

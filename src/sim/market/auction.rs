@@ -20,7 +20,7 @@ pub enum Question {
     Bid,
 }
 
-pub trait Script {
+pub trait CustomRules {
     /// Must give a finite number of at least 0 for each item of the view.
     fn answer(&mut self, question: Question, view: MarketView) -> Result<Vector>;
 }
@@ -44,7 +44,7 @@ const NO_BID: Cents = -1;
 
 pub struct Auctioneer<'a> {
     rules: Rules,
-    script: &'a mut dyn Script,
+    custom: &'a mut dyn CustomRules,
     /// Each has a stream of its own, so that a change of one rule leaves the others' draws alone.
     entrants: Entrants,
     ties: Rng,
@@ -53,10 +53,10 @@ pub struct Auctioneer<'a> {
 }
 
 impl<'a> Auctioneer<'a> {
-    pub fn new(rules: Rules, script: &'a mut dyn Script, stream: Stream) -> Self {
+    pub fn new(rules: Rules, custom: &'a mut dyn CustomRules, stream: Stream) -> Self {
         Self {
             rules,
-            script,
+            custom,
             entrants: Entrants::new(stream.rng(0)),
             ties: stream.rng(1),
             draws: Arc::new(Mutex::new(stream.rng(2))),
@@ -71,7 +71,7 @@ impl<'a> Auctioneer<'a> {
             return Ok(Vec::new());
         }
         self.find_values(floor)?;
-        let scripted = (self.rules.bidding == Bidding::Script).then(|| self.ask(Question::Bid, floor)).transpose()?;
+        let scripted = (self.rules.bidding == Bidding::Custom).then(|| self.ask(Question::Bid, floor)).transpose()?;
         let reserve = cents(self.rules.reserve);
         self.auctions.clear();
         self.auctions.resize(floor.offers.len(), Auction { leader: None, highest: NO_BID, second: NO_BID, tied: 0 });
@@ -110,7 +110,7 @@ impl<'a> Auctioneer<'a> {
     fn ask(&mut self, question: Question, floor: &Arc<Floor>) -> Result<Vector> {
         let view =
             MarketView { floor: floor.clone(), of_offers: question == Question::Appeal, rng: self.draws.clone() };
-        self.script.answer(question, view)
+        self.custom.answer(question, view)
     }
 
     /// Each user with a job and money goes to one offer.
@@ -141,7 +141,7 @@ impl<'a> Auctioneer<'a> {
 
     fn find_values(&mut self, floor: &mut Arc<Floor>) -> Result<()> {
         let given = match self.rules.valuation {
-            Valuation::Script => self.ask(Question::Valuation, floor)?,
+            Valuation::Custom => self.ask(Question::Valuation, floor)?,
             Valuation::ByGroup(_) => {
                 MarketView { floor: floor.clone(), of_offers: false, rng: self.draws.clone() }.random()
             }

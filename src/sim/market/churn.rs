@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::context::{Result, ensure, warn, words};
 use crate::data::readable;
-use crate::stats::{Law, Rng, Stream};
+use crate::stats::{Distribution, Rng, Stream};
 use crate::trace::{Host, State, Trace};
 
 const NEVER: usize = usize::MAX;
@@ -13,20 +13,20 @@ const NEVER: usize = usize::MAX;
 pub enum Churn {
     None,
     /// In steps. Everyone is up at step 0.
-    Laws {
-        up: Law,
-        down: Law,
+    Distributions {
+        up: Distribution,
+        down: Distribution,
     },
     /// Each provider's stays.
     Trace(Vec<Vec<Range<usize>>>),
 }
 
 impl Churn {
-    pub fn of_laws(up: Law, down: Law) -> Result<Self> {
-        for law in [&up, &down] {
-            law.require_lengths()?;
+    pub fn of_distributions(up: Distribution, down: Distribution) -> Result<Self> {
+        for distribution in [&up, &down] {
+            distribution.require_lengths()?;
         }
-        Ok(Self::Laws { up, down })
+        Ok(Self::Distributions { up, down })
     }
 
     /// The first hosts of a trace, from its start, with `step` seconds to a step. Unknown time counts as away.
@@ -88,10 +88,10 @@ impl Presence {
     }
 
     pub fn advance(&mut self, churn: &Churn, provider: usize) {
-        let mut steps = |law: &Law| (law.draw(&mut self.rng).round() as usize).max(1);
+        let mut steps = |distribution: &Distribution| (distribution.draw(&mut self.rng).round() as usize).max(1);
         self.stay = match churn {
             Churn::None => 0..NEVER,
-            Churn::Laws { up, down } => {
+            Churn::Distributions { up, down } => {
                 let start = if self.count == 0 { 0 } else { self.stay.end.saturating_add(steps(down)) };
                 start..start.saturating_add(steps(up))
             }

@@ -52,7 +52,7 @@ impl Entrants {
         floor.offers.iter_mut().zip(&self.rivals).for_each(|(offer, rivals)| offer.bidders = rivals.count);
 
         let has_ceilings =
-            rules.bidding != Bidding::Script && !matches!(rules.valuation, Valuation::Script | Valuation::ByGroup(_));
+            rules.bidding != Bidding::Custom && !matches!(rules.valuation, Valuation::Custom | Valuation::ByGroup(_));
         let least = |offer| has_ceilings.then(|| self.least_level(floor, rules, offer)).flatten().unwrap_or(0).max(1);
         let least: Vec<Level> = (0..floor.offers.len() as u32).map(least).collect();
         for (user, &(level, offer)) in (0..).zip(&self.levels) {

@@ -5,18 +5,18 @@ mod bank;
 mod churn;
 mod entrants;
 mod floor;
-mod ledger;
+mod history;
 mod rules;
 mod trading;
 
-pub use auction::{Question, Script};
+pub use auction::{CustomRules, Question};
 pub use churn::Churn;
 pub use floor::MarketView;
 pub use rules::{Bidding, Price, Rules, Valuation};
 
 use crate::context::{Result, ensure};
 use crate::data::{Object, Record, check_size};
-use crate::stats::{Law, Stream};
+use crate::stats::{Distribution, Stream};
 
 const MOST_TRADERS: usize = 5_000_000;
 const MOST_JOBS: usize = 200_000_000;
@@ -43,8 +43,8 @@ pub struct Market {
     pub replenishment: f64,
     /// Steps between replenishments.
     pub period: usize,
-    pub jobs: Law,
-    pub length: Law,
+    pub jobs: Distribution,
+    pub length: Distribution,
     pub rules: Rules,
     pub steps: usize,
 }
@@ -54,9 +54,9 @@ impl Market {
         check_size(count as f64, MOST_TRADERS, noun).map(|()| count)
     }
 
-    pub fn simulate(&self, script: &mut dyn Script, stream: Stream) -> Result<Record> {
+    pub fn simulate(&self, custom: &mut dyn CustomRules, stream: Stream) -> Result<Record> {
         self.check()?;
-        trading::run(self, script, stream)
+        trading::run(self, custom, stream)
     }
 
     fn check(&self) -> Result<()> {
@@ -76,8 +76,8 @@ impl Market {
             self.users
         );
         check_size(self.steps as f64 * self.factors.len() as f64, MOST_ROWS, "steps of all groups")?;
-        for (name, law) in [("jobs", &self.jobs), ("length", &self.length)] {
-            ensure!(law.support().0 >= 0.0, "`{name}` is {}, which can be negative", law.describe());
+        for (name, distribution) in [("jobs", &self.jobs), ("length", &self.length)] {
+            ensure!(distribution.support().0 >= 0.0, "`{name}` is {}, which can be negative", distribution.describe());
         }
         check_size((self.users as f64 * self.jobs.mean()).round(), MOST_JOBS, "jobs")?;
         let richest = self.factors.iter().copied().fold(0.0, f64::max);

@@ -13,7 +13,7 @@ pub enum Valuation {
     PerQueuedWork,
     /// Its whole balance on its next job.
     PerJob,
-    Script,
+    Custom,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Bidding {
     /// What is best against bidders whose values are independent and uniform.
     Equilibrium,
     Truthful,
-    Script,
+    Custom,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Rules {
             Valuation::PerQueuedWork => balance / duration.max(floor.user(bidder).work as f64),
             Valuation::PerJob => balance / duration,
             Valuation::ByGroup(usual) => (floor.factor(bidder) * usual * (0.9 + 0.2 * given)).min(balance / duration),
-            Valuation::Script => given.min(balance / duration),
+            Valuation::Custom => given.min(balance / duration),
         }
     }
 

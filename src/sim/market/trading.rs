@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use super::auction::{Auctioneer, Sale, Script};
+use super::auction::{Auctioneer, CustomRules, Sale};
 use super::bank::{Bank, Cents, cents};
 use super::churn::Presence;
 use super::floor::{Floor, Offer, User};
-use super::ledger::{GroupRow, Ledger, StepRow};
+use super::history::{GroupRow, History, StepRow};
 use super::{Departure, MOST_JOBS, Market};
 use crate::context::Result;
 use crate::context::progress::Progress;
@@ -42,12 +42,12 @@ struct Trading<'a> {
     providers: Vec<Provider>,
     /// For each group, its jobs in progress.
     running: Vec<usize>,
-    ledger: Ledger,
+    history: History,
 }
 
-pub fn run(market: &Market, script: &mut dyn Script, stream: Stream) -> Result<Record> {
+pub fn run(market: &Market, custom: &mut dyn CustomRules, stream: Stream) -> Result<Record> {
     let mut trading = Trading::open(market, stream)?;
-    let mut auctioneer = Auctioneer::new(market.rules, script, stream.child(2));
+    let mut auctioneer = Auctioneer::new(market.rules, custom, stream.child(2));
     let progress = Progress::start("trading", market.steps as u64);
     for step in 0..market.steps {
         progress.advance(1)?;
@@ -58,7 +58,7 @@ pub fn run(market: &Market, script: &mut dyn Script, stream: Stream) -> Result<R
         trading.start(&sales);
         trading.read_books(row);
     }
-    Ok(trading.ledger.into_record(market))
+    Ok(trading.history.into_record(market))
 }
 
 impl<'a> Trading<'a> {
@@ -96,7 +96,7 @@ impl<'a> Trading<'a> {
             queues,
             providers,
             running: vec![0; market.factors.len()],
-            ledger: Ledger::new(jobs as usize),
+            history: History::new(jobs as usize),
         })
     }
 
@@ -123,7 +123,7 @@ impl<'a> Trading<'a> {
                     let state = &mut floor.users[user];
                     (state.work, state.next_length) = (state.work + u64::from(job.length), job.length);
                     floor.queued[user] += 1;
-                    self.ledger.count_resubmission(job.failures as usize + 1);
+                    self.history.count_resubmission(job.failures as usize + 1);
                     row.failures += 1;
                 }
             }
@@ -184,6 +184,6 @@ impl<'a> Trading<'a> {
         };
         let groups = (0..factors.len()).map(group).collect();
         let least_balance = bank.least_balance();
-        self.ledger.add(StepRow { escrow: bank.escrow, issued: bank.issued, least_balance, ..row }, groups);
+        self.history.add(StepRow { escrow: bank.escrow, issued: bank.issued, least_balance, ..row }, groups);
     }
 }

@@ -2,21 +2,21 @@
 
 use super::{Fit, Fitter, Options, fit};
 use crate::data::{Durations, Object, Record, Unit, Value};
-use crate::stats::{Law, Stream};
+use crate::stats::{Distribution, Stream};
 
-fn truths() -> Vec<Law> {
-    let laws = [
-        Law::exponential(900.0),
-        Law::weibull(0.5, 4000.0),
-        Law::gamma(0.35, 5000.0),
-        Law::lognormal(6.0, 1.8),
-        Law::normal(500.0, 80.0),
-        Law::pareto(1.5, 300.0),
-        Law::gen_pareto(0.3, 450.0),
-        Law::inverse_gaussian(700.0, 900.0),
-        Law::hyper_exp(&[0.6, 0.4], &[50.0, 2000.0]),
+fn truths() -> Vec<Distribution> {
+    let distributions = [
+        Distribution::exponential(900.0),
+        Distribution::weibull(0.5, 4000.0),
+        Distribution::gamma(0.35, 5000.0),
+        Distribution::lognormal(6.0, 1.8),
+        Distribution::normal(500.0, 80.0),
+        Distribution::pareto(1.5, 300.0),
+        Distribution::gen_pareto(0.3, 450.0),
+        Distribution::inverse_gaussian(700.0, 900.0),
+        Distribution::hyper_exp(&[0.6, 0.4], &[50.0, 2000.0]),
     ];
-    laws.map(Result::unwrap).into()
+    distributions.map(Result::unwrap).into()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ enum Seen {
 
 const WAYS: [Seen; 3] = [Seen::Whole, Seen::Censored, Seen::Rounded];
 
-fn observed(truth: &Law, seen: Seen, n: usize, stream: Stream) -> (Durations, Options) {
+fn observed(truth: &Distribution, seen: Seen, n: usize, stream: Stream) -> (Durations, Options) {
     let [values, cuts, others] = [0, 1, 2].map(|purpose| truth.sample(n, stream.child(purpose)).unwrap());
     let resolution = (seen == Seen::Rounded).then(|| truth.quantile(0.5) / 8.0);
     let pairs = (0..n).map(|index| {
@@ -47,7 +47,7 @@ fn observed(truth: &Law, seen: Seen, n: usize, stream: Stream) -> (Durations, Op
     (Durations::from_pairs(pairs, Unit::Plain), Options { resolution, ..Options::default() })
 }
 
-fn fitted(truth: &Law, sample: &Durations, options: &Options) -> Fit {
+fn fitted(truth: &Distribution, sample: &Durations, options: &Options) -> Fit {
     fit(sample, Fitter::named(truth.name()).unwrap(), options)
         .unwrap_or_else(|fault| panic!("{}, {options:?}: {fault}", truth.describe()))
 }
@@ -101,7 +101,7 @@ fn the_unit_of_time_changes_nothing() {
                 &Options { resolution: options.resolution.map(|width| width * factor), ..options },
             );
             for p in [0.1, 0.9] {
-                let ratio = refit.law().quantile(p) / (factor * original.law().quantile(p));
+                let ratio = refit.distribution().quantile(p) / (factor * original.distribution().quantile(p));
                 assert!((ratio - 1.0).abs() < 1e-6, "{}, {seen:?} times {factor}: {ratio}", truth.describe());
             }
         }
@@ -109,24 +109,26 @@ fn the_unit_of_time_changes_nothing() {
 }
 
 #[test]
-fn the_likelihood_reported_is_that_of_the_law_and_beats_the_truth() {
+fn the_likelihood_reported_is_that_of_the_distribution_and_beats_the_truth() {
     for (index, (truth, seen)) in truths().iter().flat_map(|truth| WAYS.map(|seen| (truth, seen))).enumerate() {
         // The larger sample takes the paths that start from a thinned one.
         for n in [100, 50_000] {
             let (sample, options) = observed(truth, seen, n, Stream::new(3).child(index));
-            let term = |law: &Law, x: f64, censored: bool| match options.resolution {
-                _ if censored => law.sf(x).ln(),
-                Some(width) => (law.sf(x - width / 2.0) - law.sf(x + width / 2.0)).ln(),
-                None => law.pdf(x).ln(),
+            let term = |distribution: &Distribution, x: f64, censored: bool| match options.resolution {
+                _ if censored => distribution.sf(x).ln(),
+                Some(width) => (distribution.sf(x - width / 2.0) - distribution.sf(x + width / 2.0)).ln(),
+                None => distribution.pdf(x).ln(),
             };
-            let loglik = |law: &Law| sample.pairs().map(|(x, censored)| term(law, x, censored)).sum::<f64>();
+            let loglik = |distribution: &Distribution| {
+                sample.pairs().map(|(x, censored)| term(distribution, x, censored)).sum::<f64>()
+            };
             let fit = fitted(truth, &sample, &options);
             let name = format!("{}, {seen:?}, {n}", truth.describe());
             assert!(
-                (fit.loglik() / loglik(fit.law()) - 1.0).abs() < 1e-9,
+                (fit.loglik() / loglik(fit.distribution()) - 1.0).abs() < 1e-9,
                 "{name}: {} and {}",
                 fit.loglik(),
-                loglik(fit.law())
+                loglik(fit.distribution())
             );
             assert!(fit.loglik() > loglik(truth), "{name}");
         }
@@ -136,11 +138,11 @@ fn the_likelihood_reported_is_that_of_the_law_and_beats_the_truth() {
 #[test]
 fn any_family_on_any_sample_gives_finite_numbers_or_a_reason() {
     let wild = [
-        Law::lognormal(0.0, 12.0),
-        Law::gamma(0.03, 1.0),
-        Law::normal(1e9, 1e-3),
-        Law::uniform(1.0, 2.0),
-        Law::pareto(0.2, 1.0),
+        Distribution::lognormal(0.0, 12.0),
+        Distribution::gamma(0.03, 1.0),
+        Distribution::normal(1e9, 1e-3),
+        Distribution::uniform(1.0, 2.0),
+        Distribution::pareto(0.2, 1.0),
     ]
     .map(Result::unwrap);
     let mut fits = 0;

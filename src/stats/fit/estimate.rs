@@ -3,7 +3,7 @@ use nalgebra::DVector;
 use super::newton::Peak;
 use crate::context::Result;
 use crate::data::{Record, Unit, Value, Vector};
-use crate::stats::Law;
+use crate::stats::Distribution;
 use crate::stats::special::normal_critical;
 
 /// The range of a parameter, which decides the scale that its interval is symmetric on.
@@ -18,23 +18,23 @@ pub enum Range {
 
 #[derive(Debug)]
 pub struct Estimate {
-    pub law: Law,
+    pub distribution: Distribution,
     pub loglik: f64,
     pub free_parameters: usize,
-    /// The standard error and range of each number in the law's `params`, in order.
+    /// The standard error and range of each number in the distribution's `params`, in order.
     pub errors: Vec<(f64, Range)>,
 }
 
 impl Estimate {
-    /// Carries the covariance at the peak over to the law's own parameters by the delta method.
-    pub fn at(peak: &Peak, ranges: &[Range], law_at: impl Fn(&[f64]) -> Result<Law>) -> Result<Self> {
+    /// Carries the covariance at the peak over to the distribution's own parameters by the delta method.
+    pub fn at(peak: &Peak, ranges: &[Range], distribution_at: impl Fn(&[f64]) -> Result<Distribution>) -> Result<Self> {
         let mut slopes = Vec::new();
         for axis in 0..peak.point.len() {
             let h = 1e-3 * peak.covariance[(axis, axis)].sqrt().min(1e-2 * (1.0 + peak.point[axis].abs()));
             let moved = |by: f64| {
                 let mut point = peak.point.clone();
                 point[axis] += by;
-                law_at(&point).map(|law| DVector::from_vec(numbers_of(&law.params())))
+                distribution_at(&point).map(|distribution| DVector::from_vec(numbers_of(&distribution.params())))
             };
             slopes.push((moved(h)? - moved(-h)?) / (2.0 * h));
         }
@@ -43,7 +43,7 @@ impl Estimate {
             (slope.dot(&(&peak.covariance * &slope)).max(0.0).sqrt(), range)
         });
         Ok(Self {
-            law: law_at(&peak.point)?,
+            distribution: distribution_at(&peak.point)?,
             loglik: peak.value,
             free_parameters: peak.point.len(),
             errors: errors.collect(),
@@ -51,7 +51,7 @@ impl Estimate {
     }
 
     pub fn in_unit(self, unit: Unit) -> Self {
-        Self { law: self.law.with_unit(unit), ..self }
+        Self { distribution: self.distribution.with_unit(unit), ..self }
     }
 
     pub fn std_errors(&self) -> Record {
@@ -88,7 +88,7 @@ impl Estimate {
     }
 
     fn each_parameter(&self, mut f: impl FnMut(&Value) -> Value) -> Record {
-        self.law.params().iter().map(|(name, value)| (name, f(value))).collect()
+        self.distribution.params().iter().map(|(name, value)| (name, f(value))).collect()
     }
 }
 

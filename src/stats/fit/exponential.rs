@@ -1,7 +1,7 @@
 use super::estimate::{Estimate, Range};
 use super::{Options, Sample, numeric};
 use crate::context::{Result, ensure};
-use crate::stats::Law;
+use crate::stats::Distribution;
 
 /// The mean is the total time over the number of ends; only rounded values need a search.
 pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
@@ -17,12 +17,12 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
             sample,
             &[0.0],
             &[Range::Positive],
-            |point| Law::exponential(mean * point[0].exp()),
+            |point| Distribution::exponential(mean * point[0].exp()),
             |_| 0.0,
         );
     }
     Ok(Estimate {
-        law: Law::exponential(mean)?,
+        distribution: Distribution::exponential(mean)?,
         loglik: -ended * (mean.ln() + 1.0),
         free_parameters: 1,
         errors: vec![(mean / ended.sqrt(), Range::Positive)],

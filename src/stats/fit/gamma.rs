@@ -2,7 +2,7 @@ use super::estimate::{Estimate, Range};
 use super::{Options, Sample, numeric};
 use crate::context::Result;
 use crate::stats::special::{deviance, gamma_normaliser};
-use crate::stats::{Law, describe, reduce};
+use crate::stats::{Distribution, describe, reduce};
 
 /// Searches over the logarithms of the shape and the mean, which are orthogonal.
 pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
@@ -20,9 +20,9 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     let spread = rough_shape.sqrt().recip().min(1.0);
     let shape_and_mean = |point: &[f64]| (rough_shape * point[0].exp(), rough_mean * (spread * point[1]).exp());
 
-    let law_at = |point: &[f64]| {
+    let distribution_at = |point: &[f64]| {
         let (shape, mean) = shape_and_mean(point);
-        Law::gamma(shape, mean / shape)
+        Distribution::gamma(shape, mean / shape)
     };
     let exact_loglik = |point: &[f64]| {
         let (shape, mean) = shape_and_mean(point);
@@ -31,5 +31,5 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
         }
         n * gamma_normaliser(shape) - shape * (total_deviance + n * deviance(exact_mean / mean)) - sum_of_logs
     };
-    numeric::estimate(sample, &[0.0, 0.0], &[Range::Positive; 2], law_at, exact_loglik)
+    numeric::estimate(sample, &[0.0, 0.0], &[Range::Positive; 2], distribution_at, exact_loglik)
 }

@@ -4,7 +4,7 @@
 use super::estimate::{Estimate, Range};
 use super::{Options, Sample, numeric};
 use crate::context::{Result, bail, ensure, interrupt, warn};
-use crate::stats::{Law, describe, reduce};
+use crate::stats::{Distribution, describe, reduce};
 
 /// A value, how many values it stands for, and whether they ended.
 type Weighted = (f64, f64, bool);
@@ -34,18 +34,19 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
 
     // Searching over ln(1 + θ top) keeps every value inside the support.
     let theta_and_scale = |point: &[f64]| (point[0].exp_m1() / top, rough_scale * point[1].exp());
-    let law_at = |point: &[f64]| {
+    let distribution_at = |point: &[f64]| {
         let (theta, scale) = theta_and_scale(point);
-        Law::gen_pareto(theta * scale, scale)
+        Distribution::gen_pareto(theta * scale, scale)
     };
     let exact_loglik = |point: &[f64]| {
         let (theta, scale) = theta_and_scale(point);
         -(sample.exact.len() as f64) * scale.ln()
             - (1.0 / scale + theta) * reduce::sum(&sample.exact, |&x| stretched(x, theta))
     };
-    let estimate = numeric::estimate(sample, &[reach, 0.0], &[Range::Real, Range::Positive], law_at, exact_loglik)?;
+    let estimate =
+        numeric::estimate(sample, &[reach, 0.0], &[Range::Real, Range::Positive], distribution_at, exact_loglik)?;
     // The end of the support, over the scale, is −1 / shape.
-    if estimate.law.support().1 * estimate.law.hazard(0.0) < 2.0 {
+    if estimate.distribution.support().1 * estimate.distribution.hazard(0.0) < 2.0 {
         warn("the shape is below −0.5, where standard errors and intervals do not hold");
     }
     Ok(estimate)

@@ -11,7 +11,7 @@ use super::newton::Peak;
 use super::phases::{Group, Phases};
 use super::{Options, Sample, exponential};
 use crate::context::{Result, bail, ensure, interrupt, warn, words};
-use crate::stats::Law;
+use crate::stats::Distribution;
 
 const MOST_PHASES: usize = 30;
 /// A phase that adds less than this to the log-likelihood is one that the data do not have.
@@ -22,7 +22,7 @@ pub fn estimate(sample: &Sample, options: &Options) -> Result<Estimate> {
     ensure!((1..=MOST_PHASES).contains(&wanted), "`phases` must be from 1 to {MOST_PHASES}, not {wanted}");
     // A phase could shrink onto exact zeros and make the likelihood unbounded.
     if wanted > 1 { sample.require_positive() } else { Ok(()) }?;
-    let unit = exponential::estimate(sample, options)?.law.mean();
+    let unit = exponential::estimate(sample, options)?.distribution.mean();
     let groups = groups_of(sample, unit);
     let bins = binned(&groups);
 
@@ -42,11 +42,12 @@ pub fn estimate(sample: &Sample, options: &Options) -> Result<Estimate> {
         warn(format!("the likelihood is highest with only {} of the {wanted} asked for", words::count(found, "phase")));
     }
     peak.value -= sample.exact.len() as f64 * unit.ln();
-    let law_at = |point: &[f64]| {
+    let distribution_at = |point: &[f64]| {
         let Phases { weights, means } = Phases::at(point);
-        Law::hyper_exp(&weights, &means.iter().map(|mean| mean * unit).collect::<Vec<_>>())
+        Distribution::hyper_exp(&weights, &means.iter().map(|mean| mean * unit).collect::<Vec<_>>())
     };
-    let estimate = Estimate::at(&peak, &[vec![Range::Share; found], vec![Range::Positive; found]].concat(), law_at)?;
+    let estimate =
+        Estimate::at(&peak, &[vec![Range::Share; found], vec![Range::Positive; found]].concat(), distribution_at)?;
     Ok(Estimate { free_parameters: 2 * wanted - 1, ..estimate })
 }
 

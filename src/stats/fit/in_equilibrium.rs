@@ -6,7 +6,7 @@ use super::estimate::{Estimate, Range, numbers_of};
 use super::newton::{Local, maximise};
 use crate::context::{Result, ensure};
 use crate::data::Durations;
-use crate::stats::{Law, reduce};
+use crate::stats::{Distribution, reduce};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Length {
@@ -35,27 +35,27 @@ impl Lengths {
         Self { counted, resolution: options.resolution }
     }
 
-    fn loglik(&self, law: &Law) -> f64 {
-        let ln_mean = law.mean().ln();
+    fn loglik(&self, distribution: &Distribution) -> f64 {
+        let ln_mean = distribution.mean().ln();
         let term = |Length { value, is_censored, was_running }| match (was_running, is_censored, self.resolution) {
-            (false, false, None) => law.ln_pdf(value),
-            (false, false, Some(width)) => law.ln_mass(value - width / 2.0, value + width / 2.0),
-            (false, true, _) => law.ln_sf(value),
-            (true, false, None) => law.ln_sf(value) - ln_mean,
+            (false, false, None) => distribution.ln_pdf(value),
+            (false, false, Some(width)) => distribution.ln_mass(value - width / 2.0, value + width / 2.0),
+            (false, true, _) => distribution.ln_sf(value),
+            (true, false, None) => distribution.ln_sf(value) - ln_mean,
             // The density is bounded, so its value at the middle of a cell serves for the whole cell.
             (true, false, Some(width)) => {
                 let (low, high) = ((value - width / 2.0).max(0.0), value + width / 2.0);
-                law.ln_sf(low.midpoint(high)) - ln_mean + (high - low).ln()
+                distribution.ln_sf(low.midpoint(high)) - ln_mean + (high - low).ln()
             }
-            (true, true, _) => law.equilibrium_sf(value).ln(),
+            (true, true, _) => distribution.equilibrium_sf(value).ln(),
         };
         if ln_mean.is_finite() { reduce::sum(&self.counted, |&(length, count)| count * term(length)) } else { f64::NAN }
     }
 
     /// Climbs from `first_sight`, the fit that counted every length from when it was first seen.
-    pub fn refit(&self, first_sight: &Estimate, build: fn(&[f64]) -> Result<Law>) -> Result<Estimate> {
+    pub fn refit(&self, first_sight: &Estimate, build: fn(&[f64]) -> Result<Distribution>) -> Result<Estimate> {
         ensure!(
-            first_sight.law.support().0 >= 0.0,
+            first_sight.distribution.support().0 >= 0.0,
             "this family allows negative lengths, so it cannot be fitted to lengths with unseen starts"
         );
         let ranges: Vec<Range> = first_sight.errors.iter().map(|(_, range)| *range).collect();
@@ -64,7 +64,7 @@ impl Lengths {
         // The first weight of a mixture follows from the others, and a minimum is no smooth parameter.
         let is_free = |&index: &usize| !matches!((index, ranges[index]), (0, Range::Share) | (_, Range::Minimum));
         let free: Vec<usize> = (0..start.len()).filter(is_free).collect();
-        let law_at = |point: &[f64]| {
+        let distribution_at = |point: &[f64]| {
             let mut numbers = start.clone();
             for (&index, &step) in free.iter().zip(point) {
                 numbers[index] = match ranges[index] {
@@ -77,20 +77,25 @@ impl Lengths {
             numbers[..weights].iter_mut().for_each(|weight| *weight /= total);
             build(&numbers)
         };
-        let loglik = |point: &[f64]| law_at(point).map_or(f64::NAN, |law| self.loglik(&law));
+        let loglik = |point: &[f64]| distribution_at(point).map_or(f64::NAN, |distribution| self.loglik(&distribution));
         let peak = maximise(&vec![0.0; free.len()], |point| Local::by_differences(point, loglik))?;
 
-        let mut estimate = Estimate::at(&peak, &ranges, law_at)?;
+        let mut estimate = Estimate::at(&peak, &ranges, distribution_at)?;
         if let Some(minimum) = ranges.iter().position(|range| matches!(range, Range::Minimum)) {
             let whole: f64 = self.counted.iter().filter(|(length, _)| !length.was_running).map(|(_, n)| n).sum();
-            estimate.errors[minimum].0 = start[minimum] / (whole * numbers_of(&estimate.law.params())[0]);
+            estimate.errors[minimum].0 = start[minimum] / (whole * numbers_of(&estimate.distribution.params())[0]);
         }
         Ok(Estimate { free_parameters: first_sight.free_parameters, ..estimate })
     }
 
     /// The numbers of `first_sight`, changed where this likelihood could not start from them.
-    fn start(&self, first_sight: &Estimate, ranges: &[Range], build: fn(&[f64]) -> Result<Law>) -> Result<Vec<f64>> {
-        let mut start = numbers_of(&first_sight.law.params());
+    fn start(
+        &self,
+        first_sight: &Estimate,
+        ranges: &[Range],
+        build: fn(&[f64]) -> Result<Distribution>,
+    ) -> Result<Vec<f64>> {
+        let mut start = numbers_of(&first_sight.distribution.params());
         // The time left can be shorter than any whole length, so it says nothing of a minimum.
         if let Some(minimum) = ranges.iter().position(|range| matches!(range, Range::Minimum)) {
             let least = self.counted.iter().find(|(length, _)| !length.was_running && !length.is_censored);

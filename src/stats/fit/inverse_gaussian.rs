@@ -2,7 +2,7 @@ use super::estimate::{Estimate, Range};
 use super::{Options, Sample, numeric};
 use crate::context::{Result, ensure};
 use crate::stats::special::LN_SQRT_2PI;
-use crate::stats::{Law, describe, reduce};
+use crate::stats::{Distribution, describe, reduce};
 
 /// A closed form for complete values, and a search for the others.
 pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
@@ -23,8 +23,13 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
         let shape = n * centre * (centre / scatter);
         let errors =
             [centre * (centre / (shape * n)).sqrt(), shape * (2.0 / n).sqrt()].map(|error| (error, Range::Positive));
-        let law = Law::inverse_gaussian(centre, shape)?;
-        return Ok(Estimate { law, loglik: exact_loglik(centre, shape), free_parameters: 2, errors: errors.into() });
+        let distribution = Distribution::inverse_gaussian(centre, shape)?;
+        return Ok(Estimate {
+            distribution,
+            loglik: exact_loglik(centre, shape),
+            free_parameters: 2,
+            errors: errors.into(),
+        });
     }
 
     let rough_mean = sample.exposure() / sample.size as f64;
@@ -36,11 +41,11 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
 
     let spread = (rough_mean / rough_shape).sqrt().min(1.0);
     let mean_and_shape = |point: &[f64]| (rough_mean * (spread * point[0]).exp(), rough_shape * point[1].exp());
-    let law_at = |point: &[f64]| {
+    let distribution_at = |point: &[f64]| {
         let (mean, shape) = mean_and_shape(point);
-        Law::inverse_gaussian(mean, shape)
+        Distribution::inverse_gaussian(mean, shape)
     };
-    numeric::estimate(sample, &[0.0, 0.0], &[Range::Positive; 2], law_at, |point| {
+    numeric::estimate(sample, &[0.0, 0.0], &[Range::Positive; 2], distribution_at, |point| {
         let (mean, shape) = mean_and_shape(point);
         exact_loglik(mean, shape)
     })
@@ -56,8 +61,10 @@ fn require_finite_mean(
 ) -> Result<()> {
     let endless = 1e30 * rough_mean;
     let shape_at = |point: &[f64]| rough_shape.min(rough_mean) * point[0].exp();
-    let law_at = |point: &[f64]| Law::inverse_gaussian(endless, shape_at(point));
-    let limit = numeric::estimate(sample, &[0.0], &[], law_at, |point| exact_loglik(endless, shape_at(point)))?.law;
+    let distribution_at = |point: &[f64]| Distribution::inverse_gaussian(endless, shape_at(point));
+    let limit =
+        numeric::estimate(sample, &[0.0], &[], distribution_at, |point| exact_loglik(endless, shape_at(point)))?
+            .distribution;
     let odds = reduce::sum(&sample.survived, |&x| (-limit.ln_sf(x)).exp_m1());
     ensure!(
         sample.ended() > odds,

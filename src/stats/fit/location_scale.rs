@@ -8,29 +8,29 @@ use super::newton::{Local, maximise};
 use super::{Options, Sample};
 use crate::context::Result;
 use crate::stats::special::{ln_1m_exp, ln_sum_exp, normal_hazard, normal_ln_pdf, normal_ln_sf};
-use crate::stats::{Law, describe, reduce};
+use crate::stats::{Distribution, describe, reduce};
 
 pub fn weibull(sample: &Sample, _: &Options) -> Result<Estimate> {
     let data = Standardised::logarithms(sample)?;
-    data.estimate::<Gumbel>([Range::Positive; 2], |location, scale| Law::weibull(1.0 / scale, location.exp()))
+    data.estimate::<Gumbel>([Range::Positive; 2], |location, scale| Distribution::weibull(1.0 / scale, location.exp()))
 }
 
 pub fn lognormal(sample: &Sample, _: &Options) -> Result<Estimate> {
-    Standardised::logarithms(sample)?.estimate::<Gaussian>([Range::Real, Range::Positive], Law::lognormal)
+    Standardised::logarithms(sample)?.estimate::<Gaussian>([Range::Real, Range::Positive], Distribution::lognormal)
 }
 
 pub fn normal(sample: &Sample, _: &Options) -> Result<Estimate> {
-    Standardised::new(sample, |x| x)?.estimate::<Gaussian>([Range::Real, Range::Positive], Law::normal)
+    Standardised::new(sample, |x| x)?.estimate::<Gaussian>([Range::Real, Range::Positive], Distribution::normal)
 }
 
-/// The law of z. Each function gives a logarithm and its first two derivatives.
+/// The distribution of z. Each function gives a logarithm and its first two derivatives.
 trait Standard {
     fn ln_pdf(z: f64) -> [f64; 3];
     fn ln_sf(z: f64) -> [f64; 3];
     fn start(data: &Standardised) -> [f64; 2];
 }
 
-/// The law of the logarithm of a unit exponential.
+/// The distribution of the logarithm of a unit exponential.
 struct Gumbel;
 
 impl Standard for Gumbel {
@@ -115,10 +115,14 @@ impl Standardised {
         })
     }
 
-    fn estimate<S: Standard>(&self, ranges: [Range; 2], law: fn(f64, f64) -> Result<Law>) -> Result<Estimate> {
+    fn estimate<S: Standard>(
+        &self,
+        ranges: [Range; 2],
+        distribution: fn(f64, f64) -> Result<Distribution>,
+    ) -> Result<Estimate> {
         let peak = maximise(&S::start(self), |point| self.local::<S>(point[0], point[1]))?;
         Estimate::at(&peak, &ranges, |point| {
-            law(self.centre + self.spread * point[0] / point[1], self.spread / point[1])
+            distribution(self.centre + self.spread * point[0] / point[1], self.spread / point[1])
         })
     }
 

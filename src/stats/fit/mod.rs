@@ -21,7 +21,7 @@ use estimate::Estimate;
 pub use ranking::fit_all;
 use sample::Sample;
 
-use super::{DEFAULT_LEVEL, Law};
+use super::{DEFAULT_LEVEL, Distribution};
 use crate::context::{Result, error, words};
 use crate::data::{Durations, Record, Value};
 
@@ -31,28 +31,36 @@ pub struct Fitter {
     pub name: &'static str,
     estimate: fn(&Sample, &Options) -> Result<Estimate>,
     /// From the numbers of its `params`, in order.
-    law: fn(&[f64]) -> Result<Law>,
+    distribution: fn(&[f64]) -> Result<Distribution>,
 }
 
 /// A family's place here also picks its colour in plots.
 pub static FITTERS: [Fitter; 9] = [
-    Fitter { name: "weibull", estimate: location_scale::weibull, law: |p| Law::weibull(p[0], p[1]) },
-    Fitter { name: "lognormal", estimate: location_scale::lognormal, law: |p| Law::lognormal(p[0], p[1]) },
-    Fitter { name: "gamma", estimate: gamma::estimate, law: |p| Law::gamma(p[0], p[1]) },
+    Fitter { name: "weibull", estimate: location_scale::weibull, distribution: |p| Distribution::weibull(p[0], p[1]) },
+    Fitter {
+        name: "lognormal",
+        estimate: location_scale::lognormal,
+        distribution: |p| Distribution::lognormal(p[0], p[1]),
+    },
+    Fitter { name: "gamma", estimate: gamma::estimate, distribution: |p| Distribution::gamma(p[0], p[1]) },
     Fitter {
         name: "hyper_exp",
         estimate: hyper_exp::estimate,
-        law: |p| Law::hyper_exp(&p[..p.len() / 2], &p[p.len() / 2..]),
+        distribution: |p| Distribution::hyper_exp(&p[..p.len() / 2], &p[p.len() / 2..]),
     },
-    Fitter { name: "gen_pareto", estimate: gen_pareto::estimate, law: |p| Law::gen_pareto(p[0], p[1]) },
-    Fitter { name: "exponential", estimate: exponential::estimate, law: |p| Law::exponential(p[0]) },
+    Fitter {
+        name: "gen_pareto",
+        estimate: gen_pareto::estimate,
+        distribution: |p| Distribution::gen_pareto(p[0], p[1]),
+    },
+    Fitter { name: "exponential", estimate: exponential::estimate, distribution: |p| Distribution::exponential(p[0]) },
     Fitter {
         name: "inverse_gaussian",
         estimate: inverse_gaussian::estimate,
-        law: |p| Law::inverse_gaussian(p[0], p[1]),
+        distribution: |p| Distribution::inverse_gaussian(p[0], p[1]),
     },
-    Fitter { name: "pareto", estimate: pareto::estimate, law: |p| Law::pareto(p[0], p[1]) },
-    Fitter { name: "normal", estimate: location_scale::normal, law: |p| Law::normal(p[0], p[1]) },
+    Fitter { name: "pareto", estimate: pareto::estimate, distribution: |p| Distribution::pareto(p[0], p[1]) },
+    Fitter { name: "normal", estimate: location_scale::normal, distribution: |p| Distribution::normal(p[0], p[1]) },
 ];
 
 impl Fitter {
@@ -64,7 +72,7 @@ impl Fitter {
     fn fit(&self, sample: &Sample, options: &Options) -> Result<Fit> {
         let mut estimate = (self.estimate)(sample, options)?;
         if let Some(lengths) = &sample.in_equilibrium {
-            estimate = lengths.refit(&estimate, self.law)?;
+            estimate = lengths.refit(&estimate, self.distribution)?;
         }
         Ok(Fit { n: sample.size, level: options.level, estimate: estimate.in_unit(sample.unit) })
     }
@@ -98,8 +106,8 @@ pub fn fit(durations: &Durations, fitter: &Fitter, options: &Options) -> Result<
 }
 
 impl Fit {
-    pub fn law(&self) -> &Law {
-        &self.estimate.law
+    pub fn distribution(&self) -> &Distribution {
+        &self.estimate.distribution
     }
 
     pub fn loglik(&self) -> f64 {
@@ -116,9 +124,9 @@ impl Fit {
 
     pub fn record(&self) -> Record {
         Record::new()
-            .with("family", self.law().name())
-            .with("dist", Value::object(self.law().clone()))
-            .with("params", self.law().params())
+            .with("family", self.distribution().name())
+            .with("dist", Value::object(self.distribution().clone()))
+            .with("params", self.distribution().params())
             .with("std_errors", self.estimate.std_errors())
             .with("ci", self.estimate.intervals(self.level))
             .with("loglik", self.loglik())

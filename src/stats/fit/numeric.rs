@@ -4,7 +4,7 @@ use super::Sample;
 use super::estimate::{Estimate, Range};
 use super::newton::{Local, maximise};
 use crate::context::{Result, interrupt};
-use crate::stats::{Law, reduce};
+use crate::stats::{Distribution, reduce};
 
 /// `exact_loglik` gives the exact values' part from sufficient statistics, so that each step of
 /// the search costs one pass over the other values only.
@@ -12,12 +12,14 @@ pub fn estimate(
     sample: &Sample,
     start: &[f64],
     ranges: &[Range],
-    law_at: impl Fn(&[f64]) -> Result<Law>,
+    distribution_at: impl Fn(&[f64]) -> Result<Distribution>,
     exact_loglik: impl Fn(&[f64]) -> f64,
 ) -> Result<Estimate> {
     const ENOUGH_FOR_A_START: usize = 4000;
-    let search = |start: &[f64], inexact_loglik: &dyn Fn(&Law) -> f64| {
-        let loglik = |point: &[f64]| law_at(point).map_or(f64::NAN, |law| exact_loglik(point) + inexact_loglik(&law));
+    let search = |start: &[f64], inexact_loglik: &dyn Fn(&Distribution) -> f64| {
+        let loglik = |point: &[f64]| {
+            distribution_at(point).map_or(f64::NAN, |distribution| exact_loglik(point) + inexact_loglik(&distribution))
+        };
         maximise(start, |point| Local::by_differences(point, loglik))
     };
 
@@ -26,9 +28,11 @@ pub fn estimate(
     if stride > 2 {
         let few: Vec<f64> = sample.survived.iter().copied().step_by(stride).collect();
         let weight = sample.survived.len() as f64 / few.len() as f64;
-        let rough = search(&start, &|law| weight * reduce::sum(&few, |&x| law.ln_sf(x)) + sample.cells_loglik(law));
+        let rough = search(&start, &|distribution| {
+            weight * reduce::sum(&few, |&x| distribution.ln_sf(x)) + sample.cells_loglik(distribution)
+        });
         interrupt::check()?;
         start = rough.map_or(start, |peak| peak.point);
     }
-    Estimate::at(&search(&start, &|law| sample.inexact_loglik(law))?, ranges, &law_at)
+    Estimate::at(&search(&start, &|distribution| sample.inexact_loglik(distribution))?, ranges, &distribution_at)
 }

@@ -1,7 +1,7 @@
 use super::estimate::{Estimate, Range};
 use super::{Options, Sample, numeric};
 use crate::context::{Result, ensure, interrupt};
-use crate::stats::{Law, describe, reduce};
+use crate::stats::{Distribution, describe, reduce};
 
 /// The scale is the least complete value, and the shape follows from it in closed form.
 pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
@@ -18,7 +18,7 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     let shape = ended / excess;
     let at_risk = ended + sample.survived.iter().filter(|&&x| x >= scale).count() as f64;
     Ok(Estimate {
-        law: Law::pareto(shape, scale)?,
+        distribution: Distribution::pareto(shape, scale)?,
         loglik: ended * (shape.ln() - scale.ln() - 1.0) - exact_excess,
         free_parameters: 2,
         errors: vec![(shape / ended.sqrt(), Range::Positive), (scale / (at_risk * shape), Range::Minimum)],
@@ -34,14 +34,20 @@ fn of_rounded(sample: &Sample) -> Result<Estimate> {
     let shape_at = |point: &[f64]| point[0].exp() / mean_log;
 
     let free_scale = |point: &[f64]| {
-        Law::pareto(shape_at(point), first.high * (first.positive_middle() / first.high).powf(point[1].exp()))
+        Distribution::pareto(shape_at(point), first.high * (first.positive_middle() / first.high).powf(point[1].exp()))
     };
     let mut best = numeric::estimate(sample, &[0.0, 0.0], &[Range::Positive; 2], free_scale, |_| 0.0);
     for scale in [first.low, first.low.midpoint(first.high)].into_iter().filter(|&scale| scale > 0.0) {
         interrupt::check()?;
         let is_kink = scale == first.low || sample.survived.iter().any(|&x| (x - scale).abs() < 1e-9 * scale);
         let fixed = is_kink.then(|| {
-            numeric::estimate(sample, &[0.0], &[Range::Positive], |point| Law::pareto(shape_at(point), scale), |_| 0.0)
+            numeric::estimate(
+                sample,
+                &[0.0],
+                &[Range::Positive],
+                |point| Distribution::pareto(shape_at(point), scale),
+                |_| 0.0,
+            )
         });
         if let Some(Ok(mut fixed)) = fixed
             && !best.as_ref().is_ok_and(|best| best.loglik >= fixed.loglik)

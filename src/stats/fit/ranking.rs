@@ -34,16 +34,16 @@ pub fn fit_all(durations: &Durations, fitters: &[&Fitter], options: &Options) ->
     let fitted_values = seen.pairs().filter(|(x, _)| !(options.drop_zeros && *x == 0.0));
     let curve = KaplanMeier::new(&Durations::from_pairs(fitted_values, durations.unit()), options.level).ok();
     let ranked = fits.into_iter().map(|(fit, note)| {
-        let law = fit.law();
+        let distribution = fit.distribution();
         Record::new()
-            .with("family", law.name())
-            .with("dist", Value::object(law.clone()))
-            .with("mean", Value::Number(law.mean(), law.unit()))
+            .with("family", distribution.name())
+            .with("dist", Value::object(distribution.clone()))
+            .with("mean", Value::Number(distribution.mean(), distribution.unit()))
             .with("loglik", fit.loglik())
             .with("aic", fit.aic())
             .with("delta_aic", fit.aic() - best_aic)
             .with("bic", fit.bic())
-            .with("distance", curve.as_ref().map_or(f64::NAN, |curve| curve.distance(law, options.resolution)))
+            .with("distance", curve.as_ref().map_or(f64::NAN, |curve| curve.distance(distribution, options.resolution)))
             .with("note", note)
     });
     let unfitted =

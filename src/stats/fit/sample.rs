@@ -2,7 +2,7 @@ use super::Options;
 use super::in_equilibrium::Lengths;
 use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::{Durations, Unit, readable};
-use crate::stats::{Law, describe, reduce};
+use crate::stats::{Distribution, describe, reduce};
 
 /// Equal values that were rounded to a grid: each lay between `low` and `high`.
 #[derive(Debug, Clone, Copy)]
@@ -107,12 +107,12 @@ impl Sample {
     }
 
     /// The part of the log-likelihood that censored and rounded values contribute.
-    pub fn inexact_loglik(&self, law: &Law) -> f64 {
-        reduce::sum(&self.survived, |&x| law.ln_sf(x)) + self.cells_loglik(law)
+    pub fn inexact_loglik(&self, distribution: &Distribution) -> f64 {
+        reduce::sum(&self.survived, |&x| distribution.ln_sf(x)) + self.cells_loglik(distribution)
     }
 
-    pub fn cells_loglik(&self, law: &Law) -> f64 {
-        reduce::sum(&self.cells, |cell| cell.count * law.ln_mass(cell.low, cell.high))
+    pub fn cells_loglik(&self, distribution: &Distribution) -> f64 {
+        reduce::sum(&self.cells, |cell| cell.count * distribution.ln_mass(cell.low, cell.high))
     }
 
     pub fn require_not_negative(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The law of the Anderson-Darling statistic, from the fits of Marsaglia and Marsaglia (2004).
+//! The distribution of the Anderson-Darling statistic, from the fits of Marsaglia and Marsaglia (2004).
 
 /// Their fit for finite n levels off at 0.0006 / n, so beyond this the tail follows its asymptote.
 const TAIL: f64 = 5.0;

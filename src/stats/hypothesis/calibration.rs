@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::*;
 use crate::data::{Durations, Unit, Value, Vector};
 use crate::stats::fit::{Fitter, Options};
-use crate::stats::{Law, Stream};
+use crate::stats::{Distribution, Stream};
 
 fn p_value(record: &Record) -> f64 {
     let Some(Value::Number(p, _)) = record.get("p_value") else { panic!("{record:?}") };
@@ -23,25 +23,28 @@ fn assert_level(name: &str, runs: usize, p_value: impl Fn(Stream) -> f64 + Sync)
     assert!((share - 0.05).abs() < 3.5 * (0.05 * 0.95 / runs as f64).sqrt(), "{name} rejects {share}");
 }
 
-fn skewed() -> Law {
-    Law::weibull(0.7, 100.0).unwrap()
+fn skewed() -> Distribution {
+    Distribution::weibull(0.7, 100.0).unwrap()
 }
 
-fn draw(law: &Law, n: usize, stream: Stream, purpose: usize) -> Vector {
-    law.sample(n, stream.child(purpose)).unwrap()
+fn draw(distribution: &Distribution, n: usize, stream: Stream, purpose: usize) -> Vector {
+    distribution.sample(n, stream.child(purpose)).unwrap()
 }
 
 #[test]
-fn tests_against_a_given_law() {
-    let (law, other) = (skewed(), skewed().scaled(2.0).unwrap());
+fn tests_against_a_given_distribution() {
+    let (distribution, other) = (skewed(), skewed().scaled(2.0).unwrap());
     for (name, statistic) in Statistic::NAMES {
         for (n, runs) in [(5, 8000), (40, 8000), (2500, 1500)] {
             assert_level(name, runs, |stream| {
-                test_against(&draw(&law, n, stream, 0), &law, statistic).unwrap().p_value
+                test_against(&draw(&distribution, n, stream, 0), &distribution, statistic).unwrap().p_value
             });
         }
         assert!(
-            rejected(100, |stream| test_against(&draw(&other, 100, stream, 0), &law, statistic).unwrap().p_value) > 0.9
+            rejected(100, |stream| test_against(&draw(&other, 100, stream, 0), &distribution, statistic)
+                .unwrap()
+                .p_value)
+                > 0.9
         );
     }
 }
@@ -49,13 +52,14 @@ fn tests_against_a_given_law() {
 #[test]
 fn far_tails_of_those_tests() {
     // Both statistics have p-values of a few in ten thousand.
-    let law = Law::uniform(0.0, 1.0).unwrap();
+    let distribution = Distribution::uniform(0.0, 1.0).unwrap();
     for (statistic, bound, p_value) in [
         (Statistic::AndersonDarling, 7.0, anderson_darling::p_value(7.0, 30)),
         (Statistic::CramerVonMises, 1.45, cramer_von_mises::p_value(1.45, 30)),
     ] {
         let is_beyond = |run: &usize| {
-            statistic.of(&crate::stats::describe::sorted(&draw(&law, 30, Stream::new(2), *run)), &law) > bound
+            statistic.of(&crate::stats::describe::sorted(&draw(&distribution, 30, Stream::new(2), *run)), &distribution)
+                > bound
         };
         let (found, expected) = ((0..400_000).into_par_iter().filter(is_beyond).count() as f64, 400_000.0 * p_value);
         assert!((found - expected).abs() < 3.5 * expected.sqrt(), "{statistic:?}: {found}, not {expected}");
@@ -64,12 +68,12 @@ fn far_tails_of_those_tests() {
 
 #[test]
 fn two_sample_tests() {
-    let (law, normal) = (skewed(), Law::normal(0.0, 1.0).unwrap());
+    let (distribution, normal) = (skewed(), Distribution::normal(0.0, 1.0).unwrap());
     assert_level("ks", 4000, |stream| {
-        ks_two_sample(&draw(&law, 47, stream, 0), &draw(&law, 60, stream, 1)).unwrap().p_value
+        ks_two_sample(&draw(&distribution, 47, stream, 0), &draw(&distribution, 60, stream, 1)).unwrap().p_value
     });
     assert_level("large ks", 600, |stream| {
-        ks_two_sample(&draw(&law, 10_007, stream, 0), &draw(&law, 11_000, stream, 1)).unwrap().p_value
+        ks_two_sample(&draw(&distribution, 10_007, stream, 0), &draw(&distribution, 11_000, stream, 1)).unwrap().p_value
     });
     for paired in [false, true] {
         let compared = |stream| {
@@ -77,20 +81,21 @@ fn two_sample_tests() {
         };
         assert_level("compare", 8000, |stream| p_value(&compared(stream)));
     }
-    let censored = |law: &Law, stream: Stream, purpose: usize| {
-        let (values, cuts) = (draw(law, 80, stream, purpose), draw(&skewed(), 80, stream, purpose + 2));
+    let censored = |distribution: &Distribution, stream: Stream, purpose: usize| {
+        let (values, cuts) = (draw(distribution, 80, stream, purpose), draw(&skewed(), 80, stream, purpose + 2));
         Durations::from_pairs(
             values.iter().zip(cuts.iter()).map(|(&x, &cut)| (x.min(2.0 * cut).ceil(), x > 2.0 * cut)),
             Unit::Plain,
         )
     };
     assert_level("log-rank", 6000, |stream| {
-        p_value(&log_rank(&[censored(&law, stream, 0), censored(&law, stream, 1)]).unwrap())
+        p_value(&log_rank(&[censored(&distribution, stream, 0), censored(&distribution, stream, 1)]).unwrap())
     });
-    let longer = law.scaled(4.0).unwrap();
+    let longer = distribution.scaled(4.0).unwrap();
     assert!(
-        rejected(100, |stream| p_value(&log_rank(&[censored(&law, stream, 0), censored(&longer, stream, 1)]).unwrap()))
-            > 0.9
+        rejected(100, |stream| p_value(
+            &log_rank(&[censored(&distribution, stream, 0), censored(&longer, stream, 1)]).unwrap()
+        )) > 0.9
     );
 }
 
@@ -108,8 +113,8 @@ fn tests_of_randomness() {
 
 #[test]
 fn tests_with_refits() {
-    let test = |law: &Law, family: &str, statistic, resolution: Option<f64>, stream: Stream| {
-        let xs = draw(law, 40, stream, 0).map(|x| resolution.map_or(x, |width| (x / width).round() * width));
+    let test = |distribution: &Distribution, family: &str, statistic, resolution: Option<f64>, stream: Stream| {
+        let xs = draw(distribution, 40, stream, 0).map(|x| resolution.map_or(x, |width| (x / width).round() * width));
         let options = Options { resolution, ..Options::default() };
         p_value(
             &test_with_refits(&xs, Fitter::named(family).unwrap(), &options, statistic, 39, stream.child(1)).unwrap(),
@@ -123,7 +128,7 @@ fn tests_with_refits() {
     });
     assert!(
         rejected(100, |stream| test(
-            &Law::weibull(0.4, 1.0).unwrap(),
+            &Distribution::weibull(0.4, 1.0).unwrap(),
             "exponential",
             Statistic::AndersonDarling,
             None,
@@ -133,7 +138,7 @@ fn tests_with_refits() {
 }
 
 #[test]
-fn the_true_law_scores_a_mean_p_value_of_one_half() {
+fn the_true_distribution_scores_a_mean_p_value_of_one_half() {
     let xs = draw(&skewed(), 50_000, Stream::new(3), 0);
     for (name, statistic) in Statistic::NAMES {
         // Uniform p-values give the mean of 4000 a standard error of 0.0046.

@@ -1,4 +1,4 @@
-//! The law of the Cramér-von Mises statistic: its limit, with the 1/n term of Csörgő and Faraway (1996).
+//! The distribution of the Cramér-von Mises statistic: its limit, with the 1/n term of Csörgő and Faraway (1996).
 
 use std::f64::consts::PI;
 

@@ -1,4 +1,4 @@
-//! A sample against a law given in advance.
+//! A sample against a distribution given in advance.
 
 use rayon::prelude::*;
 
@@ -7,7 +7,7 @@ use crate::context::progress::Progress;
 use crate::context::{Result, ensure, warn, words};
 use crate::data::{self, Object, Record, Value, readable};
 use crate::stats::special::ln_1m_exp;
-use crate::stats::{Law, Stream, describe, reduce};
+use crate::stats::{Distribution, Stream, describe, reduce};
 
 pub(super) const MOST_RESAMPLES: usize = 10_000_000;
 
@@ -22,12 +22,12 @@ impl Statistic {
     pub const NAMES: [(&'static str, Self); 3] =
         [("ks", Self::KolmogorovSmirnov), ("ad", Self::AndersonDarling), ("cvm", Self::CramerVonMises)];
 
-    pub(super) fn of(self, sorted: &[f64], law: &Law) -> f64 {
-        if self == Self::KolmogorovSmirnov && law.has_atoms() {
-            return largest_gap(sorted, |x| [law.cdf(x.next_down()), law.cdf(x)]);
+    pub(super) fn of(self, sorted: &[f64], distribution: &Distribution) -> f64 {
+        if self == Self::KolmogorovSmirnov && distribution.has_atoms() {
+            return largest_gap(sorted, |x| [distribution.cdf(x.next_down()), distribution.cdf(x)]);
         }
         let n = sorted.len() as f64;
-        let ln_sf = reduce::map(sorted, |&x| law.ln_sf(x));
+        let ln_sf = reduce::map(sorted, |&x| distribution.ln_sf(x));
         // Each value's log-survival, and the middle of its step of the empirical CDF.
         let ranked = ln_sf.iter().enumerate().map(|(rank, &ln_sf)| (ln_sf, (rank as f64 + 0.5) / n));
         match self {
@@ -46,30 +46,33 @@ impl Statistic {
         }
     }
 
-    fn test(self, sorted: &[f64], law: &Law) -> Test {
+    fn test(self, sorted: &[f64], distribution: &Distribution) -> Test {
         let p_value = match self {
             Self::KolmogorovSmirnov => kolmogorov::p_value,
             Self::AndersonDarling => anderson_darling::p_value,
             Self::CramerVonMises => cramer_von_mises::p_value,
         };
-        let statistic = self.of(sorted, law);
+        let statistic = self.of(sorted, distribution);
         Test::new(statistic, p_value(statistic, sorted.len()))
     }
 
-    fn check(self, sorted: &[f64], law: &Law, tested_size: usize) -> Result<()> {
-        if law.has_atoms() {
+    fn check(self, sorted: &[f64], distribution: &Distribution, tested_size: usize) -> Result<()> {
+        if distribution.has_atoms() {
             ensure!(
                 self == Self::KolmogorovSmirnov,
                 "this test needs a continuous law, which {} is not; `ks_test` takes it",
-                law.describe()
+                distribution.describe()
             );
             warn("the law is not continuous, so the p-value is too large: the test rejects less often than its level");
         } else {
             warn_of_ties(sorted, tested_size);
         }
-        let impossible = || sorted.iter().filter(|&&x| law.ln_sf(x) == 0.0 || law.ln_sf(x).is_infinite()).count();
+        let impossible =
+            || sorted.iter().filter(|&&x| distribution.ln_sf(x) == 0.0 || distribution.ln_sf(x).is_infinite()).count();
         if self == Self::AndersonDarling
-            && [sorted[0], sorted[sorted.len() - 1]].iter().any(|&x| law.ln_sf(x) == 0.0 || law.ln_sf(x).is_infinite())
+            && [sorted[0], sorted[sorted.len() - 1]]
+                .iter()
+                .any(|&x| distribution.ln_sf(x) == 0.0 || distribution.ln_sf(x).is_infinite())
         {
             warn(format!(
                 "the sample has {} at or beyond the ends of the law, which makes A² infinite",
@@ -105,17 +108,17 @@ pub(super) fn warn_of_ties(sorted: &[f64], tested_size: usize) {
     }
 }
 
-pub fn test_against(xs: &[f64], law: &Law, statistic: Statistic) -> Result<Test> {
+pub fn test_against(xs: &[f64], distribution: &Distribution, statistic: Statistic) -> Result<Test> {
     describe::require_finite(xs, if statistic == Statistic::KolmogorovSmirnov { 1 } else { 2 })?;
     let sorted = describe::sorted(xs);
-    statistic.check(&sorted, law, xs.len())?;
-    Ok(statistic.test(&sorted, law))
+    statistic.check(&sorted, distribution, xs.len())?;
+    Ok(statistic.test(&sorted, distribution))
 }
 
-/// Tests many small subsamples, drawn without replacement, where the whole sample would reject any law.
+/// Tests many small subsamples, drawn without replacement, where the whole sample would reject any distribution.
 pub fn mean_p_value(
     xs: &[f64],
-    law: &Law,
+    distribution: &Distribution,
     statistic: Statistic,
     size: usize,
     subsamples: usize,
@@ -125,13 +128,13 @@ pub fn mean_p_value(
     data::check_size(subsamples as f64, MOST_RESAMPLES, "subsamples")?;
     describe::require_finite(xs, size)?;
     let sorted = describe::sorted(xs);
-    statistic.check(&sorted, law, size)?;
+    statistic.check(&sorted, distribution, size)?;
 
     let progress = Progress::start("testing subsamples", subsamples as u64);
     let test = |index: usize| {
         let mut picked = rand::seq::index::sample(&mut stream.rng(index), sorted.len(), size).into_vec();
         picked.sort_unstable();
-        let test = statistic.test(&picked.into_iter().map(|index| sorted[index]).collect::<Vec<_>>(), law);
+        let test = statistic.test(&picked.into_iter().map(|index| sorted[index]).collect::<Vec<_>>(), distribution);
         progress.advance(1).map(|()| (test.statistic, test.p_value))
     };
     let (statistics, p_values): (Vec<f64>, Vec<f64>) =

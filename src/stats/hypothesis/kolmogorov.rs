@@ -1,4 +1,4 @@
-//! The law of the one-sample Kolmogorov-Smirnov statistic.
+//! The distribution of the one-sample Kolmogorov-Smirnov statistic.
 
 use std::f64::consts::PI;
 

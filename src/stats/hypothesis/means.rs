@@ -14,7 +14,7 @@ struct Studentised {
     freedom: f64,
 }
 
-/// From here on Fisher's expansion around the normal law is more precise than statrs.
+/// From here on Fisher's expansion around the normal distribution is more precise than statrs.
 const NEARLY_NORMAL: f64 = 1e5;
 
 impl Studentised {
@@ -48,13 +48,15 @@ fn student(freedom: f64) -> Result<StudentsT> {
 
 /// How many standard errors a two-sided interval reaches to each side.
 pub fn student_critical(level: f64, freedom: f64) -> Result<f64> {
-    let (z, law, tail) = (normal_critical(level), student(freedom)?, (1.0 - level) / 2.0);
+    let (z, distribution, tail) = (normal_critical(level), student(freedom)?, (1.0 - level) / 2.0);
     let t = z + z * (z * z + 1.0) / (4.0 * freedom);
     if freedom >= NEARLY_NORMAL {
         return Ok(t);
     }
     // Newton's method on ln S against ln t, in which the tail is nearly straight.
-    Ok((0..30).fold(t, |t, _| t * ((law.sf(t) / tail).ln() * law.sf(t) / (t * law.ln_pdf(t).exp())).exp()))
+    Ok((0..30).fold(t, |t, _| {
+        t * ((distribution.sf(t) / tail).ln() * distribution.sf(t) / (t * distribution.ln_pdf(t).exp())).exp()
+    }))
 }
 
 pub fn mean_interval(xs: &[f64], level: f64) -> Result<[f64; 2]> {

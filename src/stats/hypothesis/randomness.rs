@@ -1,4 +1,4 @@
-//! Whether a series could be independent draws from one law. Each statistic is a z.
+//! Whether a series could be independent draws from one distribution. Each statistic is a z.
 
 use super::Test;
 use crate::context::{Result, ensure};

@@ -1,5 +1,5 @@
-//! A sample against the family fitted to it. The tables for a law given in advance would accept far
-//! too often, so the statistic's law is simulated, with a refit in each resample.
+//! A sample against the family fitted to it. The tables for a distribution given in advance would accept far
+//! too often, so the statistic's distribution is simulated, with a refit in each resample.
 
 use rayon::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::context::progress::Progress;
 use crate::context::{Result, ensure, warn, warnings};
 use crate::data::{self, Durations, Record, Value, Vector};
 use crate::stats::fit::{self, Fitter};
-use crate::stats::{Law, Stream, describe};
+use crate::stats::{Distribution, Stream, describe};
 
 pub fn test_with_refits(
     xs: &Vector,
@@ -29,18 +29,20 @@ pub fn test_with_refits(
             &xs.iter().copied().filter(|&x| !(options.drop_zeros && x == 0.0)).collect::<Vec<_>>(),
         ))
     };
-    let fit_and_measure = |sorted: &Vector| -> Result<(Law, f64)> {
-        let law = fit::fit(&Durations::uncensored(sorted.clone())?, fitter, options)?.law().clone();
+    let fit_and_measure = |sorted: &Vector| -> Result<(Distribution, f64)> {
+        let distribution = fit::fit(&Durations::uncensored(sorted.clone())?, fitter, options)?.distribution().clone();
         let misfit = match options.resolution {
-            Some(width) => largest_gap(sorted, |x| [law.cdf(x - width / 2.0), law.cdf(x + width / 2.0)]),
-            None => statistic.of(sorted, &law),
+            Some(width) => {
+                largest_gap(sorted, |x| [distribution.cdf(x - width / 2.0), distribution.cdf(x + width / 2.0)])
+            }
+            None => statistic.of(sorted, &distribution),
         };
-        Ok((law, misfit))
+        Ok((distribution, misfit))
     };
 
     describe::require_finite(xs, 3)?;
     let sorted = kept(xs).with_unit(xs.unit);
-    let (law, observed) = fit_and_measure(&sorted)?;
+    let (distribution, observed) = fit_and_measure(&sorted)?;
     ensure!(
         observed.is_finite(),
         "a value lies at an end of the fitted law, which makes A² infinite; use the statistic \"ks\" or \"cvm\""
@@ -52,7 +54,7 @@ pub fn test_with_refits(
     let progress = Progress::start("refitting resamples", resamples as u64);
     let rounded = |x: f64| options.resolution.map_or(x, |width| sorted[0] + width * ((x - sorted[0]) / width).round());
     let resample = |index: usize| {
-        let draws = law.sample(sorted.len(), stream.child(index))?.map(rounded);
+        let draws = distribution.sample(sorted.len(), stream.child(index))?.map(rounded);
         let (refit, _) = warnings::collect(|| fit_and_measure(&kept(&draws)));
         progress.advance(1).map(|()| refit.ok().map(|(_, misfit)| misfit))
     };
@@ -71,5 +73,5 @@ pub fn test_with_refits(
     }
     let as_bad = simulated.iter().filter(|&&misfit| misfit >= observed * (1.0 - 1e-9)).count();
     let test = Test::new(observed, (as_bad + 1) as f64 / (simulated.len() + 1) as f64);
-    Ok(test.record().with("dist", Value::object(law)).with("resamples", Value::count(simulated.len())))
+    Ok(test.record().with("dist", Value::object(distribution)).with("resamples", Value::count(simulated.len())))
 }

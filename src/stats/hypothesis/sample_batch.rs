@@ -38,7 +38,8 @@ impl SampleBatch {
         Self { values, steps, samples: samples.len(), size: samples[0].len() }
     }
 
-    /// Visits each stretch between the distinct `ys`, and each of those, with how many `ys` lie below it and at or below it.
+    /// Visits each stretch between the distinct `ys`, and each of those, with how many `ys` lie below it and at or
+    /// below it.
     fn each_stretch(&self, ys: &[f64], mut visit: impl FnMut(&[Step], usize, usize)) {
         let (mut start, mut below) = (0, 0);
         for tied in ys.chunk_by(|a, b| a == b) {

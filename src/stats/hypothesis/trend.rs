@@ -16,8 +16,9 @@ pub struct Period {
 }
 
 /// The score test of a log-linear Poisson rate. Its variance is scaled by how far the periods scatter about the fitted
-/// rate, if that is further than Poisson counts do, so that a burst does not pass for a trend (McCullagh and Nelder, 1989).
-/// Where it is known how the `hosts` scatter about the trend, a few whose failures come in runs do not pass for one either.
+/// rate, if that is further than Poisson counts do, so that a burst does not pass for a trend (McCullagh and Nelder,
+/// 1989). Where it is known how the `hosts` scatter about the trend, a few whose failures come in runs do not pass for
+/// one either.
 pub fn trend(periods: &[Period], hosts: Option<HostScatter>, level: f64) -> Result<Record> {
     const STEEPEST: f64 = 30.0;
     let is_sound = |period: &Period| {
@@ -70,7 +71,8 @@ pub fn trend(periods: &[Period], hosts: Option<HostScatter>, level: f64) -> Resu
         .map(|(period, share)| (period.events - events * share).powi(2) / (events * share))
         .sum();
 
-    // One burst at either end fits a steep slope closely, so the test takes its scatter from steps between neighbours too.
+    // One burst at either end fits a steep slope closely, so the test takes its scatter from steps between neighbours
+    // too.
     let (flat, flat_mean, flat_variance) = fitted(0.0);
     let excess: Vec<f64> = periods
         .iter()

@@ -90,7 +90,7 @@ pub fn ks_two_sample(xs: &[f64], ys: &[f64]) -> Result<Test> {
     if (pooled_counts(&xs, &ys).count() as f64) < 10.0 * effective.sqrt() {
         warn("the samples are too large for the exact p-value, and their many ties make the approximate one too large");
     }
-    // A much larger sample is as good as a known law, for which small sizes matter.
+    // A much larger sample is as good as a known distribution, for which small sizes matter.
     let p_value = if n.min(m) < 0.01 * n.max(m) {
         kolmogorov::p_value(d, effective.round() as usize)
     } else {

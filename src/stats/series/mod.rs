@@ -12,7 +12,7 @@ pub use batch_means::SteadyMean;
 pub use fractional_noise::fractional_noise;
 pub use hurst::{hurst, hurst_of_shuffles};
 use rand::seq::SliceRandom;
-pub use regimes::{RegimeLaws, regime_series, two_state_chain};
+pub use regimes::{RegimeDistributions, regime_series, two_state_chain};
 
 use super::{Stream, describe};
 use crate::context::{Result, ensure};

@@ -4,27 +4,31 @@ use rand::RngExt;
 
 use crate::context::{Result, ensure, interrupt};
 use crate::data::{MOST_VALUES, Mask, check_size};
-use crate::stats::{Law, Stream};
+use crate::stats::{Distribution, Stream};
 
 /// Regime i has a length from `lengths[i]` and a level from `levels[i]`; both lists repeat.
 #[derive(Debug, Clone)]
-pub struct RegimeLaws {
-    pub lengths: Vec<Law>,
-    pub levels: Vec<Law>,
+pub struct RegimeDistributions {
+    pub lengths: Vec<Distribution>,
+    pub levels: Vec<Distribution>,
 }
 
-impl RegimeLaws {
-    pub fn new(lengths: Vec<Law>, levels: Vec<Law>) -> Result<Self> {
+impl RegimeDistributions {
+    pub fn new(lengths: Vec<Distribution>, levels: Vec<Distribution>) -> Result<Self> {
         ensure!(!lengths.is_empty() && !levels.is_empty(), "`lengths` and `levels` must each hold a law");
-        for law in &lengths {
-            law.require_lengths()?;
+        for distribution in &lengths {
+            distribution.require_lengths()?;
         }
         Ok(Self { lengths, levels })
     }
 }
 
 /// Lengths are in samples.
-pub fn regime_series(n: usize, RegimeLaws { lengths, levels }: &RegimeLaws, stream: Stream) -> Result<Vec<f64>> {
+pub fn regime_series(
+    n: usize,
+    RegimeDistributions { lengths, levels }: &RegimeDistributions,
+    stream: Stream,
+) -> Result<Vec<f64>> {
     check_size(n as f64, MOST_VALUES, "values")?;
     let (rng, mut series) = (&mut stream.rng(0), Vec::with_capacity(n));
     for (length, level) in lengths.iter().cycle().zip(levels.iter().cycle()) {

@@ -38,7 +38,8 @@ pub struct Delivery {
 }
 
 impl WorkTrace {
-    /// Each host works at its speed while it is up, or at the share of it that the table's `level` gives from each `start` on.
+    /// Each host works at its speed while it is up, or at the share of it that the table's `level` gives from each
+    /// `start` on.
     pub fn of_trace(trace: &Trace, speeds: &[f64], shares: Option<&Table>) -> Result<Self> {
         ensure!(speeds.iter().all(|&speed| speed > 0.0 && speed.is_finite()), "every host needs a `speed` above 0");
         let speed = |host: usize| speeds[host.min(speeds.len() - 1)];

@@ -1,0 +1,10 @@
+//! Files on disk: where they are, their bytes, what a run read, and writing that cannot leave half a file.
+
+pub mod atomic;
+pub mod drafts;
+pub mod ledger;
+pub mod paths;
+pub mod pipes;
+pub mod text_file;
+pub mod unpack;
+pub mod zipped;

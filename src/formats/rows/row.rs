@@ -1,0 +1,306 @@
+//! Rows of text cells under a header, wherever they come from.
+
+use csv::StringRecord;
+
+use super::options::ColumnRef;
+use crate::context::{Error, Result, bail, ensure, error, warn, words};
+use crate::data::{Table, invisible};
+use crate::formats::cells::spreadsheet::{is_lost_value, lost_value, unguarded};
+use crate::formats::files::paths;
+use crate::trace::Years;
+
+pub trait Rows {
+    /// Names the file in messages.
+    fn name(&self) -> String;
+
+    /// The name of the host, if these rows are all about one.
+    fn host_name(&self) -> String;
+
+    fn header(&self) -> &[String];
+
+    fn place(&self, number: usize) -> String;
+
+    /// Whether the separator suggests a locale that writes decimal commas.
+    fn has_semicolons(&self) -> bool {
+        false
+    }
+
+    /// Whether the file says that a column is text, however it looks.
+    fn is_text(&self, _column: usize) -> bool {
+        false
+    }
+
+    /// Whether the file says that a column holds lengths of time, which are then spelt in seconds.
+    fn is_duration(&self, _column: usize) -> bool {
+        false
+    }
+
+    /// Calls `visit` with each row, from the first, until it returns false.
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()>;
+
+    /// The rows for several threads to share, where the file allows that and is large enough to gain by it.
+    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
+        None
+    }
+
+    /// Letter case and padding do not matter, unless they tell two columns apart.
+    fn position(&self, column: &ColumnRef) -> Result<usize> {
+        let header = self.header();
+        let name = match column {
+            ColumnRef::Index(index) if *index < header.len() => return Ok(*index),
+            ColumnRef::Index(index) => {
+                bail!("there is no column {index}: they count from 0 to {}", header.len().saturating_sub(1))
+            }
+            ColumnRef::Name(name) => name.trim(),
+        };
+        let matching =
+            |same: &dyn Fn(&str) -> bool| (0..header.len()).filter(|&index| same(&header[index])).collect::<Vec<_>>();
+        let mut found = matching(&|candidate| candidate == name);
+        if found.is_empty() {
+            found = matching(&|candidate| candidate.to_lowercase() == name.to_lowercase());
+        }
+        ensure!(found.len() <= 1, "{} columns are named `{name}`; choose one by its index", found.len());
+        found.pop().ok_or_else(|| error!("{}", words::unknown("column", name, header.iter().map(String::as_str))))
+    }
+}
+
+pub trait Blocks: Sync {
+    /// Calls `visit` with the rows of each block that no other thread has taken. A fault, which stops every thread,
+    /// may come only from where the blocks were cut: [`Rows::scan`] tells.
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
+}
+
+/// Each file's host, for files that are about one: its name, or its path where names repeat.
+pub fn own_hosts(sources: &[&dyn Rows]) -> Vec<String> {
+    paths::distinct(sources.iter().map(|rows| (rows.host_name(), rows.name())))
+}
+
+/// Each time comes with its file and its row's number.
+pub fn warn_of_stray_times(years: &Years<(&dyn Rows, usize)>) {
+    if let Some(((rows, number), warning)) = years.doubt() {
+        warn(format!("{}: {warning}", rows.place(number)));
+    }
+}
+
+/// Narrower than for numbers, since `nat` and `none` are fair names.
+#[inline]
+pub fn is_blank(name: &str) -> bool {
+    matches!(name, "" | "NA" | "N/A" | "#N/A" | "NULL" | "null" | "NaN")
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Cells<'a> {
+    Record(&'a StringRecord),
+    Slices(&'a [&'a str]),
+    /// A line that could not be cut into cells, with the reason.
+    Broken(&'a str),
+}
+
+impl<'a> Cells<'a> {
+    #[inline]
+    pub fn len(self) -> usize {
+        match self {
+            Self::Record(record) => record.len(),
+            Self::Slices(slices) => slices.len(),
+            Self::Broken(_) => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(self, column: usize) -> Option<&'a str> {
+        match self {
+            Self::Record(record) => record.get(column),
+            Self::Slices(slices) => slices.get(column).copied(),
+            Self::Broken(_) => None,
+        }
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = &'a str> {
+        (0..self.len()).filter_map(move |column| self.get(column))
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a> {
+    /// The line of a file, or the index of a table's row.
+    pub number: usize,
+    pub cells: Cells<'a>,
+    pub is_delimited: bool,
+}
+
+impl<'a> Row<'a> {
+    /// Cells that were not cut from a line of text.
+    pub fn of_values(number: usize, cells: &'a StringRecord) -> Self {
+        Self { number, cells: Cells::Record(cells), is_delimited: false }
+    }
+
+    /// Trimmed; `None` if the row is too short.
+    #[inline(always)]
+    pub fn get(&self, column: usize) -> Option<&'a str> {
+        let raw = self.cells.get(column)?;
+        Some(if self.is_delimited { cleaned(raw) } else { invisible::trimmed(raw) })
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, column: usize, header: &[String]) -> Result<&'a str> {
+        if let Some(cell) = self.get(column) { Ok(cell) } else { Err(self.ends_before(&header[column])) }
+    }
+
+    #[cold]
+    fn ends_before(&self, column: &str) -> Error {
+        if let Cells::Broken(why) = self.cells {
+            return error!("{why}");
+        }
+        error!(
+            "the row has {} and ends before column `{}`",
+            words::count(self.cells.len(), "cell"),
+            words::shorten(column)
+        )
+    }
+
+    /// The host that these columns name. Several are joined in `name`, and with none it is `name` as it stands.
+    #[inline(always)]
+    pub fn host<'name>(&self, columns: &[usize], header: &[String], name: &'name mut String) -> Result<&'name str>
+    where
+        'a: 'name,
+    {
+        for (index, &column) in columns.iter().enumerate() {
+            let part = self.cell(column, header)?;
+            ensure!(!is_blank(part), "column `{}`: the host is missing", words::shorten(&header[column]));
+            ensure!(!is_lost_value(part), "column `{}`: {}", words::shorten(&header[column]), lost_value(part));
+            ensure!(
+                !part.starts_with("[\""),
+                "column `{}`: this is a list of hosts; give each a row of its own",
+                words::shorten(&header[column])
+            );
+            match (columns.len(), index) {
+                (1, _) => return Ok(part),
+                (_, 0) => name.clear(),
+                _ => name.push('/'),
+            }
+            name.push_str(&part.replace('/', "\\/"));
+        }
+        Ok(name)
+    }
+
+    /// Extra cells mean that a separator inside a value has shifted the ones after it.
+    #[inline(always)]
+    pub fn check_width(&self, header: &[String]) -> Result<()> {
+        if let Cells::Broken(why) = self.cells {
+            bail!("{why}");
+        }
+        ensure!(
+            self.cells.len() <= header.len() || self.cells.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
+            "the row has {} cells but the header has {}; a value that holds the separator needs quotes",
+            self.cells.len(),
+            header.len()
+        );
+        Ok(())
+    }
+}
+
+#[inline(always)]
+pub fn cleaned(raw: &str) -> &str {
+    // Blanks and both quotes sort before the bracket.
+    if matches!(raw.as_bytes(), [b'('..=b'~', .., b'('..=b'~']) { raw } else { unwrapped(raw) }
+}
+
+fn unwrapped(raw: &str) -> &str {
+    let cell = invisible::trimmed(raw);
+    // The csv crate sees a quote only at the very start of a cell.
+    let quoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| !raw.starts_with('"'));
+    unguarded(quoted.map_or(cell, invisible::trimmed))
+}
+
+/// Counts rows, and applies the `bad_rows` option.
+#[derive(Debug, Default)]
+pub struct Tally {
+    skip_bad_rows: bool,
+    pub rows: usize,
+    pub skipped: usize,
+    first_fault: Option<Error>,
+}
+
+impl Tally {
+    pub fn new(skip_bad_rows: bool) -> Self {
+        Self { skip_bad_rows, ..Self::default() }
+    }
+
+    pub fn count(&mut self, outcome: Result<()>, place: impl FnOnce() -> String) -> Result<()> {
+        self.rows += 1;
+        match outcome {
+            Err(fault @ Error::Invalid(_)) if self.skip_bad_rows => {
+                self.skipped += 1;
+                self.first_fault.get_or_insert_with(|| fault.at(place()));
+                Ok(())
+            }
+            Err(Error::Invalid(cause)) => {
+                bail!("{}: {cause}\nTo leave such rows out, give `bad_rows: \"skip\"`.", place())
+            }
+            other => other,
+        }
+    }
+
+    /// Reads the rows of a log whose recorder may have been killed in the last one, and cut a number short.
+    pub fn scan_log(&mut self, rows: &dyn Rows, last_row: usize, mut add: impl FnMut(Row) -> Result<()>) -> Result<()> {
+        rows.scan(&mut |row| {
+            if row.number == last_row && row.cells.len() < rows.header().len() && self.rows > 0 {
+                warn(format!("{}: the last row is cut short, and was left out", rows.place(row.number)));
+                return Ok(false);
+            }
+            self.count(add(row), || rows.place(row.number)).map(|()| true)
+        })
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        if let Some(first) = &self.first_fault {
+            ensure!(self.skipped < self.rows, "no row could be read; the first fault: {first}");
+            warn(format!(
+                "skipped {} of {}; the first: {first}",
+                words::count(self.skipped, "bad row"),
+                words::grouped(&self.rows.to_string())
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub struct TableRows<'a> {
+    table: &'a Table,
+    header: Vec<String>,
+}
+
+impl<'a> TableRows<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table, header: table.names().map(String::from).collect() }
+    }
+}
+
+impl Rows for TableRows<'_> {
+    fn name(&self) -> String {
+        "the rows".into()
+    }
+
+    fn host_name(&self) -> String {
+        "host".into()
+    }
+
+    fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    fn place(&self, number: usize) -> String {
+        format!("row {number}")
+    }
+
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
+        for number in 0..self.table.len() {
+            let cells = self.table.columns().map(|(_, column)| column.get(number).plain_text()).collect();
+            if !visit(Row::of_values(number, &cells))? {
+                break;
+            }
+            crate::context::interrupt::check()?;
+        }
+        Ok(())
+    }
+}

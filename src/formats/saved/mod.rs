@@ -1,0 +1,5 @@
+//! Models that users save and load.
+
+pub mod distribution;
+pub mod failure_model;
+pub mod versioned;

@@ -1,0 +1,6 @@
+//! Plain tables, read and written, and logs of jobs.
+
+pub mod read;
+pub mod swf;
+pub mod write;
+pub mod write_parquet;

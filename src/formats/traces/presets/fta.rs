@@ -1,0 +1,226 @@
+//! The Failure Trace Archive's tables: `event_trace.tab` for the intervals, `node.tab` for attributes.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use crate::context::{Result, bail, ensure, error, warnings, words};
+use crate::data::{Record, invisible};
+use crate::formats::cells::spreadsheet::is_overflow;
+use crate::formats::files::paths::{self, files_around, lowercase_name};
+use crate::formats::files::text_file::TextFile;
+use crate::formats::rows::row::Tally;
+use crate::formats::rows::times::TimeReader;
+use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
+use crate::trace::{CauseId, Entry, Log, MOST_ATTRIBUTES, State};
+
+pub(super) const EVENT_COLUMNS: [&str; 9] = [
+    "event_id",
+    "component_id",
+    "node_id",
+    "platform_id",
+    "node_name",
+    "event_type",
+    "event_start_time",
+    "event_stop_time",
+    "event_end_reason",
+];
+
+/// Platform, node and component. Names repeat, so only these identify a host.
+type Key = [i64; 3];
+
+fn is_event_table(file: &Path) -> bool {
+    lowercase_name(file).starts_with("event_trace")
+}
+
+/// The event tables among a folder's files, or all the files if none is named like one.
+pub fn event_tables(files: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    let named: Vec<PathBuf> = files.iter().filter(|file| is_event_table(file)).cloned().collect();
+    let is_archive = files.iter().any(|file| lowercase_name(file) == "node.tab");
+    ensure!(!named.is_empty() || !is_archive, "there is no event_trace.tab beside {}", files[0].display());
+    Ok(if named.is_empty() { files } else { named })
+}
+
+pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+    let mut events = Events {
+        log: options.new_log(),
+        hosts: FxHashMap::default(),
+        names: Vec::new(),
+        times: TimeReader::new(&options.times, None),
+    };
+    let mut tally = Tally::new(options.skip_bad_rows);
+    for file in files {
+        let source = TextFile::new(file, options.text.encoding);
+        each_row(&source, &EVENT_COLUMNS, |number, row| {
+            tally.count(row.and_then(|row| events.add(&row)), || source.place(number))?;
+            events.log.note_row(number);
+            Ok(())
+        })?;
+        events.log.note_file(|number| source.place(number));
+    }
+    let Events { mut log, names, times, .. } = events;
+    log.rename_hosts(&distinct_names(&names));
+    log.revise_each_host(pass_causes_on);
+
+    let mut folders: Vec<&Path> = files
+        .iter()
+        .map(|file| file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))
+        .collect();
+    folders.dedup();
+    for folder in folders {
+        if let Some(nodes) =
+            warnings::collect(|| files_around(folder)).0?.iter().find(|file| lowercase_name(file) == "node.tab")
+        {
+            describe_nodes(&TextFile::new(nodes, options.text.encoding), &names, &mut log)?;
+        }
+    }
+    Ok(Reading { log, layout: FileLayout::Fta, tally, times: times.finish()?, columns: Record::new() })
+}
+
+struct Row<'a> {
+    header: &'a [String],
+    cells: Vec<&'a str>,
+}
+
+impl<'a> Row<'a> {
+    /// Empty for `NULL`, and for a column that the table lacks.
+    fn get(&self, name: &str) -> &'a str {
+        let cell = self.header.iter().position(|column| column == name).and_then(|column| self.cells.get(column));
+        cell.filter(|cell| !cell.eq_ignore_ascii_case("null")).unwrap_or(&"")
+    }
+
+    fn id(&self, name: &str) -> Result<i64> {
+        match self.get(name) {
+            "" if name != "node_id" => Ok(0),
+            text => text.parse().map_err(|_| error!("{name} is `{}`, not a whole number", words::shorten(text))),
+        }
+    }
+}
+
+/// The header's names are split by white space and may follow a `#`. A table without one has the standard columns.
+fn each_row(
+    source: &TextFile,
+    standard: &[&str],
+    mut visit: impl FnMut(usize, Result<Row>) -> Result<()>,
+) -> Result<()> {
+    let mut header: Vec<String> = Vec::new();
+    source.each_line(|number, line| {
+        let is_separator = |c: char| c.is_whitespace() || ",;|\"".contains(c);
+        let content = line.trim_matches(is_separator);
+        let is_overflowed_row = content.split(is_separator).next().is_some_and(is_overflow)
+            && content.split(is_separator).filter(|cell| cell.parse::<f64>().is_ok()).count() > 3;
+        if !content.starts_with(|c: char| c.is_ascii_digit()) && !is_overflowed_row {
+            let names: Vec<String> = content
+                .trim_start_matches('#')
+                .split(is_separator)
+                .filter(|name| !name.is_empty())
+                .map(str::to_lowercase)
+                .collect();
+            let is_header = names.iter().any(|name| name == "node_id");
+            let is_remark = header.is_empty() || content.is_empty() || content.starts_with('#');
+            if is_header {
+                crate::data::check_size(names.len() as f64, MOST_ATTRIBUTES, "columns")
+                    .map_err(|fault| fault.at(source.place(number)))?;
+                header = names;
+            }
+            if is_header || is_remark {
+                return Ok(true);
+            }
+        }
+        if header.is_empty() {
+            ensure!(!standard.is_empty(), "{}: the table has no header", source.place(number));
+            header = standard.iter().map(|&name| name.into()).collect();
+        }
+        visit(number, cells_of(line, header.len()).map(|cells| Row { header: &header, cells }))?;
+        Ok(true)
+    })
+}
+
+fn cells_of(line: &str, width: usize) -> Result<Vec<&str>> {
+    let separator = ['\t', ';', '|', ','].into_iter().find(|&separator| line.contains(separator)).unwrap_or(' ');
+    let mut cells: Vec<&str> = line.split(separator).map(|cell| cell.trim().trim_matches('"').trim()).collect();
+    // Missing values are NULL, so empty cells in a row of the wrong width are stray separators.
+    if cells.len() != width {
+        cells.retain(|cell| !cell.is_empty());
+    }
+    ensure!(cells.len() == width, "the row has {} but the header has {width}", words::count(cells.len(), "cell"));
+    Ok(cells)
+}
+
+struct Events<'a> {
+    log: Log,
+    hosts: FxHashMap<Key, usize>,
+    names: Vec<(Key, String)>,
+    times: TimeReader<'a>,
+}
+
+impl Events<'_> {
+    fn add(&mut self, row: &Row) -> Result<()> {
+        let key = [row.id("platform_id")?, row.id("node_id")?, row.id("component_id")?];
+        let state = match row.get("event_type") {
+            "1" => State::Up,
+            "0" => State::Down,
+            other => bail!("event_type is `{}`, not 1 (up) or 0 (down)", words::shorten(other)),
+        };
+        ensure!(row.header.iter().any(|name| name == "event_stop_time"), "there is no column event_stop_time");
+        let start = self.times.read_plain(row.get("event_start_time"))?;
+        let end = self.times.read_plain_end(row.get("event_stop_time"), start)?;
+        let name = &*invisible::removed(row.get("node_name"));
+        let host = match self.hosts.get(&key) {
+            Some(&host) => host,
+            None => {
+                self.names.push((key, name.into()));
+                *self.hosts.entry(key).or_insert(self.log.host(&format!("{key:?}"))?)
+            }
+        };
+        let known_name = &mut self.names[host].1;
+        if !name.is_empty() && (known_name.is_empty() || name < known_name.as_str()) {
+            *known_name = name.into();
+        }
+        let cause = self.log.cause(if state == State::Up { row.get("event_end_reason") } else { "" });
+        self.log.push(host, Entry { cause, ..Entry::span(start, end, state) });
+        Ok(())
+    }
+}
+
+/// The archive records why an uptime ended; that is the cause of the outage that follows it.
+fn pass_causes_on(entries: &mut [Entry]) {
+    let mut ends: Vec<(f64, f64, CauseId)> =
+        entries.iter().filter(|entry| entry.cause != CauseId::NONE).map(|up| (up.end, up.start, up.cause)).collect();
+    ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    for entry in entries {
+        let before = ends
+            .get(ends.partition_point(|(end, ..)| *end < entry.start))
+            .filter(|(end, ..)| *end == entry.start && entry.state == State::Down);
+        entry.cause = before.map_or(CauseId::NONE, |(.., cause)| *cause);
+    }
+}
+
+/// A name that several hosts share, or none has, gets their numbers. So do all, if that would still clash.
+fn distinct_names(hosts: &[(Key, String)]) -> Vec<String> {
+    let numbered = |([platform, node, component], name): &(Key, String)| {
+        format!("{name} [{platform}.{node}.{component}]").trim_start().to_owned()
+    };
+    let names = paths::distinct(
+        hosts.iter().map(|host| (if host.1.is_empty() { numbered(host) } else { host.1.clone() }, numbered(host))),
+    );
+    if names.iter().collect::<HashSet<_>>().len() == names.len() { names } else { hosts.iter().map(numbered).collect() }
+}
+
+fn describe_nodes(source: &TextFile, hosts: &[(Key, String)], log: &mut Log) -> Result<()> {
+    let mut components: HashMap<[i64; 2], Vec<usize>> = HashMap::new();
+    for (host, ([platform, node, _], _)) in hosts.iter().enumerate() {
+        components.entry([*platform, *node]).or_default().push(host);
+    }
+    let mut describe = |row: Row| {
+        let hosts = components.get(&[row.id("platform_id")?, row.id("node_id")?]).map_or(&[][..], Vec::as_slice);
+        for name in
+            row.header.iter().filter(|name| !name.ends_with("_id") && *name != "node_name" && !row.get(name).is_empty())
+        {
+            hosts.iter().for_each(|&host| log.describe(host, name, row.get(name), 0.0));
+        }
+        Ok(())
+    };
+    each_row(source, &[], |number, row| row.and_then(&mut describe).map_err(|fault| fault.at(source.place(number))))
+}

@@ -1,0 +1,341 @@
+//! What each row of one file adds to a log. The path of an ordinary row is inlined, since calls would cost more than
+//! its work.
+
+use rayon::prelude::*;
+
+use super::columns::Columns;
+use super::length_reader::{LengthReader, without_noise};
+use super::life_table;
+use super::options::{FileLayout, TraceOptions};
+use super::states::{self, StateReader};
+use crate::context::{Result, bail, ensure, interrupt, warn, words};
+use crate::data::check_size;
+use crate::formats::cells::{dates, numbers};
+use crate::formats::rows::column_names::{check_unit_in_name, is_unnamed};
+use crate::formats::rows::row::{Row, Rows, is_blank};
+use crate::formats::rows::times::{TimeReader, means_not_ended};
+use crate::trace::{Entry, Layout, Log, PendingRows, State};
+
+pub struct RowReader<'a> {
+    header: &'a [String],
+    columns: &'a Columns,
+    layout: FileLayout,
+    options: &'a TraceOptions,
+    pub log: Log,
+    pub times: TimeReader<'a>,
+    pub states: StateReader,
+    lengths: Option<LengthReader>,
+    semicolons: bool,
+    /// The file's host, or else the host of the present row.
+    name: String,
+    rounds: usize,
+    /// How many rows have no end, but a value in the unread column of durations.
+    open_with_length: usize,
+    /// Where rows wait for their host's number, if nothing needs it at once.
+    pending_rows: Option<PendingRows>,
+}
+
+impl<'a> RowReader<'a> {
+    /// `log` and `times` hold what the files before this one gave.
+    pub fn new(
+        rows: &'a dyn Rows,
+        columns: &'a Columns,
+        own_host: &str,
+        layout: FileLayout,
+        options: &'a TraceOptions,
+        mut log: Log,
+        times: TimeReader<'a>,
+    ) -> Result<Self> {
+        let (header, semicolons) = (rows.header(), rows.has_semicolons());
+        let states = StateReader::new(layout.rules(), columns.state.map_or("", |column| &header[column]), options)?;
+        if columns.host.is_empty() && layout != FileLayout::Matrix && layout.rules() != Layout::Lifetimes {
+            log.host(own_host)?;
+        }
+        Ok(Self {
+            header,
+            columns,
+            layout,
+            options,
+            log,
+            times,
+            states,
+            lengths: columns.duration.map(|column| LengthReader::new(rows, column, options)),
+            semicolons,
+            name: own_host.into(),
+            rounds: 0,
+            open_with_length: 0,
+            pending_rows: None,
+        })
+    }
+
+    /// Adds all the rows and counts them, or adds none. Whatever is amiss is left to a reading in order, which can
+    /// place it.
+    pub fn add_in_parallel(&mut self, rows: &dyn Rows) -> Result<Option<usize>> {
+        // Each thread has its own table of hosts, and more would only wait for the file.
+        const MOST_THREADS: usize = 8;
+        let counts_rows = self.layout == FileLayout::Matrix || self.layout.rules() == Layout::Lifetimes;
+        let Some(blocks) = (!counts_rows).then(|| rows.blocks()).flatten() else {
+            return Ok(None);
+        };
+        let share = |_| {
+            let (states, lengths, name) = (self.states.clone(), self.lengths.clone(), self.name.clone());
+            let pending_rows =
+                (self.columns.attributes.is_empty() && self.options.sought.is_empty()).then(PendingRows::default);
+            let (log, times) = (self.options.new_log(), self.times.afresh());
+            let mut own = Self { pending_rows, log, times, states, lengths, name, ..*self };
+            let mut count = 0;
+            let outcome = blocks.scan(&mut |row| {
+                count += 1;
+                own.add_values(row)?;
+                own.log.note_row(row.number);
+                ensure!(!own.times.needs_conventions, "the times need a survey");
+                Ok(())
+            });
+            outcome.ok()?;
+            own.pending_rows.take().map_or(Ok(()), |pending_rows| pending_rows.empty_into(&mut own.log)).ok()?;
+            Some((own, count))
+        };
+        let threads = rayon::current_num_threads().min(MOST_THREADS);
+        let shares: Option<Vec<(Self, usize)>> = (0..threads).into_par_iter().map(share).collect();
+        interrupt::check()?;
+        let Some(shares) = shares else { return Ok(None) };
+        let Some(times) = shares.iter().try_fold(self.times.clone(), |all, (own, _)| all.joined(&own.times)) else {
+            return Ok(None);
+        };
+        rows.scan(&mut |first| {
+            self.warn_of_stray_clocks(first);
+            Ok(false)
+        })?;
+        self.times = times;
+        for (own, _) in &shares {
+            self.states.absorb(&own.states);
+            self.open_with_length += own.open_with_length;
+            self.lengths.iter_mut().zip(&own.lengths).for_each(|(all, lengths)| all.absorb(lengths));
+        }
+        let count = shares.iter().map(|(_, count)| count).sum();
+        self.log.absorb(shares.into_iter().map(|(own, _)| own.log).collect())?;
+        Ok(Some(count))
+    }
+
+    /// Reads a cell, and names its column in any fault.
+    #[inline(always)]
+    fn with<T>(&mut self, row: Row, column: usize, read: impl FnOnce(&mut Self, &str) -> Result<T>) -> Result<T> {
+        let text = row.cell(column, self.header)?;
+        read(self, text).map_err(|fault| fault.at(format_args!("column `{}`", words::shorten(&self.header[column]))))
+    }
+
+    /// Reads the start (side 0) or the end (side 1), joined with its time of day if that has a column of its own.
+    #[inline(always)]
+    fn time(
+        &mut self,
+        row: Row,
+        column: usize,
+        side: usize,
+        read: impl FnOnce(&mut Self, &str) -> Result<f64>,
+    ) -> Result<f64> {
+        let Some(clock) = self.columns.clocks[side] else { return self.with(row, column, read) };
+        let clock = row.cell(clock, self.header)?;
+        self.with(row, column, |this, date| read(this, format!("{date} {clock}").trim()))
+    }
+
+    fn warn_of_stray_clocks(&self, row: Row) {
+        for (side, column) in [self.columns.start, self.columns.end].into_iter().enumerate() {
+            if let (Some(column), None) = (column, self.columns.clocks[side]) {
+                self.warn_of_stray_clock(row, column, side);
+            }
+        }
+    }
+
+    fn warn_of_stray_clock(&self, row: Row, column: usize, side: usize) {
+        let Some((date, next)) = row.get(column).zip(row.get(column + 1)).filter(|_| column + 1 < self.header.len())
+        else {
+            return;
+        };
+        let is_clock =
+            next.contains(':') && ![self.columns.duration, self.columns.unread_duration].contains(&Some(column + 1));
+        if is_clock && dates::looks_like_date(date) && dates::looks_like_date(&format!("{date} {next}")) {
+            let option = if self.layout.rules().has_spans() { ["start", "end"][side] } else { "time" };
+            let [date, clock] = [column, column + 1].map(|column| words::shorten(&self.header[column]));
+            warn(format!(
+                "column `{date}` has no time of day; if column `{clock}` holds it, give both in the `{option}` option"
+            ));
+        }
+    }
+
+    /// A bad row leaves nothing in the log.
+    pub fn add(&mut self, row: Row) -> Result<()> {
+        self.rounds += 1;
+        if self.rounds == 1 {
+            self.warn_of_stray_clocks(row);
+        }
+        self.add_values(row).inspect(|()| self.log.note_row(row.number))
+    }
+
+    fn add_values(&mut self, row: Row) -> Result<()> {
+        row.check_width(self.header)?;
+        let start = match self.columns.start {
+            Some(column) => self.time(
+                row,
+                column,
+                0,
+                #[inline(always)]
+                |this, text| this.times.read(text, this.semicolons),
+            )?,
+            None => (self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default(),
+        };
+        if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
+    }
+
+    fn length(&mut self, row: Row, column: usize) -> Result<f64> {
+        self.with(row, column, |this, text| {
+            this.lengths.as_mut().map_or(Ok(0.0), |lengths| lengths.read(text, &mut this.times, this.semicolons))
+        })
+    }
+
+    #[inline(always)]
+    fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
+        let columns = self.columns;
+        let (start, mut end) = match (columns.end, columns.duration) {
+            (Some(column), _) => {
+                let end = self.time(
+                    row,
+                    column,
+                    1,
+                    #[inline(always)]
+                    |this, text| this.times.read_end(text, start, this.semicolons),
+                )?;
+                (start, end)
+            }
+            (None, Some(column)) => (without_noise(start), without_noise(start + self.length(row, column)?)),
+            (None, None) => (start, start),
+        };
+        if let Some(&other) = columns
+            .other_ends
+            .iter()
+            .find(|&&column| end.is_infinite() && row.get(column).is_some_and(|text| !numbers::is_missing(text)))
+        {
+            bail!(
+                "the row has no end, but has a value in column `{}`; put every end in one column",
+                words::shorten(&self.header[other])
+            );
+        }
+        if end.is_infinite() {
+            let length = columns.unread_duration.and_then(|column| row.get(column));
+            self.open_with_length += usize::from(length.is_some_and(|text| !means_not_ended(text)));
+        }
+        let mut state = match columns.state {
+            Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
+            None if self.layout.rules() == Layout::Sessions => State::Up,
+            None => State::Down,
+        };
+        if let Some(text) = columns.unread_state.and_then(|column| row.get(column)) {
+            // Only whether both states occur matters here.
+            self.states.read(text).ok();
+        }
+        if state == State::Up && self.layout == FileLayout::Rows(Layout::Outages) {
+            // A row that is no outage still shows that its host exists, and for how long the log was kept.
+            self.log.reach(end);
+            (end, state) = (start, State::Unknown);
+        }
+        let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
+        let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !is_blank(text));
+        let name = row.host(&columns.host, self.header, &mut self.name)?;
+        let entry = Entry {
+            start_seen: flag(columns.start_seen).unwrap_or(true),
+            end_seen: flag(columns.end_seen).unwrap_or(false),
+            cause: self
+                .log
+                .cause(cause.filter(|_| state == State::Down || columns.state.is_none()).unwrap_or_default()),
+            ..Entry::span(start, end, state)
+        };
+        if let Some(pending_rows) = &mut self.pending_rows {
+            return pending_rows.push(&mut self.log, name, entry);
+        }
+        if self.layout == FileLayout::Rows(Layout::Lifetimes) {
+            let name = (!columns.host.is_empty()).then(|| name.to_owned());
+            return self.add_units(row, name, entry);
+        }
+        let host = self.log.host(name)?;
+        self.push(row, host, entry);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, row: Row, host: usize, entry: Entry) {
+        self.log.push(host, entry);
+        for (column, name) in &self.columns.attributes {
+            self.log.describe(host, name, row.get(*column).unwrap_or_default(), entry.start);
+        }
+    }
+
+    /// A host for each unit that a row of a life table counts.
+    fn add_units(&mut self, row: Row, name: Option<String>, life: Entry) -> Result<()> {
+        ensure!(life.end.is_finite(), "the age is missing");
+        let read = |this: &mut Self, text: &str| life_table::count(text, this.times.amount(text, this.semicolons));
+        let count = self.columns.count.map_or(Ok(1.0), |column| self.with(row, column, read))?;
+        check_size(self.log.host_count() as f64 + count, life_table::MOST_UNITS, "units")?;
+        for _ in 0..count as usize {
+            let name = match &name {
+                Some(name) if self.columns.count.is_none() => name.clone(),
+                _ => format!("{}-{:07}", name.as_deref().unwrap_or("unit"), self.log.host_count() + 1),
+            };
+            ensure!(
+                !self.log.has_host(&name),
+                "`{}` has a row already, and a unit has one life",
+                words::shorten(&name)
+            );
+            let host = self.log.host(&name)?;
+            self.push(row, host, life);
+        }
+        interrupt::check()
+    }
+
+    fn add_round(&mut self, row: Row, time: f64) -> Result<()> {
+        let has_names = !(0..self.header.len()).all(|column| is_unnamed(self.header, column));
+        let is_host = |&column: &usize| {
+            Some(column) != self.columns.start
+                && Some(column) != self.columns.clocks[0]
+                && !(has_names && is_unnamed(self.header, column))
+        };
+        let hosts: Vec<usize> = (0..self.header.len()).filter(is_host).collect();
+        let states = hosts
+            .iter()
+            .map(|&column| self.with(row, column, |this, text| this.states.read(text)))
+            .collect::<Result<Vec<_>>>()?;
+        for (column, state) in hosts.into_iter().zip(states) {
+            let host = self.log.host(&self.header[column])?;
+            self.log.push(host, Entry::span(time, time, state));
+        }
+        Ok(())
+    }
+
+    pub fn check_whole_file(&self) -> Result<()> {
+        if let Some(column) =
+            self.columns.unread_state.filter(|_| self.states.saw(State::Up) && self.states.saw(State::Down))
+        {
+            warn(format!(
+                "column `{}` says both up and down, but the layout \"{}\" does not read it; `layout: \"{}\"` does",
+                words::shorten(&self.header[column]),
+                self.layout.name(),
+                if self.layout.rules().has_spans() { "intervals" } else { "events" }
+            ));
+        }
+        if let Some(column) = self.columns.unread_duration.filter(|_| self.open_with_length > 0) {
+            let [lengths, ends] =
+                [Some(column), self.columns.end].map(|column| &self.header[column.unwrap_or_default()]);
+            let [lengths, ends] = [lengths, ends].map(|name| words::shorten(name));
+            warn(format!(
+                "column `{lengths}` gives a length for {} with no end, but was not read, so each counts as open until \
+                 the window ends. Give `duration: {lengths:?}` to use the lengths, or `end: {ends:?}` to confirm the ends",
+                words::count(self.open_with_length, "row")
+            ));
+        }
+        if let Some((lengths, column)) =
+            self.lengths.as_ref().zip(self.columns.duration).filter(|_| !self.columns.has_proven_unit)
+        {
+            lengths.check_unit(&self.header[column], &self.times, self.options)?;
+        }
+        let numeric = self.columns.start.filter(|_| self.times.saw_numbers());
+        numeric.map_or(Ok(()), |column| check_unit_in_name(&self.header[column], &self.options.times))
+    }
+}

@@ -1,0 +1,97 @@
+use rand::RngExt;
+
+use super::{Distribution, Family};
+use crate::context::Result;
+use crate::data::{Record, Unit, Vector};
+use crate::stats::{Rng, describe};
+
+/// Equal mass on each value of a sample. Its `pdf` is the mass at a value, and its quantiles are values.
+#[derive(Debug)]
+struct Empirical {
+    sorted: Vector,
+}
+
+impl Distribution {
+    pub fn empirical(values: &[f64]) -> Result<Self> {
+        describe::require_finite(values, 1)?;
+        Ok(Self::of(Empirical { sorted: Vector::new(describe::sorted(values), Unit::Seconds) }))
+    }
+}
+
+impl Empirical {
+    fn size(&self) -> f64 {
+        self.sorted.len() as f64
+    }
+
+    fn below(&self, x: f64) -> usize {
+        self.sorted.partition_point(|&value| value < x)
+    }
+
+    fn up_to(&self, x: f64) -> usize {
+        self.sorted.partition_point(|&value| value <= x)
+    }
+}
+
+impl Family for Empirical {
+    fn name(&self) -> &'static str {
+        "empirical"
+    }
+
+    fn params(&self) -> Record {
+        Record::new().with("values", self.sorted.clone())
+    }
+
+    fn support(&self) -> (f64, f64) {
+        (self.sorted[0], self.sorted[self.sorted.len() - 1])
+    }
+
+    fn has_atoms(&self) -> bool {
+        true
+    }
+
+    fn ln_pdf(&self, x: f64) -> f64 {
+        ((self.up_to(x) - self.below(x)) as f64 / self.size()).ln()
+    }
+
+    fn ln_sf(&self, x: f64) -> f64 {
+        (-self.cdf(x)).ln_1p()
+    }
+
+    fn cdf(&self, x: f64) -> f64 {
+        self.up_to(x) as f64 / self.size()
+    }
+
+    fn hazard(&self, x: f64) -> f64 {
+        (self.up_to(x) - self.below(x)) as f64 / (self.sorted.len() - self.below(x)) as f64
+    }
+
+    fn at_ln_sf(&self, target: f64) -> f64 {
+        // The trip through logarithms must not push an exact rank up to the next.
+        let rank = (-target.exp_m1() * self.size() * (1.0 - 8.0 * f64::EPSILON)).ceil() as usize;
+        self.sorted[rank.clamp(1, self.sorted.len()) - 1]
+    }
+
+    fn mean(&self) -> f64 {
+        describe::mean(&self.sorted)
+    }
+
+    fn variance(&self) -> f64 {
+        if self.sorted.len() == 1 { 0.0 } else { describe::variance(&self.sorted) * (self.size() - 1.0) / self.size() }
+    }
+
+    fn draw(&self, rng: &mut Rng) -> f64 {
+        self.sorted[rng.random_range(0..self.sorted.len())]
+    }
+
+    fn scaled(&self, factor: f64) -> Result<Distribution> {
+        Distribution::empirical(&self.sorted.map(|x| x * factor))
+    }
+
+    fn residual(&self, age: f64) -> Option<Result<Distribution>> {
+        Some(Distribution::empirical(&self.sorted[self.up_to(age)..].iter().map(|x| x - age).collect::<Vec<_>>()))
+    }
+
+    fn truncated(&self, low: f64, high: f64) -> Option<Result<Distribution>> {
+        Some(Distribution::empirical(&self.sorted[self.below(low)..self.up_to(high)]))
+    }
+}
