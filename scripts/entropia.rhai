@@ -258,11 +258,11 @@ if generated {
 // Samples have a column of operations, and anything else should be a trace.
 fn read_either(path, options) {
     let as_samples = ();
-    try { return read_work(path, options) } catch (fault) { as_samples = `${fault}` }
+    try { return read_work(path, options) } catch (fault) { as_samples = fault }
     try {
         return read_trace(path, options);
     } catch (fault) {
-        let is_trace = as_samples.contains("named like `operations`") || as_samples == `${fault}`;
-        throw if is_trace { `${fault}` } else { `as samples: ${as_samples}` + "\n" + `as a trace: ${fault}` };
+        if error_kind(as_samples) == "wrong_format" || as_samples == fault { throw fault }
+        throw `as samples: ${as_samples}` + "\n" + `as a trace: ${fault}`;
     }
 }

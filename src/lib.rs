@@ -16,3 +16,4 @@ mod stats;
 mod trace;
 
 pub use cli::main;
+pub use context::{Error, ErrorKind, Result};

@@ -25,7 +25,7 @@ private fn log_rank_p(t, attribute, known) {
     try {
         return logrank_test(map(known, |i| parts[i].uptimes()).filter(|lengths| lengths.len() > 0)).p_value;
     } catch (fault) {
-        if !`${fault}`.contains("samples") { throw fault }
+        if error_kind(fault) != "too_little_data" { throw fault }
     }
     ()
 }

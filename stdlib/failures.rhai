@@ -82,7 +82,7 @@ private fn fit_tail(tail, options) {
         // A normal law would reach below 3.
         if tail.len() >= options.least { return if law.cdf(0) > 0 { truncated(law, 0, infinity()) } else { law } }
     } catch (fault) {
-        if !`${fault}`.starts_with("no ") { throw fault }
+        if error_kind(fault) !in ["no_finite_fit", "too_little_data"] { throw fault }
         if tail.len() >= options.least { why = `${fault}` }
     }
     warn(`${options.name}: values above 2 are drawn from those seen (${why})`);

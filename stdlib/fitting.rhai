@@ -81,7 +81,7 @@ fn rank_laws(lengths, options) {
     try {
         fits = fit_all(sample, #{ resolution: options.resolution, families: options.families });
     } catch (fault) {
-        if !`${fault}`.starts_with("no family") { throw fault }
+        if error_kind(fault) != "no_finite_fit" { throw fault }
         note(`No law was fitted, since no family can describe these ${noun}s.`);
         return ();
     }

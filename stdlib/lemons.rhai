@@ -146,7 +146,7 @@ private fn uptime_distribution(uptimes) {
     try {
         return quietly(|| fit_all(lasting, #{ families: ["weibull", "lognormal", "hyper_exp"], phases: 3 }))[0].dist;
     } catch (fault) {
-        if !`${fault}`.starts_with("no family") { throw fault }
+        if error_kind(fault) != "no_finite_fit" { throw fault }
     }
     exponential(1)
 }

@@ -27,7 +27,7 @@ fn by_size(t, options) {
         try {
             checkpoint = best_checkpoint(#{ trace: t, nodes: nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid } });
         } catch (fault) {
-            if !`${fault}`.starts_with("no failure") { throw fault }
+            if error_kind(fault) != "too_little_data" { throw fault }
         }
         rows.push(result([["nodes", nodes], ["checkpoint", checkpoint], ["spares", spares]]));
     }

@@ -100,7 +100,7 @@ pub fn measure(MeasureArguments { file, every, length, host }: MeasureArguments,
     };
     let (mut samples, mut total) = (0, 0);
     let outcome = measure.run(started, |operations| (samples, total) = (samples + 1, total + operations));
-    if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
+    if outcome.as_ref().err().is_none_or(Error::is_cancelled) {
         let (samples, millions) = (words::count(samples, "sample"), readable::number((total as f64 / 1e6).round()));
         console::line(&format!(
             "Appended {samples} to {}, of {millions} million operations in all.",
@@ -131,7 +131,7 @@ pub fn monitor(MonitorArguments { file, targets, every, length }: MonitorArgumen
         News::Back { host } => remark(format!("{host} answers again.")),
         News::Recorded { lost } => (rounds, lost_probes) = (rounds + 1, lost_probes + lost),
     });
-    if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
+    if outcome.as_ref().err().is_none_or(Error::is_cancelled) {
         let (rounds, probes) = (words::count(rounds, "round"), words::count(rounds * nodes, "probe"));
         console::line(&format!("Appended {rounds} to {file}; {lost_probes} of {probes} lost."))?;
     }

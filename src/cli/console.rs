@@ -5,12 +5,12 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::reader_flags::as_flags;
-use crate::context::{Result, error, words};
+use crate::context::{Error, Result, error, words};
 use crate::data::{Unit, Value, readable};
 use crate::report::plot::Figure;
-use crate::report::text::Screen;
-use crate::report::{Claim, Event, Report, Shown, text};
-use crate::script::{Failure, Session, Setup};
+use crate::report::text::{self, Screen};
+use crate::report::{Claim, Event, Report, Shown};
+use crate::script::{Session, Setup};
 
 /// How much of what a script says is printed as it happens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,7 +97,7 @@ pub fn warning(message: &str) {
     aside(&format!("{label}: {}", text::safe(message)));
 }
 
-pub fn failure(failure: &Failure) {
+pub fn failure(failure: &Error) {
     aside(&failure.render(has_colour()));
 }
 

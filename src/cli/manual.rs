@@ -7,7 +7,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::arguments::Arguments;
-use super::{Stop, console};
+use super::console;
 use crate::context::{Error, Result, ensure, error, words};
 use crate::data::Value;
 use crate::formats::write_bytes;
@@ -59,7 +59,7 @@ fn output_of(example: &str) -> Result<String> {
     Ok(events.iter().filter_map(|event| text::logged(event, Screen::plain(100))).collect::<Vec<_>>().join("\n"))
 }
 
-pub fn new(study: &str, place: Option<PathBuf>) -> std::result::Result<(), Stop> {
+pub fn new(study: &str, place: Option<PathBuf>) -> Result<()> {
     if study == "examples" {
         let folder = place.unwrap_or_else(|| study.into());
         write_examples(&folder)?;
@@ -68,7 +68,8 @@ pub fn new(study: &str, place: Option<PathBuf>) -> std::result::Result<(), Stop>
             folder.display()
         ))?);
     }
-    let unknown = || Stop::WrongUsage(words::unknown("built-in study", study, STUDIES.names().chain(["examples"])));
+    let unknown =
+        || error!("{}", words::unknown("built-in study", study, STUDIES.names().chain(["examples"]))).in_usage();
     let text = STUDIES.text(study).ok_or_else(unknown)?;
     let file = place.unwrap_or_else(|| format!("{study}.rhai").into());
     refuse_existing(&file)?;

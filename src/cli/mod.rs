@@ -16,33 +16,11 @@ mod watch;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-
 use console::Console;
 use repl::Repl;
 
-use crate::context::{Error, error, interrupt};
-use crate::script::{Failure, STACK_SIZE, Script};
-
-/// Why a command ended early.
-enum Stop {
-    Failed(Failure),
-    WrongUsage(String),
-}
-
-impl Stop {
-    fn into_failure(self) -> Failure {
-        match self {
-            Self::Failed(failure) => failure,
-            Self::WrongUsage(message) => Error::Invalid(message).into(),
-        }
-    }
-}
-
-impl<F: Into<Failure>> From<F> for Stop {
-    fn from(failure: F) -> Self {
-        Self::Failed(failure.into())
-    }
-}
+use crate::context::{ErrorKind, Result, error, interrupt};
+use crate::script::{STACK_SIZE, Script};
 
 /// Runs the `availab` command with this process's arguments.
 ///
@@ -57,17 +35,17 @@ pub fn main() -> ExitCode {
             .unwrap_or_else(|_| Err(error!("availab met an internal error, shown above; please report it").into()))
     });
     crate::formats::forget_piped_input();
-    let Err(stop) = outcome else { return ExitCode::SUCCESS };
-    let status = match &stop {
-        Stop::WrongUsage(_) => 2,
-        Stop::Failed(failure) if failure.interrupted => 130,
-        Stop::Failed(_) => 1,
+    let Err(fault) = outcome else { return ExitCode::SUCCESS };
+    let status = match fault.kind() {
+        ErrorKind::Cancelled => 130,
+        _ if fault.is_wrong_usage() => 2,
+        _ => 1,
     };
-    console::failure(&stop.into_failure());
+    console::failure(&fault);
     ExitCode::from(status)
 }
 
-fn prepare(arguments: &Arguments) -> Result<(), Stop> {
+fn prepare(arguments: &Arguments) -> Result<()> {
     let granted = || Some(sweep::slurm::granted_cpus()?.min(std::thread::available_parallelism().ok()?.get()));
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.common.threads.map(usize::from).or_else(granted).unwrap_or(0))
@@ -87,7 +65,7 @@ fn prepare(arguments: &Arguments) -> Result<(), Stop> {
     Ok(())
 }
 
-fn execute(Arguments { common, command }: Arguments) -> Result<(), Stop> {
+fn execute(Arguments { common, command }: Arguments) -> Result<()> {
     match command {
         None => Repl::new(common.seed()).run(),
         Some(Command::Eval { code, json }) => study::evaluate(&code, json, &common),

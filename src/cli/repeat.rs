@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-use super::Stop;
 use super::arguments::Common;
 use super::console::{self, Console};
 use super::study;
@@ -72,11 +71,11 @@ pub fn diff(arguments: &DiffArguments) -> Result<()> {
     console::line(&parts.join("\n\n"))
 }
 
-pub fn verify(arguments: &VerifyArguments, common: &Common) -> std::result::Result<(), Stop> {
+pub fn verify(arguments: &VerifyArguments, common: &Common) -> Result<()> {
     if common.out.is_some() || common.paper || common.seed.is_some() {
         let message =
             "verify takes the run's own seed and writes nothing, so it has no use for --seed, --out or --paper";
-        return Err(Stop::WrongUsage(message.into()));
+        return Err(error!("{}", message).in_usage());
     }
     let (stored, folder) = StoredRun::open(&arguments.run)?;
     let manifest = &stored.manifest;
@@ -91,9 +90,9 @@ pub fn verify(arguments: &VerifyArguments, common: &Common) -> std::result::Resu
     let rules = Rules { writes_to: Some(scratch.path().into()), ..Rules::default() };
     let repeated = match study::repeat(&manifest.recipe, Console::Silent, rules) {
         (Ok(report), account) => StoredRun::of(&report, manifest.recipe.clone(), account.inputs),
-        (Err(Stop::Failed(failure)), _) if failure.interrupted => return Err(failure.into()),
+        (Err(failure), _) if failure.is_cancelled() => return Err(failure),
         (Err(stop), account) => {
-            console::failure(&stop.into_failure());
+            console::failure(&stop);
             let is_new = |input: &&Input| manifest.inputs.iter().all(|old| old.path != input.path);
             let new = account.inputs.iter().filter(is_new).map(|input| format!("{} is new", input.path));
             let changes = manifest.inputs.iter().filter_map(changed).chain(new).take(20);

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Stop;
 use super::arguments::Common;
 use super::console::{self, Console};
-use crate::context::words;
+use crate::context::{Result, error, words};
 use crate::formats::ledger::{self, Account, Rules};
 use crate::report::stored::{Recipe, StoredRun};
 use crate::report::{Report, RunFolder};
@@ -20,12 +19,7 @@ pub fn typed(settings: &[(String, String)]) -> Settings {
 }
 
 /// Returns the session as the study left it, and the path of the report.
-pub fn attempt(
-    script: &Script,
-    settings: Settings,
-    console: Console,
-    common: &Common,
-) -> (Session, Result<PathBuf, Stop>) {
+pub fn attempt(script: &Script, settings: Settings, console: Console, common: &Common) -> (Session, Result<PathBuf>) {
     let console = if common.quiet && console != Console::Findings { Console::Warnings } else { console };
     let mut session = console.session(common.seed(), settings.clone());
     let folder = common.out.clone().map_or(RunFolder::Fresh, RunFolder::Chosen);
@@ -47,14 +41,14 @@ pub fn attempt(
 }
 
 /// Runs the copies of a study and its imports.
-pub fn repeat(recipe: &Recipe, console: Console, rules: Rules) -> (Result<Report, Stop>, Account) {
+pub fn repeat(recipe: &Recipe, console: Console, rules: Rules) -> (Result<Report>, Account) {
     let mut session = console.session(recipe.seed, recipe.settings.clone());
     session.import_from(&recipe.scripts);
     let script = Script::from_copy(&recipe.scripts[0]);
     ledger::keep(rules, || carry_out(&mut session, &script, &recipe.settings, recipe.seed))
 }
 
-fn carry_out(session: &mut Session, script: &Script, settings: &Settings, seed: u64) -> Result<Report, Stop> {
+fn carry_out(session: &mut Session, script: &Script, settings: &Settings, seed: u64) -> Result<Report> {
     check_names(script, settings.keys())?;
     session.run(script)?;
     let report = Report { study: script.name().into(), seed, is_for_paper: false, events: session.take_events() };
@@ -63,7 +57,7 @@ fn carry_out(session: &mut Session, script: &Script, settings: &Settings, seed: 
 }
 
 /// `availab eval`, which has a folder only if one is asked for.
-pub fn evaluate(code: &str, as_json: bool, common: &Common) -> Result<(), Stop> {
+pub fn evaluate(code: &str, as_json: bool, common: &Common) -> Result<()> {
     let console = match (common.quiet, as_json) {
         (true, _) => Console::Warnings,
         (_, true) => Console::Aside,
@@ -87,7 +81,7 @@ fn recipe(script: &Script, session: &Session, settings: Settings, seed: u64) -> 
     Recipe { seed, settings, scripts: script.copies_with(session.scripts()) }
 }
 
-fn store(report: &Report, recipe: Recipe, account: Account, folder: &RunFolder) -> Result<PathBuf, Stop> {
+fn store(report: &Report, recipe: Recipe, account: Account, folder: &RunFolder) -> Result<PathBuf> {
     for input in &account.unsteady {
         console::warning(&format!("{input} changed during the run, which therefore cannot be repeated"));
     }
@@ -95,7 +89,7 @@ fn store(report: &Report, recipe: Recipe, account: Account, folder: &RunFolder) 
 }
 
 /// Refuses a misspelt name before the run, where the script's text tells all its parameters.
-pub fn check_names<'a>(script: &Script, names: impl Iterator<Item = &'a String>) -> Result<(), Stop> {
+pub fn check_names<'a>(script: &Script, names: impl Iterator<Item = &'a String>) -> Result<()> {
     let parameters = script.parameters();
     if !parameters.are_all_known {
         return Ok(());
@@ -104,9 +98,9 @@ pub fn check_names<'a>(script: &Script, names: impl Iterator<Item = &'a String>)
 }
 
 /// A misspelt name would otherwise run the default in silence.
-fn check_against<'a>(mut names: impl Iterator<Item = &'a String>, declared: Vec<&str>) -> Result<(), Stop> {
+fn check_against<'a>(mut names: impl Iterator<Item = &'a String>, declared: Vec<&str>) -> Result<()> {
     match names.find(|name| !declared.contains(&name.as_str())) {
-        Some(name) => Err(Stop::WrongUsage(words::unknown("parameter", name, declared))),
+        Some(name) => Err(error!("{}", words::unknown("parameter", name, declared)).in_usage()),
         None => Ok(()),
     }
 }

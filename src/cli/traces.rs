@@ -6,11 +6,11 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
 use rhai::Dynamic;
 
-use super::Stop;
 use super::arguments::Common;
 use super::console::{self, Console};
 use super::reader_flags::{ReaderFlags, as_flags};
 use super::study::{self, Settings};
+use crate::context::{Error, Result, error};
 use crate::formats::WrittenLayout;
 use crate::script::{Script, code};
 
@@ -49,33 +49,30 @@ pub struct ConvertArguments {
 }
 
 /// The parameters `input` and `read`.
-fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<Settings, Stop> {
+fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<Settings> {
     if path.is_empty() {
-        return Err(Stop::WrongUsage("the file's name is empty".into()));
+        return Err(error!("the file's name is empty").in_usage());
     }
     if !more_files.is_empty() {
-        return Err(Stop::WrongUsage("the input is one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'".into()));
+        return Err(error!("the input is one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'").in_usage());
     }
     Ok([("input".into(), path.into()), ("read".into(), code(&Dynamic::from_map(flags.options()?)))].into())
 }
 
-fn in_flags(stop: Stop) -> Stop {
-    match stop {
-        Stop::Failed(failure) => Stop::Failed(failure.clone().with_message(as_flags(failure.message()))),
-        other => other,
-    }
+fn in_flags(fault: Error) -> Error {
+    if fault.is_wrong_usage() { fault } else { fault.reworded(as_flags) }
 }
 
-pub fn analyze(arguments: &AnalyzeArguments, common: &Common) -> Result<(), Stop> {
+pub fn analyze(arguments: &AnalyzeArguments, common: &Common) -> Result<()> {
     let mut settings = reading(&arguments.file, &arguments.more_files, &arguments.reader)?;
     if let Some((name, _)) = arguments.settings.iter().find(|(name, _)| settings.contains_key(name)) {
-        return Err(Stop::WrongUsage(format!("`{name}` comes from the file and its flags, so --set cannot change it")));
+        return Err(error!("`{name}` comes from the file and its flags, so --set cannot change it").in_usage());
     }
     settings.extend(study::typed(&arguments.settings));
     study::attempt(&Script::study("analyze")?, settings, Console::Findings, common).1.map(drop).map_err(in_flags)
 }
 
-pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<(), Stop> {
+pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<()> {
     const SCRIPT: &str = r#"
         let t = read_trace(param("input", "", ""), param("read", #{}, ""));
         let output = param("output", "", "");
@@ -87,7 +84,7 @@ pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<(), Stop
     let mut settings = reading(&arguments.input, &arguments.more_files, &arguments.reader)?;
     let [input, output] = [&arguments.input, &arguments.output].map(|path| Path::new(path).canonicalize().ok());
     if input.is_some() && input == output {
-        return Err(Stop::WrongUsage("OUT is the input itself; name another".into()));
+        return Err(error!("OUT is the input itself; name another").in_usage());
     }
     // A shell turns `convert *.csv` into two names, of which the second is someone's log.
     if Path::new(&arguments.output).exists() && !arguments.force {
@@ -98,6 +95,6 @@ pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<(), Stop
     let summary = Console::Findings
         .session(common.seed(), settings)
         .run(&Script::built_in("convert", SCRIPT))
-        .map_err(|failure| in_flags(failure.into()))?;
+        .map_err(|failure| in_flags(failure))?;
     Ok(if common.quiet { Ok(()) } else { console::value(summary) }?)
 }

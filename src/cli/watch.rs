@@ -4,24 +4,23 @@ use std::time::Duration;
 
 use super::arguments::Common;
 use super::console::{self, Console};
-use super::{Stop, study};
-use crate::context::interrupt;
+use super::study;
+use crate::context::{Result, error, interrupt};
 use crate::script::Script;
 
 /// Every run goes to the first one's folder, so that a browser needs only to reload.
-pub fn run(mut script: Script, settings: &[(String, String)], mut common: Common) -> Result<(), Stop> {
+pub fn run(mut script: Script, settings: &[(String, String)], mut common: Common) -> Result<()> {
     if script.is_built_in() {
         let name = script.name();
-        return Err(Stop::WrongUsage(format!(
-            "a built-in study cannot change; copy it with `availab new {name}`, and watch {name}.rhai"
-        )));
+        return Err(error!("a built-in study cannot change; copy it with `availab new {name}`, and watch {name}.rhai")
+            .in_usage());
     }
     loop {
         let (session, outcome) = study::attempt(&script, study::typed(settings), Console::Study, &common);
         match outcome {
             Ok(page) => common.out = page.parent().map(Into::into),
-            Err(Stop::Failed(failure)) if failure.interrupted => return Err(failure.into()),
-            Err(stop) => console::failure(&stop.into_failure()),
+            Err(failure) if failure.is_cancelled() => return Err(failure),
+            Err(stop) => console::failure(&stop),
         }
         console::aside(&format!("\nWatching {} and its imports; Ctrl-C stops.", script.name()));
         if !wait_for_change(&[session.scripts(), vec![script.clone()]].concat()) {

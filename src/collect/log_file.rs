@@ -28,7 +28,7 @@ impl LogFile {
         ensure!(file.metadata().map_err(cannot)?.is_file(), "{} is not a regular file", path.display());
         // Some network file systems have no locks, which is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("{} is being written by another process", path.display());
+            bail!(System, "{} is being written by another process", path.display());
         }
         let mut log = Self { file, path: path.into() };
         let header = columns.join(",");

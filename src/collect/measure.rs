@@ -33,7 +33,7 @@ impl Measure {
     /// thread's priority for good.
     pub fn run(&self, started: impl FnOnce(), mut recorded: impl FnMut(u64)) -> Result<()> {
         let mut log = LogFile::open(&self.file, &MEASURE_COLUMNS)?;
-        ThreadPriority::Min.set_for_current().map_err(|cause| error!("cannot lower the priority: {cause}"))?;
+        ThreadPriority::Min.set_for_current().map_err(|cause| error!(System, "cannot lower the priority: {cause}"))?;
         started();
         let task = format!("task-{}-{}", Timestamp::now().as_second(), std::process::id());
         let samples = self.length.map(|length| length.div_duration_f64(self.every).round().max(1.0) as u64);

@@ -48,7 +48,7 @@ impl Poller {
                 let turns = std::iter::once(first).chain(later).take_while(|&index| index < targets.len());
                 turns.map(|index| (index, targets[index].fetch(&agent))).collect::<Vec<_>>()
             };
-            std::thread::Builder::new().spawn(work).map_err(|cause| error!("cannot start a thread: {cause}"))
+            std::thread::Builder::new().spawn(work).map_err(|cause| error!(System, "cannot start a thread: {cause}"))
         };
         let threads = (0..self.at_once).map(start).collect::<Result<Vec<_>>>()?;
         while !threads.iter().all(JoinHandle::is_finished) {

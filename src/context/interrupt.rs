@@ -20,5 +20,5 @@ pub fn requested() -> bool {
 }
 
 pub fn check() -> Result<()> {
-    if requested() { Err(Error::Interrupted) } else { Ok(()) }
+    if requested() { Err(Error::cancelled()) } else { Ok(()) }
 }

@@ -31,6 +31,7 @@ pub const MOST_VALUES: usize = 500_000_000;
 pub fn check_size(size: f64, limit: usize, things: &str) -> Result<()> {
     ensure!(
         size <= limit as f64,
+        PastLimit,
         "{} {things} are too many; the limit is {}",
         readable::number(size),
         words::grouped(&limit.to_string())

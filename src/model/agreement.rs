@@ -42,7 +42,7 @@ pub fn independence_test(a: &Column, b: &Column) -> Result<Record> {
         })
     };
     let (rows, columns) = (sorted_groups("a", a)?, sorted_groups("b", b)?);
-    ensure!(rows.len() > 1 && columns.len() > 1, "each labelling needs at least 2 different labels");
+    ensure!(rows.len() > 1 && columns.len() > 1, TooLittleData, "each labelling needs at least 2 different labels");
     check_size((rows.len() * columns.len()) as f64, 1_000_000, "pairs of labels")?;
     let mut column_of = vec![0; table.len()];
     columns.iter().enumerate().for_each(|(column, items)| items.iter().for_each(|&item| column_of[item] = column));

@@ -28,6 +28,7 @@ pub fn cluster(samples: &HostSamples, plan: &ByDistance, stream: Stream) -> Resu
     let (n, needed) = (sorted.len(), plan.k.unwrap_or(3).max(2));
     ensure!(
         n >= needed,
+        TooLittleData,
         "only {n} of the {} have {} complete uptimes, and this needs {needed}",
         words::count(samples.hosts.len(), "host"),
         plan.size

@@ -97,6 +97,7 @@ impl FailureModel {
         }
         let cause = if self.distributions[0].mean().is_finite() { "" } else { ", as `zero_runs` has no finite mean" };
         bail!(
+            PastLimit,
             "the span holds over {}{cause}; give a shorter `span`, or `failures` in its place",
             words::count(MOST_FAILURES, "failure")
         )

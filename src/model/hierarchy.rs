@@ -28,6 +28,7 @@ impl Distances {
         let n = sorted.len();
         ensure!(
             n <= MOST_HOSTS,
+            PastLimit,
             "{} hosts are too many for a distance matrix; the limit is 10,000, so cluster a subset or use k-means",
             readable::number(n as f64)
         );
@@ -42,7 +43,7 @@ impl Distances {
     }
 
     pub fn tree(&self, method: Method) -> Result<Tree> {
-        ensure!(self.hosts.len() >= 2, "a tree needs at least 2 hosts");
+        ensure!(self.hosts.len() >= 2, TooLittleData, "a tree needs at least 2 hosts");
         let dendrogram = kodama::linkage(&mut self.values.to_vec(), self.hosts.len(), method);
         Ok(Tree(
             dendrogram
@@ -124,7 +125,7 @@ impl Tree {
     /// Each host's cluster when the last k − 1 merges are undone, numbered by first appearance.
     pub fn cut(&self, k: usize) -> Result<Vec<usize>> {
         let n = self.leaves();
-        ensure!((1..=n).contains(&k), "{n} hosts cannot form {k} clusters");
+        ensure!((1..=n).contains(&k), TooLittleData, "{n} hosts cannot form {k} clusters");
         let mut roots = Vec::from_iter(0..2 * n - k);
         for (index, merge) in self.0[..n - k].iter().enumerate().rev() {
             merge.parts.iter().for_each(|&part| roots[part] = roots[n + index]);

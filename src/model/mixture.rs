@@ -153,9 +153,10 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
     let hosts = Hosts::new(&summaries);
     drop(summaries);
     let largest = k.unwrap_or(most.min(hosts.len()).max(1));
-    ensure!(largest <= MOST_CLUSTERS, "{largest} clusters are too many; the limit is {MOST_CLUSTERS}");
+    ensure!(largest <= MOST_CLUSTERS, PastLimit, "{largest} clusters are too many; the limit is {MOST_CLUSTERS}");
     ensure!(
         largest <= hosts.len(),
+        TooLittleData,
         "{} of the {} have a complete value above zero, too few for {}",
         hosts.len(),
         words::count(samples.hosts.len(), "host"),
@@ -167,7 +168,7 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
     by_mean.sort_by(|&a, &b| mean(a).total_cmp(&mean(b)));
     let progress = Progress::start("adding clusters", largest as u64);
     let mut state = State::from_shares(&hosts, &[vec![1.0; hosts.len()]], None)
-        .ok_or_else(|| crate::context::error!("the values are too extreme to fit"))?;
+        .ok_or_else(|| crate::context::error!(NoFiniteFit, "the values are too extreme to fit"))?;
     let (mut best, mut scores) = (state.clone(), vec![[1.0, state.loglik, state.bic()]]);
     // BIC can rise for one size and fall again, so the search looks two sizes past its best.
     while state.components.len() < largest && (k.is_some() || state.components.len() < best.components.len() + 2) {

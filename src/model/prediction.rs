@@ -51,6 +51,7 @@ impl Predictor {
         let longest = usage.hosts().iter().map(|probes| probes.times.len()).max().unwrap_or(0);
         ensure!(
             longest >= needed,
+            TooLittleData,
             "a prediction takes {} of samples, but no host has more than {}; watch for longer, or shorten `history`",
             readable::duration(needed as f64 * usage.step()),
             readable::duration(longest as f64 * usage.step())

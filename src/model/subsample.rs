@@ -18,17 +18,23 @@ pub fn subsample(samples: &HostSamples, size: usize, stream: Stream) -> Result<H
         ))
     };
     let (hosts, drawn): (Vec<_>, Vec<_>) = samples.samples.par_iter().enumerate().filter_map(draw).unzip();
-    ensure!(!hosts.is_empty(), "none of the {} has {size} complete values", words::count(samples.hosts.len(), "host"));
+    ensure!(
+        !hosts.is_empty(),
+        TooLittleData,
+        "none of the {} has {size} complete values",
+        words::count(samples.hosts.len(), "host")
+    );
     Ok(HostSamples { hosts: hosts.into(), samples: drawn.into() })
 }
 
 /// Each host's complete values, sorted, as distances take them.
 pub fn sorted_values(samples: &HostSamples) -> Result<Vec<Vec<f64>>> {
     let sorted: Vec<Vec<f64>> = samples.samples.iter().map(|sample| describe::sorted(&sample.complete())).collect();
-    ensure!(!sorted.is_empty(), "there are no hosts");
+    ensure!(!sorted.is_empty(), TooLittleData, "there are no hosts");
     let empty = sorted.iter().filter(|values| values.is_empty()).count();
     ensure!(
         empty == 0,
+        TooLittleData,
         "there is no complete value for {}; `subsample` keeps the hosts that have enough",
         words::count(empty, "host")
     );

@@ -21,7 +21,7 @@ pub const MONO: Face = Face { family: "DejaVu Sans Mono", weight: 400, data: dej
 impl Face {
     /// A CSS rule that embeds the glyphs of `text`.
     pub fn embedded(&self, text: &str) -> Result<String> {
-        let font = self.subset(text).map_err(|cause| error!("cannot embed the font: {cause}"))?;
+        let font = self.subset(text).map_err(|cause| error!(Internal, "cannot embed the font: {cause}"))?;
         let Self { family, weight, .. } = self;
         let font = base64::engine::general_purpose::STANDARD.encode(font);
         Ok(format!("@font-face{{font-family:'{family}';font-weight:{weight};src:url(data:font/ttf;base64,{font})}}"))

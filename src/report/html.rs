@@ -115,7 +115,7 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
     };
     // The name's ending turns HTML escaping on.
     let html = minijinja::Environment::new().render_named_str("report.html", TEMPLATE, Serde(&page));
-    let html = html.map_err(|cause| error!("cannot lay out the report: {cause:#}"))?;
+    let html = html.map_err(|cause| error!(Internal, "cannot lay out the report: {cause:#}"))?;
     let fonts = [SANS, SANS_BOLD, MONO].iter().map(|face| face.embedded(&html)).collect::<Result<String>>()?;
     Ok((html.replacen(FONTS_GO_HERE, &format!("<style>{fonts}</style>"), 1), body.attachments))
 }

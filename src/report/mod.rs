@@ -4,6 +4,7 @@ mod claim;
 pub mod difference;
 mod difference_text;
 mod document;
+mod error_text;
 mod fonts;
 pub mod html;
 pub mod plot;

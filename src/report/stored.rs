@@ -228,14 +228,14 @@ impl StoredRun {
                 "{} is a sweep, not a run; repeat one of its rows with `availab run`, or the whole sweep into another folder",
                 folder.display()
             );
-            bail!("{} is not the folder of a run: it has no {MANIFEST}", folder.display());
+            bail!(WrongFormat, "{} is not the folder of a run: it has no {MANIFEST}", folder.display());
         }
         let mut manifest: Manifest = read(&folder.join(MANIFEST), MANIFEST_FORMAT)?;
-        ensure!(!manifest.recipe.scripts.is_empty(), "{} names no script", folder.join(MANIFEST).display());
+        ensure!(!manifest.recipe.scripts.is_empty(), BadInput, "{} names no script", folder.join(MANIFEST).display());
         for script in &mut manifest.recipe.scripts {
-            ensure!(is_inside(&script.copy), "the copy {} is outside the run's folder", script.copy);
+            ensure!(is_inside(&script.copy), BadInput, "the copy {} is outside the run's folder", script.copy);
             let copy = folder.join(&script.copy);
-            script.text = std::fs::read_to_string(&copy).map_err(|cause| Error::io("read", &copy, &cause))?;
+            script.text = std::fs::read_to_string(&copy).map_err(|cause| Error::cannot_read(&copy, &cause))?;
         }
         let run = Self {
             manifest,

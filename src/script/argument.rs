@@ -17,7 +17,7 @@ pub struct Arg<'a> {
 
 impl Arg<'_> {
     pub fn expected(self, what: &str) -> Error {
-        error!("`{}` must be {what}, not {}", self.name, describe(self.value))
+        error!("`{}` must be {what}, not {}", self.name, describe(self.value)).about(self.name)
     }
 
     fn number_where(self, holds: impl Fn(f64) -> bool, what: &str) -> Result<f64> {
@@ -159,7 +159,9 @@ impl Arg<'_> {
         let items = convert::items(self.value)?.ok_or_else(|| self.expected("a vector or an array of numbers"))?;
         let read = |(index, item): (usize, &Dynamic)| {
             let value = number(item).or(item.is_unit().then_some(f64::NAN)).or(item.as_bool().ok().map(f64::from));
-            value.ok_or_else(|| error!("`{}` must hold numbers, but item {index} is {}", self.name, describe(item)))
+            value.ok_or_else(|| {
+                error!("`{}` must hold numbers, but item {index} is {}", self.name, describe(item)).about(self.name)
+            })
         };
         items.iter().enumerate().map(read).collect()
     }
@@ -212,7 +214,11 @@ impl Arg<'_> {
     pub fn durations_with_seen_starts(self) -> Result<Durations> {
         let all = self.durations()?;
         let seen = all.with_seen_starts();
-        ensure!(seen.len() > 0 || all.len() == 0, "every duration has an unseen start, so only `fit` can use them");
+        ensure!(
+            seen.len() > 0 || all.len() == 0,
+            TooLittleData,
+            "every duration has an unseen start, so only `fit` can use them"
+        );
         Ok(seen)
     }
 
@@ -234,6 +240,7 @@ impl Arg<'_> {
                 "`{}` must be a mask or an array of booleans; make one with a comparison such as `vector(flags) == 1`",
                 self.name
             )
+            .about(self.name)
         };
         let from_array = || self.value.read_lock::<Array>()?.iter().map(|item| item.as_bool().ok()).collect();
         native(self.value).or_else(from_array).ok_or_else(expected)

@@ -3,7 +3,8 @@
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::argument::Arg;
-use super::function::{Function, OptionDoc, Outcome};
+use super::fault::Outcome;
+use super::function::{Function, OptionDoc};
 use super::task;
 use crate::context::{Result, ensure, error, words};
 use crate::stats::{DEFAULT_LEVEL, Stream};

@@ -3,7 +3,7 @@
 use rhai::{Dynamic, EvalAltResult, FnPtr, GlobalRuntimeState, NativeCallContext};
 
 use super::diagnostics::during;
-use super::function::{Fault, Outcome};
+use super::fault::{Fault, Outcome};
 use super::task;
 use crate::context::{Error, Result};
 
@@ -49,7 +49,7 @@ impl<'a> Callbacks<'a> {
         let answer = closure.call_raw(&context, this, [argument]).and_then(|answer| read(&answer).map_err(refused));
         answer.map_err(|error| {
             self.thrown = Some(during(&activity(), error, position));
-            Error::Interrupted
+            Error::cancelled()
         })
     }
 

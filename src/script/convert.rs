@@ -81,7 +81,11 @@ pub fn to_value(value: &Dynamic) -> Result<Value> {
 }
 
 fn nested_value(value: &Dynamic, depth: usize) -> Result<Value> {
-    ensure!(depth <= DEEPEST_NESTING, "the value is nested too deeply; the limit is {DEEPEST_NESTING} levels");
+    ensure!(
+        depth <= DEEPEST_NESTING,
+        PastLimit,
+        "the value is nested too deeply; the limit is {DEEPEST_NESTING} levels"
+    );
     let inner = |value: &Dynamic| nested_value(value, depth + 1);
     Ok(if value.is_unit() {
         Value::Missing

@@ -77,9 +77,10 @@ pub(super) fn read_script(path: &Path) -> Result<Source> {
             .take(LONGEST + 1)
             .read_to_string(&mut text)
     };
-    let length = std::fs::File::open(path).and_then(read).map_err(|cause| Error::io("read", path, &cause))?;
+    let length = std::fs::File::open(path).and_then(read).map_err(|cause| Error::cannot_read(path, &cause))?;
     ensure!(
         length as u64 <= LONGEST,
+        PastLimit,
         "{} is longer than the limit of {} MiB for a script",
         path.display(),
         LONGEST >> 20

@@ -2,44 +2,13 @@
 
 use std::any::TypeId;
 
-use rhai::{Dynamic, EvalAltResult, FuncRegistration, Module, NativeCallContext, Position, RhaiFunc, Shared};
+use rhai::{Dynamic, Module};
 
 use super::call::Call;
+use super::fault::{Fault, Outcome, register_raw};
 use super::task;
-use crate::context::{Error, warnings};
+use crate::context::warnings;
 use crate::report::Event;
-
-/// Why a native function failed: for a reason of its own, or because a closure that it called did.
-#[derive(Debug)]
-pub enum Fault {
-    Native(Error),
-    Script(Box<EvalAltResult>),
-}
-
-pub type Outcome<T = Dynamic> = Result<T, Fault>;
-pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self::Native(error)
-    }
-}
-
-impl From<Box<EvalAltResult>> for Fault {
-    fn from(error: Box<EvalAltResult>) -> Self {
-        Self::Script(error)
-    }
-}
-
-impl Fault {
-    pub fn into_rhai(self, position: Position) -> Box<EvalAltResult> {
-        match self {
-            Self::Native(Error::Invalid(message)) => EvalAltResult::ErrorRuntime(message.into(), position).into(),
-            Self::Native(Error::Interrupted) => EvalAltResult::ErrorTerminated(Dynamic::UNIT, position).into(),
-            Self::Script(error) => error,
-        }
-    }
-}
 
 /// An option's key and what it means.
 pub type OptionDoc = (&'static str, &'static str);
@@ -100,23 +69,11 @@ impl Function {
                 for warning in warnings {
                     task::emit(Event::Warning(format!("{}: {warning}", self.name())));
                 }
+                if let Err(Fault::Native(error)) = &outcome {
+                    task::run().remember(error);
+                }
                 outcome
             });
         }
     }
-}
-
-/// Registers a function that leaves its arguments as they are, so it also works on constants.
-pub fn register_raw(
-    module: &mut Module,
-    name: &str,
-    types: &[TypeId],
-    run: impl Fn(&NativeCallContext, &[&mut Dynamic]) -> Outcome + Send + Sync + 'static,
-) {
-    let func = Shared::new(move |context: Option<NativeCallContext>, arguments: &mut [&mut Dynamic]| {
-        let context = context.ok_or("a native function was called without its context")?;
-        run(&context, arguments).map_err(|fault| fault.into_rhai(context.call_position()))
-    });
-    let function = RhaiFunc::Pure { func, has_context: true, is_pure: true, is_volatile: true };
-    FuncRegistration::new(name).in_global_namespace().set_into_module_raw(module, types, function);
 }

@@ -11,6 +11,7 @@ mod copies;
 mod diagnostics;
 pub mod embedded;
 mod engine;
+mod fault;
 mod file;
 mod function;
 pub mod help;
@@ -27,7 +28,6 @@ mod transcript;
 
 pub use bindings::READ_TRACE_OPTIONS;
 pub use convert::code;
-pub use diagnostics::Failure;
 pub use file::Script;
 pub use session::{Session, Setup};
 

@@ -11,12 +11,12 @@ use rhai::{
 };
 
 use super::embedded::STDLIB;
+use super::fault::{Fault, RhaiResult};
 use super::file::read_script;
-use super::function::{Fault, RhaiResult};
 use super::help::{self, Entry};
 use super::sources::{Source, Sources};
 use super::tokens::Tokens;
-use crate::context::{Error, Result, error, words};
+use crate::context::{Error, ErrorKind, Result, error, words};
 use crate::formats::ledger;
 
 #[derive(Clone, Default)]
@@ -150,7 +150,10 @@ impl Modules {
         }
 
         let file = module_file(folder, path);
-        Ok((file.canonicalize().map_err(|cause| Error::io("import", &file, &cause))?, Some(file)))
+        Ok((
+            file.canonicalize().map_err(|cause| Error::io("import", &file, &cause).with_kind(ErrorKind::Script))?,
+            Some(file),
+        ))
     }
 
     pub(super) fn read(path: &str, file: Option<PathBuf>) -> Result<Source> {
@@ -189,7 +192,7 @@ impl ModuleResolver for Modules {
             loading.iter().skip_while(|(open, _)| *open != identity).map(|(_, name)| name.clone()).collect()
         });
         if let Some(first) = cycle.first() {
-            return Err(at_import(error!("the imports form a cycle: {} → {first}", cycle.join(" → "))));
+            return Err(at_import(error!(Script, "the imports form a cycle: {} → {first}", cycle.join(" → "))));
         }
 
         // Among copies, a module that has none must be watched for changes as an input is.

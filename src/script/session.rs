@@ -7,14 +7,13 @@ use std::sync::Arc;
 use rhai::{AST, Dynamic, Engine, Expr, ModuleResolver, Position, Scope, Stmt};
 
 use super::captured::Captured;
-use super::diagnostics::{self, Failure};
-use super::function::{Fault, RhaiResult};
+use super::fault::{Fault, RhaiResult};
 use super::help::{self, Entry};
 use super::modules::{self, Modules};
 use super::task::{Observer, Run, Task};
 use super::tokens::Tokens;
-use super::{Script, convert, engine};
-use crate::context::{Error, Result, interrupt};
+use super::{Script, convert, diagnostics, engine};
+use crate::context::{Error, Result, error, interrupt};
 use crate::data::Value;
 use crate::report::{Event, ScriptCopy};
 
@@ -48,12 +47,12 @@ impl Session {
     }
 
     /// A script that fails leaves the variables, functions and random streams as they were.
-    pub fn run(&mut self, script: &Script) -> std::result::Result<Value, Failure> {
+    pub fn run(&mut self, script: &Script) -> Result<Value> {
         self.attempt(script).map(|(_, value)| value)
     }
 
     /// Runs an entry of the REPL. Its value becomes `ans`, and a number comes with the unit that it was read in.
-    pub fn enter(&mut self, script: &Script) -> std::result::Result<Value, Failure> {
+    pub fn enter(&mut self, script: &Script) -> Result<Value> {
         convert::take_last_quantity();
         let (answer, value) = self.attempt(script)?;
         if !answer.is_unit() {
@@ -66,7 +65,7 @@ impl Session {
         })
     }
 
-    fn attempt(&mut self, script: &Script) -> std::result::Result<(Dynamic, Value), Failure> {
+    fn attempt(&mut self, script: &Script) -> Result<(Dynamic, Value)> {
         self.modules.forget_files();
         let (mut scope, mut task, captured) = (self.scope.clone(), self.task.clone(), Captured::in_scope(&self.scope));
         // `help` may be asked about a function of this very script.
@@ -83,9 +82,9 @@ impl Session {
                 (self.scope, self.task) = (scope.clone_visible(), task);
                 return Ok(value);
             }
-            _ if interrupt::requested() => Error::Interrupted.into(),
-            Ok(Err(error)) => diagnostics::explain(&error, script.name(), &self.modules.sources, &earlier, &scope),
-            Err(_) => Error::Invalid("availab met an internal error, shown above; please report it".into()).into(),
+            _ if interrupt::requested() => Error::cancelled(),
+            Ok(Err(error)) => diagnostics::explain(&error, script.name(), &self.run, &earlier, &scope),
+            Err(_) => error!(Internal, "availab met an internal error, shown above; please report it"),
         };
         captured.restore();
         self.run.describe(earlier);

@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use rhai::{AST, Engine, EvalAltResult, ParseError};
 
-use super::function::RhaiResult;
+use super::fault::RhaiResult;
 use super::language::lookups::Lookups;
 use super::lint;
 

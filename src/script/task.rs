@@ -4,11 +4,12 @@
 //! neither depends on the number of threads.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::help::Entry;
 use super::modules::Modules;
+use crate::context::Error;
 use crate::report::Event;
 use crate::stats::Stream;
 
@@ -21,6 +22,8 @@ pub struct Run {
     observer: Mutex<Observer>,
     output: Mutex<Output>,
     described: Mutex<Vec<Entry>>,
+    /// By message, since a script holds only that of an error, and may throw it again.
+    recent_errors: Mutex<HashMap<String, Error>>,
 }
 
 #[derive(Default)]
@@ -43,6 +46,7 @@ impl Run {
             observer: Mutex::new(observer),
             output: Mutex::default(),
             described: Mutex::default(),
+            recent_errors: Mutex::default(),
         }
     }
 
@@ -58,6 +62,20 @@ impl Run {
     /// Returns those that it replaces.
     pub fn describe(&self, functions: Vec<Entry>) -> Vec<Entry> {
         std::mem::replace(&mut locked(&self.described), functions)
+    }
+
+    /// Keeps what a native function's error says beyond its message and its kind.
+    pub fn remember(&self, error: &Error) {
+        const MOST: usize = 1000;
+        let mut recent = locked(&self.recent_errors);
+        if recent.len() >= MOST {
+            recent.clear();
+        }
+        recent.insert(error.message().into(), error.clone());
+    }
+
+    pub fn error_behind(&self, message: &str) -> Option<Error> {
+        locked(&self.recent_errors).get(message).cloned()
     }
 
     pub fn take_events(&self) -> Vec<Event> {

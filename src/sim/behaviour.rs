@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use super::aligned::Aligned;
 use super::replay::{Cursor, Replay};
 use super::uptime::Uptime;
-use crate::context::{Result, ensure, error, interrupt};
+use crate::context::{Result, ensure, interrupt};
 use crate::data::check_size;
 use crate::stats::distributions::Equilibrium;
 use crate::stats::{Distribution, Rng};
@@ -80,8 +80,9 @@ impl Behaviour {
 /// Refuses a simulation that would not end within about an hour.
 pub fn check_failures(expected: f64) -> Result<()> {
     const MOST_FAILURES: usize = 50_000_000_000;
-    check_size(expected.round(), MOST_FAILURES, "simulated failures")
-        .map_err(|fault| error!("{fault}. Work and uptimes are both in seconds, so check their units"))
+    check_size(expected.round(), MOST_FAILURES, "simulated failures").map_err(|fault| {
+        fault.reworded(|limit| format!("{limit}. Work and uptimes are both in seconds, so check their units"))
+    })
 }
 
 /// The nodes of one cluster, each advanced only when it is asked about.
@@ -144,6 +145,7 @@ impl<'a> Nodes<'a> {
             interrupt::check()?;
             ensure!(
                 self.stalled < MOST_STALLED,
+                PastLimit,
                 "ten million uptimes in a row were too short to move the clock at {failure:e} s"
             );
         }

@@ -191,7 +191,7 @@ pub fn best_for_trace(
     let by_run = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?;
     let (of_sampling, stints) = (sampling_variance(&by_run), by_run.into_iter().flatten().collect::<Vec<_>>());
     let strikes = stints.iter().filter(|stint| stint.is_cut_by_failure).count();
-    ensure!(strikes > 0, "no failure struck the job, so the trace cannot say how often to save");
+    ensure!(strikes > 0, TooLittleData, "no failure struck the job, so the trace cannot say how often to save");
 
     let time = fleet.time.map(|time| time * runs as f64);
     let (mttf, young) = (describe::sum(&time) / strikes as f64, costs.young(up / failures / nodes as f64));

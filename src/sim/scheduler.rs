@@ -90,6 +90,7 @@ impl Pinned<'_> {
                 (served.lost, restarts) = (served.lost + done, restarts + 1);
             } else {
                 bail!(
+                    PastLimit,
                     "a task of {} restarted ten million times, so uptimes are too short for it",
                     readable::duration(runtime)
                 );

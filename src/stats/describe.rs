@@ -13,8 +13,8 @@ pub fn require(xs: &[f64], at_least: usize) -> Result<()> {
         "{missing} of the {} are missing (NaN); keep the others with xs[is_finite(xs)]",
         words::count(xs.len(), "value")
     );
-    ensure!(!xs.is_empty() || at_least == 0, "the sample is empty");
-    ensure!(xs.len() >= at_least, "it needs at least {at_least} values, not {}", xs.len());
+    ensure!(!xs.is_empty() || at_least == 0, TooLittleData, "the sample is empty");
+    ensure!(xs.len() >= at_least, TooLittleData, "it needs at least {at_least} values, not {}", xs.len());
     Ok(())
 }
 

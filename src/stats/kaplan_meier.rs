@@ -31,7 +31,7 @@ pub struct KaplanMeier {
 
 impl KaplanMeier {
     pub fn new(durations: &Durations, level: f64) -> Result<Self> {
-        ensure!(durations.len() > 0, "the sample is empty");
+        ensure!(durations.len() > 0, TooLittleData, "the sample is empty");
         let ends = describe::sorted(&durations.complete());
         let censored: Vec<f64> = durations.pairs().filter(|(_, censored)| *censored).map(|(x, _)| x).collect();
         let censored = describe::sorted(&censored);

@@ -32,6 +32,7 @@ pub fn assign_failures(times: &[f64], assignment: &Assignment, stream: Stream) -
     let (from, end) = (from.unwrap_or_else(|| times[0]), to.unwrap_or_else(|| times[times.len() - 1]));
     ensure!(
         from < end || to.is_some(),
+        TooLittleData,
         "no failure lies after the start, so the trace would have no length; give `to`"
     );
     let window = Window { includes_end: to.is_none(), ..Window::new(from, end)? };

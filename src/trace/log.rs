@@ -7,7 +7,7 @@ use super::buckets::Buckets;
 use super::layouts::Entry;
 use super::names::Names;
 use super::{CauseId, MOST_HOSTS};
-use crate::context::Result;
+use crate::context::{Place, Result};
 use crate::data;
 
 pub(super) const NO_TIMES: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
@@ -55,12 +55,12 @@ impl Log {
     }
 
     /// Puts the rows of the file that was just read into words.
-    pub fn note_file(&mut self, place: impl Fn(usize) -> String) {
+    pub fn note_file(&mut self, place: impl Fn(usize) -> Place) {
         self.sightings
             .iter_mut()
             .rev()
             .take_while(|seen| seen.place.is_none())
-            .for_each(|seen| seen.place = seen.row.map(&place));
+            .for_each(|seen| seen.place = seen.row.map(|row| place(row).to_string()));
     }
 
     pub fn place_of(&self, host: &str, entry: &Entry) -> Option<&str> {

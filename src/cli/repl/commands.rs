@@ -8,7 +8,7 @@ use crate::context::{Error, Result, bail, ensure, error, warnings, words};
 use crate::report::plot::Figure;
 use crate::report::text;
 use crate::script::tokens::Tokens;
-use crate::script::{Failure, Script, Session, help};
+use crate::script::{Script, Session, help};
 
 /// Each command, its argument, and what it does.
 pub const COMMANDS: [(&str, &str, &str); 7] = [
@@ -87,7 +87,7 @@ impl<'a> Command<'a> {
 }
 
 impl Repl {
-    pub(super) fn obey(&mut self, command: Command) -> std::result::Result<(), Failure> {
+    pub(super) fn obey(&mut self, command: Command) -> Result<()> {
         let said = match command {
             Command::Code(code) => return Ok(console::answer(self.enter_code(code)?)?),
             Command::Load(path) => return Ok(console::answer(self.enter(&Script::study(&path.to_string_lossy())?)?)?),

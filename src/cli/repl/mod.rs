@@ -11,13 +11,12 @@ use std::rc::Rc;
 use commands::Command;
 use input::Input;
 
-use super::Stop;
 use super::console::{self, Console};
-use crate::context::{error, interrupt, words};
+use crate::context::{Result, error, interrupt, words};
 use crate::data::Value;
 use crate::report::Event;
 use crate::report::plot::Figure;
-use crate::script::{Failure, Outcome, Script, Session, Transcript};
+use crate::script::{Outcome, Script, Session, Transcript};
 
 /// What `:open` opens.
 enum Latest {
@@ -70,7 +69,7 @@ impl Repl {
     }
 
     /// With piped input it goes on after an error, as at a terminal, but then ends with status 1.
-    pub fn run(mut self) -> Result<(), Stop> {
+    pub fn run(mut self) -> Result<()> {
         let mut input = Input::open(self.session.clone())?;
         if input.is_terminal() {
             console::line(&format!(
@@ -87,9 +86,9 @@ impl Repl {
             });
             match outcome {
                 Ok(()) => {}
-                Err(failure) if failure.interrupted && !input.is_terminal() => return Err(failure.into()),
+                Err(failure) if failure.is_cancelled() && !input.is_terminal() => return Err(failure),
                 Err(failure) => {
-                    if failure.interrupted {
+                    if failure.is_cancelled() {
                         // The terminal has echoed ^C.
                         console::aside("");
                     }
@@ -108,7 +107,7 @@ impl Repl {
         Ok(())
     }
 
-    fn enter(&mut self, script: &Script) -> Result<Value, Failure> {
+    fn enter(&mut self, script: &Script) -> Result<Value> {
         let outcome = self.session.borrow_mut().enter(script);
         let events = self.session.borrow().take_events();
         let shown =
@@ -121,7 +120,7 @@ impl Repl {
         Ok(value)
     }
 
-    fn enter_code(&mut self, code: &str) -> Result<Value, Failure> {
+    fn enter_code(&mut self, code: &str) -> Result<Value> {
         self.entries += 1;
         self.enter(&Script::inline(&format!("<entry {}>", self.entries), code))
     }

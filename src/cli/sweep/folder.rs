@@ -1,9 +1,8 @@
 //! The folder of a sweep. Each file appears whole, and any number of processes may share it.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,7 +11,7 @@ use serde_json::{Map, Value as Json};
 use super::plan::{FORMAT, Plan};
 use crate::cli::repeat;
 use crate::cli::study::Settings;
-use crate::context::{Error, Result, bail, ensure, error, warnings};
+use crate::context::{Error, ErrorKind, Result, bail, ensure, error, warnings};
 use crate::data::flatten::Units;
 use crate::formats::ledger::{Input, Listing, sha256};
 use crate::formats::{files_at, read_saved, write_bytes, write_once};
@@ -225,7 +224,7 @@ impl Sweep {
         let list = || folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect();
         let mut names: HashSet<String> = match list() {
             Err::<_, io::Error>(cause) if cause.kind() == io::ErrorKind::NotFound => HashSet::new(),
-            listed => listed.map_err(|cause| Error::io("read", &folder, &cause))?,
+            listed => listed.map_err(|cause| Error::cannot_read(&folder, &cause))?,
         };
         names.retain(|name| name.bytes().take_while(u8::is_ascii_hexdigit).count() == 20);
         Ok(names)
@@ -300,11 +299,9 @@ impl Sweep {
     }
 
     pub fn finished(&self, run: usize) -> Result<Finished> {
-        read(&self.point_file(run, "json")).map_err(|fault| match fault {
-            Error::Invalid(fault) if !fault.contains("newer availab") => {
-                error!("{fault}; delete that file, and the sweep does the run again")
-            }
-            fault => fault,
+        read(&self.point_file(run, "json")).map_err(|fault| match fault.kind() {
+            ErrorKind::NewerFormat => fault,
+            _ => fault.reworded(|cause| format!("{cause}; delete that file, and the sweep does the run again")),
         })
     }
 

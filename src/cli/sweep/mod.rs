@@ -22,8 +22,8 @@ use summary::Summary;
 
 use super::arguments::{Common, setting};
 use super::console::{self, Console};
-use super::{Stop, study};
-use crate::context::{Error, Result, ensure, words};
+use super::study;
+use crate::context::{Error, Result, ensure, error, words};
 use crate::formats::csv_bytes;
 use crate::report::stored::Recipe;
 use crate::report::{PAGE, Report, html, text};
@@ -65,13 +65,13 @@ fn shard(text: &str) -> std::result::Result<(usize, usize), String> {
     Ok((index % all, all))
 }
 
-pub fn run(arguments: &SweepArguments, common: &Common) -> std::result::Result<(), Stop> {
-    slurm::check_options(&arguments.array.sbatch).map_err(|fault| Stop::WrongUsage(fault.to_string()))?;
+pub fn run(arguments: &SweepArguments, common: &Common) -> Result<()> {
+    slurm::check_options(&arguments.array.sbatch).map_err(|fault| fault.in_usage())?;
     let plan = plan_of(arguments, common.seed())?;
     let folder = common.out.clone().unwrap_or_else(|| plan.usual_folder());
     let (sweep, is_restarted) = Sweep::open(folder, plan, arguments.restart)?;
     let outcome = carry_out(&sweep, arguments, common, is_restarted).and_then(|()| conclude(&sweep, arguments, common));
-    if outcome == Err(Error::Interrupted) {
+    if outcome.as_ref().is_err_and(Error::is_cancelled) {
         let finished = sweep.states()?.into_iter().filter(|&state| state == State::Finished).count();
         let hint = if arguments.restart { ", without --restart," } else { "" };
         console::aside(&format!(
@@ -82,7 +82,7 @@ pub fn run(arguments: &SweepArguments, common: &Common) -> std::result::Result<(
     Ok(outcome?)
 }
 
-fn plan_of(arguments: &SweepArguments, seed: u64) -> std::result::Result<Plan, Stop> {
+fn plan_of(arguments: &SweepArguments, seed: u64) -> Result<Plan> {
     let script = Script::study(&arguments.study)?;
     let mut session = Console::Silent.session(seed, Default::default());
     if !session.parses(script.text()) {
@@ -99,12 +99,11 @@ fn plan_of(arguments: &SweepArguments, seed: u64) -> std::result::Result<Plan, S
             ensure!(axes.iter().all(|axis| axis.name != *name), "it is varied twice; give all its values in one list");
             Axis::read(name, typed, default.map_or("", String::as_str))
         };
-        axes.push(read().map_err(|fault| Stop::WrongUsage(format!("--vary {name}: {fault}")))?);
+        axes.push(read().map_err(|fault| error!("--vary {name}: {fault}").in_usage())?);
     }
     study::check_names(&script, axes.iter().map(|axis| &axis.name).chain(settings.keys()))?;
     let recipe = Recipe { seed, settings, scripts: script.copies_with(script.imports()) };
-    Plan::new(recipe, axes, arguments.reps.map_or(1, |reps| reps as usize))
-        .map_err(|fault| Stop::WrongUsage(fault.to_string()))
+    Plan::new(recipe, axes, arguments.reps.map_or(1, |reps| reps as usize)).map_err(|fault| fault.in_usage())
 }
 
 fn carry_out(sweep: &Sweep, arguments: &SweepArguments, common: &Common, is_restarted: bool) -> Result<()> {

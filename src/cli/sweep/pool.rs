@@ -99,7 +99,7 @@ impl Pool<'_> {
         let output = self.in_own_process(run, threads)?;
         let reply: Reply = match serde_json::from_slice(&output.stdout) {
             Ok(reply) => reply,
-            Err(_) if output.status.code() == Some(130) || interrupt::requested() => return Err(Error::Interrupted),
+            Err(_) if output.status.code() == Some(130) || interrupt::requested() => return Err(Error::cancelled()),
             Err(_) => {
                 // A scheduler ends a job's processes one by one. If this one is next, the run did not fail.
                 if output.status.to_string().contains("SIGTERM") {

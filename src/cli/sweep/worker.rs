@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{Failed, Finished, Seen};
 use crate::cli::console::{self, Console};
-use crate::cli::{Stop, study};
-use crate::context::error;
+use crate::cli::study;
+use crate::context::{Result, error};
 use crate::formats::ledger::Rules;
 use crate::report::stored::{Recipe, Results, VERSION};
 
@@ -22,9 +22,9 @@ pub struct Request {
     pub writes_to: PathBuf,
 }
 
-pub type Reply = Result<(Finished, Vec<Seen>), Failed>;
+pub type Reply = std::result::Result<(Finished, Vec<Seen>), Failed>;
 
-pub fn serve() -> Result<(), Stop> {
+pub fn serve() -> Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line).map_err(|cause| error!("cannot read the request: {cause}"))?;
     let request = serde_json::from_str(&line).map_err(|cause| error!("cannot read the request: {cause}"))?;
@@ -37,12 +37,12 @@ pub fn serve() -> Result<(), Stop> {
     Ok(console::line(&serde_json::to_string(&reply).map_err(|cause| error!("{cause}"))?)?)
 }
 
-fn carry_out(Request { recipe, writes_to }: Request) -> Result<Reply, Stop> {
+fn carry_out(Request { recipe, writes_to }: Request) -> Result<Reply> {
     let rules = Rules { writes_to: Some(writes_to), refuses_pipes: true };
     let (outcome, account) = study::repeat(&recipe, Console::Silent, rules);
-    let report = match outcome.map_err(Stop::into_failure) {
+    let report = match outcome {
         Ok(report) => report,
-        Err(failure) if failure.interrupted => return Err(failure.into()),
+        Err(failure) if failure.is_cancelled() => return Err(failure),
         Err(failure) => return Ok(Err(Failed { error: failure.message().into(), in_full: failure.render(false) })),
     };
     if let Some(input) = account.unsteady.first() {

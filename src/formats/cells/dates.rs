@@ -5,7 +5,7 @@ use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;
 
 use super::numbers::Witness;
-use crate::context::{Result, bail, words};
+use crate::context::{Place, Result, error, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
@@ -207,7 +207,7 @@ pub struct OrderEvidence {
 }
 
 impl OrderEvidence {
-    pub fn observe(&mut self, text: &str, place: impl Fn() -> String) {
+    pub fn observe(&mut self, text: &str, place: impl Fn() -> Place) {
         let Some(unordered) = Unordered::of(text) else { return };
         let dates = ORDERS.map(|order| unordered.date(order));
         if dates == [None; 3] {
@@ -231,11 +231,9 @@ impl OrderEvidence {
         let Some(&order) = possible.first() else {
             let [(place, text), (other_place, other)] =
                 [0, 1].map(|order| self.against[order].clone().unwrap_or_default());
-            bail!(
-                "{place}: `{}` cannot have the day first, but `{}` ({other_place}) cannot have the month first; correct the file or give `time_format`",
+            return Err(error!("`{}` cannot have the day first, but `{}` ({other_place}) cannot have the month first; correct the file or give `time_format`",
                 words::shorten(&text),
-                words::shorten(&other)
-            );
+                words::shorten(&other)).at_row(place));
         };
         let doubt = possible[1..].iter().find_map(|&other| self.differing[order as usize][other as usize].as_ref());
         let Some((place, text)) = doubt else { return Ok(order) };
@@ -243,11 +241,12 @@ impl OrderEvidence {
             Unordered::of(text).map(|date| format!("`time_format: \"{}\"` ({})", date.time_format(order), order.name()))
         };
         let choices: Vec<String> = possible.iter().filter_map(choice).collect();
-        bail!(
-            "{place}: day and month cannot be told apart in `{}` or in any other date; give {}",
+        Err(error!(
+            "day and month cannot be told apart in `{}` or in any other date; give {}",
             words::shorten(text),
             choices.join(" or ")
         )
+        .at_row(place.clone()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets spell them. The decimal mark is decided over a whole column.
 
-use crate::context::{Result, bail, words};
+use crate::context::{Place, Result, error, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Decimal {
@@ -56,7 +56,7 @@ pub fn is_missing(text: &str) -> bool {
 }
 
 /// Where a cell was found, and its text.
-pub type Witness = Option<(String, String)>;
+pub type Witness = Option<(Place, String)>;
 
 #[derive(Debug, Clone, Default)]
 pub struct DecimalEvidence {
@@ -67,7 +67,7 @@ pub struct DecimalEvidence {
 
 impl DecimalEvidence {
     /// `1.234` counts as doubtful only where semicolons suggest a locale with decimal commas.
-    pub fn observe(&mut self, text: &str, semicolons: bool, place: impl FnOnce() -> String) {
+    pub fn observe(&mut self, text: &str, semicolons: bool, place: impl FnOnce() -> Place) {
         if !text.contains([',', '.']) || (self.only_point.is_some() && plain(text).is_some() && !semicolons) {
             return;
         }
@@ -92,17 +92,14 @@ impl DecimalEvidence {
     /// `elsewhere` is what the rest of the file proves.
     pub fn decide(&self, elsewhere: Option<Decimal>) -> Result<Decimal> {
         if let (Some((point_place, point)), Some((comma_place, comma))) = (&self.only_point, &self.only_comma) {
-            bail!(
-                "{comma_place}: `{comma}` has a decimal comma, but `{point}` ({point_place}) has a decimal point; give `decimal: \".\"` or `decimal: \",\"`"
-            );
+            return Err(error!("`{comma}` has a decimal comma, but `{point}` ({point_place}) has a decimal point; give `decimal: \".\"` or `decimal: \",\"`").at_row(comma_place.clone()));
         }
         match (self.proven(), &self.either, elsewhere) {
             (Some(decimal), ..) | (None, Some(_), Some(decimal)) => Ok(decimal),
-            (None, Some((place, text)), None) => {
-                bail!(
-                    "{place}: the mark in `{text}` could set off decimals or thousands; give `decimal: \".\"` or `decimal: \",\"`"
-                )
-            }
+            (None, Some((place, text)), None) => Err(error!(
+                "the mark in `{text}` could set off decimals or thousands; give `decimal: \".\"` or `decimal: \",\"`"
+            )
+            .at_row(place.clone())),
             (None, None, _) => Ok(Decimal::Point),
         }
     }

@@ -8,7 +8,7 @@ use csv::StringRecord;
 use super::blocks::{self, Lines};
 use super::dialect::{self, Dialect};
 use super::{host_named_by, recordings};
-use crate::context::{Result, bail, ensure, error, warn};
+use crate::context::{Place, Result, ensure, error, warn};
 use crate::formats::files::ledger::stored_at;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::options::TextOptions;
@@ -81,7 +81,7 @@ impl Lines for Delimited {
                 Ok(more) => ensure!(more, "{}: the file ends inside a quoted value", self.name()),
                 Err(csv::ErrorKind::Io(cause)) => return Err(self.source.read_fault(&cause)),
                 Err(csv::ErrorKind::Utf8 { .. }) => return Err(self.source.not_text(last_line)),
-                Err(other) => return Err(error!("{}: {other:?}", self.place(last_line))),
+                Err(other) => return Err(error!("{other:?}").at_row(self.place(last_line))),
             }
             if record.as_slice() == END_MARK {
                 return reader.records().next().map_or(Ok(()), |_| Err(self.source.not_text(last_line)));
@@ -89,7 +89,7 @@ impl Lines for Delimited {
             let spans_lines = last_line > lines_above + lines_before;
             let number = last_line - if spans_lines { record.as_slice().matches('\n').count() } else { 0 };
             if spans_lines && record.as_slice().ends_with(&ending) {
-                bail!("{}: a quote opens here and never closes", self.place(number + 1));
+                return Err(error!("a quote opens here and never closes").at_row(self.place(number + 1)));
             }
             dialect::close_up(&mut record, separator);
             if !self.row(number, Cells::Record(&record)).map_or(Ok(true), &mut *visit)? {
@@ -112,7 +112,7 @@ impl Rows for Delimited {
         &self.dialect.header
     }
 
-    fn place(&self, number: usize) -> String {
+    fn place(&self, number: usize) -> Place {
         self.source.place(number)
     }
 

@@ -12,7 +12,7 @@ use serde_json::{Deserializer, Value};
 
 use super::json_shape::{Outline, Search, Stream, transposed};
 use super::{host_named_by, json_lines};
-use crate::context::{Result, bail, ensure, error, words};
+use crate::context::{Place, Result, bail, ensure, error, words};
 use crate::formats::files::paths::lowercase_name;
 use crate::formats::files::text_file::{LONGEST_LINE, TextFile};
 use crate::formats::rows::column_names::{HOST, key, names_a_role};
@@ -73,7 +73,7 @@ impl Json {
             let record = match record {
                 Ok(record) => record,
                 Err(why) => {
-                    first_fault.get_or_insert_with(|| error!("{}: {why}", json.place(number)));
+                    first_fault.get_or_insert_with(|| error!("{why}").at_row(json.place(number)));
                     return Ok(true);
                 }
             };
@@ -94,6 +94,7 @@ impl Json {
             let is_sparse = header.len() > SPARSEST && header.len() * records > SPARSEST * values;
             ensure!(
                 !is_sparse,
+                PastLimit,
                 "{}: the records share hardly any keys; the limit is {SPARSEST} columns for each value in a record",
                 json.name()
             );
@@ -135,7 +136,7 @@ impl Json {
                 }
                 Ok(true)
             });
-            outcome == Ok(true)
+            matches!(outcome, Ok(true))
         };
         let path = if let Shape::Wrapped { path, .. } = &self.shape { &path[..] } else { &[] };
         let mut parsed = Ok(());
@@ -267,8 +268,8 @@ impl Rows for Json {
         &self.header
     }
 
-    fn place(&self, number: usize) -> String {
-        format!("{}, {} {number}", self.name(), if self.has_lines { "line" } else { "record" })
+    fn place(&self, number: usize) -> Place {
+        Place::in_file(&self.source.path, if self.has_lines { "line" } else { "record" }, number)
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
@@ -291,11 +292,9 @@ impl Rows for Json {
                 }
             });
             if let Some(name) = clash {
-                return Err(error!(
-                    "{}: two keys both give the column `{}`",
-                    self.place(number),
-                    words::shorten(&name)
-                ));
+                return Err(
+                    error!("two keys both give the column `{}`", words::shorten(&name)).at_row(self.place(number))
+                );
             }
             cells.clear();
             for text in &mut texts {

@@ -46,16 +46,20 @@ impl Container {
         let ending = extension(Path::new(&lowercase_name(path)));
         Ok(match (&start[..], ending.as_str()) {
             (_, "xlsb" | "numbers") => {
-                bail!("{}: .{ending} files cannot be read; save the sheet as .xlsx or CSV", path.display())
+                bail!(WrongFormat, "{}: .{ending} files cannot be read; save the sheet as .xlsx or CSV", path.display())
             }
             (_, "bz2" | "xz" | "tar" | "tgz" | "7z") => {
-                bail!("{}: .{ending} files cannot be read; unpack it first", path.display())
+                bail!(WrongFormat, "{}: .{ending} files cannot be read; unpack it first", path.display())
             }
             ([b'P', b'A', b'R', b'1', 0..0x20, ..], _) => Self::Parquet,
             ([b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..], _) | (_, "xlsx" | "ods") => Self::Workbook,
             // Many programs export text or a web page under this ending, for Excel to open.
             (_, "xls") if TextFile::new(path, options.encoding).opening()?.trim_start().starts_with('<') => {
-                bail!("{} is a web page or XML, not a workbook; open it and save it as .xlsx or CSV", path.display())
+                bail!(
+                    WrongFormat,
+                    "{} is a web page or XML, not a workbook; open it and save it as .xlsx or CSV",
+                    path.display()
+                )
             }
             (_, "parquet") => Self::Parquet,
             (_, "json" | "jsonl" | "ndjson") => Self::Json,
@@ -81,7 +85,7 @@ impl Container {
         ];
         let kind = ["delimited text", "JSON", "a workbook", "Parquet"][self as usize];
         match given_and_used.iter().find(|(_, given, used)| *given && !used) {
-            Some((name, ..)) => bail!("the option `{name}` has no meaning for {kind}"),
+            Some((name, ..)) => bail!(BadArgument, "the option `{name}` has no meaning for {kind}"),
             None => Ok(()),
         }
     }

@@ -15,7 +15,7 @@ use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 use super::arrow_types::{self, Meaning};
 use super::host_named_by;
 use crate::context::progress::Progress;
-use crate::context::{Result, ensure, warn, words};
+use crate::context::{Place, Result, ensure, warn, words};
 use crate::data::Value;
 use crate::formats::files::paths::lowercase_name;
 use crate::formats::files::unpack;
@@ -92,8 +92,8 @@ impl Rows for Parquet {
         &self.header
     }
 
-    fn place(&self, number: usize) -> String {
-        format!("{}, row {number}", self.name())
+    fn place(&self, number: usize) -> Place {
+        Place::in_file(&self.path, "row", number)
     }
 
     fn is_text(&self, column: usize) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use csv::StringRecord;
 use percent_encoding::percent_decode_str;
 
-use crate::context::Result;
+use crate::context::{Place, Result};
 use crate::formats::files::paths::partition_of;
 use crate::formats::rows::row::{Cells, Row, Rows};
 
@@ -41,7 +41,7 @@ impl Rows for Partitioned {
         &self.header
     }
 
-    fn place(&self, number: usize) -> String {
+    fn place(&self, number: usize) -> Place {
         self.rows.place(number)
     }
 

@@ -10,7 +10,7 @@ use csv::StringRecord;
 use super::book::Book;
 use super::dialect::{self, Dialect};
 use super::host_named_by;
-use crate::context::{Result, bail, error, warn, words};
+use crate::context::{Place, Result, bail, error, warn, words};
 use crate::formats::rows::options::{ColumnRef, TextOptions};
 use crate::formats::rows::row::{Cells, Row, Rows};
 
@@ -102,8 +102,8 @@ impl Rows for Sheet {
         &self.dialect.header
     }
 
-    fn place(&self, number: usize) -> String {
-        format!("{}, row {number}", self.name())
+    fn place(&self, number: usize) -> Place {
+        Place::in_file(&self.path, &format!("sheet `{}`, row", words::shorten(&self.name)), number)
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {

@@ -39,7 +39,7 @@ impl Input {
             }
             Ok(Self { path: path.display().to_string(), bytes, sha256: hex::encode(hasher.finalize()) })
         };
-        hash().map_err(|cause| interrupt::check().err().unwrap_or_else(|| Error::io("read", path, &cause)))
+        hash().map_err(|cause| interrupt::check().err().unwrap_or_else(|| Error::cannot_read(path, &cause)))
     }
 
     pub fn is_piped(&self) -> bool {

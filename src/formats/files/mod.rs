@@ -2,6 +2,7 @@
 
 pub mod atomic;
 pub mod drafts;
+pub mod faults;
 pub mod ledger;
 pub mod paths;
 pub mod pipes;

@@ -53,12 +53,12 @@ pub fn is_aside(name: &str) -> bool {
 /// `None` if the path is neither a folder nor a pattern.
 fn entries_at(path: &Path) -> Result<Option<Vec<PathBuf>>> {
     if let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists()) {
-        let matches =
-            glob::glob(pattern).map_err(|cause| error!("`{pattern}` is not a valid pattern: {}", cause.msg))?;
-        let matches = matches.map(|found| found.map_err(|cause| Error::io("read", cause.path(), cause.error())));
+        let matches = glob::glob(pattern)
+            .map_err(|cause| error!(BadArgument, "`{pattern}` is not a valid pattern: {}", cause.msg))?;
+        let matches = matches.map(|found| found.map_err(|cause| Error::cannot_read(cause.path(), cause.error())));
         return matches.collect::<Result<_>>().map(Some);
     }
-    path.is_dir().then(|| listing(path).map_err(|cause| Error::io("read", path, &cause))).transpose()
+    path.is_dir().then(|| listing(path).map_err(|cause| Error::cannot_read(path, &cause))).transpose()
 }
 
 /// The files that a run whose writes are diverted has put there, by the names that it gave them.

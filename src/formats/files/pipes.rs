@@ -19,7 +19,7 @@ static SPOOLED: LazyLock<Mutex<HashMap<PathBuf, TempPath>>> = LazyLock::new(Mute
 
 /// The same, unknown to the ledger.
 pub fn original_at(path: &Path) -> Result<PathBuf> {
-    let cannot_read = |cause| interrupt::check().err().unwrap_or_else(|| Error::io("read", path, &cause));
+    let cannot_read = |cause| interrupt::check().err().unwrap_or_else(|| Error::cannot_read(path, &cause));
     if !is_piped(path) {
         ensure!(
             path.metadata().map_err(cannot_read)?.is_file(),

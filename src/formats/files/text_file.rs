@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
 
 use super::unpack;
-use crate::context::{Error, Result, error};
+use crate::context::{Error, Place, Result, error};
 
 pub const LONGEST_LINE: usize = 64 << 20;
 const BUFFER: usize = 1 << 16;
@@ -51,6 +51,7 @@ impl TextFile {
     pub fn json<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
         serde_json::from_reader(BufReader::new(self.text()?)).map_err(|cause| match cause.is_data() {
             true => error!(
+                WrongFormat,
                 "{} is not {what}: {}",
                 self.path.display(),
                 cause.to_string().chars().take(200).collect::<String>()
@@ -61,15 +62,17 @@ impl TextFile {
 
     pub fn json_fault(&self, cause: serde_json::Error) -> Error {
         let (name, words) = (self.path.display(), cause.to_string().chars().take(200).collect::<String>());
-        match cause.classify() {
+        let line = Some(cause.line()).filter(|&line| line > 0);
+        let fault = match cause.classify() {
             serde_json::error::Category::Io => self.read_fault(&cause.into()),
             serde_json::error::Category::Eof => error!("{name}: the JSON is cut short, at line {}", cause.line()),
             _ if words.starts_with("recursion limit") => {
-                error!("{name}: the JSON is nested deeper than the limit of 128 levels")
+                error!(PastLimit, "{name}: the JSON is nested deeper than the limit of 128 levels")
             }
             _ if words.starts_with("invalid unicode") => self.not_text(cause.line()),
             _ => error!("{name} cannot be read as JSON: {words}"),
-        }
+        };
+        fault.at_line(Some(self.path.clone()), line)
     }
 
     /// Calls `visit` with each line's number and text until it returns false. Joined files keep no byte-order marks.
@@ -91,15 +94,13 @@ impl TextFile {
         Ok(())
     }
 
-    pub fn place(&self, line: usize) -> String {
-        format!("{}, line {line}", self.path.display())
+    pub fn place(&self, line: usize) -> Place {
+        Place::in_file(&self.path, "line", line)
     }
 
     pub fn not_text(&self, line: usize) -> Error {
         error!(
-            "{}: this is not UTF-8 text; if the file is text in another encoding, name it, as in `encoding: \"windows-1252\"`",
-            self.place(line)
-        )
+            "this is not UTF-8 text; if the file is text in another encoding, name it, as in `encoding: \"windows-1252\"`").at_row(self.place(line))
     }
 
     pub fn read_fault(&self, cause: &io::Error) -> Error {

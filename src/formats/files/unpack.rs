@@ -79,7 +79,7 @@ pub fn seekable(path: &Path) -> Result<File> {
 }
 
 pub fn fault(path: &Path, cause: &io::Error) -> Error {
-    crate::context::interrupt::check().err().unwrap_or_else(|| Error::io("read", path, cause))
+    crate::context::interrupt::check().err().unwrap_or_else(|| Error::cannot_read(path, cause))
 }
 
 struct Metered {

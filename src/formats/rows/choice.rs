@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::options::ColumnRef;
 use super::row::{Blocks, Row, Rows};
-use crate::context::{Result, warn, words};
+use crate::context::{Place, Result, warn, words};
 use crate::data::Value;
 use crate::formats::cells::numbers;
 
@@ -140,7 +140,7 @@ impl Rows for Chosen<'_> {
         self.rows.header()
     }
 
-    fn place(&self, number: usize) -> String {
+    fn place(&self, number: usize) -> Place {
         self.rows.place(number)
     }
 

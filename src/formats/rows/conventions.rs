@@ -2,7 +2,7 @@
 
 use super::options::TimeOptions;
 use super::row::{Row, Rows};
-use crate::context::Result;
+use crate::context::{Place, Result};
 use crate::formats::cells::dates::{DateOrder, OrderEvidence};
 use crate::formats::cells::numbers::{Decimal, DecimalEvidence};
 
@@ -20,7 +20,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> String) {
+    pub fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> Place) {
         self.order.observe(text, &place);
         self.decimal.observe(text, semicolons, &place);
     }

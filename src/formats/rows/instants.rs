@@ -3,7 +3,7 @@
 use super::conventions::Evidence;
 use super::options::TimeOptions;
 use super::times::TimeReader;
-use crate::context::{Result, bail, words};
+use crate::context::{Place, Result, bail, words};
 use crate::data::Value;
 use crate::formats::cells::numbers;
 
@@ -13,7 +13,7 @@ pub fn parse_instants(values: &[Value], options: &TimeOptions) -> Result<Vec<f64
     for (index, value) in values.iter().enumerate().filter(|_| options.format.is_none()) {
         if let Value::Text(text) = value {
             evidence.observe(text.trim(), false, || {
-                if values.len() == 1 { "the date".into() } else { format!("item {index}") }
+                Place::called(if values.len() == 1 { "the date".into() } else { format!("item {index}") })
             });
         }
     }

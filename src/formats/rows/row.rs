@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::options::ColumnRef;
-use crate::context::{Error, Result, bail, ensure, error, warn, words};
+use crate::context::{Error, Place, Result, bail, ensure, error, warn, words};
 use crate::data::{Table, invisible};
 use crate::formats::cells::spreadsheet::{is_lost_value, lost_value, unguarded};
 use crate::formats::files::paths;
@@ -18,7 +18,7 @@ pub trait Rows {
 
     fn header(&self) -> &[String];
 
-    fn place(&self, number: usize) -> String;
+    fn place(&self, number: usize) -> Place;
 
     /// Whether the separator suggests a locale that writes decimal commas.
     fn has_semicolons(&self) -> bool {
@@ -226,18 +226,19 @@ impl Tally {
         Self { skip_bad_rows, ..Self::default() }
     }
 
-    pub fn count(&mut self, outcome: Result<()>, place: impl FnOnce() -> String) -> Result<()> {
+    pub fn count(&mut self, outcome: Result<()>, place: impl FnOnce() -> Place) -> Result<()> {
         self.rows += 1;
         match outcome {
-            Err(fault @ Error::Invalid(_)) if self.skip_bad_rows => {
+            Err(fault) if fault.is_cancelled() => Err(fault),
+            Err(fault) if self.skip_bad_rows => {
                 self.skipped += 1;
-                self.first_fault.get_or_insert_with(|| fault.at(place()));
+                self.first_fault.get_or_insert_with(|| fault.at_row(place()));
                 Ok(())
             }
-            Err(Error::Invalid(cause)) => {
-                bail!("{}: {cause}\nTo leave such rows out, give `bad_rows: \"skip\"`.", place())
-            }
-            other => other,
+            Err(fault) => Err(fault
+                .at_row(place())
+                .reworded(|cause| format!("{cause}\nTo leave such rows out, give `bad_rows: \"skip\"`."))),
+            Ok(()) => Ok(()),
         }
     }
 
@@ -254,7 +255,9 @@ impl Tally {
 
     pub fn finish(&self) -> Result<()> {
         if let Some(first) = &self.first_fault {
-            ensure!(self.skipped < self.rows, "no row could be read; the first fault: {first}");
+            if self.skipped == self.rows {
+                return Err(first.clone().at("no row could be read; the first fault"));
+            }
             warn(format!(
                 "skipped {} of {}; the first: {first}",
                 words::count(self.skipped, "bad row"),
@@ -289,8 +292,8 @@ impl Rows for TableRows<'_> {
         &self.header
     }
 
-    fn place(&self, number: usize) -> String {
-        format!("row {number}")
+    fn place(&self, number: usize) -> Place {
+        Place::called(format!("row {number}"))
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::context::{Result, ensure, error, warn, words};
+use crate::context::{Place, Result, ensure, error, warn, words};
 use crate::data::{self, Column, Table, Text, Value, invisible};
 use crate::formats::cells::numbers::{self, Decimal, DecimalEvidence, Witness};
 use crate::formats::containers;
+use crate::formats::files::faults::reading;
 use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::column_names::names_identifier;
 use crate::formats::rows::options::{ColumnRef, TextOptions};
@@ -41,9 +42,11 @@ enum Filling {
 }
 
 pub fn read_table(path: &Path, options: &TableOptions) -> Result<Table> {
-    ensure!(!path.is_dir(), "{} is a folder; read_table reads one file", path.display());
-    let file = containers::open(path, &options.text, &|_| false)?;
-    options.choice.apply(&[&*file], |chosen| read(chosen[0], options))
+    reading(path, || {
+        ensure!(!path.is_dir(), "{} is a folder; read_table reads one file", path.display());
+        let file = containers::open(path, &options.text, &|_| false)?;
+        options.choice.apply(&[&*file], |chosen| read(chosen[0], options))
+    })
 }
 
 fn read(file: &dyn Rows, options: &TableOptions) -> Result<Table> {
@@ -62,7 +65,7 @@ fn read(file: &dyn Rows, options: &TableOptions) -> Result<Table> {
         for (column, filling) in fillings.iter_mut().enumerate().filter(|_| row.check_width(header).is_ok()) {
             let text = row.get(column).unwrap_or_default();
             let text = if surveys[column].spellings.is_some() { invisible::removed(text) } else { text.into() };
-            filling.push(&text).map_err(|fault| fault.at(file.place(row.number)))?;
+            filling.push(&text).map_err(|fault| fault.at_row(file.place(row.number)))?;
         }
         Ok(true)
     })?;
@@ -127,7 +130,7 @@ fn infinity(text: &str) -> Option<f64> {
 }
 
 impl Survey {
-    fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> String) {
+    fn observe(&mut self, text: &str, semicolons: bool, place: impl Fn() -> Place) {
         const DIGITS_OF_A_FLOAT: usize = 15;
         if numbers::is_missing(text) {
         } else if numbers::is_number(text) || infinity(text).is_some() {

@@ -72,6 +72,7 @@ pub fn recognises(finder: &Finder, options: &TraceOptions) -> Result<bool> {
 pub fn find_columns(columns: &mut Columns, finder: &Finder, options: &TraceOptions) -> Result<()> {
     ensure!(
         options.time.is_none() || options.duration.is_none(),
+        BadArgument,
         "a life table has one column of ages; give the `duration` option alone"
     );
     let (given, ages) = (options.duration.clone().or(options.time.clone()), ages(finder));

@@ -143,7 +143,9 @@ impl TraceOptions {
             ("from", self.assembly.from.is_some(), !is_life_table),
         ];
         match given_and_used.iter().find(|(_, given, used)| *given && !used) {
-            Some((name, ..)) => bail!("the option `{name}` has no meaning in the layout \"{}\"", layout.name()),
+            Some((name, ..)) => {
+                bail!(BadArgument, "the option `{name}` has no meaning in the layout \"{}\"", layout.name())
+            }
             None => Ok(()),
         }
     }

@@ -9,6 +9,7 @@ use super::presets::{self, avt, fta, google, prometheus, sacctmgr, simgrid, skyp
 use crate::context::{Result, ensure, warn, warnings};
 use crate::data::{Record, Table, Value};
 use crate::formats::containers;
+use crate::formats::files::faults::reading_rows;
 use crate::formats::files::paths::files_at;
 use crate::formats::rows::row::{TableRows, Tally};
 use crate::formats::rows::time_units::{warn_of_short_span, warn_of_unlikely_unit};
@@ -24,6 +25,7 @@ pub fn read_trace(path: &Path, options: &TraceOptions) -> Result<Trace> {
         let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
         assemble(read(options)?, origin, options, &read).map_err(|fault| fault.at(path.display()))
     })
+    .map_err(|fault| fault.in_file(path))
 }
 
 fn read_files(files: &[PathBuf], layout: Option<FileLayout>, options: &TraceOptions) -> Result<Reading> {
@@ -55,7 +57,7 @@ pub fn trace_from_table(table: &Table, options: &TraceOptions) -> Result<Trace> 
         None => from_rows::read(&[&TableRows::new(table)], options),
     };
     let origin = Record::new().with("source", Value::Missing).with("files", Value::count(0));
-    with_warnings(|| assemble(read(options)?, origin, options, &read))
+    reading_rows(|| with_warnings(|| assemble(read(options)?, origin, options, &read)))
 }
 
 /// Keeps the warnings in the trace's `reading` too, where a script can act on them.

@@ -82,7 +82,7 @@ impl Columns {
                 columns.state = finder.require(STATE, &options.state)?;
                 finder.check_whole_time(&options.time)?;
             }
-            _ => bail!("the layout \"{}\" is for files only", layout.name()),
+            _ => bail!(BadArgument, "the layout \"{}\" is for files only", layout.name()),
         }
         columns.check_header(rows.header())?;
         // In a life table, a column such as `node` is where a unit served, and each row is a unit of its own.
@@ -134,7 +134,11 @@ impl Columns {
         match end {
             SpanEnd::Duration(duration) => self.duration = Some(duration),
             SpanEnd::Time(end) => {
-                ensure!(options.duration_unit.is_none(), "the option `duration_unit` goes with `duration`");
+                ensure!(
+                    options.duration_unit.is_none(),
+                    BadArgument,
+                    "the option `duration_unit` goes with `duration`"
+                );
                 let nested = format!("{}.", header[end]);
                 let is_other_end = |&column: &usize| {
                     let is_synonym = options.end.is_none() && END.contains(&finder.keys[column].as_str());

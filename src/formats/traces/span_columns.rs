@@ -91,6 +91,7 @@ pub fn only_time(finder: &Finder, given: &Option<ColumnRef>, role: Role, options
 pub fn find(finder: &Finder, options: &TraceOptions) -> Result<(usize, SpanEnd)> {
     ensure!(
         options.end.is_none() || options.duration.is_none(),
+        BadArgument,
         "give the `end` option or the `duration` option, not both"
     );
     let with_duration = || {

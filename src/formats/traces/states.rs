@@ -116,7 +116,7 @@ impl StateReader {
         {
             for word in given {
                 if let Some(other) = given_meanings.insert(canonical(word), state).filter(|&other| other != state) {
-                    bail!("`{word}` cannot mean both {} and {}", other.name(), state.name());
+                    bail!(BadArgument, "`{word}` cannot mean both {} and {}", other.name(), state.name());
                 }
                 let truth = truth(word).filter(|_| state != State::Unknown);
                 truth_means = truth.map(|truth| if truth { state } else { opposite(state) }).or(truth_means);

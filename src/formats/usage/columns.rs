@@ -31,7 +31,9 @@ impl UsageColumns {
         finder.check_whole_time(&options.time)?;
         let clock = options.clock.as_ref().map(|clock| rows.position(clock)).transpose()?;
         let host = match (&options.host, options.layout) {
-            (Some(_), Some(UsageLayout::Wide)) => bail!("the option `host` has no meaning in the layout \"wide\""),
+            (Some(_), Some(UsageLayout::Wide)) => {
+                bail!(BadArgument, "the option `host` has no meaning in the layout \"wide\"")
+            }
             (None, Some(UsageLayout::Wide)) => Vec::new(),
             (Some(given), _) => finder.all(given)?,
             (None, _) => Vec::from_iter(finder.find(HOST, None)?),

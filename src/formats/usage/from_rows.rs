@@ -138,12 +138,11 @@ fn survey(
                 let is_percentage =
                     numbers::plain(text).is_none_or(|number| number != 0.0).then_some(percentage.is_some());
                 *has_percentages = has_percentages.or(is_percentage);
-                ensure!(
-                    is_percentage.is_none() || is_percentage == *has_percentages || columns.layout == UsageLayout::Tidy,
-                    "{}: column `{}` mixes percentages with plain numbers, which may be shares of 1; spell them alike",
-                    place(),
-                    words::shorten(&rows.header()[column])
-                );
+                if is_percentage.is_some() && is_percentage != *has_percentages && columns.layout != UsageLayout::Tidy {
+let name = words::shorten(&rows.header()[column]);
+let fault = error!("column `{name}` mixes percentages with plain numbers, which may be shares of 1; spell them alike");
+return Err(fault.at_row(place()));
+}
             } else {
                 *texts += 1;
                 if nearly.is_none() && (text.starts_with(|c: char| c.is_ascii_digit()) || is_lost_value(text)) {

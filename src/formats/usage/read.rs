@@ -8,6 +8,7 @@ use super::options::{CapacitySource, ResourceSource, UsageLayout, UsageOptions};
 use crate::context::{Result, ensure, error, warn, words};
 use crate::data::{Record, Table, Value};
 use crate::formats::containers::{self, host_named_by};
+use crate::formats::files::faults::{reading, reading_rows};
 use crate::formats::files::paths::files_at;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::column_names::{is_bare, names_host_or_time};
@@ -18,25 +19,29 @@ use crate::formats::traces::presets::prometheus;
 use crate::trace::usage::{Capacity, Formula, ProbeLog, Usage};
 
 pub fn read_usage(path: &Path, options: &UsageOptions) -> Result<Usage> {
-    let files = files_at(path)?;
-    let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
-    let is_reply = prometheus::recognises(&TextFile::new(&files[0], options.text.encoding).opening()?);
-    if options.layout.map_or(is_reply, |layout| layout == UsageLayout::Prometheus) {
-        let formulas = options.resources.as_deref().map(|resources| formulas(resources, None)).transpose()?;
-        return assemble(replies(&files, options)?, formulas, origin, options)
-            .map_err(|fault| fault.at(path.display()));
-    }
-    let is_wanted = |cell: &str| names_host_or_time(cell) || names_a_resource(cell);
-    from_rows(&containers::borrowed(&containers::open_all(&files, &options.text, &is_wanted)?), origin, options)
+    reading(path, || {
+        let files = files_at(path)?;
+        let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
+        let is_reply = prometheus::recognises(&TextFile::new(&files[0], options.text.encoding).opening()?);
+        if options.layout.map_or(is_reply, |layout| layout == UsageLayout::Prometheus) {
+            let formulas = options.resources.as_deref().map(|resources| formulas(resources, None)).transpose()?;
+            return assemble(replies(&files, options)?, formulas, origin, options)
+                .map_err(|fault| fault.at(path.display()));
+        }
+        let is_wanted = |cell: &str| names_host_or_time(cell) || names_a_resource(cell);
+        from_rows(&containers::borrowed(&containers::open_all(&files, &options.text, &is_wanted)?), origin, options)
+    })
 }
 
 pub fn usage_from_table(table: &Table, options: &UsageOptions) -> Result<Usage> {
-    ensure!(table.len() > 0, "there are no rows of data");
-    from_rows(
-        &[&TableRows::new(table)],
-        Record::new().with("source", Value::Missing).with("files", Value::count(0)),
-        options,
-    )
+    reading_rows(|| {
+        ensure!(table.len() > 0, "there are no rows of data");
+        from_rows(
+            &[&TableRows::new(table)],
+            Record::new().with("source", Value::Missing).with("files", Value::count(0)),
+            options,
+        )
+    })
 }
 
 fn from_rows(sources: &[&dyn Rows], origin: Record, options: &UsageOptions) -> Result<Usage> {
@@ -73,7 +78,9 @@ fn formulas(resources: &[ResourceSource], long: Option<(&dyn Rows, &UsageColumns
         }
         (Some((rows, _)), _) => rows.position(column).map(|column| resource_of_column(rows.header(), column)),
         (None, ColumnRef::Name(name)) => Ok(name.clone()),
-        (None, ColumnRef::Index(_)) => Err(error!("in this layout, `resources` takes names and not indices")),
+        (None, ColumnRef::Index(_)) => {
+            Err(error!(BadArgument, "in this layout, `resources` takes names and not indices"))
+        }
     };
     let formula = |ResourceSource { name, columns, capacity }: &ResourceSource| {
         let terms: Vec<String> = columns.iter().map(name_of).collect::<Result<_>>()?;
@@ -97,13 +104,14 @@ fn formulas(resources: &[ResourceSource], long: Option<(&dyn Rows, &UsageColumns
         };
         Ok(Formula { name: name.as_str().into(), terms, capacity })
     };
-    ensure!(!resources.is_empty(), "`resources` names none");
+    ensure!(!resources.is_empty(), BadArgument, "`resources` names none");
     resources.iter().map(formula).collect()
 }
 
 fn replies(files: &[PathBuf], options: &UsageOptions) -> Result<SampleReading> {
     ensure!(
         options.time.is_none() && options.times.unit.is_none_or(|unit| unit == 1.0) && options.times.format.is_none(),
+        BadArgument,
         "a Prometheus reply has its own times, in seconds; leave out `time`, `unit` and `time_format`"
     );
     let (mut log, mut tally, mut counter) = (ProbeLog::default(), Tally::default(), None);

@@ -3,10 +3,11 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
-use crate::context::{Result, ensure, error, words};
+use crate::context::{ErrorKind, Result, ensure, error, words};
 use crate::data::{Record, Table, Value};
 use crate::formats::cells::numbers::{self, Decimal, DecimalEvidence};
 use crate::formats::containers;
+use crate::formats::files::faults::{reading, reading_rows};
 use crate::formats::files::paths::files_at;
 use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::column_names::{HOST, Role, TIME, check_unit_in_name, key};
@@ -53,22 +54,30 @@ struct Columns {
 }
 
 pub fn read_work(path: &Path, options: &WorkOptions) -> Result<WorkTrace> {
-    let is_wanted = |cell: &str| [HOST, TASK, TIME, OPERATIONS].iter().any(|role| role.contains(&key(cell).0.as_str()));
-    let opened = containers::open_all(&files_at(path)?, &options.text, &is_wanted)?;
-    options
-        .choice
-        .apply(&containers::borrowed(&opened), |chosen| read(chosen, path.display().to_string().into(), options))
+    reading(path, || {
+        let is_wanted =
+            |cell: &str| [HOST, TASK, TIME, OPERATIONS].iter().any(|role| role.contains(&key(cell).0.as_str()));
+        let opened = containers::open_all(&files_at(path)?, &options.text, &is_wanted)?;
+        options
+            .choice
+            .apply(&containers::borrowed(&opened), |chosen| read(chosen, path.display().to_string().into(), options))
+    })
 }
 
 pub fn work_from_table(table: &Table, options: &WorkOptions) -> Result<WorkTrace> {
-    ensure!(table.len() > 0, "there are no rows of data");
-    options.choice.apply(&[&TableRows::new(table)], |chosen| read(chosen, Value::Missing, options))
+    reading_rows(|| {
+        ensure!(table.len() > 0, "there are no rows of data");
+        options.choice.apply(&[&TableRows::new(table)], |chosen| read(chosen, Value::Missing, options))
+    })
 }
 
 impl Columns {
     fn of(rows: &dyn Rows, options: &WorkOptions) -> Result<Self> {
         let finder = Finder::new(rows);
-        let operations = finder.require(OPERATIONS, &options.operations)?;
+        let operations = finder.require(OPERATIONS, &options.operations).map_err(|fault| {
+            // Without this column, the file is some other kind of log.
+            if finder.has(OPERATIONS, &options.operations) { fault } else { fault.with_kind(ErrorKind::WrongFormat) }
+        })?;
         finder.check_whole_time(&options.time)?;
         let time_names = if finder.find(TIME, None).is_ok_and(|found| found.is_none()) { END_TIME } else { TIME };
         Ok(Self {

@@ -71,6 +71,7 @@ impl Rule {
         let longest = usage.hosts().iter().map(|probes| probes.times.len()).max().unwrap_or(0);
         ensure!(
             longest >= self.history,
+            TooLittleData,
             "the `history` takes {} samples, but no host has more than {longest}; watch for longer, or shorten it",
             self.history
         );

@@ -31,7 +31,7 @@ pub fn plot_histogram(
     warn_of_hidden_zeros(durations, &lengths);
     // Rice's rule.
     let bins = bins.unwrap_or_else(|| (2.0 * (durations.len() as f64).cbrt()).clamp(5.0, 60.0) as usize);
-    ensure!(bins <= 1000, "{bins} bins are too many; the limit is 1,000");
+    ensure!(bins <= 1000, PastLimit, "{bins} bins are too many; the limit is 1,000");
     let edges = edges(&lengths, bins);
     let bar = |bin: usize| {
         // The first bar also takes the few positive values that lie left of a log axis.
@@ -76,12 +76,13 @@ pub fn plot_hazard(
     durations.check_not_negative()?;
     ensure!(
         durations.pairs().any(|(x, censored)| x > 0.0 && !censored),
+        TooLittleData,
         "a hazard needs at least one complete value above zero"
     );
     let lengths = Lengths::of(durations, styling);
     warn_of_hidden_zeros(durations, &lengths);
     let bins = bins.unwrap_or(30);
-    ensure!(bins <= 1000, "{bins} bins are too many; the limit is 1,000");
+    ensure!(bins <= 1000, PastLimit, "{bins} bins are too many; the limit is 1,000");
     let edges = edges(&lengths, bins);
 
     // For each bin: how many ended in it, how many left in it, and the time that those spent in it.

@@ -37,7 +37,7 @@ impl Figure {
             if self.0.strips.is_empty() { 390 } else { 110 + (22 * rows).clamp(80, (11 * rows).clamp(400, 660)) };
         let mut svg = String::new();
         let canvas = SVGBackend::with_string(&mut svg, (zoomed(WIDTH), zoomed(height))).into_drawing_area();
-        draw(&self.0, title, canvas).map_err(|cause| error!("cannot draw the figure: {cause}"))?;
+        draw(&self.0, title, canvas).map_err(|cause| error!(Internal, "cannot draw the figure: {cause}"))?;
         let size = |zoom| format!("width=\"{}\" height=\"{}\"", WIDTH * zoom, height * zoom);
         Ok(svg.replacen(&size(ZOOM), &format!("{} stroke-linejoin=\"round\"", size(1)), 1))
     }

@@ -20,7 +20,7 @@ impl Figure {
     }
 
     pub fn as_pdf(svg: &str) -> Result<Vec<u8>> {
-        pdf(svg).map_err(|cause| error!("cannot convert a figure to PDF: {cause}"))
+        pdf(svg).map_err(|cause| error!(Internal, "cannot convert a figure to PDF: {cause}"))
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
@@ -38,7 +38,8 @@ impl Figure {
         }
         write_bytes(
             path,
-            &convert(&svg).map_err(|cause| error!("cannot convert the figure for {}: {cause}", path.display()))?,
+            &convert(&svg)
+                .map_err(|cause| error!(Internal, "cannot convert the figure for {}: {cause}", path.display()))?,
         )
     }
 }

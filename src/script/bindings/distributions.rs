@@ -5,7 +5,8 @@ use crate::data::Unit;
 use crate::formats;
 use crate::script::argument::probability;
 use crate::script::call::{Call, SEED};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::stats::Distribution;
 
 pub const FUNCTIONS: &[Function] = &[

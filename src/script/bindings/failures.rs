@@ -9,7 +9,8 @@ use crate::model::failure_model::{Extent, FailureModel};
 use crate::model::simultaneity;
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, SEED};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::trace::{self, Assignment, Trace};
 
 macro_rules! on_model {

@@ -4,7 +4,8 @@ use crate::data::{Unit, Value, Vector, readable};
 use crate::script::argument::{Arg, probability};
 use crate::script::call::{Call, LEVEL, Options};
 use crate::script::convert::ToDynamic;
-use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::{Function, OptionDoc};
 use crate::stats::KaplanMeier;
 use crate::stats::fit::{self, FITTERS, Fitter};
 

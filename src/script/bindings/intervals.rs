@@ -7,7 +7,8 @@ use crate::data::{Durations, Record, Table, Vector};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, SEED};
 use crate::script::diagnostics::during;
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::stats::{bootstrap, describe, hypothesis};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -65,7 +66,7 @@ fn resampled(call: &Call) -> Outcome {
         (options.read("resamples", Arg::count)?.unwrap_or(2000), options.level()?, options.stream()?);
     let is_corrected =
         options.read("method", |method| method.choice(&[("bca", true), ("percentile", false)]))?.unwrap_or(true);
-    ensure!(n >= 2 && resamples >= 2, "it needs at least 2 items and 2 resamples");
+    ensure!(n >= 2 && resamples >= 2, TooLittleData, "it needs at least 2 items and 2 resamples");
 
     let statistics =
         |purpose: usize, count: usize, positions: &(dyn Fn(usize) -> Vec<usize> + Sync)| -> Outcome<Vec<f64>> {

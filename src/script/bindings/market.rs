@@ -6,7 +6,8 @@ use crate::data::{Vector, readable};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options, SEED};
 use crate::script::callback::Callbacks;
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::sim::market::{
     Bidding, Churn, CustomRules, Departure, Market, MarketView, Price, Question, Rules, Valuation,
 };

@@ -27,10 +27,12 @@ mod work;
 
 use std::any::TypeId;
 
-pub use reading::READ_TRACE_OPTIONS;
 use rhai::{Dynamic, Module};
 
-use super::function::{Function, Outcome};
+use super::fault::Outcome;
+use super::function::Function;
+
+pub use reading::READ_TRACE_OPTIONS;
 
 pub static TOPICS: &[(&str, &[Function])] = &[
     ("Numbers", numbers::FUNCTIONS),

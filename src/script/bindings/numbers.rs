@@ -6,7 +6,8 @@ use crate::data::{Mask, Unit, readable};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::number;
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("sqrt(x)", "The square root of a number, or of each number of a vector.", "sqrt([4, 9])", |call| {

@@ -8,7 +8,8 @@ use crate::context::{Result, ensure, error};
 use crate::data;
 use crate::script::call::{Call, SEED};
 use crate::script::convert::{DEEPEST_NESTING, MOST_ITEMS};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::script::task::{self, Task};
 use crate::stats::Stream;
 

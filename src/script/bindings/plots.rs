@@ -9,7 +9,8 @@ use crate::model::hierarchy::Tree;
 use crate::report::plot::{self, Figure, Mark, Overlay, Styling, TablePlot};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
-use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::{Function, OptionDoc};
 use crate::stats::Distribution;
 
 const LABELS: &[OptionDoc] =

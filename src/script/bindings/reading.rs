@@ -12,7 +12,8 @@ use crate::formats::{
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
 use crate::script::convert::{code, literal};
-use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::{Function, OptionDoc};
 use crate::trace::{Assembly, BareBounds, Unclosed};
 
 pub const TIME_FORMAT: OptionDoc = (

@@ -9,7 +9,8 @@ use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::callback::Callbacks;
 use crate::script::convert::describe;
-use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::{Function, OptionDoc};
 use crate::sim::{
     AfterOutage, Behaviour, Broker, BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, DivisibleJob, MOST_NODES,
     Routing, Service, Split, Workload,

@@ -6,9 +6,9 @@ use crate::report::{Basis, Claim, Event, Parameter, Shown};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, describe, number};
-use crate::script::function::{Function, Outcome};
-use crate::script::help;
-use crate::script::task;
+use crate::script::fault::{self, Outcome};
+use crate::script::function::Function;
+use crate::script::{help, task};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -45,6 +45,12 @@ pub const FUNCTIONS: &[Function] = &[
         ("basis", "\"parameters\" (follows from what was published), \"trace\" (measured on real data) or \"calibrated\" (a generator was tuned to it)"),
         ("unit", "How to show the figures: \"seconds\", \"share\" and so on, as in `table`"),
     ]]),
+    Function::new(
+        "error_kind(fault)",
+        "The kind of an error that `catch` gave: \"bad_input\", \"wrong_format\", \"newer_format\", \"bad_argument\", \"too_little_data\", \"no_finite_fit\", \"past_limit\", \"unsupported\", \"system\" or \"internal\". It is \"script\" for a mistake in the script, and for whatever a script throws itself. Test this and not the message, whose wording may change.",
+        r#"try { fit([2, 2, 2], "weibull") } catch (fault) { print(error_kind(fault)) }"#,
+        |call| Ok(fault::kind_of(call.arg(0).value).name().into()),
+    ),
     Function::new("help(name?)", "Describes a function, a topic or a module, finds the functions that mention a word, or lists them all.", r#"help("hours")"#, |call| {
         let about = |name: Arg| help::about(&name.text()?, &task::run().described());
         say(Event::Print(call.optional(0).map_or_else(|| Ok(help::index()), about)?))

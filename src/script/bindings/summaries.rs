@@ -4,7 +4,8 @@ use crate::data::{Mask, Unit, Value, Vector};
 use crate::script::argument::probability;
 use crate::script::call::Call;
 use crate::script::convert::{ToDynamic, quantity};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::stats::{describe, mass_count};
 
 pub const FUNCTIONS: &[Function] = &[

@@ -6,7 +6,8 @@ use crate::data::{Column, Record, Table, Value};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, ToDynamic};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::script::language::lookups::Lookup;
 
 pub const FUNCTIONS: &[Function] = &[

@@ -6,7 +6,8 @@ use crate::formats::parse_instants;
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{native, number, to_json};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("minutes(x)", "x minutes, in seconds.", "minutes(40)", |call| seconds(call, MINUTE)),

@@ -5,7 +5,8 @@ use crate::data::{DAY, HOUR, MINUTE, Mask, Record, Table, YEAR};
 use crate::formats::TimeOptions;
 use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, Options, SEED};
-use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::{Function, OptionDoc};
 use crate::trace::{self, Lifetime, Population, RateInterval, Selection, State, Trace, UnseenStarts, Window};
 
 /// Most examples need a trace; this is the start of each.

@@ -11,7 +11,8 @@ use crate::data::Table;
 use crate::formats::{self, CapacitySource, ColumnRef, ResourceSource, TimeOptions, UsageLayout, UsageOptions};
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, Options};
-use crate::script::function::{Function, OptionDoc, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::{Function, OptionDoc};
 use crate::trace::usage::{Duplicates, Sampling, Usage, mean_of_present};
 
 /// Most examples need usage; this is the start of each.

@@ -6,7 +6,8 @@ use crate::data::{self, Durations, HostSamples, Mask, Unit, Vector};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{ToDynamic, native};
-use crate::script::function::{Function, Outcome};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
 use crate::stats::describe;
 
 pub const FUNCTIONS: &[Function] = &[

@@ -4,18 +4,16 @@ pub mod habits;
 mod wording;
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use rhai::{EvalAltResult, Position, Scope};
 use wording::Site;
 
+use super::fault;
 use super::help::Entry;
 use super::modules::Modules;
-use super::sources::{Source, Sources};
+use super::task::Run;
 use super::tokens::Tokens;
-use crate::context::Error;
-use crate::report::text;
+use crate::context::{Error, ErrorKind, Excerpt};
 
 /// Marks a frame of an error whose name is not a function's but says what was going on.
 const CIRCUMSTANCE: &str = "while ";
@@ -23,53 +21,6 @@ const CIRCUMSTANCE: &str = "while ";
 /// Adds to a closure's error what its native caller was doing.
 pub(super) fn during(activity: &str, error: Box<EvalAltResult>, call: Position) -> Box<EvalAltResult> {
     EvalAltResult::ErrorInFunctionCall(format!("{CIRCUMSTANCE}{activity}"), String::new(), error, call).into()
-}
-
-/// Why a script stopped.
-#[derive(Debug, Clone)]
-pub struct Failure {
-    pub interrupted: bool,
-    message: String,
-    help: Vec<String>,
-    /// Where it happened, then the calls that led there.
-    places: Vec<(Arc<Source>, Position)>,
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self {
-            interrupted: error == Error::Interrupted,
-            message: error.to_string(),
-            help: Vec::new(),
-            places: Vec::new(),
-        }
-    }
-}
-
-impl Failure {
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    pub fn with_message(self, message: String) -> Self {
-        Self { message, ..self }
-    }
-
-    pub fn render(&self, colour: bool) -> String {
-        let message = text::safe(&self.message);
-        let mut report = annotate_snippets::Group::with_title(Level::ERROR.secondary_title(&message));
-        for (index, (source, position)) in self.places.iter().enumerate() {
-            let mark = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context }
-                .span(span(&source.text, *position));
-            report = report.element(
-                Snippet::source(&source.text)
-                    .path(&source.name)
-                    .annotation(mark.label((index > 0).then_some("called from here"))),
-            );
-        }
-        let report = report.elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[report])
-    }
 }
 
 /// The token at a position. Rhai points at the dot before a native value's field, where the name is meant.
@@ -88,9 +39,10 @@ fn span(text: &str, position: Position) -> Range<usize> {
 }
 
 /// `earlier` are the functions that the session had before this script.
-pub fn explain(error: &EvalAltResult, script: &str, sources: &Sources, earlier: &[Entry], scope: &Scope) -> Failure {
+pub fn explain(error: &EvalAltResult, script: &str, run: &Run, earlier: &[Entry], scope: &Scope) -> Error {
     const MOST_PLACES: usize = 6;
 
+    let sources = &run.modules.sources;
     let (mut error, mut source) = (error, script.to_owned());
     let mut places = Vec::new();
     let (mut in_function, mut circumstance) = (false, String::new());
@@ -127,11 +79,37 @@ pub fn explain(error: &EvalAltResult, script: &str, sources: &Sources, earlier: 
     let at = tokens.code.partition_point(|token| token.end() <= offset);
     let mut own = earlier.to_vec();
     places.first().inspect(|(source, _)| Modules::add_functions(source, &mut own));
-    let (message, mut help) = Site { tokens, at, own, scope, in_function }.words_for(error);
+    let cause = cause_of(error, run);
+    let site = Site { tokens, at, own, scope, in_function, refused: cause.argument() };
+    let (message, mut help) = site.words_for(error);
     help.extend(
         (skipped > 0).then(|| format!("the chain leaves out {}", crate::context::words::count(skipped, "call"))),
     );
     // A question ends the message, so what was going on comes before it.
     let (fault, question) = message.split_at(message.find("; did you mean").unwrap_or(message.len()));
-    Failure { interrupted: false, message: format!("{fault}{circumstance}{question}"), help, places }
+    let (file, line) = places.first().map_or((None, None), |(source, at)| (source.file.clone(), at.line()));
+    let excerpts = places.iter().map(|(source, position)| Excerpt {
+        script: source.name.clone(),
+        text: source.text.as_str().into(),
+        span: span(&source.text, *position),
+    });
+    cause
+        .reworded(|_| format!("{fault}{circumstance}{question}"))
+        .at_line(file, line)
+        .explained(excerpts.collect(), help)
+}
+
+/// The error's kind, with the data's file and line if a native function raised it. Its message is yet to be worded.
+fn cause_of(error: &EvalAltResult, run: &Run) -> Error {
+    match error {
+        EvalAltResult::ErrorRuntime(thrown, _) => {
+            let kind = fault::kind_of(thrown);
+            let native = run.error_behind(&thrown.to_string()).filter(|native| native.kind() == kind);
+            native.unwrap_or_else(|| Error::new(kind, ""))
+        }
+        EvalAltResult::ErrorStackOverflow(_) | EvalAltResult::ErrorDataTooLarge(..) => {
+            Error::new(ErrorKind::PastLimit, "")
+        }
+        _ => Error::new(ErrorKind::Script, ""),
+    }
 }

@@ -18,6 +18,8 @@ pub struct Site<'a> {
     pub own: Vec<Entry>,
     pub scope: &'a Scope<'a>,
     pub in_function: bool,
+    /// The argument that a native function would not take.
+    pub refused: Option<&'a str>,
 }
 
 type Worded = (String, Vec<String>);
@@ -96,8 +98,7 @@ impl Site<'_> {
 
     /// The signature helps where a function has refused one of its own arguments.
     fn refusal(&self, message: String) -> Worded {
-        let is_blamed =
-            |parameter: &String| message.starts_with(&format!("`{}` must", parameter.trim_end_matches('?')));
+        let is_blamed = |parameter: &String| self.refused == Some(parameter.trim_end_matches('?'));
         let entries = help::named(self.word(), &self.own);
         let blamed = entries.iter().any(|entry| entry.parameters.len() > 1 && entry.parameters.iter().any(is_blamed));
         let help = if blamed { self.usages(self.word()) } else { Vec::new() };

@@ -9,7 +9,7 @@ use crate::context::{Result, bail, ensure};
 use crate::data::{Durations, Mask, Unit, Value, Vector};
 use crate::script::argument::Arg;
 use crate::script::convert::number;
-use crate::script::function::register_raw;
+use crate::script::fault::register_raw;
 use crate::stats::Distribution;
 
 type Operator<T> = (&'static str, fn(T, T) -> T);

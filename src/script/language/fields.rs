@@ -11,7 +11,7 @@ use crate::model::hierarchy::Distances;
 use crate::script::argument::Arg;
 use crate::script::bindings;
 use crate::script::convert::{self, NATIVE_TYPES, ToDynamic, describe};
-use crate::script::function::register_raw;
+use crate::script::fault::register_raw;
 use crate::sim::BrokerView;
 use crate::sim::market::MarketView;
 use crate::stats::Distribution;

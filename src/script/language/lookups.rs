@@ -12,7 +12,7 @@ use rhai::{AST, ASTFlags, ASTNode, Dynamic, EvalAltResult, Expr, INT, ImmutableS
 
 use crate::data::{Column, Value};
 use crate::script::convert::ToDynamic;
-use crate::script::function::{Fault, register_raw};
+use crate::script::fault::{Fault, register_raw};
 use crate::script::task;
 
 /// A sequence whose items are made on demand.

@@ -7,7 +7,7 @@ use rhai::{Dynamic, Module};
 use crate::data::{Unit, Value, readable};
 use crate::report::{Shown, text};
 use crate::script::convert::{NATIVE_TYPES, to_value};
-use crate::script::function::{Outcome, register_raw};
+use crate::script::fault::{Outcome, register_raw};
 
 pub fn register(module: &mut Module) {
     for id in NATIVE_TYPES.iter().map(|native| native.id).chain([TypeId::of::<f64>()]) {

@@ -10,7 +10,7 @@ use rhai::{Array, Dynamic, Engine, INT, ImmutableString, Map, Module};
 use crate::context::bail;
 use crate::script::argument::Arg;
 use crate::script::convert::{describe, number};
-use crate::script::function::{RhaiResult, register_raw};
+use crate::script::fault::{RhaiResult, register_raw};
 
 pub const NUMBER_TYPES: [TypeId; 2] = [TypeId::of::<INT>(), TypeId::of::<f64>()];
 

@@ -5,7 +5,7 @@ use rhai::{Array, Blob, Dynamic, Engine, FuncRegistration, INT, ImmutableString,
 
 use crate::data::check_size;
 use crate::script::convert::MOST_ITEMS;
-use crate::script::function::{Fault, RhaiResult};
+use crate::script::fault::{Fault, RhaiResult};
 
 const MOST_BYTES: usize = 1_000_000_000;
 

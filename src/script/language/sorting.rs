@@ -3,7 +3,7 @@
 use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, NativeCallContext};
 
 use crate::script::convert::{describe, number};
-use crate::script::function::RhaiResult;
+use crate::script::fault::RhaiResult;
 
 pub fn replace(engine: &mut Engine) {
     let changing = |name| FuncRegistration::new(name).with_purity(false);

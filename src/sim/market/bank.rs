@@ -19,6 +19,7 @@ pub fn check_room(issued: f64) -> Result<()> {
     const MOST: f64 = 1e13;
     ensure!(
         issued <= MOST,
+        PastLimit,
         "the bank could issue {} in all; the limit is {}",
         readable::number(issued),
         readable::number(MOST)

@@ -19,7 +19,7 @@ const LEAST_GAIN: f64 = 1e-4;
 
 pub fn estimate(sample: &Sample, options: &Options) -> Result<Estimate> {
     let wanted = options.phases;
-    ensure!((1..=MOST_PHASES).contains(&wanted), "`phases` must be from 1 to {MOST_PHASES}, not {wanted}");
+    ensure!((1..=MOST_PHASES).contains(&wanted), BadArgument, "`phases` must be from 1 to {MOST_PHASES}, not {wanted}");
     // A phase could shrink onto exact zeros and make the likelihood unbounded.
     if wanted > 1 { sample.require_positive() } else { Ok(()) }?;
     let unit = exponential::estimate(sample, options)?.distribution.mean();

@@ -18,12 +18,13 @@ mod ranking;
 mod sample;
 
 use estimate::Estimate;
-pub use ranking::fit_all;
 use sample::Sample;
 
 use super::{DEFAULT_LEVEL, Distribution};
-use crate::context::{Result, error, words};
+use crate::context::{ErrorKind, Result, error, words};
 use crate::data::{Durations, Record, Value};
+
+pub use ranking::fit_all;
 
 /// A family that can be fitted.
 #[derive(Debug)]
@@ -102,7 +103,9 @@ pub struct Fit {
 }
 
 pub fn fit(durations: &Durations, fitter: &Fitter, options: &Options) -> Result<Fit> {
-    fitter.fit(&Sample::new(durations, options)?, options).map_err(|fault| fault.at(format!("no {} fit", fitter.name)))
+    fitter
+        .fit(&Sample::new(durations, options)?, options)
+        .map_err(|fault| fault.or_kind(ErrorKind::NoFiniteFit).at(format!("no {} fit", fitter.name)))
 }
 
 impl Fit {

@@ -1,5 +1,5 @@
 use super::{Fit, Fitter, Options, Sample};
-use crate::context::{Error, Result, bail, warn, warnings, words};
+use crate::context::{Result, bail, warn, warnings, words};
 use crate::data::{Durations, Record, Table, Value};
 use crate::stats::KaplanMeier;
 
@@ -13,14 +13,14 @@ pub fn fit_all(durations: &Durations, fitters: &[&Fitter], options: &Options) ->
     for fitter in fitters {
         match warnings::collect(|| fitter.fit(&sample, options)) {
             (Ok(fit), remarks) => fits.push((fit, remarks.join("; "))),
-            (Err(Error::Invalid(reason)), _) => failures.push((fitter.name, reason)),
-            (Err(interrupted), _) => return Err(interrupted),
+            (Err(fault), _) if fault.is_cancelled() => return Err(fault),
+            (Err(reason), _) => failures.push((fitter.name, reason.to_string())),
         }
     }
     fits.sort_by(|(a, _), (b, _)| a.aic().total_cmp(&b.aic()));
     let Some(best_aic) = fits.first().map(|(fit, _)| fit.aic()) else {
         let reasons: Vec<String> = failures.iter().map(|(family, reason)| format!("{family}: {reason}")).collect();
-        bail!("no family could be fitted\n{}", reasons.join("\n"));
+        bail!(NoFiniteFit, "no family could be fitted\n{}", reasons.join("\n"));
     };
     let zeros = sample.exact.iter().filter(|&&x| x == 0.0).count();
     if zeros > 0 && !failures.is_empty() {

@@ -34,7 +34,7 @@ pub struct Sample {
 
 impl Sample {
     pub fn new(durations: &Durations, options: &Options) -> Result<Self> {
-        ensure!(durations.len() > 0, "the sample is empty");
+        ensure!(durations.len() > 0, TooLittleData, "the sample is empty");
         let (mut exact, mut survived) = (Vec::with_capacity(durations.len()), Vec::new());
         let mut largest = 0.0_f64;
         for (x, censored) in durations.pairs().filter(|(x, _)| !(options.drop_zeros && *x == 0.0)) {
@@ -42,19 +42,25 @@ impl Sample {
             largest = largest.max(x.abs());
         }
         let size = exact.len() + survived.len();
-        ensure!(size > 0, "every value is zero, so none is left to fit");
+        ensure!(size > 0, TooLittleData, "every value is zero, so none is left to fit");
         ensure!(
             !exact.is_empty(),
+            NoFiniteFit,
             "every value is censored, so the likelihood has no maximum: it needs at least one that ended"
         );
         ensure!(
             largest == 0.0 || (1e-100..1e100).contains(&largest),
+            BadArgument,
             "the largest value is {}; rescale the values so that it lies between 1e-100 and 1e100",
             readable::number(largest)
         );
         let mut cells = Vec::new();
         if let Some(width) = options.resolution {
-            ensure!(width >= 1e-12 * largest, "the resolution is below the precision of the values; leave it out");
+            ensure!(
+                width >= 1e-12 * largest,
+                BadArgument,
+                "the resolution is below the precision of the values; leave it out"
+            );
             if options.drop_zeros && size < durations.len() {
                 warn(
                     "dropping zeros from rounded values leaves out the shortest and biases the fit; `resolution` alone takes them",

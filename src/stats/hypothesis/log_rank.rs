@@ -12,9 +12,9 @@ use crate::stats::special::gamma_ln_sf;
 pub fn log_rank(samples: &[Durations]) -> Result<Record> {
     const MOST_SAMPLES: usize = 200;
     let k = samples.len();
-    ensure!(k >= 2, "it takes at least two samples");
+    ensure!(k >= 2, TooLittleData, "it takes at least two samples");
     data::check_size(k as f64, MOST_SAMPLES, "samples")?;
-    ensure!(samples.iter().all(|sample| sample.len() > 0), "a sample is empty");
+    ensure!(samples.iter().all(|sample| sample.len() > 0), TooLittleData, "a sample is empty");
     let labelled = samples
         .iter()
         .enumerate()
@@ -45,7 +45,10 @@ pub fn log_rank(samples: &[Durations]) -> Result<Record> {
     let factor =
         covariance.select_rows(&compared).select_columns(&compared).cholesky().filter(|_| !compared.is_empty());
     let factor = factor.ok_or_else(|| {
-        error!("the samples cannot be compared: nothing ended while both were at risk and something else survived")
+        error!(
+            TooLittleData,
+            "the samples cannot be compared: nothing ended while both were at risk and something else survived"
+        )
     })?;
     let differences = (&observed - &expected).select_rows(&compared);
     let statistic = differences.dot(&factor.solve(&differences));

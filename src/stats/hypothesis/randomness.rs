@@ -6,7 +6,7 @@ use crate::stats::describe;
 
 fn require_varied(xs: &[f64]) -> Result<()> {
     describe::require_finite(xs, 3)?;
-    ensure!(xs.iter().any(|&x| x != xs[0]), "the series is constant, so its order cannot be tested");
+    ensure!(xs.iter().any(|&x| x != xs[0]), TooLittleData, "the series is constant, so its order cannot be tested");
     Ok(())
 }
 
@@ -28,7 +28,11 @@ pub fn runs(xs: &[f64]) -> Result<Test> {
     let (above, below, runs) = count_runs(xs.iter().filter(differs).map(|&x| x > mean));
     let (n, pairs) = (above + below, 2.0 * above * below);
     let variance = pairs * (pairs - n) / (n * n * (n - 1.0));
-    ensure!(variance > 0.0, "too few values differ from the mean: every order of them has the same number of runs");
+    ensure!(
+        variance > 0.0,
+        TooLittleData,
+        "too few values differ from the mean: every order of them has the same number of runs"
+    );
     Ok(Test::of_z((runs - 1.0 - pairs / n) / variance.sqrt()))
 }
 
@@ -38,7 +42,7 @@ pub fn runs_up_down(xs: &[f64]) -> Result<Test> {
     let (rises, falls, runs) =
         count_runs(xs.windows(2).filter(|pair| pair[0] != pair[1]).map(|pair| pair[1] > pair[0]));
     let n = rises + falls + 1.0;
-    ensure!(n >= 3.0, "the series changes value only once, so it has no runs to count");
+    ensure!(n >= 3.0, TooLittleData, "the series changes value only once, so it has no runs to count");
     Ok(Test::of_z((runs - (2.0 * n - 1.0) / 3.0) / ((16.0 * n - 29.0) / 90.0).sqrt()))
 }
 

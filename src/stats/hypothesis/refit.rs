@@ -65,6 +65,7 @@ pub fn test_with_refits(
     let failed = resamples - simulated.len();
     ensure!(
         2 * failed < resamples,
+        NoFiniteFit,
         "{failed} of the {resamples} resamples have no {} fit, so the test cannot be trusted",
         fitter.name
     );

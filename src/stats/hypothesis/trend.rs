@@ -40,6 +40,7 @@ pub fn trend(periods: &[Period], hosts: Option<HostScatter>, level: f64) -> Resu
     let events: f64 = periods.iter().map(|period| period.events).sum();
     ensure!(
         periods.len() >= 4 && events > 0.0,
+        TooLittleData,
         "a trend takes a failure, and at least four periods in which hosts were up"
     );
 

@@ -28,6 +28,7 @@ fn estimates(series: &[f64]) -> Result<[f64; 5]> {
     for (name, estimate) in NAMES.iter().zip(estimates) {
         ensure!(
             estimate.is_finite(),
+            TooLittleData,
             "the estimator {name} is undefined for this series: at some scale it does not vary, as when it is periodic or nearly constant"
         );
     }

@@ -20,7 +20,11 @@ use crate::context::{Result, ensure};
 /// The series less its mean, over its largest deviation, so that no square overflows or underflows.
 fn centred(xs: &[f64], at_least: usize) -> Result<Vec<f64>> {
     describe::require_finite(xs, at_least)?;
-    ensure!(xs.iter().any(|&x| x != xs[0]), "the series is constant, so it has no correlation to measure");
+    ensure!(
+        xs.iter().any(|&x| x != xs[0]),
+        TooLittleData,
+        "the series is constant, so it has no correlation to measure"
+    );
     let mean = describe::mean(xs);
     let largest = (describe::max(xs) - mean).max(mean - describe::min(xs));
     ensure!(largest.is_finite(), "the values are too large: their sum overflows");
@@ -30,7 +34,13 @@ fn centred(xs: &[f64], at_least: usize) -> Result<Vec<f64>> {
 /// The autocorrelation at lags 0 to `lags`, with divisor n.
 pub fn acf(xs: &[f64], lags: usize) -> Result<Vec<f64>> {
     let series = centred(xs, 2)?;
-    ensure!(lags < xs.len(), "a series of {} values has lags up to {}, not {lags}", xs.len(), xs.len() - 1);
+    ensure!(
+        lags < xs.len(),
+        TooLittleData,
+        "a series of {} values has lags up to {}, not {lags}",
+        xs.len(),
+        xs.len() - 1
+    );
     let products = spectrum::lagged_products(series, lags)?;
     Ok(products.iter().map(|product| product / products[0]).collect())
 }

@@ -167,7 +167,7 @@ impl WorkTrace {
             "a threshold is a share of full speed, from 0 to 1"
         );
         let known: f64 = self.deliveries().iter().map(|delivery| delivery.known).sum();
-        ensure!(known > 0.0, "no time of the trace is known");
+        ensure!(known > 0.0, TooLittleData, "no time of the trace is known");
         let sorted = describe::sorted(thresholds);
         // By the number of thresholds that a share exceeds.
         let mut seconds_at = vec![0.0; sorted.len() + 1];

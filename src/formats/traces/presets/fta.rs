@@ -121,7 +121,7 @@ fn each_row(
             let is_remark = header.is_empty() || content.is_empty() || content.starts_with('#');
             if is_header {
                 crate::data::check_size(names.len() as f64, MOST_ATTRIBUTES, "columns")
-                    .map_err(|fault| fault.at(source.place(number)))?;
+                    .map_err(|fault| fault.at_row(source.place(number)))?;
                 header = names;
             }
             if is_header || is_remark {
@@ -222,5 +222,5 @@ fn describe_nodes(source: &TextFile, hosts: &[(Key, String)], log: &mut Log) -> 
         }
         Ok(())
     };
-    each_row(source, &[], |number, row| row.and_then(&mut describe).map_err(|fault| fault.at(source.place(number))))
+    each_row(source, &[], |number, row| row.and_then(&mut describe).map_err(|fault| fault.at_row(source.place(number))))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer};
 
-use crate::context::{Result, bail, ensure, error, warn, words};
+use crate::context::{Place, Result, bail, ensure, error, warn, words};
 use crate::data::{Record, Value};
 use crate::formats::containers::host_named_by;
 use crate::formats::files::text_file::TextFile;
@@ -84,8 +84,9 @@ pub fn read(source: &TextFile) -> Result<Vec<Series>> {
     if reply.status.as_deref() == Some("error") {
         bail!("{name} holds an error from Prometheus: {}", words::shorten(&reply.error.unwrap_or_default()));
     }
-    let data =
-        reply.data.ok_or_else(|| error!("{name} is not the reply to a Prometheus range query: it has no `data`"))?;
+    let data = reply
+        .data
+        .ok_or_else(|| error!(WrongFormat, "{name} is not the reply to a Prometheus range query: it has no `data`"))?;
     ensure!(
         data.kind.as_deref().is_none_or(|kind| kind == "matrix"),
         "{name} is the reply to an instant query, which has one time only; ask /api/v1/query_range"
@@ -104,7 +105,9 @@ pub fn read(source: &TextFile) -> Result<Vec<Series>> {
 fn label_names(given: &[ColumnRef]) -> Result<Vec<String>> {
     let name = |column: &ColumnRef| match column {
         ColumnRef::Name(name) => Ok(name.clone()),
-        ColumnRef::Index(_) => Err(error!("for a Prometheus reply, give the names of labels and not indices")),
+        ColumnRef::Index(_) => {
+            Err(error!(BadArgument, "for a Prometheus reply, give the names of labels and not indices"))
+        }
     };
     given.iter().map(name).collect()
 }
@@ -194,7 +197,9 @@ pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading>
                 let outcome = states
                     .read(&Value::from(value).plain_text())
                     .map(|state| log.push(host, Entry::span(time, time, state)));
-                tally.count(outcome, || format!("{}, `{}` at {time}", file.display(), words::shorten(&name)))?;
+                tally.count(outcome, || {
+                    Place::called(format!("{}, `{}` at {time}", file.display(), words::shorten(&name)))
+                })?;
             }
             let is_own = |label: &String| label != NAME && hosts.labels.last() != Some(label);
             for (label, value) in series

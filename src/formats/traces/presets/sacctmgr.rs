@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 
-use crate::context::{Result, ensure, error, warn, warnings, words};
+use crate::context::{Place, Result, ensure, error, warn, warnings, words};
 use crate::data::{DAY, readable};
 use crate::formats::containers;
 use crate::formats::files::text_file::TextFile;
@@ -204,7 +204,7 @@ impl Rows for NodeEvents {
         &self.header
     }
 
-    fn place(&self, number: usize) -> String {
+    fn place(&self, number: usize) -> Place {
         self.rows.place(number)
     }
 

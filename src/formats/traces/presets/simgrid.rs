@@ -55,7 +55,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
 
 /// Adds each host with its state file, and its properties as attributes.
 fn read_platform(source: &TextFile, log: &mut Log, hosts: &mut Vec<(usize, Option<PathBuf>)>) -> Result<()> {
-    let not_xml = |cause: &dyn std::fmt::Display| error!("this is not a SimGrid platform: {cause}");
+    let not_xml = |cause: &dyn std::fmt::Display| error!(WrongFormat, "this is not a SimGrid platform: {cause}");
     let attribute = |tag: &BytesStart, name: &str| -> Result<Option<String>> {
         let found = tag.try_get_attribute(name).map_err(|cause| not_xml(&cause))?;
         found
@@ -121,7 +121,9 @@ fn read_states(
         match words[..] {
             [] => {}
             [first, ..] if first.starts_with(['#', '%']) => {}
-            ["STOCHASTIC", ..] => bail!("{}: a stochastic profile is a model, not a trace", source.place(number)),
+            ["STOCHASTIC", ..] => {
+                return Err(error!("a stochastic profile is a model, not a trace").at_row(source.place(number)));
+            }
             [kind @ ("PERIODICITY" | "LOOPAFTER"), length] if amount(length).is_some() => {
                 repeat = amount(length).map(|length| (kind == "LOOPAFTER", length))
             }
