@@ -51,6 +51,12 @@ fn prepare(arguments: &Arguments) -> Result<()> {
         .num_threads(arguments.common.threads.map(usize::from).or_else(granted).unwrap_or(0))
         .stack_size(STACK_SIZE);
     threads.build_global().map_err(|cause| error!("cannot start the threads: {cause}"))?;
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::context::panics::is_expected() {
+            report(panic)
+        }
+    }));
     // A second Ctrl-C ends work that is not polling for the first.
     let on_interrupt = || {
         if interrupt::request() {

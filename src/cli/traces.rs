@@ -11,7 +11,7 @@ use super::console::{self, Console};
 use super::reader_flags::{ReaderFlags, as_flags};
 use super::study::{self, Settings};
 use crate::context::{Error, Result, error};
-use crate::formats::WrittenLayout;
+use crate::formats::written_layouts;
 use crate::script::{Script, code};
 
 #[derive(Debug, Args)]
@@ -39,13 +39,17 @@ pub struct ConvertArguments {
     #[arg(hide = true)]
     more_files: Vec<String>,
     /// The layout to write [default: intervals, which loses nothing; avt for an .avt file]
-    #[arg(long = "as", value_name = "LAYOUT", ignore_case = true, value_parser = PossibleValuesParser::new(WrittenLayout::NAMES.map(|(name, _)| name)))]
+    #[arg(long = "as", value_name = "LAYOUT", ignore_case = true, value_parser = written_layout_names())]
     written_layout: Option<String>,
     /// Replace OUT if it exists
     #[arg(long)]
     force: bool,
     #[command(flatten)]
     reader: ReaderFlags,
+}
+
+fn written_layout_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(written_layouts().into_iter().map(|(name, _)| name))
 }
 
 /// The parameters `input` and `read`.

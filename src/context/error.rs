@@ -1,9 +1,9 @@
 //! What went wrong: a kind for code to match, and a message for people.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
 use super::{ErrorKind, Place};
 
@@ -91,17 +91,18 @@ impl Error {
         self.kind() == ErrorKind::Cancelled
     }
 
-    pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+    pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        let kind = if cause.kind() == io::ErrorKind::Unsupported { ErrorKind::Unsupported } else { ErrorKind::System };
         let cause = cause.to_string();
         // The system's error number and the names of temporary files mean nothing to the user.
         let cause = cause.split(" (os error").next().unwrap_or_default();
-        Self::new(ErrorKind::System, format!("cannot {action} {}: {cause}", path.display())).in_file(path)
+        Self::new(kind, format!("cannot {action} {}: {cause}", path.display())).in_file(path)
     }
 
-    pub(crate) fn cannot_read(path: &Path, cause: &std::io::Error) -> Self {
+    pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Self {
         Self::io("read", path, cause).with_kind(match cause.kind() {
-            std::io::ErrorKind::FileTooLarge => ErrorKind::PastLimit,
-            std::io::ErrorKind::Unsupported => ErrorKind::Unsupported,
+            io::ErrorKind::FileTooLarge => ErrorKind::PastLimit,
+            io::ErrorKind::Unsupported => ErrorKind::Unsupported,
             _ => ErrorKind::BadInput,
         })
     }

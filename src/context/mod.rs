@@ -3,6 +3,7 @@
 mod error;
 mod error_kind;
 pub mod interrupt;
+pub mod panics;
 mod place;
 pub mod progress;
 pub mod warnings;

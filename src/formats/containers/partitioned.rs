@@ -64,6 +64,9 @@ impl Rows for Partitioned {
             if row.cells.len() < width {
                 return visit(row);
             }
+            if row.cells.len() == width {
+                return visit(Row { cells: Cells::Extended(&(row.cells, &self.values)), ..row });
+            }
             let added = self.values.iter().map(String::as_str);
             cells.clear();
             cells.extend(row.cells.iter().take(width).chain(added).chain(row.cells.iter().skip(width)));

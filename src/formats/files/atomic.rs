@@ -7,7 +7,7 @@ use std::path::Path;
 use flate2::write::GzEncoder;
 
 use super::drafts::{self, DraftFolder};
-use super::ledger;
+use super::{ledger, zstandard};
 use crate::context::{Error, Result, bail, ensure, interrupt};
 
 /// In lower case; empty if there is none.
@@ -69,11 +69,7 @@ pub fn write_packed(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
     }
     write_atomically(path, |file| match extension(path).as_str() {
         "gz" => through(GzEncoder::new(file, flate2::Compression::fast()), write)?.try_finish(),
-        "zst" => {
-            let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-            encoder.include_checksum(true)?;
-            through(encoder, write)?.finish().map(drop)
-        }
+        "zst" => zstandard::pack(file, |encoder| through(encoder, write).map(drop)),
         _ => write(file),
     })
 }

@@ -8,4 +8,5 @@ pub mod paths;
 pub mod pipes;
 pub mod text_file;
 pub mod unpack;
-pub mod zipped;
+mod zipped;
+mod zstandard;

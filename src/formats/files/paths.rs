@@ -93,7 +93,7 @@ pub fn partition_of(folder: &Path) -> Option<(&str, &str)> {
 
 /// The file's name without the ending of its compression.
 pub fn unpacked_name(path: &Path) -> String {
-    without_endings(&path.file_name().unwrap_or_default().to_string_lossy(), &[".gz", ".zst", ".zip"])
+    without_endings(&path.file_name().unwrap_or_default().to_string_lossy(), &["gz", "zst", "zip"])
 }
 
 /// The same in lower case.
@@ -109,7 +109,7 @@ pub fn distinct(names: impl Iterator<Item = (String, String)>) -> Vec<String> {
     names.iter().map(|(short, full)| if holders[short.as_str()] == 1 { short } else { full }.clone()).collect()
 }
 
-pub fn without_endings(name: &str, endings: &[&str]) -> String {
-    let ending = endings.iter().find(|ending| name.to_ascii_lowercase().ends_with(*ending));
-    name[..name.len() - ending.map_or(0, |ending| ending.len())].into()
+pub fn without_endings<'a>(name: &str, endings: impl IntoIterator<Item = &'a &'a str>) -> String {
+    let is_listed = |(_, ending): &(&str, &str)| endings.into_iter().any(|listed| listed.eq_ignore_ascii_case(ending));
+    name.rsplit_once('.').filter(is_listed).map_or(name, |(stem, _)| stem).into()
 }

@@ -10,7 +10,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::ledger::stored_at;
 use super::paths::lowercase_name;
-use super::zipped;
+use super::{zipped, zstandard};
 use crate::context::progress::Progress;
 use crate::context::{Error, Result};
 
@@ -62,7 +62,7 @@ fn unpacked(path: &Path, stored: &Path) -> io::Result<(Bytes, bool)> {
     Ok(match compression(contents.fill_buf()?) {
         None => (Box::new(contents), is_zipped),
         Some(method @ "gzip") => (guarded(Box::new(MultiGzDecoder::new(contents)), method), true),
-        Some(method) => (guarded(Box::new(zstd::Decoder::with_buffer(contents)?), method), true),
+        Some(method) => (guarded(zstandard::unpacked(contents)?, method), true),
     })
 }
 

@@ -117,7 +117,7 @@ impl Test<'_> {
         let passes = |((values, is_wanted), &column): ((&Values, bool), &usize)| {
             row.get(column).is_none_or(|cell| values.find(cell).is_some() == is_wanted)
         };
-        row.cells.iter().skip(self.width).any(|cell| !cell.trim().is_empty())
+        row.cells.after(self.width).any(|cell| !cell.trim().is_empty())
             || self.choice.tests().zip(&self.columns).all(passes)
     }
 }

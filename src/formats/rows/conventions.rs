@@ -26,7 +26,7 @@ impl Evidence {
     }
 
     pub fn observe_cell(&mut self, rows: &dyn Rows, row: Row, column: Option<usize>, options: &TimeOptions) {
-        if let Some(text) = column.and_then(|column| row.get(column)).filter(|_| options.format.is_none()) {
+        if let Some(text) = column.and_then(|column| row.untyped(column)).filter(|_| options.format.is_none()) {
             self.observe(text, rows.has_semicolons(), || rows.place(row.number));
         }
     }

@@ -1,10 +1,11 @@
-//! Rows of text cells under a header, wherever they come from.
+//! Rows of cells under a header, wherever they come from.
 
 use csv::StringRecord;
 
 use super::options::ColumnRef;
+use super::typed::{Batch, Typed};
 use crate::context::{Error, Place, Result, bail, ensure, error, warn, words};
-use crate::data::{Table, invisible};
+use crate::data::invisible;
 use crate::formats::cells::spreadsheet::{is_lost_value, lost_value, unguarded};
 use crate::formats::files::paths;
 use crate::trace::Years;
@@ -92,6 +93,10 @@ pub fn is_blank(name: &str) -> bool {
 pub enum Cells<'a> {
     Record(&'a StringRecord),
     Slices(&'a [&'a str]),
+    /// One row of a batch.
+    Batch(&'a Batch, usize),
+    /// With more cells after them.
+    Extended(&'a (Cells<'a>, &'a [String])),
     /// A line that could not be cut into cells, with the reason.
     Broken(&'a str),
 }
@@ -102,6 +107,8 @@ impl<'a> Cells<'a> {
         match self {
             Self::Record(record) => record.len(),
             Self::Slices(slices) => slices.len(),
+            Self::Batch(batch, _) => batch.0.len(),
+            Self::Extended((own, added)) => own.len() + added.len(),
             Self::Broken(_) => 0,
         }
     }
@@ -111,12 +118,27 @@ impl<'a> Cells<'a> {
         match self {
             Self::Record(record) => record.get(column),
             Self::Slices(slices) => slices.get(column).copied(),
-            Self::Broken(_) => None,
+            _ => self.get_uncut(column),
         }
     }
 
+    /// Kept apart, so that the path for delimited text stays short enough to inline.
+    #[inline(never)]
+    fn get_uncut(self, column: usize) -> Option<&'a str> {
+        match self {
+            Self::Batch(batch, row) => Some(batch.0.get(column)?.text(row)),
+            Self::Extended((own, added)) => own.get(column).or_else(|| Some(added.get(column - own.len())?.as_str())),
+            _ => None,
+        }
+    }
+
+    /// The cells beyond the first few.
+    pub fn after(self, columns: usize) -> impl Iterator<Item = &'a str> {
+        (columns..self.len()).filter_map(move |column| self.get(column))
+    }
+
     pub fn iter(self) -> impl Iterator<Item = &'a str> {
-        (0..self.len()).filter_map(move |column| self.get(column))
+        self.after(0)
     }
 }
 
@@ -132,6 +154,31 @@ impl<'a> Row<'a> {
     /// Cells that were not cut from a line of text.
     pub fn of_values(number: usize, cells: &'a StringRecord) -> Self {
         Self { number, cells: Cells::Record(cells), is_delimited: false }
+    }
+
+    pub fn of_batch(number: usize, batch: &'a Batch, index: usize) -> Self {
+        Self { number, cells: Cells::Batch(batch, index), is_delimited: false }
+    }
+
+    /// The cell's value, if its file gives it a type.
+    #[inline(always)]
+    pub fn typed(&self, column: usize) -> Option<Typed> {
+        match self.cells {
+            Cells::Batch(batch, row) | Cells::Extended(&(Cells::Batch(batch, row), _)) => {
+                batch.0.get(column)?.typed(row)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn number_in(&self, column: usize) -> Option<f64> {
+        self.typed(column)?.number()
+    }
+
+    /// The text of a cell that has no type. Only such a cell says anything of the file's spelling.
+    pub fn untyped(&self, column: usize) -> Option<&'a str> {
+        if self.typed(column).is_none() { self.get(column) } else { None }
     }
 
     /// Trimmed; `None` if the row is too short.
@@ -190,7 +237,7 @@ impl<'a> Row<'a> {
             bail!("{why}");
         }
         ensure!(
-            self.cells.len() <= header.len() || self.cells.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
+            self.cells.len() <= header.len() || self.cells.after(header.len()).all(|cell| cell.trim().is_empty()),
             "the row has {} cells but the header has {}; a value that holds the separator needs quotes",
             self.cells.len(),
             header.len()
@@ -210,100 +257,4 @@ fn unwrapped(raw: &str) -> &str {
     // The csv crate sees a quote only at the very start of a cell.
     let quoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| !raw.starts_with('"'));
     unguarded(quoted.map_or(cell, invisible::trimmed))
-}
-
-/// Counts rows, and applies the `bad_rows` option.
-#[derive(Debug, Default)]
-pub struct Tally {
-    skip_bad_rows: bool,
-    pub rows: usize,
-    pub skipped: usize,
-    first_fault: Option<Error>,
-}
-
-impl Tally {
-    pub fn new(skip_bad_rows: bool) -> Self {
-        Self { skip_bad_rows, ..Self::default() }
-    }
-
-    pub fn count(&mut self, outcome: Result<()>, place: impl FnOnce() -> Place) -> Result<()> {
-        self.rows += 1;
-        match outcome {
-            Err(fault) if fault.is_cancelled() => Err(fault),
-            Err(fault) if self.skip_bad_rows => {
-                self.skipped += 1;
-                self.first_fault.get_or_insert_with(|| fault.at_row(place()));
-                Ok(())
-            }
-            Err(fault) => Err(fault
-                .at_row(place())
-                .reworded(|cause| format!("{cause}\nTo leave such rows out, give `bad_rows: \"skip\"`."))),
-            Ok(()) => Ok(()),
-        }
-    }
-
-    /// Reads the rows of a log whose recorder may have been killed in the last one, and cut a number short.
-    pub fn scan_log(&mut self, rows: &dyn Rows, last_row: usize, mut add: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        rows.scan(&mut |row| {
-            if row.number == last_row && row.cells.len() < rows.header().len() && self.rows > 0 {
-                warn(format!("{}: the last row is cut short, and was left out", rows.place(row.number)));
-                return Ok(false);
-            }
-            self.count(add(row), || rows.place(row.number)).map(|()| true)
-        })
-    }
-
-    pub fn finish(&self) -> Result<()> {
-        if let Some(first) = &self.first_fault {
-            if self.skipped == self.rows {
-                return Err(first.clone().at("no row could be read; the first fault"));
-            }
-            warn(format!(
-                "skipped {} of {}; the first: {first}",
-                words::count(self.skipped, "bad row"),
-                words::grouped(&self.rows.to_string())
-            ));
-        }
-        Ok(())
-    }
-}
-
-pub struct TableRows<'a> {
-    table: &'a Table,
-    header: Vec<String>,
-}
-
-impl<'a> TableRows<'a> {
-    pub fn new(table: &'a Table) -> Self {
-        Self { table, header: table.names().map(String::from).collect() }
-    }
-}
-
-impl Rows for TableRows<'_> {
-    fn name(&self) -> String {
-        "the rows".into()
-    }
-
-    fn host_name(&self) -> String {
-        "host".into()
-    }
-
-    fn header(&self) -> &[String] {
-        &self.header
-    }
-
-    fn place(&self, number: usize) -> Place {
-        Place::called(format!("row {number}"))
-    }
-
-    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
-        for number in 0..self.table.len() {
-            let cells = self.table.columns().map(|(_, column)| column.get(number).plain_text()).collect();
-            if !visit(Row::of_values(number, &cells))? {
-                break;
-            }
-            crate::context::interrupt::check()?;
-        }
-        Ok(())
-    }
 }

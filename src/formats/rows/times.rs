@@ -7,11 +7,28 @@ use jiff::tz::{AmbiguousOffset, Offset};
 use super::conventions::Conventions;
 use super::options::TimeOptions;
 use super::row::{Row, Rows};
+use super::typed::{Clock, Typed, clock_reading};
 use crate::context::{Error, Result, bail, ensure, error, warn, words};
 use crate::data::{DAY, readable};
 use crate::formats::cells::dates::{self, DateOrder, Stamp};
 use crate::formats::cells::spreadsheet::{is_lost_value, lost_value};
 use crate::formats::cells::{numbers, spelt_durations};
+
+const LATEST: f64 = 1e30;
+
+/// How a file's times were spelt.
+#[derive(Debug)]
+pub struct TimeSpelling {
+    pub words: String,
+    /// Whether they were bare numbers, whose unit the file does not say.
+    pub are_numbers: bool,
+}
+
+impl From<&str> for TimeSpelling {
+    fn from(words: &str) -> Self {
+        Self { words: words.into(), are_numbers: false }
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct TimeReader<'a> {
@@ -87,6 +104,36 @@ impl<'a> TimeReader<'a> {
         self.whole_number(text).map_or_else(|| self.read_any(text, semicolons), Ok)
     }
 
+    /// `None` leaves the cell to be read as text, which words what is wrong with it or checks what is doubtful.
+    pub fn read_typed(&mut self, value: Typed) -> Option<f64> {
+        // The first and the last day of the calendar stand for no time at all.
+        const ORDINARY_SECONDS: std::ops::Range<i64> = -62_000_000_000..253_000_000_000;
+        self.second_pass = 0.0;
+        if self.options.format.is_some() {
+            return None;
+        }
+        let Typed::Time(since_epoch, clock) = value else {
+            let number = value.number().filter(|number| self.dates == 0 && number.abs() < LATEST)?;
+            let may_be_a_date = self.numbers == self.numbers_like_dates && number.fract() == 0.0;
+            self.numbers += usize::from(!may_be_a_date);
+            return (!may_be_a_date).then(|| self.in_seconds(number));
+        };
+        if self.numbers > 0 || !ORDINARY_SECONDS.contains(&since_epoch.as_secs()) {
+            return None;
+        }
+        if clock != Clock::Utc && self.options.zone.is_some() {
+            return self.instant((clock_reading(since_epoch)?, None), clock == Clock::Local, "").ok();
+        }
+        self.local_dates |= clock != Clock::Utc;
+        self.dates += 1;
+        Some(since_epoch.as_secs() as f64 + f64::from(since_epoch.subsec_nanos()) / 1e9)
+    }
+
+    pub fn read_typed_end(&mut self, value: Typed, start: f64) -> Option<f64> {
+        let end = self.read_typed(value)?;
+        Some(if end < start { end + self.second_pass } else { end }).filter(|&end| end >= start)
+    }
+
     fn read_any(&mut self, text: &str, semicolons: bool) -> Result<f64> {
         self.second_pass = 0.0;
         ensure!(!text.is_empty(), "the time is missing");
@@ -140,6 +187,9 @@ impl<'a> TimeReader<'a> {
 
     /// Reads a row's time, joined with its time of day if that has a column of its own.
     pub fn read_cell(&mut self, rows: &dyn Rows, row: Row, column: usize, clock: Option<usize>) -> Result<f64> {
+        if let Some(time) = row.typed(column).filter(|_| clock.is_none()).and_then(|value| self.read_typed(value)) {
+            return Ok(time);
+        }
         let (header, semicolons) = (rows.header(), rows.has_semicolons());
         let date = row.cell(column, header)?;
         let time = match clock {
@@ -195,7 +245,6 @@ impl<'a> TimeReader<'a> {
     }
 
     fn number(&mut self, number: f64, text: &str) -> Result<f64> {
-        const LATEST: f64 = 1e30;
         ensure!(self.dates == 0, "`{}` is a number, but the times before it are dates", words::shorten(text));
         ensure!(number.abs() < LATEST, "`{}` is too large for a time", words::shorten(text));
         if self.numbers == self.numbers_like_dates && is_compact_date(text) {
@@ -218,7 +267,11 @@ impl<'a> TimeReader<'a> {
         self.options.unit.map_or(number, |unit| spelt_durations::in_seconds(number, unit))
     }
 
-    fn date(&mut self, (clock, offset): Stamp, text: &str) -> Result<f64> {
+    fn date(&mut self, stamp: Stamp, text: &str) -> Result<f64> {
+        self.instant(stamp, text.contains(':'), text)
+    }
+
+    fn instant(&mut self, (clock, offset): Stamp, has_time_of_day: bool, text: &str) -> Result<f64> {
         ensure!(self.numbers == 0, "`{}` is a date, but the times before it are numbers", words::shorten(text));
         self.local_dates |= offset.is_none();
         let offset = match (offset, &self.options.zone) {
@@ -227,9 +280,7 @@ impl<'a> TimeReader<'a> {
             (None, Some(zone)) => match zone.to_ambiguous_timestamp(clock).offset() {
                 AmbiguousOffset::Unambiguous { offset } => offset,
                 // A day whose midnight was skipped starts when the clocks jump.
-                AmbiguousOffset::Gap { before, .. } if clock.time() == Time::midnight() && !text.contains(':') => {
-                    before
-                }
+                AmbiguousOffset::Gap { before, .. } if clock.time() == Time::midnight() && !has_time_of_day => before,
                 AmbiguousOffset::Gap { .. } => {
                     bail!("`{}` does not exist in that time zone: the clocks skipped it", words::shorten(text))
                 }
@@ -250,7 +301,7 @@ impl<'a> TimeReader<'a> {
     }
 
     /// Checks what only the whole column shows, and says how it was read.
-    pub fn finish(&self) -> Result<String> {
+    pub fn finish(&self) -> Result<TimeSpelling> {
         if self.repeated_clock_times > 0 {
             let times = words::count(self.repeated_clock_times, "time");
             warn(format!(
@@ -259,7 +310,10 @@ impl<'a> TimeReader<'a> {
         }
         if self.dates == 0 {
             self.check_numbers()?;
-            return Ok(format!("numbers, in {}", self.options.named_unit().0));
+            return Ok(TimeSpelling {
+                words: format!("numbers, in {}", self.options.named_unit().0),
+                are_numbers: true,
+            });
         }
         let order = self
             .conventions
@@ -267,7 +321,7 @@ impl<'a> TimeReader<'a> {
             .map(|conventions| format!(", {}", conventions.order.name()));
         let zone = self.options.zone_name();
         let zone = if self.local_dates { format!("taken as {zone}") } else { "with their own offsets".into() };
-        Ok(format!("dates{}, {zone}", order.unwrap_or_default()))
+        Ok(format!("dates{}, {zone}", order.unwrap_or_default()).as_str().into())
     }
 
     fn check_numbers(&self) -> Result<()> {

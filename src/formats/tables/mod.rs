@@ -3,4 +3,5 @@
 pub mod read;
 pub mod swf;
 pub mod write;
-pub mod write_parquet;
+#[cfg(feature = "parquet")]
+mod write_parquet;

@@ -11,7 +11,9 @@ use crate::formats::files::faults::reading;
 use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::column_names::names_identifier;
 use crate::formats::rows::options::{ColumnRef, TextOptions};
-use crate::formats::rows::row::{Rows, Tally};
+use crate::formats::rows::row::Rows;
+use crate::formats::rows::tally::Tally;
+use crate::formats::rows::typed::Typed;
 
 #[derive(Debug, Default)]
 pub struct TableOptions {
@@ -63,6 +65,10 @@ fn read(file: &dyn Rows, options: &TableOptions) -> Result<Table> {
     let mut fillings = surveys.iter().zip(header).map(filling).collect::<Result<Vec<_>>>()?;
     file.scan(&mut |row| {
         for (column, filling) in fillings.iter_mut().enumerate().filter(|_| row.check_width(header).is_ok()) {
+            if let (Filling::Numbers(_, values), Some(number)) = (&mut *filling, row.number_in(column)) {
+                values.push(number);
+                continue;
+            }
             let text = row.get(column).unwrap_or_default();
             let text = if surveys[column].spellings.is_some() { invisible::removed(text) } else { text.into() };
             filling.push(&text).map_err(|fault| fault.at_row(file.place(row.number)))?;
@@ -97,11 +103,18 @@ fn survey(file: &dyn Rows, skip_bad_rows: bool) -> Result<Vec<Survey>> {
                 .iter()
                 .any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
         };
-        total = row.get(0).is_some_and(is_total).then_some(row.number);
+        total = row.untyped(0).is_some_and(is_total).then_some(row.number);
         cells += header.len();
         data::check_size(cells as f64, data::MOST_VALUES, "cells")?;
         for (column, survey) in surveys.iter_mut().enumerate() {
-            survey.observe(row.get(column).unwrap_or_default(), file.has_semicolons(), place);
+            match row.typed(column) {
+                Some(Typed::Whole(whole)) => {
+                    survey.numbers += 1;
+                    survey.identifiers |= whole as f64 as i128 != i128::from(whole);
+                }
+                Some(Typed::Number(_)) => survey.numbers += 1,
+                _ => survey.observe(row.get(column).unwrap_or_default(), file.has_semicolons(), place),
+            }
         }
         Ok(true)
     })?;

@@ -9,7 +9,7 @@ use crate::formats::files::faults::reading;
 use crate::formats::files::paths::files_at;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::options::TextOptions;
-use crate::formats::rows::row::Tally;
+use crate::formats::rows::tally::Tally;
 
 const FIELDS: usize = 18;
 const SUBMITTED: usize = 1;

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::write_parquet;
 use crate::context::{Result, bail, error, words};
 use crate::data::{PresentedColumn, Table, Value};
 use crate::formats::cells::spreadsheet::guarded;
-use crate::formats::files::atomic::{extension, write_atomically, write_packed};
+use crate::formats::files::atomic::{extension, write_packed};
 use crate::formats::files::paths::lowercase_name;
 
 pub fn write_table(table: &Table, path: &Path) -> Result<()> {
@@ -17,9 +16,20 @@ pub fn write_table(table: &Table, path: &Path) -> Result<()> {
         "json" => write_packed(path, |file| json(table, file)),
         "md" => write_packed(path, |file| markdown(table, file)),
         "tex" => write_packed(path, |file| latex(table, file)),
-        _ if extension(path) == "parquet" => write_atomically(path, |file| write_parquet::write(whole(), false, file)),
+        _ if extension(path) == "parquet" => parquet(whole(), false, path),
         _ => bail!("the name {} must end in .csv, .json, .parquet, .md or .tex", path.display()),
     }
+}
+
+/// Each part is a group of rows with the columns of the first. Unless `is_complete`, a value may be null.
+#[cfg(feature = "parquet")]
+pub fn parquet(parts: impl Iterator<Item = Table>, is_complete: bool, path: &Path) -> Result<()> {
+    crate::formats::files::atomic::write_atomically(path, |file| super::write_parquet::write(parts, is_complete, file))
+}
+
+#[cfg(not(feature = "parquet"))]
+pub fn parquet(_: impl Iterator<Item = Table>, _: bool, _: &Path) -> Result<()> {
+    Err(crate::context::Error::left_out("Parquet", "parquet"))
 }
 
 pub fn csv_bytes(table: &Table) -> Result<Vec<u8>> {

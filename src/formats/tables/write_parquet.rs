@@ -13,7 +13,6 @@ use parquet::schema::types::Type;
 
 use crate::data::{Column, Table, Value};
 
-/// Each part is a group of rows with the columns of the first. Unless `is_complete`, a value may be null.
 pub fn write(parts: impl Iterator<Item = Table>, is_complete: bool, out: &mut (dyn Write + Send)) -> io::Result<()> {
     let mut parts = parts.peekable();
     let write = || {

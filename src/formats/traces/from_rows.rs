@@ -5,7 +5,8 @@ use super::options::{FileLayout, Reading, TraceOptions};
 use super::row_reader::RowReader;
 use crate::context::{Result, ensure, error, warn, words};
 use crate::formats::rows::conventions::{Conventions, Evidence};
-use crate::formats::rows::row::{Rows, Tally, own_hosts};
+use crate::formats::rows::row::{Rows, own_hosts};
+use crate::formats::rows::tally::Tally;
 use crate::formats::rows::times::TimeReader;
 use crate::trace::{Layout, State};
 
@@ -53,7 +54,7 @@ fn survey(parts: &[Part], options: &TraceOptions) -> Result<Conventions> {
         let times = [columns.start, columns.end].map(|column| column.filter(|_| options.times.format.is_none()));
         let surveyed: Vec<usize> = times.into_iter().chain([columns.duration, columns.count]).flatten().collect();
         rows.scan(&mut |row| {
-            for text in surveyed.iter().filter_map(|&column| row.get(column)) {
+            for text in surveyed.iter().filter_map(|&column| row.untyped(column)) {
                 evidence.observe(text, rows.has_semicolons(), || rows.place(row.number));
             }
             Ok(!surveyed.is_empty())
@@ -102,5 +103,5 @@ fn read_with(
     let Part { rows, columns, .. } = &parts[0];
     let times = times.finish().map_err(|fault| fault.at(rows.name()))?;
     let times = if layout.rules() == Layout::Lifetimes { "ages".into() } else { times };
-    Ok(Some(Reading { log, layout, tally, times, columns: columns.described(rows.header()) }))
+    Ok(Some(Reading { log, layout: Some(layout), tally, times, columns: columns.described(rows.header()) }))
 }

@@ -1,7 +1,7 @@
 //! A column of durations: numbers in some unit, or lengths spelt out.
 
 use super::options::TraceOptions;
-use crate::context::{Result, bail, ensure, warn, words};
+use crate::context::{Result, bail, error, warn, words};
 use crate::data::{HOUR, MINUTE};
 use crate::formats::cells::spelt_durations;
 use crate::formats::cells::spreadsheet::{is_lost_value, lost_value};
@@ -29,9 +29,9 @@ impl LengthReader {
     /// In seconds, and infinite for what has not ended.
     pub fn read(&mut self, text: &str, times: &mut TimeReader, semicolons: bool) -> Result<f64> {
         if let Some(number) = times.amount(text, semicolons) {
-            ensure!((0.0..1e30).contains(&number), "`{}` is not a length of time from 0 up", words::shorten(text));
-            self.saw_numbers = true;
-            return Ok(spelt_durations::in_seconds(number, self.unit.unwrap_or(1.0)));
+            return self
+                .of_number(number)
+                .ok_or_else(|| error!("`{}` is not a length of time from 0 up", words::shorten(text)));
         }
         match (text.matches(':').count(), self.unit) {
             _ if means_not_ended(text) => Ok(f64::INFINITY),
@@ -44,6 +44,13 @@ impl LengthReader {
             ),
             _ => spelt_durations::parse(text),
         }
+    }
+
+    /// In seconds, if it can be a length.
+    pub fn of_number(&mut self, number: f64) -> Option<f64> {
+        let is_length = (0.0..1e30).contains(&number);
+        self.saw_numbers |= is_length;
+        is_length.then(|| spelt_durations::in_seconds(number, self.unit.unwrap_or(1.0)))
     }
 
     pub fn absorb(&mut self, other: &Self) {

@@ -7,6 +7,7 @@ pub mod length_reader;
 pub mod life_table;
 pub mod losses;
 pub mod options;
+pub mod preset;
 pub mod presets;
 pub mod read;
 pub mod roles;

@@ -5,24 +5,24 @@ use crate::data::Record;
 use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::column_names::names_a_role;
 use crate::formats::rows::options::{ColumnRef, TextOptions, TimeOptions};
-use crate::formats::rows::row::Tally;
+use crate::formats::rows::tally::Tally;
+use crate::formats::rows::times::TimeSpelling;
 use crate::trace::{Assembly, Entry, Layout, Log};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FileLayout {
     Rows(Layout),
     Matrix,
-    Fta,
-    Avt,
-    Google,
-    Prometheus,
-    Sacctmgr,
-    SimGrid,
-    SkyPilot,
+    /// Another tool's format, with what its reader says of itself.
+    Preset {
+        name: &'static str,
+        rules: Layout,
+        options: &'static [&'static str],
+    },
 }
 
 impl FileLayout {
-    pub const NAMES: [(&'static str, Self); 16] = [
+    pub const OF_ROWS: [(&'static str, Self); 9] = [
         ("intervals", Self::Rows(Layout::Intervals)),
         ("outages", Self::Rows(Layout::Outages)),
         ("sessions", Self::Rows(Layout::Sessions)),
@@ -32,28 +32,20 @@ impl FileLayout {
         ("failures", Self::Rows(Layout::Failures)),
         ("lifetimes", Self::Rows(Layout::Lifetimes)),
         ("matrix", Self::Matrix),
-        ("fta", Self::Fta),
-        ("avt", Self::Avt),
-        ("google", Self::Google),
-        ("prometheus", Self::Prometheus),
-        ("sacctmgr", Self::Sacctmgr),
-        ("simgrid", Self::SimGrid),
-        ("skypilot", Self::SkyPilot),
     ];
 
     pub fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(_, layout)| *layout == self).map_or("", |(name, _)| name)
+        match self {
+            Self::Preset { name, .. } => name,
+            _ => Self::OF_ROWS.iter().find(|(_, layout)| *layout == self).map_or("", |(name, _)| name),
+        }
     }
 
     /// The rules that its rows follow.
     pub fn rules(self) -> Layout {
         match self {
-            Self::Rows(layout) => layout,
-            Self::Matrix | Self::Prometheus => Layout::Probes,
-            Self::Fta | Self::SimGrid | Self::SkyPilot => Layout::Intervals,
-            Self::Google => Layout::Events,
-            Self::Sacctmgr => Layout::Outages,
-            Self::Avt => Layout::Sessions,
+            Self::Rows(rules) | Self::Preset { rules, .. } => rules,
+            Self::Matrix => Layout::Probes,
         }
     }
 }
@@ -110,17 +102,15 @@ impl TraceOptions {
     /// Refuses an option that this layout would ignore.
     pub(super) fn check_against(&self, layout: FileLayout) -> Result<()> {
         let has_columns = matches!(layout, FileLayout::Rows(_) | FileLayout::Matrix);
-        let (is_reply, is_slurms) = (layout == FileLayout::Prometheus, layout == FileLayout::Sacctmgr);
-        let has_own_times = !has_columns && !is_slurms;
+        let own_options = if let FileLayout::Preset { options, .. } = layout { options } else { &[] };
         let is_long = matches!(layout, FileLayout::Rows(_));
         let (rules, is_life_table) = (layout.rules(), layout.rules() == Layout::Lifetimes);
         let has_spans = is_long && rules.has_spans();
         let has_states = has_columns && !matches!(rules, Layout::Outages | Layout::Sessions | Layout::Failures);
         let sorts_outages = is_long && rules == Layout::Outages && self.sorts_outages();
         let has_third_state = has_states && rules != Layout::Faults && !is_life_table;
-        let has_rows = has_columns || is_reply || is_slurms || layout == FileLayout::Google;
         let given_and_used = [
-            ("host", self.host.is_some(), is_long || is_reply),
+            ("host", self.host.is_some(), is_long),
             ("start", self.start.is_some(), has_spans),
             ("end", self.end.is_some(), has_spans),
             ("duration", self.duration.is_some(), has_spans || is_life_table),
@@ -128,21 +118,21 @@ impl TraceOptions {
             ("count", self.count.is_some(), is_life_table),
             ("time", self.time.is_some(), has_columns && !has_spans),
             ("state", self.state.is_some(), (has_states && is_long) || sorts_outages),
-            ("up", !self.up.is_empty(), has_states || is_reply || sorts_outages),
-            ("down", !self.down.is_empty(), has_states || is_reply || sorts_outages),
-            ("unknown", !self.unknown.is_empty(), has_third_state || is_reply || is_slurms || sorts_outages),
-            ("cause", self.cause.is_some(), is_long || is_slurms),
-            ("attributes", self.attributes.is_some(), is_long || is_reply || is_slurms),
-            ("only", !self.choice.only.is_empty(), has_rows),
-            ("except", !self.choice.except.is_empty(), has_rows),
-            ("unit", self.times.unit.is_some(), !has_own_times || matches!(layout, FileLayout::Fta | FileLayout::Avt)),
-            ("time_format", self.times.format.is_some(), !has_own_times && !is_life_table),
+            ("up", !self.up.is_empty(), has_states || sorts_outages),
+            ("down", !self.down.is_empty(), has_states || sorts_outages),
+            ("unknown", !self.unknown.is_empty(), has_third_state || sorts_outages),
+            ("cause", self.cause.is_some(), is_long),
+            ("attributes", self.attributes.is_some(), is_long),
+            ("only", !self.choice.only.is_empty(), has_columns),
+            ("except", !self.choice.except.is_empty(), has_columns),
+            ("unit", self.times.unit.is_some(), has_columns),
+            ("time_format", self.times.format.is_some(), has_columns && !is_life_table),
             ("step", self.assembly.step.is_some(), rules == Layout::Probes),
             ("unclosed", self.assembly.unclosed.is_some(), rules.has_spans() || rules == Layout::Faults),
             ("fleet", self.assembly.fleet.is_some(), !is_life_table),
             ("from", self.assembly.from.is_some(), !is_life_table),
         ];
-        match given_and_used.iter().find(|(_, given, used)| *given && !used) {
+        match given_and_used.iter().find(|(name, given, used)| *given && !used && !own_options.contains(name)) {
             Some((name, ..)) => {
                 bail!(BadArgument, "the option `{name}` has no meaning in the layout \"{}\"", layout.name())
             }
@@ -155,9 +145,15 @@ impl TraceOptions {
 #[derive(Debug)]
 pub struct Reading {
     pub log: Log,
-    pub layout: FileLayout,
+    /// What the columns showed, where the user gave no layout.
+    pub layout: Option<FileLayout>,
     pub tally: Tally,
-    /// How the times were spelt.
-    pub times: String,
+    pub times: TimeSpelling,
     pub columns: Record,
+}
+
+impl Reading {
+    pub fn new(log: Log, tally: Tally, times: TimeSpelling) -> Self {
+        Self { log, layout: None, tally, times, columns: Record::new() }
+    }
 }

@@ -1,63 +1,58 @@
 //! Chooses the reader for a path, and turns what it read into a trace.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::from_rows;
 use super::options::{FileLayout, Reading, TraceOptions};
-use super::presets::{self, avt, fta, google, prometheus, sacctmgr, simgrid, skypilot};
-use crate::context::{Result, ensure, warn, warnings};
+use super::preset::Preset;
+use super::presets::{self, PRESETS};
+use crate::context::{Result, ensure, error, warn, warnings};
 use crate::data::{Record, Table, Value};
 use crate::formats::containers;
-use crate::formats::files::faults::reading_rows;
+use crate::formats::files::faults::{reading, reading_rows};
 use crate::formats::files::paths::files_at;
-use crate::formats::rows::row::{TableRows, Tally};
+use crate::formats::rows::of_table::TableRows;
+use crate::formats::rows::tally::Tally;
 use crate::formats::rows::time_units::{warn_of_short_span, warn_of_unlikely_unit};
 use crate::trace::{Doubt, Entry, Host, Layout, Log, State, Trace};
 
-pub fn read_trace(path: &Path, options: &TraceOptions) -> Result<Trace> {
-    with_warnings(|| {
-        let files = files_at(path)?;
-        let layout = options.layout.map_or_else(|| presets::recognise(&files, options), |layout| Ok(Some(layout)))?;
-        layout.map_or(Ok(()), |layout| options.check_against(layout))?;
-        let files = if layout == Some(FileLayout::Fta) { fta::event_tables(files)? } else { files };
-        let read = |options: &TraceOptions| read_files(&files, layout, options);
-        let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
-        assemble(read(options)?, origin, options, &read).map_err(|fault| fault.at(path.display()))
-    })
-    .map_err(|fault| fault.in_file(path))
+/// Each value of the option `layout`.
+pub fn layouts() -> Vec<(&'static str, FileLayout)> {
+    let presets = PRESETS.iter().filter_map(|preset| Some((preset.name, preset.layout()?)));
+    FileLayout::OF_ROWS.into_iter().chain(presets).collect()
 }
 
-fn read_files(files: &[PathBuf], layout: Option<FileLayout>, options: &TraceOptions) -> Result<Reading> {
-    match layout {
-        Some(FileLayout::Fta) => fta::read(files, options),
-        Some(FileLayout::Avt) => avt::read(files, options),
-        Some(FileLayout::Google) => google::read(files, options),
-        Some(FileLayout::Prometheus) => prometheus::read_probes(files, options),
-        Some(FileLayout::Sacctmgr) => sacctmgr::read(files, options),
-        Some(FileLayout::SimGrid) => simgrid::read(files, options),
-        Some(FileLayout::SkyPilot) => skypilot::read(files, options),
-        Some(FileLayout::Rows(_) | FileLayout::Matrix) | None => {
-            let opened = containers::open_all(files, &options.text, &|cell| options.wants(cell))?;
+pub fn read_trace(path: &Path, options: &TraceOptions) -> Result<Trace> {
+    reading(path, || with_warnings(|| read_path(path, options)))
+}
+
+fn read_path(path: &Path, options: &TraceOptions) -> Result<Trace> {
+    let files = files_at(path)?;
+    let preset = presets::chosen(&files, options)?;
+    let (layout, reader) = (preset.and_then(Preset::layout), preset.and_then(|preset| preset.reader.as_ref()));
+    layout.or(options.layout).map_or(Ok(()), |layout| options.check_against(layout))?;
+    let files = if let Some(reader) = reader { (reader.files)(files)? } else { files };
+    let read = |options: &TraceOptions| match reader {
+        Some(reader) => Ok(Reading { layout, ..(reader.read)(&files, options)? }),
+        None => {
+            let opened = containers::open_all(&files, &options.text, &|cell| options.wants(cell))?;
             from_rows::read(&containers::borrowed(&opened), options)
         }
-    }
+    };
+    let origin = Record::new().with("source", path.display().to_string()).with("files", Value::count(files.len()));
+    let read_again = reader.is_none_or(|reader| reader.notes_lines).then_some(&read as Rereader);
+    assemble(read(options)?, origin, options, read_again).map_err(|fault| fault.at(path.display()))
 }
 
 pub fn trace_from_table(table: &Table, options: &TraceOptions) -> Result<Trace> {
     // An empty array has no columns to recognise, yet a fleet without outages is a trace.
     let read = |options: &TraceOptions| match options.layout.filter(|_| table.names().next().is_none()) {
-        Some(layout) => Ok(Reading {
-            log: Log::default(),
-            layout,
-            tally: Tally::default(),
-            times: String::new(),
-            columns: Record::new(),
-        }),
         None => from_rows::read(&[&TableRows::new(table)], options),
+        layout => Ok(Reading { layout, ..Reading::new(Log::default(), Tally::default(), "".into()) }),
     };
     let origin = Record::new().with("source", Value::Missing).with("files", Value::count(0));
-    reading_rows(|| with_warnings(|| assemble(read(options)?, origin, options, &read)))
+    reading_rows(|| with_warnings(|| assemble(read(options)?, origin, options, Some(&read))))
 }
 
 /// Keeps the warnings in the trace's `reading` too, where a script can act on them.
@@ -71,17 +66,19 @@ fn with_warnings(read: impl FnOnce() -> Result<Trace>) -> Result<Trace> {
     Ok(trace.with_reading(reading.with("warnings", Vec::from_iter(warnings.into_iter().map(Value::from)))))
 }
 
-type Reader<'a> = &'a dyn Fn(&TraceOptions) -> Result<Reading>;
+/// Reads the input again, to find the lines of some rows.
+type Rereader<'a> = &'a dyn Fn(&TraceOptions) -> Result<Reading>;
 
-fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again: Reader) -> Result<Trace> {
+fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again: Option<Rereader>) -> Result<Trace> {
     let Reading { log, layout, tally, times, columns } = reading;
+    let layout = layout.ok_or_else(|| error!(Internal, "the reader named no layout"))?;
     options.check_against(layout)?;
     tally.finish()?;
     ensure!(log.host_count() > 0 || options.assembly.fleet.is_some(), "there are no rows of data");
     let takes_one_for_up = log.takes_one_for_up;
     let assembled = log.assemble(layout.rules(), &options.assembly)?;
     ensure!(!assembled.trace.hosts().is_empty(), "there are no rows of data, and `fleet` names no host");
-    if options.times.unit.is_none() && times.starts_with("numbers") {
+    if options.times.unit.is_none() && times.are_numbers {
         let mut window = assembled.trace.window();
         // A duration that is spelt out has its own unit, so the ends say nothing of the unit of the starts.
         if columns.get("duration").is_some() {
@@ -98,11 +95,11 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again
     if takes_one_for_up {
         warn_of_inverted_states(&assembled.trace);
     }
-    warn_of(assembled.doubts, layout, options, read_again)?;
+    warn_of(assembled.doubts, options, read_again)?;
     let record = origin
         .with("layout", layout.name())
         .with("columns", columns)
-        .with("times", times)
+        .with("times", times.words)
         .with("timezone", options.times.zone_name())
         .with("step", assembled.step.map(Value::seconds))
         .with("has_fleet", options.assembly.fleet.is_some())
@@ -113,11 +110,11 @@ fn assemble(reading: Reading, origin: Record, options: &TraceOptions, read_again
 }
 
 /// Each with the place of its row, in the layouts that have lines.
-fn warn_of(doubts: Vec<Doubt>, layout: FileLayout, options: &TraceOptions, read_again: Reader) -> Result<()> {
+fn warn_of(doubts: Vec<Doubt>, options: &TraceOptions, read_again: Option<Rereader>) -> Result<()> {
     let sought: Vec<Entry> = doubts.iter().filter_map(|doubt| Some(doubt.row.as_ref()?.1)).collect();
-    let has_lines = !matches!(layout, FileLayout::Prometheus | FileLayout::SimGrid | FileLayout::SkyPilot);
-    let search = (has_lines && !sought.is_empty()).then(|| TraceOptions { sought, ..options.clone() });
-    let found = search.map(|search| warnings::collect(|| read_again(&search)).0).transpose()?;
+    let search =
+        |read: Rereader| warnings::collect(|| read(&TraceOptions { sought: sought.clone(), ..options.clone() })).0;
+    let found = read_again.filter(|_| !sought.is_empty()).map(search).transpose()?;
     for Doubt { row, warning } in doubts {
         let place = row.zip(found.as_ref()).and_then(|((host, entry), found)| found.log.place_of(&host, &entry));
         warn(place.map(|place| format!("{place}: ")).unwrap_or_default() + warning.as_str());

@@ -14,6 +14,7 @@ use crate::formats::cells::{dates, numbers};
 use crate::formats::rows::column_names::{check_unit_in_name, is_unnamed};
 use crate::formats::rows::row::{Row, Rows, is_blank};
 use crate::formats::rows::times::{TimeReader, means_not_ended};
+use crate::formats::rows::typed::Typed;
 use crate::trace::{Entry, Layout, Log, PendingRows, State};
 
 pub struct RowReader<'a> {
@@ -131,8 +132,13 @@ impl<'a> RowReader<'a> {
         row: Row,
         column: usize,
         side: usize,
+        read_typed: impl FnOnce(&mut TimeReader, Typed) -> Option<f64>,
         read: impl FnOnce(&mut Self, &str) -> Result<f64>,
     ) -> Result<f64> {
+        let typed = row.typed(column).filter(|_| self.columns.clocks[side].is_none());
+        if let Some(time) = typed.and_then(|value| read_typed(&mut self.times, value)) {
+            return Ok(time);
+        }
         let Some(clock) = self.columns.clocks[side] else { return self.with(row, column, read) };
         let clock = row.cell(clock, self.header)?;
         self.with(row, column, |this, date| read(this, format!("{date} {clock}").trim()))
@@ -178,6 +184,7 @@ impl<'a> RowReader<'a> {
                 row,
                 column,
                 0,
+                |times, value| times.read_typed(value),
                 #[inline(always)]
                 |this, text| this.times.read(text, this.semicolons),
             )?,
@@ -187,6 +194,9 @@ impl<'a> RowReader<'a> {
     }
 
     fn length(&mut self, row: Row, column: usize) -> Result<f64> {
+        if let Some(length) = row.number_in(column).and_then(|number| self.lengths.as_mut()?.of_number(number)) {
+            return Ok(length);
+        }
         self.with(row, column, |this, text| {
             this.lengths.as_mut().map_or(Ok(0.0), |lengths| lengths.read(text, &mut this.times, this.semicolons))
         })
@@ -201,6 +211,7 @@ impl<'a> RowReader<'a> {
                     row,
                     column,
                     1,
+                    |times, value| times.read_typed_end(value, start),
                     #[inline(always)]
                     |this, text| this.times.read_end(text, start, this.semicolons),
                 )?;

@@ -8,8 +8,9 @@ use crate::formats::cells::spreadsheet::{is_lost_value, lost_value};
 use crate::formats::rows::column_names::{check_unit_in_name, is_bare};
 use crate::formats::rows::conventions::Evidence;
 use crate::formats::rows::options::ColumnRef;
-use crate::formats::rows::row::{Row, Rows, Tally, own_hosts, warn_of_stray_times};
-use crate::formats::rows::times::TimeReader;
+use crate::formats::rows::row::{Row, Rows, own_hosts, warn_of_stray_times};
+use crate::formats::rows::tally::Tally;
+use crate::formats::rows::times::{TimeReader, TimeSpelling};
 use crate::trace::Years;
 use crate::trace::usage::ProbeLog;
 
@@ -19,8 +20,7 @@ pub struct SampleReading {
     pub log: ProbeLog,
     pub layout: UsageLayout,
     pub tally: Tally,
-    /// How the times were spelt.
-    pub times: String,
+    pub times: TimeSpelling,
 }
 
 /// The resource that a column holds in the long layout.
@@ -129,6 +129,10 @@ fn survey(
         times.observe_cell(rows, row, columns.time, &options.times);
         let cells = survey.cells.iter_mut().zip(&mut percentages);
         for (&column, ((numbers, texts, nearly), has_percentages)) in columns.values.iter().zip(cells) {
+            if row.number_in(column).is_some() {
+*numbers += 1;
+continue;
+}
             let Some(text) = row.get(column).filter(|text| !is_lost(text)) else { continue };
             let percentage = numbers::percentage(text);
             if percentage.is_some() || numbers::is_number(text) {
@@ -257,6 +261,10 @@ impl<'a, 'options> RowReader<'a, 'options> {
         row.check_width(header)?;
         self.values.clear();
         for &column in &columns.values {
+            if let Some(value) = row.number_in(column) {
+                self.values.push(value);
+                continue;
+            }
             let text = row.cell(column, header)?;
             let value = if is_lost(text) {
                 Some(f64::NAN)

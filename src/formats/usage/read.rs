@@ -12,8 +12,10 @@ use crate::formats::files::faults::{reading, reading_rows};
 use crate::formats::files::paths::files_at;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::column_names::{is_bare, names_host_or_time};
+use crate::formats::rows::of_table::TableRows;
 use crate::formats::rows::options::ColumnRef;
-use crate::formats::rows::row::{Rows, TableRows, Tally};
+use crate::formats::rows::row::Rows;
+use crate::formats::rows::tally::Tally;
 use crate::formats::rows::time_units::warn_of_unlikely_unit;
 use crate::formats::traces::presets::prometheus;
 use crate::trace::usage::{Capacity, Formula, ProbeLog, Usage};
@@ -153,12 +155,12 @@ fn assemble(
     let has_sample =
         usage.hosts().iter().flat_map(|probes| &probes.values).any(|values| values.iter().any(|x| !x.is_nan()));
     ensure!(has_sample, "the series are all gaps: every probe was lost");
-    if options.times.unit.is_none() && times.starts_with("numbers") {
+    if options.times.unit.is_none() && times.are_numbers {
         warn_of_unlikely_unit(usage.window());
     }
     let record = origin
         .with("layout", layout.name())
-        .with("times", times)
+        .with("times", times.words)
         .with("timezone", options.times.zone_name())
         .with("step", Value::seconds(usage.step()))
         .with("rows", Value::count(tally.rows))

@@ -13,8 +13,10 @@ use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::column_names::{HOST, Role, TIME, check_unit_in_name, key};
 use crate::formats::rows::conventions::Evidence;
 use crate::formats::rows::finder::Finder;
+use crate::formats::rows::of_table::TableRows;
 use crate::formats::rows::options::{ColumnRef, TextOptions, TimeOptions};
-use crate::formats::rows::row::{Row, Rows, TableRows, Tally, is_blank, own_hosts, warn_of_stray_times};
+use crate::formats::rows::row::{Row, Rows, is_blank, own_hosts, warn_of_stray_times};
+use crate::formats::rows::tally::Tally;
 use crate::formats::rows::time_units::warn_of_unlikely_unit;
 use crate::formats::rows::times::TimeReader;
 use crate::trace::Years;
@@ -102,7 +104,8 @@ fn read(sources: &[&dyn Rows], source: Value, options: &WorkOptions) -> Result<W
         rows.scan(&mut |row| {
             last_row = row.number;
             time_evidence.observe_cell(rows, row, Some(columns.time), &options.times);
-            for text in [Some(columns.operations), columns.speed].into_iter().filter_map(|column| row.get(column?)) {
+            for text in [Some(columns.operations), columns.speed].into_iter().filter_map(|column| row.untyped(column?))
+            {
                 decimal_evidence.observe(text, rows.has_semicolons(), || rows.place(row.number));
             }
             Ok(true)
@@ -123,7 +126,9 @@ fn read(sources: &[&dyn Rows], source: Value, options: &WorkOptions) -> Result<W
                 operations: amount(rows, row, columns.operations, decimal)?,
                 task: task.map(|task| BuildHasherDefault::<DefaultHasher>::default().hash_one(task)),
             };
-            let speed = columns.speed.filter(|&column| !row.get(column).is_none_or(numbers::is_missing));
+            let speed = columns
+                .speed
+                .filter(|&column| row.typed(column).is_some() || !row.get(column).is_none_or(numbers::is_missing));
             let speed = speed.map(|column| amount(rows, row, column, decimal)).transpose()?.or(options.speed);
             if options.cleaning.campaigns.as_ref().is_none_or(|campaigns| covers(campaigns, sample.time)) {
                 years.add(sample.time, (rows, row.number));
@@ -144,7 +149,7 @@ fn read(sources: &[&dyn Rows], source: Value, options: &WorkOptions) -> Result<W
     }
     let reading = Record::new()
         .with("source", source)
-        .with("times", spelling)
+        .with("times", spelling.words)
         .with("timezone", options.times.zone_name())
         .with("step", Value::seconds(step))
         .with("rows", Value::count(tally.rows))
@@ -153,6 +158,9 @@ fn read(sources: &[&dyn Rows], source: Value, options: &WorkOptions) -> Result<W
 }
 
 fn amount(rows: &dyn Rows, row: Row, column: usize, decimal: Decimal) -> Result<f64> {
+    if let Some(amount) = row.number_in(column).filter(|&amount| amount >= 0.0) {
+        return Ok(amount);
+    }
     let text = row.cell(column, rows.header())?;
     let fault = || {
         error!(

@@ -1,16 +1,13 @@
 //! Figures as files. PNG and PDF are conversions of the SVG, so all three look the same.
 
-use std::error::Error;
 use std::path::Path;
 
-use resvg::{tiny_skia, usvg};
-
 use super::Figure;
-use crate::context::{Result, bail, error, warn};
+#[cfg(feature = "figure-export")]
+use super::conversion::{pdf, png};
+use crate::context::{Result, bail, warn};
 use crate::formats::{extension, write_bytes};
 use crate::report::fonts::SANS;
-
-type Converted<T> = std::result::Result<T, Box<dyn Error>>;
 
 impl Figure {
     /// Adds to a drawing what the report's page would have supplied.
@@ -20,7 +17,7 @@ impl Figure {
     }
 
     pub fn as_pdf(svg: &str) -> Result<Vec<u8>> {
-        pdf(svg).map_err(|cause| error!(Internal, "cannot convert a figure to PDF: {cause}"))
+        pdf(svg)
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
@@ -36,30 +33,16 @@ impl Figure {
                 "the built-in font lacks `{missing}`, which is drawn as a box; an .svg uses the reader's fonts for it"
             ));
         }
-        write_bytes(
-            path,
-            &convert(&svg)
-                .map_err(|cause| error!(Internal, "cannot convert the figure for {}: {cause}", path.display()))?,
-        )
+        write_bytes(path, &convert(&svg)?)
     }
 }
 
-fn parsed(svg: &str) -> Converted<usvg::Tree> {
-    let mut options = usvg::Options::default();
-    options.fontdb_mut().load_font_data((SANS.data)().to_vec());
-    Ok(usvg::Tree::from_str(svg, &options)?)
+#[cfg(not(feature = "figure-export"))]
+fn png(_: &str) -> Result<Vec<u8>> {
+    Err(crate::context::Error::left_out("PNG", "figure-export"))
 }
 
-fn png(svg: &str) -> Converted<Vec<u8>> {
-    const PIXELS_PER_POINT: f32 = 2.5;
-    let tree = parsed(svg)?;
-    let size = tree.size().to_int_size().scale_by(PIXELS_PER_POINT).ok_or("it has no size")?;
-    let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height()).ok_or("it has no size")?;
-    resvg::render(&tree, tiny_skia::Transform::from_scale(PIXELS_PER_POINT, PIXELS_PER_POINT), &mut pixels.as_mut());
-    Ok(pixels.encode_png()?)
-}
-
-fn pdf(svg: &str) -> Converted<Vec<u8>> {
-    Ok(svg2pdf::to_pdf(&parsed(svg)?, svg2pdf::ConversionOptions::default(), svg2pdf::PageOptions::default())
-        .map_err(|cause| cause.to_string())?)
+#[cfg(not(feature = "figure-export"))]
+fn pdf(_: &str) -> Result<Vec<u8>> {
+    Err(crate::context::Error::left_out("PDF", "figure-export"))
 }

@@ -2,6 +2,8 @@
 
 mod agreement;
 mod binned;
+#[cfg(feature = "figure-export")]
+mod conversion;
 mod correlation;
 mod dendrogram;
 mod draw;

@@ -6,8 +6,8 @@ use super::give;
 use crate::context::{Result, ensure};
 use crate::data::Value;
 use crate::formats::{
-    self, ColumnRef, Decimal, FileLayout, RowChoice, TIME_UNITS, TableOptions, TextOptions, TimeOptions, TraceOptions,
-    Values, WrittenLayout, spelt_durations,
+    self, ColumnRef, Decimal, RowChoice, TIME_UNITS, TableOptions, TextOptions, TimeOptions, TraceOptions, Values,
+    spelt_durations,
 };
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
@@ -108,7 +108,7 @@ pub const FUNCTIONS: &[Function] = &[
         "Writes a trace as .csv, .csv.gz, .csv.zst or .parquet, or in another tool's format. `read_trace` reads the default layout back unchanged; the others warn of what they lose.",
         r#"write_trace(read_trace("examples/outages.csv", #{ layout: "outages" }), "intervals.csv")"#,
         |call| {
-            let layout = call.options()?.read("layout", |layout| layout.choice(&WrittenLayout::NAMES))?;
+            let layout = call.options()?.read("layout", |layout| layout.choice(&formats::written_layouts()))?;
             give(formats::write_trace(&call.arg(0).trace()?, &path(call.arg(1))?, layout)?)
         },
     )
@@ -274,7 +274,7 @@ fn row_options(options: &Options) -> Result<TraceOptions> {
         ["start", "end", "time"].map(|key| options.read(key, date_and_clock).map(Option::unwrap_or_default));
     let ((start, start_clock), (end, end_clock), (time, time_clock)) = (start?, end?, time?);
     Ok(TraceOptions {
-        layout: options.read("layout", |layout| layout.choice(&FileLayout::NAMES))?,
+        layout: options.read("layout", |layout| layout.choice(&formats::layouts()))?,
         host: options.read("host", columns)?,
         clocks: [start_clock.or(time_clock), end_clock],
         start,

@@ -3,16 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use crate::context::{Result, ensure, error, interrupt, words};
-use crate::data::{Record, Value};
+use crate::data::Value;
 use crate::formats::files::atomic::write_packed;
 use crate::formats::files::text_file::TextFile;
-use crate::formats::rows::row::Tally;
+use crate::formats::rows::tally::Tally;
 use crate::formats::rows::times::TimeReader;
 use crate::formats::traces::losses::Keeps;
-use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
-use crate::trace::{Entry, Log, State, Trace};
+use crate::formats::traces::options::{Reading, TraceOptions};
+use crate::formats::traces::preset::{Preset, Reader, Writer};
+use crate::trace::{Entry, Layout, Log, State, Trace};
 
-pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+pub const FORMAT: Preset = Preset {
+    name: "avt",
+    reader: Some(Reader {
+        rules: Layout::Sessions,
+        options: &["unit"],
+        recognises: |clues| clues.names.iter().all(|name| name.ends_with(".avt")),
+        files: Ok,
+        read,
+        notes_lines: true,
+    }),
+    writer: Some(Writer { ending: Some(".avt"), write: |trace, path| write(trace, path).map(Some) }),
+};
+
+fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let mut log = options.new_log();
     let mut tally = Tally::new(options.skip_bad_rows);
     let mut times = TimeReader::new(&options.times, None);
@@ -28,7 +42,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
         })?;
         log.note_file(|number| source.place(number));
     }
-    Ok(Reading { log, layout: FileLayout::Avt, tally, times: times.finish()?, columns: Record::new() })
+    Ok(Reading::new(log, tally, times.finish()?))
 }
 
 fn add_host(line: &str, log: &mut Log, times: &mut TimeReader) -> Result<()> {
@@ -59,7 +73,7 @@ fn host_name(name: &str) -> String {
     super::escaped(name, |c| c.is_whitespace() || c.is_control() || (c == '#' && name.starts_with('#')))
 }
 
-pub fn write(trace: &Trace, path: &Path) -> Result<Keeps> {
+fn write(trace: &Trace, path: &Path) -> Result<Keeps> {
     write_packed(path, |out| {
         for host in trace.hosts() {
             interrupt::check().map_err(std::io::Error::other)?;

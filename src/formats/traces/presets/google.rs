@@ -4,20 +4,34 @@
 use std::path::{Path, PathBuf};
 
 use crate::context::{Result, ensure, error, words};
-use crate::data::Record;
 use crate::formats::cells::numbers;
 use crate::formats::containers;
 use crate::formats::rows::finder::Finder;
 use crate::formats::rows::options::TextOptions;
-use crate::formats::rows::row::{Row, Rows, Tally};
-use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
-use crate::trace::{Entry, Log, State};
+use crate::formats::rows::row::{Row, Rows};
+use crate::formats::rows::tally::Tally;
+use crate::formats::traces::options::{Reading, TraceOptions};
+use crate::formats::traces::preset::{Preset, Reader};
+use crate::trace::{Entry, Layout, Log, State};
+
+pub const FORMAT: Preset = Preset {
+    name: "google",
+    reader: Some(Reader {
+        rules: Layout::Events,
+        options: &["only", "except"],
+        recognises: |clues| !clues.names_columns && recognises(&clues.files[0], &clues.lowercase_opening),
+        files: Ok,
+        read,
+        notes_lines: true,
+    }),
+    writer: None,
+};
 
 /// In the order of their numbers.
 const EVENTS: [(&str, Option<State>); 3] = [("add", Some(State::Up)), ("remove", Some(State::Down)), ("update", None)];
 
 /// Google puts the table of 2011 in a folder of this name.
-pub fn recognises(file: &Path, opening: &str) -> bool {
+fn recognises(file: &Path, opening: &str) -> bool {
     let first_row = opening.lines().next().unwrap_or_default();
     let is_of_2011 = file.to_string_lossy().contains("machine_events")
         && first_row.starts_with("0,")
@@ -54,7 +68,7 @@ impl Columns {
     }
 }
 
-pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let open = |file: &PathBuf| {
         let rows = containers::open(file, &options.text, &|_| false)?;
         // A stray word in the first event can make it pass for a header.
@@ -80,7 +94,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
         }
         Ok(())
     })?;
-    Ok(Reading { log, layout: FileLayout::Google, tally, times: "microseconds".into(), columns: Record::new() })
+    Ok(Reading::new(log, tally, "microseconds".into()))
 }
 
 /// 0 in 2011, and 1 in 2019, when no event has the number 0.

@@ -5,12 +5,19 @@ use std::path::Path;
 
 use crate::context::{Result, ensure, warn, words};
 use crate::data::{Column, Table, Unit};
-use crate::formats::files::atomic::{extension, write_atomically};
-use crate::formats::tables::write_parquet;
+use crate::formats::files::atomic::extension;
+use crate::formats::tables::write::parquet;
+use crate::formats::traces::preset::{Preset, Writer};
 use crate::trace::{State, Trace};
 
+pub const FORMAT: Preset = Preset {
+    name: "opendc",
+    reader: None,
+    writer: Some(Writer { ending: None, write: |trace, path| write(trace, path).map(|()| None) }),
+};
+
 /// A row for each stretch in which the same number of hosts, above 0, is down.
-pub fn write(trace: &Trace, path: &Path) -> Result<()> {
+fn write(trace: &Trace, path: &Path) -> Result<()> {
     ensure!(extension(path) == "parquet", "for OpenDC, the name {} must end in .parquet", path.display());
     let milliseconds = |time: f64| ((time - trace.window().from) * 1e3).round() as i64;
     let outages =
@@ -51,7 +58,7 @@ pub fn write(trace: &Trace, path: &Path) -> Result<()> {
             Column::numbers(stretches.iter().map(|[.., down]| *down as f64 / trace.hosts().len() as f64), Unit::Plain),
         ),
     ]);
-    write_atomically(path, |file| write_parquet::write([table].into_iter(), true, file))?;
+    parquet([table].into_iter(), true, path)?;
     let closing = if ends_quietly {
         ". A last row stops one host for no time, so that a replay that repeats keeps the quiet time at the end"
     } else {

@@ -11,10 +11,24 @@ use crate::formats::containers::host_named_by;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::options::ColumnRef;
-use crate::formats::rows::row::Tally;
-use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
+use crate::formats::rows::tally::Tally;
+use crate::formats::traces::options::{Reading, TraceOptions};
+use crate::formats::traces::preset::{Preset, Reader};
 use crate::formats::traces::states::StateReader;
 use crate::trace::{Entry, Layout, Log};
+
+pub const FORMAT: Preset = Preset {
+    name: "prometheus",
+    reader: Some(Reader {
+        rules: Layout::Probes,
+        options: &["host", "up", "down", "unknown", "attributes", "only", "except"],
+        recognises: |clues| recognises(&clues.opening),
+        files: Ok,
+        read: read_probes,
+        notes_lines: false,
+    }),
+    writer: None,
+};
 
 pub const NAME: &str = "__name__";
 
@@ -171,7 +185,7 @@ impl Hosts {
 }
 
 /// Each sample is a probe. The labels that do not name the host describe it.
-pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let (mut log, mut tally, mut hosts) =
         (Log::default(), Tally::new(options.skip_bad_rows), Hosts::new(options.host.as_deref())?);
     let chosen = options.attributes.as_deref().map(label_names).transpose()?;
@@ -213,5 +227,5 @@ pub fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading>
         }
     }
     let columns = Record::new().with("host", hosts.labels.join(" + "));
-    Ok(Reading { log, layout: FileLayout::Prometheus, tally, times: "Unix seconds".into(), columns })
+    Ok(Reading { columns, ..Reading::new(log, tally, "Unix seconds".into()) })
 }

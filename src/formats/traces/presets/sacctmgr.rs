@@ -16,13 +16,27 @@ use crate::formats::rows::options::{ColumnRef, TextOptions};
 use crate::formats::rows::row::{Cells, Row, Rows};
 use crate::formats::traces::from_rows;
 use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
+use crate::formats::traces::preset::{Preset, Reader};
 use crate::trace::{Layout, State, silence};
+
+pub const FORMAT: Preset = Preset {
+    name: "sacctmgr",
+    reader: Some(Reader {
+        rules: Layout::Outages,
+        options: &["unknown", "cause", "attributes", "only", "except", "unit", "time_format"],
+        recognises: |clues| !clues.names_columns && recognises(&clues.lowercase_opening),
+        files: Ok,
+        read,
+        notes_lines: true,
+    }),
+    writer: None,
+};
 
 /// The column that is added to say what each event means.
 const MEANING: &str = "State and Reason";
 
 /// Older versions put spaces in these names.
-pub fn recognises(opening: &str) -> bool {
+fn recognises(opening: &str) -> bool {
     opening
         .lines()
         .take(10)
@@ -30,7 +44,7 @@ pub fn recognises(opening: &str) -> bool {
         .any(|line| ["nodename", "timestart", "timeend"].iter().all(|name| line.contains(name)))
 }
 
-pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let opened = files.iter().map(|file| NodeEvents::open(file, options)).collect::<Result<Vec<_>>>()?;
     let mut survey = Survey::default();
     opened.iter().try_for_each(|events| survey.add(events, options))?;
@@ -48,7 +62,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
         ..options.clone()
     };
     let sources: Vec<&dyn Rows> = opened.iter().map(|events| events as &dyn Rows).collect();
-    let mut reading = Reading { layout: FileLayout::Sacctmgr, ..from_rows::read(&sources, &as_outages)? };
+    let mut reading = from_rows::read(&sources, &as_outages)?;
     if let Some(beginning) = survey.beginning() {
         reading.log.begin_at(beginning);
         if options.assembly.from.is_none() {

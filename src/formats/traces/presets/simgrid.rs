@@ -7,22 +7,36 @@ use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::context::{Result, bail, ensure, error, interrupt, warn, words};
-use crate::data::{self, Record, Value};
+use crate::data::{self, Value};
 use crate::formats::cells::numbers;
 use crate::formats::containers::host_named_by;
 use crate::formats::files::atomic::{write_file, write_folder};
 use crate::formats::files::paths::{self, lowercase_name};
 use crate::formats::files::text_file::TextFile;
-use crate::formats::rows::row::Tally;
+use crate::formats::rows::tally::Tally;
 use crate::formats::traces::losses::Keeps;
-use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
+use crate::formats::traces::options::{Reading, TraceOptions};
+use crate::formats::traces::preset::{Preset, Reader, Writer};
 use crate::formats::traces::to_rows::covering_rows;
-use crate::trace::{Entry, Host, Log, State, Trace};
+use crate::trace::{Entry, Host, Layout, Log, State, Trace};
 
-pub const PLATFORM: &str = "platform.xml";
+pub const FORMAT: Preset = Preset {
+    name: "simgrid",
+    reader: Some(Reader {
+        rules: Layout::Intervals,
+        options: &[],
+        recognises: |clues| clues.names.iter().any(|name| name == PLATFORM) || clues.opening_has(&["<platform"]),
+        files: Ok,
+        read,
+        notes_lines: false,
+    }),
+    writer: Some(Writer { ending: None, write: |trace, path| write(trace, path).map(Some) }),
+};
+
+const PLATFORM: &str = "platform.xml";
 
 /// Without a platform file, each file is the state file of a host of its name.
-pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let (mut log, mut tally) = (Log::default(), Tally::new(options.skip_bad_rows));
     let mut hosts = Vec::new();
     for file in files.iter().filter(|file| lowercase_name(file).ends_with(".xml")) {
@@ -50,7 +64,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
             log.push(host, Entry { start_seen: date > 0.0, ..Entry::span(date, end, state) });
         }
     }
-    Ok(Reading { log, layout: FileLayout::SimGrid, tally, times: "seconds from 0".into(), columns: Record::new() })
+    Ok(Reading::new(log, tally, "seconds from 0".into()))
 }
 
 /// Adds each host with its state file, and its properties as attributes.
@@ -172,7 +186,7 @@ fn in_xml(text: &str) -> String {
     escape(super::escaped(text, is_barred_in_xml)).into()
 }
 
-pub fn write(trace: &Trace, folder: &Path) -> Result<Keeps> {
+fn write(trace: &Trace, folder: &Path) -> Result<Keeps> {
     write_folder(folder, is_written_here, |folder| {
         write_file(&folder.join(PLATFORM), |out| {
             writeln!(out, "<?xml version='1.0'?>\n<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">")?;

@@ -5,13 +5,26 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use crate::context::{Result, ensure};
-use crate::data::Record;
 use crate::formats::containers::host_named_by;
 use crate::formats::files::paths;
 use crate::formats::files::text_file::TextFile;
-use crate::formats::rows::row::Tally;
-use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
-use crate::trace::{Entry, Log, State};
+use crate::formats::rows::tally::Tally;
+use crate::formats::traces::options::{Reading, TraceOptions};
+use crate::formats::traces::preset::{Preset, Reader};
+use crate::trace::{Entry, Layout, Log, State};
+
+pub const FORMAT: Preset = Preset {
+    name: "skypilot",
+    reader: Some(Reader {
+        rules: Layout::Intervals,
+        options: &[],
+        recognises: |clues| clues.opening.trim_start().starts_with('{') && clues.opening_has(&["\"gap_seconds\""]),
+        files: Ok,
+        read,
+        notes_lines: false,
+    }),
+    writer: None,
+};
 
 #[derive(Deserialize)]
 struct Series {
@@ -25,7 +38,7 @@ struct Metadata {
 }
 
 /// Each file has its own step, so its ticks are joined into intervals here.
-pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
+fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
     let (mut log, mut tally) = (Log::default(), Tally::default());
     for (file, name) in
         files.iter().zip(paths::distinct(files.iter().map(|file| (host_named_by(file), file.display().to_string()))))
@@ -49,5 +62,5 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
         }
         tally.rows += data.len();
     }
-    Ok(Reading { log, layout: FileLayout::SkyPilot, tally, times: "ticks from 0".into(), columns: Record::new() })
+    Ok(Reading::new(log, tally, "ticks from 0".into()))
 }

@@ -10,6 +10,7 @@ use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xl
 use crate::context::{Result, bail, ensure, interrupt, words};
 use crate::data::{DAY, Value};
 use crate::formats::cells::spelt_durations;
+use crate::formats::containers::binary;
 use crate::formats::files::unpack;
 
 pub struct Book {
@@ -27,7 +28,7 @@ struct Cell {
 type Visit<'a> = &'a mut dyn FnMut(usize, &[String]) -> Result<bool>;
 
 fn decoding<T, E: std::fmt::Display>(path: &Path, work: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
-    super::decoding(path, "a workbook", work)
+    binary::decoding(path, "a workbook", work)
 }
 
 impl Book {

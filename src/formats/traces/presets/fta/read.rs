@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Result, bail, ensure, error, warnings, words};
-use crate::data::{Record, invisible};
+use crate::data::invisible;
 use crate::formats::cells::spreadsheet::is_overflow;
 use crate::formats::files::paths::{self, files_around, lowercase_name};
 use crate::formats::files::text_file::TextFile;
-use crate::formats::rows::row::Tally;
+use crate::formats::rows::tally::Tally;
 use crate::formats::rows::times::TimeReader;
-use crate::formats::traces::options::{FileLayout, Reading, TraceOptions};
+use crate::formats::traces::options::{Reading, TraceOptions};
 use crate::trace::{CauseId, Entry, Log, MOST_ATTRIBUTES, State};
 
 pub(super) const EVENT_COLUMNS: [&str; 9] = [
@@ -75,7 +75,7 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
             describe_nodes(&TextFile::new(nodes, options.text.encoding), &names, &mut log)?;
         }
     }
-    Ok(Reading { log, layout: FileLayout::Fta, tally, times: times.finish()?, columns: Record::new() })
+    Ok(Reading::new(log, tally, times.finish()?))
 }
 
 struct Row<'a> {

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, Value};
 
-use super::json_shape::{Outline, Search, Stream, transposed};
-use super::{host_named_by, json_lines};
+use super::lines;
+use super::shape::{Outline, Search, Stream, transposed};
 use crate::context::{Place, Result, bail, ensure, error, words};
+use crate::formats::containers::{check_columns, host_named_by};
 use crate::formats::files::paths::lowercase_name;
 use crate::formats::files::text_file::{LONGEST_LINE, TextFile};
 use crate::formats::rows::column_names::{HOST, key, names_a_role};
@@ -59,7 +60,7 @@ impl Json {
             .as_ref()
             .map(|dotted| dotted.split('.').filter(|key| !key.is_empty()).map(Into::into).collect());
         let known = |name: &str| known(name) || is_usual(name);
-        let (is_chosen, has_lines) = (chosen.is_some(), json_lines::recognises(&source)?);
+        let (is_chosen, has_lines) = (chosen.is_some(), lines::recognises(&source)?);
         let shape = if has_lines {
             Shape::Many { path: chosen.unwrap_or_default() }
         } else {
@@ -98,7 +99,7 @@ impl Json {
                 "{}: the records share hardly any keys; the limit is {SPARSEST} columns for each value in a record",
                 json.name()
             );
-            super::check_columns(header.len()).map_err(|fault| fault.at(json.name())).map(|()| true)
+            check_columns(header.len()).map_err(|fault| fault.at(json.name())).map(|()| true)
         })?;
         if let Some(fault) = first_fault.filter(|_| header.is_empty()) {
             return Err(fault);
@@ -116,7 +117,7 @@ impl Json {
     /// Calls `visit` with each record and its number, from 1, until it returns false.
     fn each_record(&self, visit: &mut dyn FnMut(usize, Record) -> Result<bool>) -> Result<()> {
         if self.has_lines {
-            return json_lines::each_line(&self.source, &mut |number, line| match line {
+            return lines::each_line(&self.source, &mut |number, line| match line {
                 Ok(documents) => self.visit_documents(number, documents, visit),
                 Err(why) => visit(number, Err(&why)),
             });

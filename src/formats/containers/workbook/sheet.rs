@@ -8,9 +8,9 @@ use calamine::{SheetType, SheetVisible};
 use csv::StringRecord;
 
 use super::book::Book;
-use super::dialect::{self, Dialect};
-use super::host_named_by;
 use crate::context::{Place, Result, bail, error, warn, words};
+use crate::formats::containers::dialect::{self, Dialect};
+use crate::formats::containers::host_named_by;
 use crate::formats::rows::options::{ColumnRef, TextOptions};
 use crate::formats::rows::row::{Cells, Row, Rows};
 

@@ -1,4 +1,4 @@
-//! Delimited text: CSV and its kin.
+//! The rows of delimited text, read in order.
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -6,9 +6,9 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::blocks::{self, Lines};
-use super::dialect::{self, Dialect};
-use super::{host_named_by, recordings};
 use crate::context::{Place, Result, ensure, error, warn};
+use crate::formats::containers::dialect::{self, Dialect};
+use crate::formats::containers::{host_named_by, recordings};
 use crate::formats::files::ledger::stored_at;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::options::TextOptions;

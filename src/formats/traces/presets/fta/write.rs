@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::fta::EVENT_COLUMNS;
+use super::read::EVENT_COLUMNS;
 use crate::context::{Result, interrupt};
 use crate::data::Value;
 use crate::formats::files::atomic::{write_file, write_folder};
@@ -21,7 +21,7 @@ fn cell(text: &str) -> String {
     if text.is_empty() {
         "NULL".into()
     } else {
-        super::escaped(text, |c| is_barred(c) || text.eq_ignore_ascii_case("null"))
+        super::super::escaped(text, |c| is_barred(c) || text.eq_ignore_ascii_case("null"))
     }
 }
 

@@ -1,0 +1,125 @@
+//! The rows of a Parquet file, whose columns are read in batches.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use parquet::basic::ConvertedType;
+use parquet::column::reader::ColumnReader;
+use parquet::file::reader::{FileReader, SerializedFileReader};
+
+use super::arrow_types::{self, Meaning};
+use super::cells::{Decoded, FileColumn};
+use crate::context::progress::Progress;
+use crate::context::{Place, Result, warn, words};
+use crate::formats::containers::{binary, check_columns, host_named_by};
+use crate::formats::files::paths::lowercase_name;
+use crate::formats::files::unpack;
+use crate::formats::rows::row::{Row, Rows};
+use crate::formats::rows::typed::Batch;
+
+pub struct Parquet {
+    path: PathBuf,
+    header: Vec<String>,
+    /// One for each column of the header.
+    read_columns: Vec<FileColumn>,
+}
+
+fn decoding<T>(path: &Path, work: impl FnOnce() -> Decoded<T>) -> Result<T> {
+    binary::decoding(path, "Parquet", work)
+}
+
+fn open_file(path: &Path) -> Result<SerializedFileReader<File>> {
+    let file = unpack::seekable(path)?;
+    let room = unpack::most_unpacked(file.metadata().map_or(0, |metadata| metadata.len()));
+    let reader = decoding(path, || SerializedFileReader::new(file))?;
+    // A run of equal values takes no room at all until it is decoded.
+    let chunks = reader
+        .metadata()
+        .row_groups()
+        .iter()
+        .flat_map(|group| group.columns().iter().map(|chunk| (chunk, group.num_rows())));
+    let size: f64 = chunks.map(|(chunk, rows)| chunk.uncompressed_size().max(rows) as f64).sum();
+    if size > room as f64 { Err(unpack::fault(path, &unpack::grows_too_much())) } else { Ok(reader) }
+}
+
+impl Parquet {
+    pub fn open(path: &Path) -> Result<Self> {
+        let reader = open_file(path)?;
+        let columns = reader.metadata().file_metadata().schema_descr().columns();
+        check_columns(columns.len()).map_err(|fault| fault.at(path.display()))?;
+        let (read_columns, lists): (Vec<usize>, Vec<usize>) =
+            (0..columns.len()).partition(|&stored| columns[stored].max_rep_level() == 0);
+        let mut lists: Vec<&String> =
+            lists.iter().filter_map(|&stored| columns[stored].path().parts().first()).collect();
+        lists.dedup();
+        if !lists.is_empty() {
+            warn(format!("{}: columns of lists or maps are not read: {}", path.display(), words::list(lists)));
+        }
+        let header = read_columns.iter().map(|&stored| columns[stored].path().string().trim().into()).collect();
+        let meanings = binary::decoding(path, "Parquet", || arrow_types::meanings(reader.metadata().file_metadata()))?;
+        let stored = |number: usize| FileColumn {
+            number,
+            column: columns[number].clone(),
+            meaning: meanings.get(&columns[number].path().string()).copied(),
+        };
+        Ok(Self { path: path.into(), header, read_columns: read_columns.into_iter().map(stored).collect() })
+    }
+}
+
+impl Rows for Parquet {
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn host_name(&self) -> String {
+        host_named_by(&self.path)
+    }
+
+    fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    fn place(&self, number: usize) -> Place {
+        Place::in_file(&self.path, "row", number)
+    }
+
+    fn is_text(&self, column: usize) -> bool {
+        self.read_columns[column].column.converted_type() == ConvertedType::UTF8
+    }
+
+    fn is_duration(&self, column: usize) -> bool {
+        let stored = &self.read_columns[column];
+        matches!(stored.meaning, Some(Meaning::Duration(_)))
+            || stored.column.converted_type() == ConvertedType::INTERVAL
+    }
+
+    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
+        let file = open_file(&self.path)?;
+        let metadata = file.metadata().file_metadata();
+        let progress = Progress::start(&format!("reading {}", lowercase_name(&self.path)), metadata.num_rows() as u64);
+        let mut number = 0;
+        for group in 0..file.num_row_groups() {
+            let group = decoding(&self.path, || file.get_row_group(group))?;
+            let open = |stored: &FileColumn| group.get_column_reader(stored.number);
+            let mut columns: Vec<_> = decoding(&self.path, || self.read_columns.iter().map(open).collect())?;
+            let mut left = group.metadata().num_rows().max(0) as usize;
+            while left > 0 {
+                let rows = left.min(Batch::rows_for(columns.len()));
+                let read = |(reader, stored): (&mut ColumnReader, &FileColumn)| stored.read(reader, rows);
+                let batch =
+                    Batch(decoding(&self.path, || columns.iter_mut().zip(&self.read_columns).map(read).collect())?);
+                for row in 0..rows {
+                    number += 1;
+                    let is_filled =
+                        batch.0.iter().any(|column| column.typed(row).is_some() || !column.text(row).is_empty());
+                    if is_filled && !visit(Row::of_batch(number, &batch, row))? {
+                        return Ok(());
+                    }
+                }
+                left -= rows;
+                progress.advance(rows as u64)?;
+            }
+        }
+        Ok(())
+    }
+}
