@@ -123,7 +123,8 @@ pub fn monitor(MonitorArguments { file, targets, every, length }: MonitorArgumen
             length.phrase()
         )),
         News::Throttled { at_once } => Console::Warnings.event(&Event::Warning(format!(
-            "the limit on open files allows only {at_once} probes at once, so slow nodes can make a round late or lose it; raise the limit with `ulimit -n`"
+            "the limit on open files allows only {at_once} probes at once, so slow nodes can make a round late or \
+             lose it; raise the limit with `ulimit -n`"
         ))),
         News::Lost { host, why } => {
             Console::Warnings.event(&Event::Warning(format!("losing the probes of {host}: {why}")))

@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rhai::{Dynamic, INT, Map};
 
 use crate::context::{Result, error};
-use crate::script::READ_TRACE_OPTIONS;
+use crate::script::help;
 
 const REPEATABLE: [&str; 11] =
     ["host", "start", "end", "time", "cause", "attributes", "up", "down", "unknown", "only", "except"];
@@ -15,13 +15,13 @@ const REPEATABLE: [&str; 11] =
 #[derive(Debug, Default)]
 pub struct ReaderFlags(Vec<(&'static str, Vec<String>)>);
 
-fn keys() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    READ_TRACE_OPTIONS.iter().copied().flatten()
+fn keys() -> impl Iterator<Item = (&'static str, String)> {
+    help::options_of("read_trace")
 }
 
 impl Args for ReaderFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(keys().map(|&(key, meaning)| {
+        command.args(keys().map(|(key, meaning)| {
             let meaning = match key {
                 "fleet" => {
                     "For logs that omit hosts that never failed: their total, or a file of hosts or groups".into()
@@ -56,7 +56,7 @@ impl Args for ReaderFlags {
 impl FromArgMatches for ReaderFlags {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
         Ok(Self(
-            keys().filter_map(|&(key, _)| Some((key, matches.get_many::<String>(key)?.cloned().collect()))).collect(),
+            keys().filter_map(|(key, _)| Some((key, matches.get_many::<String>(key)?.cloned().collect()))).collect(),
         ))
     }
 
@@ -116,7 +116,7 @@ pub fn as_flags(message: &str) -> String {
         let follows_column = index > 0 && pieces[index - 1].ends_with("column ");
         if index % 2 == 0
             || follows_column
-            || !keys().any(|(known, _)| *known == key)
+            || !keys().any(|(known, _)| known == key)
             || (is_column && !pieces.get(index + 1).is_some_and(is_called_option))
         {
             return piece.to_owned();

@@ -142,7 +142,10 @@ fn judge(
     }
     if comparison.tolerance > 0.0 && !difference.hashed.is_empty() {
         let count = std::mem::take(&mut difference.hashed).len();
-        remarks.push(format!("Figures and large shown values are kept as hashes, which allow no tolerance; {count} of them differ, and are not counted."));
+        remarks.push(format!(
+            "Figures and large shown values are kept as hashes, which allow no tolerance; {count} of them differ, \
+             and are not counted."
+        ));
     }
     for copy in stored.manifest.recipe.scripts.iter().filter(|copy| copy.origin == Origin::File) {
         if Script::from_copy(copy).changed().is_some() {

@@ -58,7 +58,11 @@ fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<Set
         return Err(error!("the file's name is empty").in_usage());
     }
     if !more_files.is_empty() {
-        return Err(error!("the input is one path; to read several files, give their folder, or a pattern in quotes such as 'logs/*.csv'").in_usage());
+        return Err(error!(
+            "the input is one path; to read several files, give their folder, or a pattern in quotes such as \
+             'logs/*.csv'"
+        )
+        .in_usage());
     }
     Ok([("input".into(), path.into()), ("read".into(), code(&Dynamic::from_map(flags.options()?)))].into())
 }

@@ -62,7 +62,8 @@ impl Contents {
             let path = folder.join(&script.copy);
             ensure!(
                 fs::read(&path).ok().is_none_or(|text| sha256(text) == script.sha256),
-                "{} was edited after the earlier run, and this one would overwrite it; move it out of the folder, or choose another with --out",
+                "{} was edited after the earlier run, and this one would overwrite it; move it out of the folder, \
+                 or choose another with --out",
                 path.display()
             );
         }
@@ -82,7 +83,8 @@ impl Contents {
                 |(new, bytes): &Attachment| Path::new(new) == name && fs::read(path).is_ok_and(|old| old == *bytes);
             ensure!(
                 !self.files.contains(&name) || new_files.iter().any(is_rewritten),
-                "this run {how} {}, which belongs to the earlier run in that folder and would be lost with it; choose another folder with --out",
+                "this run {how} {}, which belongs to the earlier run in that folder and would be lost with it; \
+                 choose another folder with --out",
                 path.display()
             );
         }

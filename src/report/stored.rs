@@ -225,7 +225,8 @@ impl StoredRun {
         if !folder.join(MANIFEST).exists() {
             ensure!(
                 !folder.join(SWEEP_PLAN).exists(),
-                "{} is a sweep, not a run; repeat one of its rows with `availab run`, or the whole sweep into another folder",
+                "{} is a sweep, not a run; repeat one of its rows with `availab run`, or the whole sweep into \
+                 another folder",
                 folder.display()
             );
             bail!(WrongFormat, "{} is not the folder of a run: it has no {MANIFEST}", folder.display());

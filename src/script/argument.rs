@@ -182,13 +182,15 @@ impl Arg<'_> {
         let censored = durations.censored().count();
         if censored > 0 {
             warn(format!(
-                "{censored} of the {} are censored and count as if they had ended; `kaplan_meier` and `fit` allow for that, and `.values` silences this",
+                "{censored} of the {} are censored and count as if they had ended; `kaplan_meier` and `fit` allow \
+                 for that, and `.values` silences this",
                 words::count(durations.len(), "duration")
             ));
         }
         if durations.count_unseen_starts() > 0 {
             warn(
-                "some of the durations have unseen starts and count from first sight; `fit` allows for that, and `.values` silences this",
+                "some of the durations have unseen starts and count from first sight; `fit` allows for that, and \
+                 `.values` silences this",
             );
         }
         Ok(durations.values().clone())
@@ -200,7 +202,9 @@ impl Arg<'_> {
         let censored = durations.censored().count();
         ensure!(
             censored == 0,
-            "{censored} of the {} are censored, which this cannot allow for. Pass their `.complete` ones (too short) or all their `.values` (as if they had ended), or use `logrank_test` or the `distance` of `fit_all`, which respect censoring",
+            "{censored} of the {} are censored, which this cannot allow for. Pass their `.complete` ones (too \
+             short) or all their `.values` (as if they had ended), or use `logrank_test` or the `distance` of \
+             `fit_all`, which respect censoring",
             words::count(durations.len(), "duration")
         );
         ensure!(

@@ -2,9 +2,9 @@
 
 use rhai::{Dynamic, Map};
 
-use super::convert::{self, NATIVE_TYPES};
+use super::convert::NATIVE_TYPES;
 use super::embedded::STDLIB;
-use super::help::{self, Entry};
+use super::help::{self, Entry, OptionEntry};
 use super::tokens::{KEYWORDS, Kind, Tokens};
 use super::{Session, language};
 
@@ -41,8 +41,8 @@ impl Session {
             let entries = cursor.called(cursor.call()?);
             Some(entries.iter().map(|entry| entry.signature()).collect::<Vec<_>>().join("  or  "))
         };
-        let meaning = cursor.key().and_then(|key| cursor.meanings(key).into_iter().next());
-        meaning.map(Into::into).or_else(signature).filter(|hint| !hint.is_empty())
+        let meaning = cursor.key().and_then(|key| cursor.options(key).find(|option| !option.meaning.is_empty()));
+        meaning.map(|option| option.meaning.clone()).or_else(signature).filter(|hint| !hint.is_empty())
     }
 
     /// The functions and topics that `help` knows.
@@ -118,8 +118,8 @@ impl<'a> Cursor<'a> {
         let mut members = value.as_ref().map_or_else(Vec::new, field_names);
         members.retain(|name| rhai::is_valid_identifier(name));
         let as_method = |entry: &Entry| {
-            let first = entry.parameters.first()?.as_str();
-            let suits = value.as_ref().map_or(!begun.is_empty(), |value| names_for(value).contains(&first));
+            let is_possible = !begun.is_empty() && !entry.parameters.is_empty();
+            let suits = value.as_ref().map_or(is_possible, |value| entry.receivers.contains(&value.type_id()));
             (suits && !entry.name.contains("::")).then(|| format!("{}(", entry.name))
         };
         members.extend(help::built_in().filter_map(as_method));
@@ -149,8 +149,8 @@ impl<'a> Cursor<'a> {
         }
         let items = self.tokens.open.map_or_else(Vec::new, |map| self.tokens.items(map));
         let is_given = |key: &str| items.iter().any(|item| item.len() > 1 && self.tokens.text(item.start) == key);
-        let keys = entries.into_iter().flat_map(|entry| &entry.options).filter(|(key, _)| !is_given(key));
-        keys.map(|(key, _)| format!("{key}: ")).collect()
+        let keys = entries.into_iter().flat_map(|entry| &entry.options).filter(|option| !is_given(&option.key));
+        keys.map(|option| format!("{}: ", option.key)).collect()
     }
 
     fn in_text(&self, text: usize) -> Completion {
@@ -159,19 +159,17 @@ impl<'a> Cursor<'a> {
         if self.tokens.before(text, 1) == "import" {
             choices.extend(STDLIB.names().map(|name| format!("std/{name}")));
         } else if let Some(key) = self.key() {
-            choices.extend(self.meanings(key).into_iter().flat_map(quoted_words));
+            choices.extend(self.options(key).flat_map(|option| &option.choices).map(ToString::to_string));
             takes_path = false;
         } else if let Some(call) = self.call() {
             let entries = self.called(call);
             let position = self.tokens.items(call).len() - 1 + usize::from(self.tokens.is_member(call - 1));
-            takes_path = entries.iter().all(|entry| {
-                entry.example.is_none() || entry.parameters.get(position).is_some_and(|name| name == "path")
-            });
+            takes_path = entries.iter().all(|entry| !entry.is_native || entry.path == Some(position));
             if self.tokens.callee(call) == Some("help") {
                 choices.extend(self.session.help_names());
-            } else if !takes_path {
-                choices.extend(entries.iter().flat_map(|entry| &entry.paragraphs).flat_map(|text| quoted_words(text)));
             }
+            let listed = entries.iter().flat_map(|entry| &entry.choices).filter(|(argument, _)| *argument == position);
+            choices.extend(listed.flat_map(|(_, names)| names).map(ToString::to_string));
         }
         let table = self.call().and_then(|call| self.subject(call)).filter(|value| value.is::<crate::data::Table>());
         choices.extend(table.iter().filter(|_| !takes_path).flat_map(field_names));
@@ -196,8 +194,8 @@ impl<'a> Cursor<'a> {
     /// Of several functions with the call's name, those that suit its first argument.
     fn called(&self, call: usize) -> Vec<&Entry> {
         let all = help::named(self.tokens.callee(call).unwrap_or_default(), &self.own);
-        let names = self.subject(call).map_or(&[][..], |subject| names_for(&subject));
-        let suits = |entry: &&Entry| entry.parameters.first().is_some_and(|first| names.contains(&first.as_str()));
+        let receiver = self.subject(call).map(|subject| subject.type_id());
+        let suits = |entry: &&Entry| receiver.is_some_and(|receiver| entry.receivers.contains(&receiver));
         if all.iter().any(suits) { all.into_iter().filter(suits).collect() } else { all }
     }
 
@@ -215,17 +213,9 @@ impl<'a> Cursor<'a> {
         Some(self.tokens.text(item.start))
     }
 
-    fn meanings(&self, key: &str) -> Vec<&str> {
-        let options = self.taking_options().into_iter().flat_map(|entry| &entry.options);
-        options
-            .filter(|(known, meaning)| known == key && !meaning.is_empty())
-            .map(|(_, meaning)| meaning.as_str())
-            .collect()
+    fn options(&self, key: &'a str) -> impl Iterator<Item = &OptionEntry> {
+        self.taking_options().into_iter().flat_map(|entry| &entry.options).filter(move |option| option.key == key)
     }
-}
-
-fn quoted_words(text: &str) -> impl Iterator<Item = String> {
-    text.split('"').skip(1).step_by(2).map(Into::into)
 }
 
 fn field_names(value: &Dynamic) -> Vec<String> {
@@ -233,30 +223,5 @@ fn field_names(value: &Dynamic) -> Vec<String> {
         Some(map) => map.keys().map(ToString::to_string).collect(),
         None if NATIVE_TYPES.iter().any(|native| native.id == value.type_id()) => language::field_names(value),
         None => Vec::new(),
-    }
-}
-
-/// What signatures call a first parameter of this type.
-fn names_for(value: &Dynamic) -> &'static [&'static str] {
-    let native = NATIVE_TYPES.iter().find(|native| native.id == value.type_id());
-    match native.map_or_else(|| value.type_name(), |native| native.name) {
-        "vector" => &["xs", "x", "seconds", "times", "gaps", "lengths"],
-        "durations" => &["xs", "lengths"],
-        "mask" => &["mask"],
-        "result" => &["result"],
-        "table" => &["table", "tree"],
-        "host_samples" => &["samples"],
-        "law" => &["law"],
-        "survival_curve" => &["curve"],
-        "trace" => &["trace", "data", "source"],
-        "usage" => &["usage", "data"],
-        "work_trace" => &["work", "data"],
-        "figure" => &["figure"],
-        "distances" => &["distances"],
-        "array" => &["xs", "array", "items"],
-        "map" => &["map"],
-        "string" => &["string"],
-        _ if convert::number(value).is_some() => &["x", "seconds", "share"],
-        _ => &[],
     }
 }

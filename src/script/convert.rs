@@ -1,6 +1,5 @@
 //! Between Rhai's values and ours.
 
-use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Dynamic, FnPtr, INT, Map};
@@ -165,18 +164,18 @@ pub fn iterate(value: &Value) -> Option<Box<dyn Iterator<Item = Dynamic>>> {
     }
 }
 
-thread_local! {
-    static LAST_QUANTITY: Cell<Option<(f64, Unit)>> = const { Cell::new(None) };
-}
-
-/// A script's numbers have no unit, so the last one handed over is noted for the REPL to show.
+/// The unit travels in the value's tag. Copies keep that, and whatever is computed from them has none.
 pub fn quantity(x: f64, unit: Unit) -> Dynamic {
-    LAST_QUANTITY.set(Some((x, unit)));
-    x.into()
+    let mut number = Dynamic::from_float(x);
+    number.set_tag(unit as _);
+    number
 }
 
-pub fn take_last_quantity() -> Option<(f64, Unit)> {
-    LAST_QUANTITY.take()
+/// The same as `to_value`, except that a number comes with the unit that its function gave it.
+pub fn to_answer(value: &Dynamic) -> Result<Value> {
+    let Ok(x) = value.as_float() else { return to_value(value) };
+    let mut units = Unit::NAMES.into_iter().map(|(_, unit)| unit);
+    Ok(Value::Number(x, units.find(|&unit| i64::from(value.tag()) == unit as i64).unwrap_or_default()))
 }
 
 pub trait ToDynamic {

@@ -1,27 +1,30 @@
-//! One record per script function. It feeds the engine, help, and the test that runs every example.
+//! One record per script function. It feeds the engine, help, completion, and the test that runs every example.
 
 use std::any::TypeId;
 
-use rhai::{Dynamic, Module};
+use rhai::{Dynamic, Module, NativeCallContext};
 
-use super::call::Call;
+use super::call::{Call, Signature};
 use super::fault::{Fault, Outcome, register_raw};
+use super::option::{Choices, OptionDoc};
+use super::receivers::Receivers;
 use super::task;
 use crate::context::warnings;
 use crate::report::Event;
 
-/// An option's key and what it means.
-pub type OptionDoc = (&'static str, &'static str);
-
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub struct Function {
-    /// As in `fit(xs, family, options?)`, where `?` marks an argument that may be left out.
-    pub signature: &'static str,
+    pub signature: Signature,
     pub summary: &'static str,
     pub example: &'static str,
-    options: &'static [&'static [OptionDoc]],
+    pub receivers: Receivers,
+    pub options: &'static [&'static [OptionDoc]],
+    /// The argument that names a file.
+    pub path: Option<usize>,
+    /// The argument that is one of some names, and those names.
+    pub choices: Option<(usize, Choices)>,
     /// Set where several functions share a name and the first argument's type chooses.
-    receiver: Option<TypeId>,
+    exact_receiver: Option<TypeId>,
     run: fn(&Call) -> Outcome,
 }
 
@@ -32,48 +35,81 @@ impl Function {
         example: &'static str,
         run: fn(&Call) -> Outcome,
     ) -> Self {
-        Self { signature, summary, example, options: &[], receiver: None, run }
+        Self::method(&[], signature, summary, example, run)
+    }
+
+    /// A function that is usually called with a dot after its first argument.
+    pub const fn method(
+        receivers: Receivers,
+        signature: &'static str,
+        summary: &'static str,
+        example: &'static str,
+        run: fn(&Call) -> Outcome,
+    ) -> Self {
+        let signature = Signature(signature);
+        Self {
+            signature,
+            summary,
+            example,
+            receivers,
+            options: &[],
+            path: None,
+            choices: None,
+            exact_receiver: None,
+            run,
+        }
     }
 
     pub const fn with_options(self, options: &'static [&'static [OptionDoc]]) -> Self {
         Self { options, ..self }
     }
 
+    pub const fn with_path(self, argument: usize) -> Self {
+        Self { path: Some(argument), ..self }
+    }
+
+    pub const fn with_choices(self, argument: usize, choices: Choices) -> Self {
+        Self { choices: Some((argument, choices)), ..self }
+    }
+
     pub const fn on<T: 'static>(self) -> Self {
-        Self { receiver: Some(TypeId::of::<T>()), ..self }
+        Self { exact_receiver: Some(TypeId::of::<T>()), ..self }
     }
 
     pub fn name(&self) -> &'static str {
-        self.signature.split('(').next().unwrap_or_default()
-    }
-
-    pub fn parameters(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.signature[self.name().len()..].trim_matches(['(', ')']).split(", ").filter(|name| !name.is_empty())
-    }
-
-    pub fn options(&self) -> impl Iterator<Item = &'static OptionDoc> + use<> {
-        self.options.iter().copied().flatten()
+        self.signature.name()
     }
 
     /// One list for each number of arguments. They may be of any type, or with `exact` only of that one.
     pub fn argument_types(&self, exact: Option<TypeId>) -> Vec<Vec<TypeId>> {
-        let required = self.parameters().filter(|name| !name.ends_with('?')).count();
-        let type_at = |index| exact.or(self.receiver.filter(|_| index == 0)).unwrap_or(TypeId::of::<Dynamic>());
-        (required..=self.parameters().count()).map(|count| (0..count).map(type_at).collect()).collect()
+        let required = self.signature.parameters().filter(|name| !name.ends_with('?')).count();
+        let type_at = |index| exact.or(self.exact_receiver.filter(|_| index == 0)).unwrap_or(TypeId::of::<Dynamic>());
+        (required..=self.signature.parameters().count()).map(|count| (0..count).map(type_at).collect()).collect()
     }
 
     pub fn register(&'static self, module: &mut Module, exact: Option<TypeId>) {
         for types in self.argument_types(exact) {
             register_raw(module, self.name(), &types, move |context, arguments| {
-                let (outcome, warnings) = warnings::collect(|| (self.run)(&Call::new(self, context, arguments)));
-                for warning in warnings {
-                    task::emit(Event::Warning(format!("{}: {warning}", self.name())));
-                }
-                if let Err(Fault::Native(error)) = &outcome {
-                    task::run().remember(error);
-                }
-                outcome
+                self.call(self.options, context, arguments, &self.run)
             });
         }
+    }
+
+    /// Runs a body, and passes on its warnings under this function's name.
+    pub fn call(
+        &self,
+        options: &[&[OptionDoc]],
+        context: &NativeCallContext,
+        arguments: &[&mut Dynamic],
+        body: &dyn Fn(&Call) -> Outcome,
+    ) -> Outcome {
+        let (outcome, warnings) = warnings::collect(|| body(&Call::new(self.signature, options, context, arguments)));
+        for warning in warnings {
+            task::emit(Event::Warning(format!("{}: {warning}", self.name())));
+        }
+        if let Err(Fault::Native(error)) = &outcome {
+            task::run().remember(error);
+        }
+        outcome
     }
 }

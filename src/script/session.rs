@@ -36,7 +36,9 @@ pub struct Session {
 impl Session {
     pub fn new(setup: Setup) -> Self {
         let modules = Modules::default();
-        let run = Arc::new(Run::new(setup.settings, modules.clone(), setup.observer));
+        let run = Arc::new(Run::new(setup.settings, modules.clone(), setup.observer, |name, own| {
+            name.map_or_else(|| Ok(help::index()), |name| help::about(name, own))
+        }));
         let task = Task::root(run.clone(), setup.seed);
         Self { engine: engine::build(&modules), modules, scope: Scope::new(), functions: AST::empty(), run, task }
     }
@@ -53,16 +55,12 @@ impl Session {
 
     /// Runs an entry of the REPL. Its value becomes `ans`, and a number comes with the unit that it was read in.
     pub fn enter(&mut self, script: &Script) -> Result<Value> {
-        convert::take_last_quantity();
         let (answer, value) = self.attempt(script)?;
         if !answer.is_unit() {
             self.scope.push_dynamic("ans", answer.flatten());
             self.scope = self.scope.clone_visible();
         }
-        Ok(match (value, convert::take_last_quantity()) {
-            (Value::Number(x, _), Some((quantity, unit))) if x == quantity => Value::Number(x, unit),
-            (value, _) => value,
-        })
+        Ok(value)
     }
 
     fn attempt(&mut self, script: &Script) -> Result<(Dynamic, Value)> {
@@ -96,7 +94,7 @@ impl Session {
         let mut ast = self.functions.merge(&own);
         ast.set_source(script.name());
         let answer: Dynamic = self.engine.eval_ast_with_scope(scope, &ast)?;
-        let value = convert::to_value(&answer).map_err(|fault| Fault::Native(fault).into_rhai(Position::NONE))?;
+        let value = convert::to_answer(&answer).map_err(|fault| Fault::Native(fault).into_rhai(Position::NONE))?;
 
         // Rhai forgets imports when a script ends.
         for statement in own.statements() {

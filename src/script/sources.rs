@@ -7,8 +7,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 use rhai::{AST, Engine, EvalAltResult, ParseError};
 
 use super::fault::RhaiResult;
-use super::language::lookups::Lookups;
 use super::lint;
+use super::lookup_places::LookupPlaces;
 
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -33,7 +33,7 @@ impl Source {
 #[derive(Debug, Default)]
 pub struct Sources {
     known: RwLock<Known>,
-    pub lookups: Lookups,
+    pub lookups: LookupPlaces,
 }
 
 #[derive(Debug, Default)]

@@ -9,13 +9,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::help::Entry;
 use super::modules::Modules;
-use crate::context::Error;
+use crate::context::{Error, Result};
 use crate::report::Event;
 use crate::stats::Stream;
 
 pub type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
+/// Answers `help(name)`, or `help()`, given the functions that the session has added.
+pub type Help = fn(Option<&str>, &[Entry]) -> Result<String>;
+
 pub struct Run {
+    pub help: Help,
     /// As typed; a parameter's default decides how its text is read.
     pub settings: BTreeMap<String, String>,
     pub modules: Modules,
@@ -39,8 +43,9 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Run {
-    pub fn new(settings: BTreeMap<String, String>, modules: Modules, observer: Observer) -> Self {
+    pub fn new(settings: BTreeMap<String, String>, modules: Modules, observer: Observer, help: Help) -> Self {
         Self {
+            help,
             settings,
             modules,
             observer: Mutex::new(observer),

@@ -181,7 +181,8 @@ impl<'a> Versions<'a> {
         for name in &changed {
             if self.held.contains(name) || self.called.contains("eval") {
                 warn(format!(
-                    "`{name}` changed after it was used by name, as in `policy: {name}`; a value that holds it from before keeps the old `{name}` in the saved script, so make that value again"
+                    "`{name}` changed after it was used by name, as in `policy: {name}`; a value that holds it from \
+                     before keeps the old `{name}` in the saved script, so make that value again"
                 ));
             }
             let fresh = (2..).map(|version| format!("{name}_{version}")).find(|fresh| self.taken.insert(fresh.clone()));

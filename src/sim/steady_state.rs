@@ -77,7 +77,8 @@ impl BrokerRun<'_> {
             return no_interval(
                 true,
                 format!(
-                    "cluster {cluster} was offered {} of the work that it can do; this run cannot tell overload from chance, so do not rely on `stable` or `mean`",
+                    "cluster {cluster} was offered {} of the work that it can do; this run cannot tell overload \
+                     from chance, so do not rely on `stable` or `mean`",
                     readable::share(loads[cluster])
                 ),
             );
@@ -97,7 +98,8 @@ impl BrokerRun<'_> {
             return no_interval(
                 true,
                 format!(
-                    "the run is too short for a confidence interval, since {cause}. Raise `jobs`, or compare the means of several seeds"
+                    "the run is too short for a confidence interval, since {cause}. Raise `jobs`, or compare the \
+                     means of several seeds"
                 ),
             );
         }

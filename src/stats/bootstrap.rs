@@ -55,7 +55,8 @@ pub fn interval(estimate: f64, resampled: &[f64], jackknife: Option<&[f64]>, lev
     });
     if shares[0] * n < 1.0 || (1.0 - shares[1]) * n < 1.0 {
         warn(
-            "an end of the interval rests on the most extreme resample; it needs more `resamples`, or the bootstrap does not suit this statistic",
+            "an end of the interval rests on the most extreme resample; it needs more `resamples`, or the bootstrap \
+             does not suit this statistic",
         );
     }
     shares.map(|share| describe::quantile_of_sorted(&sorted, share))

@@ -4,6 +4,7 @@ pub mod bootstrap;
 pub mod describe;
 pub mod dispersion;
 pub mod distributions;
+pub mod families;
 pub mod fit;
 pub mod hypothesis;
 pub mod kaplan_meier;

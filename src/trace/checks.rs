@@ -153,9 +153,10 @@ impl Checks<'_> {
             (_, State::Unknown) => "unknown period",
         };
         let warning = format!(
-            "the {what} of `{}` from {} has no end, although the host has later rows, so the host counts as {} ever after.{} \
-             Give `unclosed: \"drop\"` to leave such rows out, `unclosed: \"close\"` to end each at its host's next row, or \
-             a length such as `unclosed: \"4h\"`; `unclosed: \"keep\"` confirms that they are still open{}",
+            "the {what} of `{}` from {} has no end, although the host has later rows, so the host counts as {} ever \
+             after.{} Give `unclosed: \"drop\"` to leave such rows out, `unclosed: \"close\"` to end each at its \
+             host's next row, or a length such as `unclosed: \"4h\"`; `unclosed: \"keep\"` confirms that they are \
+             still open{}",
             words::shorten(host),
             when(entry.start),
             entry.state.name(),
@@ -221,15 +222,17 @@ impl Checks<'_> {
         });
         let before = before.map(|[silence, longest]| {
             format!(
-                "the window starts {silence} before the log's first row, at {}, although its rows are never more than \
-                 {longest} apart. For that time {meaning}. If the log does not go back so far, give a later `from`",
+                "the window starts {silence} before the log's first row, at {}, although its rows are never more \
+                 than {longest} apart. For that time {meaning}. If the log does not go back so far, give a later \
+                 `from`",
                 when(first)
             )
         });
         let after = after.map(|[silence, longest]| {
             format!(
                 "the window runs {silence} past the log's last time, {}, although its rows are never more than \
-                 {longest} apart. For that time {meaning}. If the log is stale, export it again or give an earlier `to`",
+                 {longest} apart. For that time {meaning}. If the log is stale, export it again or give an earlier \
+                 `to`",
                 when(last)
             )
         });
@@ -260,17 +263,17 @@ impl Checks<'_> {
         let is_nearly_all = rows >= FEWEST_ROWS && 5 * merged >= 4 * rows;
         match self.layout {
             Layout::Failures if merged > 0 => Some(format!(
-                "failures of one host at one time count once, which leaves out {share}. If different parts failed, add \
-                 their column to the `host` option"
+                "failures of one host at one time count once, which leaves out {share}. If different parts failed, \
+                 add their column to the `host` option"
             )),
             Layout::Events if is_nearly_all => Some(format!(
-                "{share} only repeat their host's state. If they are periodic checks, give `layout: \"probes\"`, under \
-                 which a gap between them is unknown time"
+                "{share} only repeat their host's state. If they are periodic checks, give `layout: \"probes\"`, \
+                 under which a gap between them is unknown time"
             )),
             _ => is_nearly_all.then(|| {
                 format!(
-                    "{share} overlap or touch others of their host and were merged, which leaves {}. Check that the `host` \
-                     option tells all hosts apart, and that the ends are right",
+                    "{share} overlap or touch others of their host and were merged, which leaves {}. Check that the \
+                     `host` option tells all hosts apart, and that the ends are right",
                     words::count(total(hosts, |host| host.intervals), "interval")
                 )
             }),
@@ -280,8 +283,8 @@ impl Checks<'_> {
     fn late_probes(&self, hosts: &Hosts) -> Option<String> {
         let slow = Some(total(hosts, |host| host.remarks.is_mostly_late.into())).filter(|&slow| slow > 0)?;
         Some(format!(
-            "for {}, most probes are over {ON_TIME} steps of {} apart, so most time is unknown and failures go unseen; give \
-             a longer `step`",
+            "for {}, most probes are over {ON_TIME} steps of {} apart, so most time is unknown and failures go \
+             unseen; give a longer `step`",
             words::count(slow, "host"),
             readable::duration(self.cadence?.step())
         ))

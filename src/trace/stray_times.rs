@@ -73,8 +73,8 @@ impl<Row: Copy> Years<Row> {
         let shown = if readable::is_calendar_time(from) { readable::date } else { readable::instant };
         let count = strays().map(|era| era.count).sum();
         let warning = format!(
-            "the time {} lies {} from the rest, which run from {} to {}.{} A clock that was reset or a placeholder does \
-             that, and distorts every result. Correct or remove such rows",
+            "the time {} lies {} from the rest, which run from {} to {}.{} A clock that was reset or a placeholder \
+             does that, and distorts every result. Correct or remove such rows",
             shown(time),
             readable::duration(distance(time)),
             shown(from),

@@ -115,7 +115,8 @@ impl<'a> Array<'a> {
         let tasks = Some(queue.describe()).filter(|tasks| !tasks.is_empty()).map(|tasks| format!(" (tasks: {tasks})"));
         ensure!(
             missing == 0,
-            "job {} ended without {} of its {}{}\nThe same command submits what is missing. Unless you moved them, the logs are in {}.",
+            "job {} ended without {} of its {}{}\nThe same command submits what is missing. Unless you moved them, \
+             the logs are in {}.",
             job.id,
             missing,
             words::count(runs.len(), "run"),

@@ -174,7 +174,8 @@ impl Sweep {
             if let Some(conflict) = conflict.filter(|_| !restarts) {
                 ensure!(
                     sweep.names_in(POINTS)?.iter().all(|name| name.ends_with(".failed.json")),
-                    "the sweep in {} cannot go on: {conflict}\nGive --restart to discard its runs, or another folder with --out.",
+                    "the sweep in {} cannot go on: {conflict}\nGive --restart to discard its runs, or another \
+                     folder with --out.",
                     sweep.folder.display()
                 );
             }
@@ -285,7 +286,8 @@ impl Sweep {
             write_once(&file, &contents)?;
             if let Some(change) = read_seen(&file)?.change_to(seen) {
                 bail!(
-                    "the sweep cannot go on: {change}\nIts runs so far are kept; restore the input to resume, or give --restart."
+                    "the sweep cannot go on: {change}\nIts runs so far are kept; restore the input to resume, or \
+                     give --restart."
                 );
             }
             // This copy is still there after the folder of a shard that read something else is copied over it.

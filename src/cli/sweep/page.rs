@@ -83,7 +83,10 @@ impl Page<'_> {
         }
         if !gathered.left_out.is_empty() {
             let names = words::list(&gathered.left_out);
-            cautions.push(format!("{RESULTS} leaves out vectors and tables of over {MOST_ITEMS} items, and what passes its limit of columns: {names}"));
+            cautions.push(format!(
+                "{RESULTS} leaves out vectors and tables of over {MOST_ITEMS} items, and what passes its limit of \
+                 columns: {names}"
+            ));
         }
         if gathered.versions.len() > 1 {
             cautions.push(format!(
@@ -282,7 +285,8 @@ impl Page<'_> {
         let compared: Vec<usize> = points.into_iter().filter(|&point| measure.changes[point].n > 1).collect();
         if let Some(axis) = self.summary.compared.filter(|_| !compared.is_empty() && measure.differs_between_points()) {
             let changes = Self::estimates("change", &measure.changes, &compared, unit_of_change(measure.unit));
-            let caption = "Each replication is paired with the one of the same seed. Each interval holds 95% on its own, so among many a few exclude zero by chance.";
+            let caption = "Each replication is paired with the one of the same seed. Each interval holds 95% on its own, so \
+                 among many a few exclude zero by chance.";
             let title = format!("Change in {} against {}", measure.name, self.describe(0, &[axis]));
             events.push(show(self.table(&compared, changes)?, &title, Some(caption.into())));
         }

@@ -231,9 +231,13 @@ impl OrderEvidence {
         let Some(&order) = possible.first() else {
             let [(place, text), (other_place, other)] =
                 [0, 1].map(|order| self.against[order].clone().unwrap_or_default());
-            return Err(error!("`{}` cannot have the day first, but `{}` ({other_place}) cannot have the month first; correct the file or give `time_format`",
+            return Err(error!(
+                "`{}` cannot have the day first, but `{}` ({other_place}) cannot have the month first; correct the \
+                 file or give `time_format`",
                 words::shorten(&text),
-                words::shorten(&other)).at_row(place));
+                words::shorten(&other)
+            )
+            .at_row(place));
         };
         let doubt = possible[1..].iter().find_map(|&other| self.differing[order as usize][other as usize].as_ref());
         let Some((place, text)) = doubt else { return Ok(order) };

@@ -92,7 +92,11 @@ impl DecimalEvidence {
     /// `elsewhere` is what the rest of the file proves.
     pub fn decide(&self, elsewhere: Option<Decimal>) -> Result<Decimal> {
         if let (Some((point_place, point)), Some((comma_place, comma))) = (&self.only_point, &self.only_comma) {
-            return Err(error!("`{comma}` has a decimal comma, but `{point}` ({point_place}) has a decimal point; give `decimal: \".\"` or `decimal: \",\"`").at_row(comma_place.clone()));
+            return Err(error!(
+                "`{comma}` has a decimal comma, but `{point}` ({point_place}) has a decimal point; give `decimal: \
+                 \".\"` or `decimal: \",\"`"
+            )
+            .at_row(comma_place.clone()));
         }
         match (self.proven(), &self.either, elsewhere) {
             (Some(decimal), ..) | (None, Some(_), Some(decimal)) => Ok(decimal),

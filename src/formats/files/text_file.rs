@@ -100,7 +100,10 @@ impl TextFile {
 
     pub fn not_text(&self, line: usize) -> Error {
         error!(
-            "this is not UTF-8 text; if the file is text in another encoding, name it, as in `encoding: \"windows-1252\"`").at_row(self.place(line))
+            "this is not UTF-8 text; if the file is text in another encoding, name it, as in `encoding: \
+             \"windows-1252\"`"
+        )
+        .at_row(self.place(line))
     }
 
     pub fn read_fault(&self, cause: &io::Error) -> Error {

@@ -154,7 +154,8 @@ pub fn is_affirmative(name: &str) -> bool {
 pub fn check_unit_in_name(name: &str, options: &TimeOptions) -> Result<()> {
     match key(name).1.filter(|unit| *unit != "s" && options.unit.is_none()) {
         Some(unit) => bail!(
-            "the name of column `{}` suggests that times are not in seconds; give `unit: \"{unit}\"`, or `unit: \"s\"` if they are",
+            "the name of column `{}` suggests that times are not in seconds; give `unit: \"{unit}\"`, or `unit: \
+             \"s\"` if they are",
             words::shorten(name)
         ),
         None => Ok(()),

@@ -19,7 +19,8 @@ impl<'a> Finder<'a> {
     pub fn check_whole_time(&self, given: &Option<ColumnRef>) -> Result<()> {
         if given.is_none() && ["date", "time"].iter().all(|name| self.keys.iter().any(|key| key == name)) {
             bail!(
-                "there are both a date and a time column; give both in the `time` option, date first, or else the one that holds the whole instant"
+                "there are both a date and a time column; give both in the `time` option, date first, or else the \
+                 one that holds the whole instant"
             );
         }
         Ok(())

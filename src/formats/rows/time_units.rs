@@ -29,7 +29,8 @@ pub fn warn_of_short_span(window: Window, rows: usize) {
     if rows >= MANY_ROWS && window.length() < SHORT && window.to.abs() < SHORT {
         let span = readable::duration(window.length());
         warn(format!(
-            "the times were read as seconds and span only {span}; if they are days or hours, give `unit: \"d\"` or `unit: \"h\"`, and if not, `unit: \"s\"`"
+            "the times were read as seconds and span only {span}; if they are days or hours, give `unit: \"d\"` or \
+             `unit: \"h\"`, and if not, `unit: \"s\"`"
         ));
     }
 }

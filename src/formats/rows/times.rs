@@ -305,7 +305,8 @@ impl<'a> TimeReader<'a> {
         if self.repeated_clock_times > 0 {
             let times = words::count(self.repeated_clock_times, "time");
             warn(format!(
-                "{times} fell in an hour that the clocks repeated; each was read as the first pass, unless that put an end before its start"
+                "{times} fell in an hour that the clocks repeated; each was read as the first pass, unless that put \
+                 an end before its start"
             ));
         }
         if self.dates == 0 {
@@ -328,17 +329,21 @@ impl<'a> TimeReader<'a> {
         if self.numbers > 0 && self.numbers_like_dates == self.numbers && self.options.unit.is_none() {
             ensure!(
                 self.has_dates_to_the_hour,
-                "every time looks like a date without separators; give `time_format`, such as \"%Y%m%d\" or \"%Y%m%d%H%M%S\", or `unit: \"s\"` if they are seconds"
+                "every time looks like a date without separators; give `time_format`, such as \"%Y%m%d\" or \
+                 \"%Y%m%d%H%M%S\", or `unit: \"s\"` if they are seconds"
             );
             warn(
-                "the times were read as Unix seconds, but every one is also a date and an hour, like 2025030122. If that is what they are, give `time_format: \"%Y%m%d%H\"`; `unit: \"s\"` confirms the seconds",
+                "the times were read as Unix seconds, but every one is also a date and an hour, like 2025030122. If \
+                 that is what they are, give `time_format: \"%Y%m%d%H\"`; `unit: \"s\"` confirms the seconds",
             );
         }
         // R spells the odd round number so too, but in lower case.
         let (count, example) = &self.rounded;
         if let Some(example) = example.as_ref().filter(|example| example.contains('E') || 2 * count > self.numbers) {
             warn(format!(
-                "a spreadsheet or a script seems to have rounded {} to a few digits, as in `{}`, so the real times are lost. Export the log again with every digit; in a spreadsheet, format the column as a number first",
+                "a spreadsheet or a script seems to have rounded {} to a few digits, as in `{}`, so the real times \
+                 are lost. Export the log again with every digit; in a spreadsheet, format the column as a number \
+                 first",
                 words::count(*count, "time"),
                 words::shorten(example)
             ));
@@ -369,7 +374,8 @@ fn not_a_time(text: &str) -> Error {
         .filter(|(date, zone)| zone.bytes().all(|byte| byte.is_ascii_uppercase()) && dates::looks_like_date(date))
     {
         return error!(
-            "`{}` names its zone by letters, which can mean several; give a `timezone` that goes by {zone} on that date, such as \"America/New_York\" for EST and EDT",
+            "`{}` names its zone by letters, which can mean several; give a `timezone` that goes by {zone} on that \
+             date, such as \"America/New_York\" for EST and EDT",
             words::shorten(text)
         );
     }

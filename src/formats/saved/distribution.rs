@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 
 use super::versioned;
 use crate::context::{Result, bail, error, words};
-use crate::data::{Record, Unit};
+use crate::data::{Record, Unit, Vector};
 use crate::stats::Distribution;
+use crate::stats::families::{self, Parameters};
 
 const FORMAT: u64 = 1;
 
@@ -32,10 +33,6 @@ impl Params<'_> {
         self.0.get(name).ok_or_else(|| error!("the parameter `{name}` is missing"))
     }
 
-    fn number(&self, name: &str) -> Result<f64> {
-        self.get(name)?.as_f64().ok_or_else(|| error!("the parameter `{name}` is not a number"))
-    }
-
     /// JSON writes an infinite bound as `null`.
     fn bound(&self, name: &str, unbounded: f64) -> Result<f64> {
         if self.get(name)?.is_null() { Ok(unbounded) } else { self.number(name) }
@@ -49,13 +46,28 @@ impl Params<'_> {
             .map(read)
             .collect()
     }
+}
 
-    fn numbers(&self, name: &str) -> Result<Vec<f64>> {
+impl Parameters for Params<'_> {
+    fn number(&self, name: &str) -> Result<f64> {
+        self.get(name)?.as_f64().ok_or_else(|| error!("the parameter `{name}` is not a number"))
+    }
+
+    fn numbers(&self, name: &str) -> Result<Vector> {
         self.list(name, |item| {
             item.as_f64().ok_or_else(|| {
                 error!("the parameter `{name}` holds {}, which is not a number", words::shorten(&item.to_string()))
             })
         })
+        .map(Vector::from)
+    }
+
+    fn distribution_or_number(&self, name: &str) -> Result<Distribution> {
+        distribution(self.get(name)?)
+    }
+
+    fn distributions(&self, name: &str) -> Result<Vec<Distribution>> {
+        self.list(name, distribution)
     }
 }
 
@@ -65,25 +77,11 @@ pub(super) fn distribution(json: &Json) -> Result<Distribution> {
     };
     let p = Params(&json["params"]);
     let distribution = match family {
-        "exponential" => Distribution::exponential(p.number("mean")?),
-        "weibull" => Distribution::weibull(p.number("shape")?, p.number("scale")?),
-        "gamma" => Distribution::gamma(p.number("shape")?, p.number("scale")?),
-        "lognormal" => Distribution::lognormal(p.number("mu")?, p.number("sigma")?),
-        "normal" => Distribution::normal(p.number("mu")?, p.number("sigma")?),
-        "pareto" => Distribution::pareto(p.number("shape")?, p.number("scale")?),
-        "gen_pareto" => Distribution::gen_pareto(p.number("shape")?, p.number("scale")?),
-        "hyper_exp" => Distribution::hyper_exp(&p.numbers("weights")?, &p.numbers("means")?),
-        "inverse_gaussian" => Distribution::inverse_gaussian(p.number("mean")?, p.number("shape")?),
-        "uniform" => Distribution::uniform(p.number("low")?, p.number("high")?),
-        "constant" => Distribution::constant(p.number("value")?),
-        "empirical" => Distribution::empirical(&p.numbers("values")?),
-        "count_law" => Distribution::count(p.number("p1")?, p.number("p2")?, distribution(p.get("tail")?)?),
-        "mixture" => Distribution::mixture(&p.numbers("weights")?, p.list("laws", distribution)?),
         "truncated" => {
             distribution(p.get("law")?)?.truncated(p.bound("low", f64::NEG_INFINITY)?, p.bound("high", f64::INFINITY)?)
         }
         "residual" => distribution(p.get("law")?)?.residual(p.number("age")?),
-        _ => bail!("there is no family `{}`", words::shorten(family)),
+        _ => (families::named(family)?.build)(&p),
     }?;
     // A `loc` or a `rate` from another tool must not be dropped in silence.
     let own = distribution.params();

@@ -39,7 +39,8 @@ impl LengthReader {
             (1, Some(HOUR)) => spelt_durations::parse(&format!("{text}:00")),
             (1, Some(MINUTE)) => Ok(spelt_durations::parse(&format!("{text}:00"))? / 60.0),
             (1, _) => bail!(
-                "`{}` could be hours and minutes, or minutes and seconds; give `duration_unit: \"h\"` or `duration_unit: \"min\"`",
+                "`{}` could be hours and minutes, or minutes and seconds; give `duration_unit: \"h\"` or \
+                 `duration_unit: \"min\"`",
                 words::shorten(text)
             ),
             _ => spelt_durations::parse(text),
@@ -64,11 +65,13 @@ impl LengthReader {
         match (self.unit_in_name, of_times) {
             _ if !self.saw_numbers => {}
             (Some(name), Some(of_times)) if Some(of_times) != self.unit => bail!(
-                "the name of column `{column}` suggests another unit than the times' \"{}\"; give `duration_unit: \"{name}\"`, or whichever is right",
+                "the name of column `{column}` suggests another unit than the times' \"{}\"; give `duration_unit: \
+                 \"{name}\"`, or whichever is right",
                 options.times.named_unit().0
             ),
             (_, None) if self.unit.is_none() => warn(format!(
-                "the numbers in column `{column}` were read as seconds; if they are minutes, hours or days, give `unit: \"min\"`, `unit: \"h\"` or `unit: \"d\"`, and if not, `unit: \"s\"`"
+                "the numbers in column `{column}` were read as seconds; if they are minutes, hours or days, give \
+                 `unit: \"min\"`, `unit: \"h\"` or `unit: \"d\"`, and if not, `unit: \"s\"`"
             )),
             _ => {}
         }

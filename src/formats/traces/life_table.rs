@@ -117,8 +117,9 @@ pub fn warn_of_unread_counts(columns: &Columns, finder: &Finder) -> Result<()> {
     let suspects: Vec<usize> = unused().filter(is_whole).filter(has_several).collect();
     if !suspects.is_empty() && !unused().any(names_units) {
         warn(format!(
-            "each row was read as one unit, and the whole numbers in {} were not read. If a column says how many units \
-             a row stands for, give it in the `count` option; if it describes the unit, give it in `attributes`",
+            "each row was read as one unit, and the whole numbers in {} were not read. If a column says how many \
+             units a row stands for, give it in the `count` option; if it describes the unit, give it in \
+             `attributes`",
             finder.names(suspects.into_iter())
         ));
     }

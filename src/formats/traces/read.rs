@@ -130,8 +130,8 @@ fn warn_of_inverted_states(trace: &Trace) {
     };
     if time(State::Down) > 9.0 * time(State::Up) {
         warn(
-            "the state 1 was read as up and 0 as down, which leaves the hosts down for over 90% of the time. If 0 means \
-             up, as it does to Nagios, give `up: 0`; `up: 1` confirms this reading",
+            "the state 1 was read as up and 0 as down, which leaves the hosts down for over 90% of the time. If 0 \
+             means up, as it does to Nagios, give `up: 0`; `up: 1` confirms this reading",
         );
     }
 }

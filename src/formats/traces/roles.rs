@@ -39,15 +39,20 @@ fn layout_of(finder: &Finder, options: &TraceOptions) -> Result<FileLayout> {
             bail!("the rows have a time and a duration; {SPANS}{or_events}")
         }
         (true, true) => bail!(
-            "the rows have a time and a state; give `layout: \"events\"` if each is a change of state, `layout: \"probes\"` if each is a periodic check, `layout: \"faults\"` if faults open and close and may overlap, or `layout: \"lifetimes\"` if the time is a unit's age"
+            "the rows have a time and a state; give `layout: \"events\"` if each is a change of state, `layout: \
+             \"probes\"` if each is a periodic check, `layout: \"faults\"` if faults open and close and may overlap, \
+             or `layout: \"lifetimes\"` if the time is a unit's age"
         ),
         (true, false) if !has_host => Ok(FileLayout::Matrix),
         (true, false) => bail!(
-            "the rows have a host and a time, but no end or state; give `layout: \"failures\"` if each is a failure. Otherwise give another `layout`, and choose among {} with the `end` option or the `state` option",
+            "the rows have a host and a time, but no end or state; give `layout: \"failures\"` if each is a \
+             failure. Otherwise give another `layout`, and choose among {} with the `end` option or the `state` \
+             option",
             words::list(finder.rows.header())
         ),
         _ => bail!(
-            "the layout cannot be told from the columns {}; give `layout`, and name the columns with `host` and either `start` and `end` or `time` and `state`",
+            "the layout cannot be told from the columns {}; give `layout`, and name the columns with `host` and \
+             either `start` and `end` or `time` and `state`",
             words::list(finder.rows.header())
         ),
     }
@@ -118,8 +123,8 @@ impl Columns {
             if let Some(cell) = cells[column].iter().find(is_not_one).filter(|_| is_tally) {
                 let name = words::shorten(&finder.rows.header()[column]);
                 warn(format!(
-                    "every row counts as one failure, although column `{name}` holds `{}`. Leave out the rows that are \
-                     no failures with the `only` option or the `except` option",
+                    "every row counts as one failure, although column `{name}` holds `{}`. Leave out the rows that \
+                     are no failures with the `only` option or the `except` option",
                     words::shorten(cell)
                 ));
             }
@@ -198,7 +203,9 @@ impl Columns {
         let unused: Vec<usize> = (0..finder.keys.len()).filter(|column| !used.contains(column)).collect();
         if !unused.is_empty() {
             warn(format!(
-                "no column is named like `host`, so each file was read as one host. If a column names hosts, or several do together, give that in the `host` option (`host: []` confirms that none does). The others are {}",
+                "no column is named like `host`, so each file was read as one host. If a column names hosts, or \
+                 several do together, give that in the `host` option (`host: []` confirms that none does). The \
+                 others are {}",
                 finder.names(unused.into_iter())
             ));
         }

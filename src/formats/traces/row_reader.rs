@@ -336,8 +336,9 @@ impl<'a> RowReader<'a> {
                 [Some(column), self.columns.end].map(|column| &self.header[column.unwrap_or_default()]);
             let [lengths, ends] = [lengths, ends].map(|name| words::shorten(name));
             warn(format!(
-                "column `{lengths}` gives a length for {} with no end, but was not read, so each counts as open until \
-                 the window ends. Give `duration: {lengths:?}` to use the lengths, or `end: {ends:?}` to confirm the ends",
+                "column `{lengths}` gives a length for {} with no end, but was not read, so each counts as open \
+                 until the window ends. Give `duration: {lengths:?}` to use the lengths, or `end: {ends:?}` to \
+                 confirm the ends",
                 words::count(self.open_with_length, "row")
             ));
         }

@@ -173,17 +173,20 @@ impl StateReader {
             _ if text.is_empty() => return error!("the state is missing"),
             Layout::Lifetimes => {
                 return error!(
-                    "`{shown}` is not known to mean that a unit failed or that it was still working; list the values that mean failed in the `down` option, and the others in the `up` option"
+                    "`{shown}` is not known to mean that a unit failed or that it was still working; list the \
+                     values that mean failed in the `down` option, and the others in the `up` option"
                 );
             }
             Layout::Faults => String::new(),
             Layout::Intervals => format!(
-                ", or give `unknown: {shown:?}` if it counts as neither. If every row is an outage, give `layout: \"outages\"`"
+                ", or give `unknown: {shown:?}` if it counts as neither. If every row is an outage, give `layout: \
+                 \"outages\"`"
             ),
             _ => format!(", or give `unknown: {shown:?}` if it counts as neither"),
         };
         error!(
-            "the state `{shown}` is not known to mean up or down; list the values that mean each in the `up` and `down` options{way_out}"
+            "the state `{shown}` is not known to mean up or down; list the values that mean each in the `up` and \
+             `down` options{way_out}"
         )
     }
 }

@@ -57,7 +57,8 @@ fn write_rows(trace: &Trace, path: &Path, layout: Layout) -> Result<()> {
         "parquet" => write::parquet(parts, false, path),
         _ if lowercase_name(path).ends_with(".csv") => write_packed(path, |file| write::csv(parts, file)),
         _ => bail!(
-            "the name {} must end in .csv, .csv.gz, .csv.zst, .parquet or .avt; the layouts \"fta\" and \"simgrid\" write a folder",
+            "the name {} must end in .csv, .csv.gz, .csv.zst, .parquet or .avt; the layouts \"fta\" and \"simgrid\" \
+             write a folder",
             path.display()
         ),
     }

@@ -50,7 +50,8 @@ impl UsageColumns {
         );
         ensure!(
             time.is_some() || options.sampling.step.is_some(),
-            "no column is named like `time`; choose one of {} with the `time` option, or give `step`, the seconds between rows",
+            "no column is named like `time`; choose one of {} with the `time` option, or give `step`, the seconds \
+             between rows",
             words::list(header)
         );
 
@@ -77,7 +78,8 @@ impl UsageColumns {
         let is_settled = options.host.is_some() || options.resources.is_some() || !self.host.is_empty();
         ensure!(
             is_settled || self.values.len() < 2 || names().any(|name| names_a_resource(name)),
-            "no column is named like `host`; give `host` if one of {} names hosts, `layout: \"wide\"` if each is a host, or `layout: \"long\"` if they are one host's resources",
+            "no column is named like `host`; give `host` if one of {} names hosts, `layout: \"wide\"` if each is a \
+             host, or `layout: \"long\"` if they are one host's resources",
             words::list(names())
         );
         Ok(())

@@ -98,7 +98,8 @@ fn check_for_hidden_host(rows: &dyn Rows, columns: &UsageColumns, options: &Usag
             if let Some(text) = row.get(column).filter(is_name) {
                 ensure!(
                     first.get_or_insert_with(|| text.into()) == text,
-                    "no column is named like `host`; give `host: \"{}\"` if that column names hosts, or `host: []` if the file is one host",
+                    "no column is named like `host`; give `host: \"{}\"` if that column names hosts, or `host: []` \
+                     if the file is one host",
                     words::shorten(name)
                 );
             }

@@ -97,7 +97,8 @@ fn formulas(resources: &[ResourceSource], long: Option<(&dyn Rows, &UsageColumns
                     .filter(|name| !terms.contains(name));
                 if let Some(column) = &column {
                     warn(format!(
-                        "`capacity: {whole}` was read as the column `{}`; give its name to confirm that, or {whole}.0 for a fixed capacity",
+                        "`capacity: {whole}` was read as the column `{}`; give its name to confirm that, or \
+                         {whole}.0 for a fixed capacity",
                         words::shorten(column)
                     ));
                 }

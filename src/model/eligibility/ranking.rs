@@ -31,7 +31,8 @@ pub fn select_nodes(usage: &Usage, rule: &Rule, profile: Profile) -> Result<Tabl
         usage.hosts().iter().partition(|probes| usage.silence(probes).is_some());
     if let Some(latest) = latest.first().filter(|_| silent.len() > latest.len()) {
         warn(format!(
-            "the probes of most hosts stop before those of `{}`, so they are not eligible; if its clock is ahead, cut the usage with `window`",
+            "the probes of most hosts stop before those of `{}`, so they are not eligible; if its clock is ahead, \
+             cut the usage with `window`",
             words::shorten(&latest.host)
         ));
     }

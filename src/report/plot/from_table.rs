@@ -36,7 +36,8 @@ pub fn plot_table(table: &Table, plot: &TablePlot, styling: &Styling) -> Result<
     let repeats_x = groups.iter().any(|rows| rows.windows(2).any(|pair| xs[pair[0]] == xs[pair[1]]));
     ensure!(
         mark != Mark::Bars || !repeats_x,
-        "several rows share a value of `{}`, so their bars would hide each other; sum them with `group_by`, or use `kind: \"points\"`",
+        "several rows share a value of `{}`, so their bars would hide each other; sum them with `group_by`, or use \
+         `kind: \"points\"`",
         plot.x
     );
 

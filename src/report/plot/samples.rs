@@ -3,8 +3,7 @@
 use super::{Axis, Figure, Mark, Point, Role, Series, Styling};
 use crate::context::Result;
 use crate::data::{Durations, Unit, Vector};
-use crate::stats::fit::FITTERS;
-use crate::stats::{DEFAULT_LEVEL, Distribution, KaplanMeier, describe, mass_count};
+use crate::stats::{DEFAULT_LEVEL, Distribution, KaplanMeier, describe, families, mass_count};
 
 /// A distribution to draw over the data.
 #[derive(Debug, Clone)]
@@ -15,7 +14,7 @@ pub struct Overlay {
 
 /// A family keeps its colour from figure to figure, unless two distributions share one.
 pub(super) fn colours(overlays: &[Overlay]) -> Vec<usize> {
-    let usual = |overlay: &Overlay| FITTERS.iter().position(|fitter| fitter.name == overlay.distribution.name());
+    let usual = |overlay: &Overlay| families::fitters().position(|fitter| fitter.name == overlay.distribution.name());
     let by_family: Option<Vec<usize>> = overlays.iter().map(usual).collect();
     let is_distinct =
         |colours: &Vec<usize>| (1..colours.len()).all(|index| !colours[..index].contains(&colours[index]));

@@ -2,7 +2,7 @@ use jiff::tz::TimeZone;
 use rhai::Dynamic;
 
 use super::give;
-use super::reading::instant;
+use super::reading::{instant, zone_of};
 use super::series::{LEVELS, regime_distributions};
 use super::traces::{HOST_NAME, on_sample};
 use crate::context::{Result, bail, error, words};
@@ -12,21 +12,25 @@ use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, Options, SEED};
 use crate::script::convert::native;
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::ANY_TRACE;
 use crate::trace::calendar::{CalendarPart, DAY_NAMES, Split};
 use crate::trace::usage::Usage;
 use crate::trace::work::WorkTrace;
 use crate::trace::{Regimes, Trace, Window};
 
-const ZONE: OptionDoc = (
+const ZONE: OptionDoc = option(
     "timezone",
     "The zone whose clocks count, as in \"Europe/Paris\"; default the one that the data were read in, or UTC",
 );
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        ANY_TRACE,
         "during(data, options)",
-        "A trace, work trace or usage in some days and hours only. All other time becomes unknown, so intervals are cut and censored at the edges.",
+        "A trace, work trace or usage in some days and hours only. All other time becomes unknown, so intervals are \
+         cut and censored at the edges.",
         on_sample!(r#"during(#{ days: "weekday", hours: [9, 17], timezone: "Europe/Paris" }).summary()"#),
         |call| {
             let (data, options) = (Dated::of(call.arg(0))?, call.options()?);
@@ -39,31 +43,39 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[
-        ("days", "\"weekday\", \"weekend\", a day's name, or an array of those; default all"),
-        ("hours", "[from, to] in hours of the day; [22, 6] is the night"),
+        option("days", "\"weekday\", \"weekend\", a day's name, or an array of those; default all")
+            .among(|| ["weekday", "weekend"].into_iter().chain(DAY_NAMES).collect()),
+        option("hours", "[from, to] in hours of the day; [22, 6] is the night"),
         ZONE,
     ]]),
-    Function::new(
+    Function::method(
+        ANY_TRACE,
         "calendar_summary(data, by, options?)",
-        "The `summary` of a trace, work trace or usage for each \"day_type\" (weekday or weekend), \"day\" of the week or \"hour\" of the day.",
+        "The `summary` of a trace, work trace or usage for each \"day_type\" (weekday or weekend), \"day\" of the \
+         week or \"hour\" of the day.",
         on_sample!(r#"calendar_summary("day")"#),
         calendar_summary,
     )
+    .with_choices(1, || names(&Split::NAMES))
     .with_options(&[&[ZONE]]),
     Function::new(
         "generate_regimes(options)",
-        "For each host, levels that hold for a while, as a table of `host`, `start`, `end` and `level`. With levels 1 and 0 it is a trace's intervals, and with shares it drives `work_trace`.",
-        r#"generate_regimes(#{ hosts: 2, from: "2025-03-07", to: "2025-03-09", lengths: [hours(9), hours(3)], levels: [1, 0], weekend: #{ lengths: [days(1), 60] } })"#,
+        "For each host, levels that hold for a while, as a table of `host`, `start`, `end` and `level`. With levels \
+         1 and 0 it is a trace's intervals, and with shares it drives `work_trace`.",
+        concat!(
+            r#"generate_regimes(#{ hosts: 2, from: "2025-03-07", to: "2025-03-09", lengths: [hours(9), hours(3)], "#,
+            "levels: [1, 0], weekend: #{ lengths: [days(1), 60] } })"
+        ),
         generate_regimes,
     )
     .with_options(&[&[
-        ("hosts", "How many hosts; default 1"),
-        ("from", "When it starts, in seconds or as a date; default 0"),
-        ("to", "When it ends"),
-        ("lengths", "The law of a regime's seconds, or an array of laws to take in turn"),
+        option("hosts", "How many hosts; default 1"),
+        option("from", "When it starts, in seconds or as a date; default 0"),
+        option("to", "When it ends"),
+        option("lengths", "The law of a regime's seconds, or an array of laws to take in turn"),
         LEVELS,
-        ("weekend", "#{ lengths, levels } for regimes that start on a Saturday or Sunday"),
-        ("timezone", "The zone of the dates and the weekend; default UTC"),
+        option("weekend", "#{ lengths, levels } for regimes that start on a Saturday or Sunday"),
+        option("timezone", "The zone of the dates and the weekend; default UTC"),
         HOST_NAME,
         SEED,
     ]]),
@@ -124,11 +136,6 @@ impl Dated {
             Self::Usage(usage) => Dynamic::from(usage),
         }
     }
-}
-
-/// The zone that data were read in.
-pub fn zone_of(reading: Option<&Record>) -> Result<Option<TimeZone>> {
-    reading.and_then(|reading| reading.get("timezone")).map(|zone| TimeOptions::zone_named(&zone.brief())).transpose()
 }
 
 fn zone(options: &Options, reading: Option<&Record>) -> Result<TimeZone> {

@@ -10,7 +10,9 @@ use crate::model::{agreement, kmeans, mixture, screening};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options, SEED};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{DISTANCES, HOST_SAMPLES, TABLE, TRACE};
 use crate::stats::describe;
 use crate::stats::hypothesis::Metric;
 use crate::trace::{Selection, State, UnseenStarts};
@@ -19,108 +21,199 @@ use crate::trace::{Selection, State, UnseenStarts};
 macro_rules! on_hosts {
     ($code:literal) => {
         concat!(
-            r#"let t = join_traces([1, 9].map(|m| generate_trace(#{ name: `m${m}`, hosts: 20, up: gamma(2, m), down: exponential(1), cycles: 40 }))); let s = t.uptimes_by_host(); "#,
+            concat!(
+                "let t = join_traces([1, 9].map(|m| generate_trace(#{ name: `m${m}`, hosts: 20, up: gamma(2, m), ",
+                "down: exponential(1), cycles: 40 }))); let s = t.uptimes_by_host(); "
+            ),
             $code
         )
     };
 }
 pub(super) use on_hosts;
 
-const METRIC: OptionDoc = ("metric", "The distance between CDFs: \"cvm\" (default), \"ks\", \"kuiper\" or \"ad\"");
-const HOW_MANY: &[OptionDoc] =
-    &[("k", "The number of clusters; without it, the best is chosen"), ("most", "The largest k to try; default 10")];
+const METHODS: &[(&str, Option<bool>)] = &[("mixture", None), ("kmeans", Some(true)), ("hierarchical", Some(false))];
+const METRIC: OptionDoc =
+    option("metric", "The distance between CDFs: \"cvm\" (default), \"ks\", \"kuiper\" or \"ad\"")
+        .among(|| names(&Metric::NAMES));
+const HOW_MANY: &[OptionDoc] = &[
+    option("k", "The number of clusters; without it, the best is chosen"),
+    option("most", "The largest k to try; default 10"),
+];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        TRACE,
         "screen_hosts(trace, options?)",
-        "Three tests of randomness on each host's complete uptimes and downtimes. A row per host gives their counts, whether they are `enough`, six p-values (`up_runs` to `down_kendall`), and whether it `passed` all.",
+        "Three tests of randomness on each host's complete uptimes and downtimes. A row per host gives their \
+         counts, whether they are `enough`, six p-values (`up_runs` to `down_kendall`), and whether it `passed` \
+         all.",
         on_hosts!("screen_hosts(t).head(3)"),
         |call| {
             let options = call.options()?;
             let least = options.read("least", Arg::count)?.unwrap_or(30);
-            give(screening::screen_hosts(&call.arg(0).trace()?, least, options.read("significance", Arg::level)?.unwrap_or(0.05))?)
+            give(screening::screen_hosts(
+                &call.arg(0).trace()?,
+                least,
+                options.read("significance", Arg::level)?.unwrap_or(0.05),
+            )?)
         },
     )
-    .with_options(&[&[("least", "The fewest complete intervals of each state; default 30"), ("significance", "A p-value below this fails; default 0.05")]]),
-    Function::new("test_hosts(samples, test)", "The test \"runs\", \"runs_up_down\" or \"kendall\" on each host's complete values: `host`, `n`, `statistic` and `p_value`.", on_hosts!(r#"test_hosts(s, "kendall").head(3)"#), |call| {
-        give(screening::test_hosts(&samples(call)?, call.arg(1).choice(&screening::TESTS)?)?)
-    }),
-    Function::new(
+    .with_options(&[&[
+        option("least", "The fewest complete intervals of each state; default 30"),
+        option("significance", "A p-value below this fails; default 0.05"),
+    ]]),
+    Function::method(
+        HOST_SAMPLES,
+        "test_hosts(samples, test)",
+        "The test \"runs\", \"runs_up_down\" or \"kendall\" on each host's complete values: `host`, `n`, \
+         `statistic` and `p_value`.",
+        on_hosts!(r#"test_hosts(s, "kendall").head(3)"#),
+        |call| give(screening::test_hosts(&samples(call)?, call.arg(1).choice(&screening::TESTS)?)?),
+    )
+    .with_choices(1, || names(&screening::TESTS)),
+    Function::method(
+        TRACE,
         "cluster_hosts(trace, options?)",
-        "Groups hosts by the law of their uptimes: `hosts`, their `labels` from 0 by rising uptime, `k`, and the `scores` of each k tried. The mixture also gives `laws` and `weights`.",
+        "Groups hosts by the law of their uptimes: `hosts`, their `labels` from 0 by rising uptime, `k`, and the \
+         `scores` of each k tried. The mixture also gives `laws` and `weights`.",
         on_hosts!(r#"cluster_hosts(t, #{ method: "kmeans" })"#),
         cluster_hosts,
     )
     .with_options(&[
-        &[("method", "\"mixture\" (default; see `fit_mixture`), or \"kmeans\" or \"hierarchical\" on subsamples, with k by the Dunn index")],
+        &[option(
+            "method",
+            "\"mixture\" (default; see `fit_mixture`), or \"kmeans\" or \"hierarchical\" on subsamples, with k by \
+             the Dunn index",
+        )
+        .among(|| names(METHODS))],
         HOW_MANY,
-        &[METRIC, ("size", "The size of each host's subsample; default 30"), SEED],
+        &[METRIC, option("size", "The size of each host's subsample; default 30"), SEED],
     ]),
-    Function::new("subsample(samples, size, options?)", "That many random complete values of each host. Hosts with fewer are left out.", on_hosts!("subsample(s, 30)"), |call| {
-        give(subsample(&samples(call)?, call.arg(1).positive_count()?, call.options()?.stream()?)?)
-    })
+    Function::method(
+        HOST_SAMPLES,
+        "subsample(samples, size, options?)",
+        "That many random complete values of each host. Hosts with fewer are left out.",
+        on_hosts!("subsample(s, 30)"),
+        |call| give(subsample(&samples(call)?, call.arg(1).positive_count()?, call.options()?.stream()?)?),
+    )
     .with_options(&[&[SEED]]),
-    Function::new("distance_matrix(samples, options?)", "The distance between each two of at most 10,000 hosts. Its fields are `hosts` and `values`, the upper triangle row by row.", on_hosts!("distance_matrix(s[0..3]).values"), |call| {
-        let samples = samples(call)?;
-        give(Distances::between(samples.hosts.clone(), &sorted_values(&samples)?, metric(&call.options()?)?)?)
-    })
+    Function::method(
+        HOST_SAMPLES,
+        "distance_matrix(samples, options?)",
+        "The distance between each two of at most 10,000 hosts. Its fields are `hosts` and `values`, the upper \
+         triangle row by row.",
+        on_hosts!("distance_matrix(s[0..3]).values"),
+        |call| {
+            let samples = samples(call)?;
+            give(Distances::between(samples.hosts.clone(), &sorted_values(&samples)?, metric(&call.options()?)?)?)
+        },
+    )
     .with_options(&[&[METRIC]]),
-    Function::new(
+    Function::method(
+        DISTANCES,
         "linkage(distances, options?)",
-        "The tree of merges as a table: `left`, `right`, `height` and `size`. Of n hosts, row i makes the cluster numbered n + i.",
+        "The tree of merges as a table: `left`, `right`, `height` and `size`. Of n hosts, row i makes the cluster \
+         numbered n + i.",
         on_hosts!("linkage(distance_matrix(s[0..4]))"),
         |call| {
             let method = call.options()?.read("method", |method| method.choice(&LINKAGES))?.unwrap_or(LINKAGES[0].1);
             give(call.arg(0).native::<Distances>("distances from `distance_matrix`")?.tree(method)?.table())
         },
     )
-    .with_options(&[&[("method", "\"average\" (default), \"complete\" or \"single\"")]]),
-    Function::new("cut_tree(tree, options)", "Each host's cluster when a tree is cut.", on_hosts!("cut_tree(linkage(distance_matrix(s)), #{ k: 2 })"), |call| {
-        let (tree, options) = (Tree::from_table(&call.arg(0).table()?)?, call.options()?);
-        let k = match (options.read("k", Arg::positive_count)?, options.read("height", Arg::number)?) {
-            (Some(k), None) => k,
-            (None, Some(height)) => tree.clusters_at(height),
-            _ => bail!("give one of the options `k` and `height`"),
-        };
-        give(as_vector(&tree.cut(k)?))
-    })
-    .with_options(&[&[("k", "How many clusters to leave"), ("height", "The height to cut at instead")]]),
-    Function::new("centroids(samples, labels)", "For each label, in order, evenly spaced quantiles of its hosts' pooled values.", on_hosts!("centroids(s[0..3], [0, 0, 1])"), |call| {
-        Ok(Dynamic::from_array(kmeans::centroids(&sorted_values(&samples(call)?)?, &labels(call.arg(1))?)?.into_iter().map(|centre| Dynamic::from(Vector::from(centre))).collect()))
-    }),
-    Function::new(
+    .with_options(&[&[
+        option("method", "\"average\" (default), \"complete\" or \"single\"").among(|| names(&LINKAGES))
+    ]]),
+    Function::method(
+        TABLE,
+        "cut_tree(tree, options)",
+        "Each host's cluster when a tree is cut.",
+        on_hosts!("cut_tree(linkage(distance_matrix(s)), #{ k: 2 })"),
+        |call| {
+            let (tree, options) = (Tree::from_table(&call.arg(0).table()?)?, call.options()?);
+            let k = match (options.read("k", Arg::positive_count)?, options.read("height", Arg::number)?) {
+                (Some(k), None) => k,
+                (None, Some(height)) => tree.clusters_at(height),
+                _ => bail!("give one of the options `k` and `height`"),
+            };
+            give(as_vector(&tree.cut(k)?))
+        },
+    )
+    .with_options(&[&[option("k", "How many clusters to leave"), option("height", "The height to cut at instead")]]),
+    Function::method(
+        HOST_SAMPLES,
+        "centroids(samples, labels)",
+        "For each label, in order, evenly spaced quantiles of its hosts' pooled values.",
+        on_hosts!("centroids(s[0..3], [0, 0, 1])"),
+        |call| {
+            Ok(Dynamic::from_array(
+                kmeans::centroids(&sorted_values(&samples(call)?)?, &labels(call.arg(1))?)?
+                    .into_iter()
+                    .map(|centre| Dynamic::from(Vector::from(centre)))
+                    .collect(),
+            ))
+        },
+    ),
+    Function::method(
+        HOST_SAMPLES,
         "kmeans(samples, centroids, options?)",
         "k-means over CDFs from these centroids: `hosts`, `labels`, `k`, `centroids`, and whether it `converged`.",
         on_hosts!("kmeans(s, centroids(s[[0, 39]], [0, 1])).labels"),
         refine,
     )
-    .with_options(&[&[METRIC, ("steps", "The most steps to take; default 60")]]),
-    Function::new(
+    .with_options(&[&[METRIC, option("steps", "The most steps to take; default 60")]]),
+    Function::method(
+        HOST_SAMPLES,
         "dunn_index(samples, labels, options?)",
-        "The `index`: the least distance `between` two centroids, over the largest mean distance `within` a cluster to its own.",
+        "The `index`: the least distance `between` two centroids, over the largest mean distance `within` a cluster \
+         to its own.",
         on_hosts!("dunn_index(s, floor(vector(0..40) / 20))"),
         |call| {
-            let distances = kmeans::separation_and_spread(&sorted_values(&samples(call)?)?, &labels(call.arg(1))?, metric(&call.options()?)?)?;
-            give(Record::new().with("index", kmeans::dunn_index(distances)).with("between", distances.0).with("within", distances.1))
+            let distances = kmeans::separation_and_spread(
+                &sorted_values(&samples(call)?)?,
+                &labels(call.arg(1))?,
+                metric(&call.options()?)?,
+            )?;
+            give(
+                Record::new()
+                    .with("index", kmeans::dunn_index(distances))
+                    .with("between", distances.0)
+                    .with("within", distances.1),
+            )
         },
     )
     .with_options(&[&[METRIC]]),
-    Function::new(
+    Function::method(
+        HOST_SAMPLES,
         "fit_mixture(samples, options?)",
-        "Assigns whole hosts to gamma or Weibull laws by maximum likelihood, with k by BIC: `hosts`, `labels`, `k`, `scores`, `laws` and `weights`. It uses complete values above zero, and the hosts that have any.",
+        "Assigns whole hosts to gamma or Weibull laws by maximum likelihood, with k by BIC: `hosts`, `labels`, `k`, \
+         `scores`, `laws` and `weights`. It uses complete values above zero, and the hosts that have any.",
         on_hosts!("fit_mixture(s).laws"),
         |call| by_mixture(&samples(call)?, &call.options()?),
     )
     .with_options(&[HOW_MANY]),
-    Function::new("classify_hosts(samples, laws, weights)", "The index of each host's most probable law. With the true laws, this is the best that any clustering can do.", on_hosts!("classify_hosts(s, [gamma(2, 1), gamma(2, 9)], [0.5, 0.5])"), |call| {
-        give(as_vector(&mixture::classify(&samples(call)?, &call.arg(1).one_or_many(|distribution| distribution.distribution())?, &call.arg(2).vector()?)?))
-    }),
-    Function::new("adjusted_rand(a, b)", "How far two labellings agree: 1 for the same groups, about 0 for unrelated ones.", r#"adjusted_rand([0, 0, 1, 1], ["x", "x", "y", "z"])"#, |call| {
-        give(agreement::adjusted_rand(&call.arg(0).column()?, &call.arg(1).column()?)?)
-    }),
+    Function::method(
+        HOST_SAMPLES,
+        "classify_hosts(samples, laws, weights)",
+        "The index of each host's most probable law. With the true laws, this is the best that any clustering can do.",
+        on_hosts!("classify_hosts(s, [gamma(2, 1), gamma(2, 9)], [0.5, 0.5])"),
+        |call| {
+            give(as_vector(&mixture::classify(
+                &samples(call)?,
+                &call.arg(1).one_or_many(|distribution| distribution.distribution())?,
+                &call.arg(2).vector()?,
+            )?))
+        },
+    ),
+    Function::new(
+        "adjusted_rand(a, b)",
+        "How far two labellings agree: 1 for the same groups, about 0 for unrelated ones.",
+        r#"adjusted_rand([0, 0, 1, 1], ["x", "x", "y", "z"])"#,
+        |call| give(agreement::adjusted_rand(&call.arg(0).column()?, &call.arg(1).column()?)?),
+    ),
     Function::new(
         "independence_test(a, b)",
-        "Pearson's χ² test of two labellings, with `df`, `cramers_v`, and a table of `counts`: `a`, `b`, `observed` and `expected`.",
+        "Pearson's χ² test of two labellings, with `df`, `cramers_v`, and a table of `counts`: `a`, `b`, `observed` \
+         and `expected`.",
         "independence_test(vector(0..60) % 2, vector(0..60) % 3)",
         |call| give(agreement::independence_test(&call.arg(0).column()?, &call.arg(1).column()?)?),
     ),
@@ -176,8 +269,8 @@ fn cluster_hosts(call: &Call) -> Outcome {
         cause: None,
         unseen_starts: UnseenStarts::Keep,
     })?;
-    let methods = [("mixture", None), ("kmeans", Some(true)), ("hierarchical", Some(false))];
-    let Some(refine_by_kmeans) = options.read("method", |method| method.choice(&methods))?.flatten() else {
+
+    let Some(refine_by_kmeans) = options.read("method", |method| method.choice(METHODS))?.flatten() else {
         ensure!(
             options.get("metric").or(options.get("size")).is_none(),
             "`metric` and `size` go with the methods \"kmeans\" and \"hierarchical\""

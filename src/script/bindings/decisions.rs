@@ -9,25 +9,36 @@ use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::convert::ToDynamic;
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, option};
+use crate::script::receivers::TRACE;
 use crate::sim::checkpoint_replay;
 use crate::stats::hypothesis::{Period, trend};
 use crate::trace::{PERIODS, RateInterval, Selection, State, Trace, UnseenStarts};
 
-const NODES: OptionDoc = ("nodes", "How many nodes the job has, drawn at random from the hosts; default all");
-const JOB: &[OptionDoc] = &[NODES, ("cover", "The share of the time that the spares must cover; default 0.99")];
+const NODES: OptionDoc = option("nodes", "How many nodes the job has, drawn at random from the hosts; default all");
+const JOB: &[OptionDoc] = &[NODES, option("cover", "The share of the time that the spares must cover; default 0.99")];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        TRACE,
         "trend_test(trace, options?)",
-        "Whether the failure rate per unit of uptime rises or falls, allowing for failures that cluster in time or on some hosts. Beside `statistic` and `p_value`, it gives the fitted `ratio` of the last rate to the first, its `ci`, and the `dispersion` of the counts, which is 1 for independent failures. A table from `failure_rate` serves for the trace, but hides the hosts, so repeat failures can then pass for a trend.",
+        "Whether the failure rate per unit of uptime rises or falls, allowing for failures that cluster in time or \
+         on some hosts. Beside `statistic` and `p_value`, it gives the fitted `ratio` of the last rate to the first, \
+         its `ci`, and the `dispersion` of the counts, which is 1 for independent failures. A table from \
+         `failure_rate` serves for the trace, but hides the hosts, so repeat failures can then pass for a trend.",
         on_sample!("trend_test()"),
         trend_test,
     )
-    .with_options(&[&[("every", "The length of a period in seconds; default a twentieth of the trace"), LEVEL]]),
-    Function::new(
+    .with_options(&[&[option("every", "The length of a period in seconds; default a twentieth of the trace"), LEVEL]]),
+    Function::method(
+        TRACE,
         "group_test(trace, by)",
-        "Whether the groups of hosts that share each value of an attribute fail at different rates, allowing for failures that cluster in time or on some hosts. It gives an F `statistic`, its `p_value`, the `dispersion`, which is 1 for independent failures, and each group's `observed` and `expected` failures. Hosts without a value are left out. The `p_value` is `()` if no group has two hosts, or if the groups were not in service together.",
+        "Whether the groups of hosts that share each value of an attribute fail at different rates, allowing for \
+         failures that cluster in time or on some hosts. It gives an F `statistic`, its `p_value`, the `dispersion`, \
+         which is 1 for independent failures, and each group's `observed` and `expected` failures. Hosts without a \
+         value are left out. The `p_value` is `()` if no group has two hosts, or if the groups were not in service \
+         together.",
         on_sample!(r#"group_test("rack")"#),
         |call| {
             let trace = call.arg(0).trace()?;
@@ -36,9 +47,12 @@ pub const FUNCTIONS: &[Function] = &[
             give(compare_rates(&trace, &named.map(|(_, hosts)| hosts).collect::<Vec<_>>())?)
         },
     ),
-    Function::new(
+    Function::method(
+        TRACE,
         "outlier_hosts(trace, options?)",
-        "A table of the hosts that fail more than their peers, most certain first: `host`, `failures`, `relapses`, the failures `expected` for its uptime, their `ratio`, `p_value`, and `q_value`, which allows for testing every host. Apart from relapses, peers are taken to fail at one steady rate.",
+        "A table of the hosts that fail more than their peers, most certain first: `host`, `failures`, `relapses`, \
+         the failures `expected` for its uptime, their `ratio`, `p_value`, and `q_value`, which allows for testing \
+         every host. Apart from relapses, peers are taken to fail at one steady rate.",
         on_sample!("outlier_hosts(#{ relapse: days(1), false_discoveries: 0.5 })"),
         |call| {
             let options = call.options()?;
@@ -51,48 +65,70 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[
-        ("relapse", "A failure within this many seconds of the host's last repair is a relapse, and does not count; default none is"),
-        ("by", "An attribute; a host's peers are then those that share its value"),
-        ("false_discoveries", "The share of the hosts named that may be so by chance; default 0.05, and 1 lists every host"),
+        option(
+            "relapse",
+            "A failure within this many seconds of the host's last repair is a relapse, and does not count; default \
+             none is",
+        ),
+        option("by", "An attribute; a host's peers are then those that share its value"),
+        option(
+            "false_discoveries",
+            "The share of the hosts named that may be so by chance; default 0.05, and 1 lists every host",
+        ),
     ]]),
-    Function::new(
+    Function::method(
+        TRACE,
         "split_hosts(trace, by)",
         "An array with a trace for each value of an attribute, in the order of `summary`.",
         on_sample!(r#"split_hosts("rack").map(|rack| rack.summary().failures)"#),
         |call| {
             let trace = call.arg(0).trace()?;
-            let parts = trace.groups_by(&call.arg(1).text()?)?.1.into_iter().map(|hosts| trace.select(hosts).map(rhai::Dynamic::from));
+            let parts = trace
+                .groups_by(&call.arg(1).text()?)?
+                .1
+                .into_iter()
+                .map(|hosts| trace.select(hosts).map(rhai::Dynamic::from));
             give(parts.collect::<Result<rhai::Array>>()?)
         },
     ),
-    Function::new(
+    Function::method(
+        TRACE,
         "rotate_hosts(trace, options?)",
-        "The trace with each host's history moved by its own random time, and wrapped round. Hosts keep their failures but no longer fail together, which makes it a control.",
+        "The trace with each host's history moved by its own random time, and wrapped round. Hosts keep their \
+         failures but no longer fail together, which makes it a control.",
         on_sample!("rotate_hosts().simultaneity(#{ within: minutes(10) }).failure_share"),
         |call| {
             let options = call.options()?;
             give(call.arg(0).trace()?.rotated(options.read("step", Arg::positive)?, options.stream()?))
         },
     )
-    .with_options(&[&[("step", "Moves by multiples of this many seconds, for times that lie on a grid"), SEED]]),
+    .with_options(&[&[option("step", "Moves by multiples of this many seconds, for times that lie on a grid"), SEED]]),
     Function::new(
         "best_checkpoint(options)",
-        "The `interval` of work between checkpoints that gives a job its highest `efficiency`, the useful share of its time. It also gives the job's `mttf`, the interval by Young's formula for independent nodes (`young`), and what that achieves (`young_efficiency`). From a trace it adds the confidence intervals `ci` and `efficiency_ci`, and scores the interval on failures that had no part in choosing it.",
+        "The `interval` of work between checkpoints that gives a job its highest `efficiency`, the useful share of \
+         its time. It also gives the job's `mttf`, the interval by Young's formula for independent nodes (`young`), \
+         and what that achieves (`young_efficiency`). From a trace it adds the confidence intervals `ci` and \
+         `efficiency_ci`, and scores the interval on failures that had no part in choosing it.",
         "best_checkpoint(#{ time_to_failure: exponential(days(1)), cost: minutes(5), restart: minutes(10) })",
         best_checkpoint,
     )
     .with_options(&[&[
-        ("time_to_failure", "The law of the time between failures of the whole job"),
-        ("trace", "In place of the law: a trace to replay, in which failures at one instant count once"),
+        option("time_to_failure", "The law of the time between failures of the whole job"),
+        option("trace", "In place of the law: a trace to replay, in which failures at one instant count once"),
         NODES,
-        ("cost", "Seconds to write a checkpoint"),
-        ("restart", "Seconds to start again after a failure; default 0"),
-        ("resolution", "The grid that the trace's times lie on, in seconds; failures are then spread over it, or the advice may lock onto the grid"),
-        ("runs", "How many sets of hosts to replay; default 1000, or fewer on a large trace"),
+        option("cost", "Seconds to write a checkpoint"),
+        option("restart", "Seconds to start again after a failure; default 0"),
+        option(
+            "resolution",
+            "The grid that the trace's times lie on, in seconds; failures are then spread over it, or the advice \
+             may lock onto the grid",
+        ),
+        option("runs", "How many sets of hosts to replay; default 1000, or fewer on a large trace"),
         LEVEL,
         SEED,
     ]]),
-    Function::new(
+    Function::method(
+        TRACE,
         "spares(trace, options?)",
         "The fewest spares that cover a job's down nodes for a share of the time.",
         on_sample!("spares(#{ nodes: 32, cover: 0.999 })"),
@@ -102,9 +138,15 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[JOB]),
-    Function::new(
+    Function::method(
+        TRACE,
         "spare_plan(trace, options?)",
-        "The estimate `spares` with its confidence interval `ci`, and the number `assured` to meet the cover at the confidence `level`. A trace shorter than `least_span`, or without repair times, cannot assure any number: `too_short` is then true, `assured` is `()`, and the `ci` cannot be trusted. It adds the number that `independent` failures would call for, and the share of the time that this really covers (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough hosts were `watched`.",
+        "The estimate `spares` with its confidence interval `ci`, and the number `assured` to meet the cover at the \
+         confidence `level`. A trace shorter than `least_span`, or without repair times, cannot assure any number: \
+         `too_short` is then true, `assured` is `()`, and the `ci` cannot be trusted. It adds the number that \
+         `independent` failures would call for, and the share of the time that this really covers \
+         (`independent_cover`). It also gives the job's `mean_down`, and the share of the trace in which enough \
+         hosts were `watched`.",
         on_sample!("spare_plan(#{ nodes: 32, cover: 0.999 })"),
         |call| {
             let options = call.options()?;

@@ -11,38 +11,59 @@ use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, SEED};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::option::option;
+use crate::script::receivers::{TRACE, VECTOR};
 use crate::trace::{self, Assignment, Trace};
 
 macro_rules! on_model {
     ($code:literal) => {
         concat!(
-            "let model = failure_model(#{ basic_value: 60, zero_runs: count_law(0.4, 0.2, exponential(9)), positive_runs: 2, multiples: exponential(30) }); ",
+            "let model = failure_model(#{ basic_value: 60, zero_runs: count_law(0.4, 0.2, exponential(9)), \
+             positive_runs: 2, multiples: exponential(30) }); ",
             $code
         )
     };
 }
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        TRACE,
         "simultaneity(trace, options?)",
-        "The share of failures that come at the same time as another (`failure_share`), the same for their recoveries (`recovery_share`), and the mean share of a group of failures that also recovers together (`joint_share`). It also counts the `failures`, the `groups` of two or more, and the `largest_group`. A vector of failure times serves for the trace, but has no recoveries.",
+        "The share of failures that come at the same time as another (`failure_share`), the same for their \
+         recoveries (`recovery_share`), and the mean share of a group of failures that also recovers together \
+         (`joint_share`). It also counts the `failures`, the `groups` of two or more, and the `largest_group`. A \
+         vector of failure times serves for the trace, but has no recoveries.",
         on_sample!("simultaneity(#{ within: 60 })"),
         |call| {
             let (source, within) = (call.arg(0), call.options()?.read("within", Arg::not_negative)?.unwrap_or(0.0));
             if source.is::<Trace>() {
                 return give(simultaneity::of_trace(&source.trace()?, within)?);
             }
-            give(simultaneity::of_times(&source.vector().map_err(|_| source.expected("a trace or a vector of times"))?, within)?)
+            give(simultaneity::of_times(
+                &source.vector().map_err(|_| source.expected("a trace or a vector of times"))?,
+                within,
+            )?)
         },
     )
-    .with_options(&[&[("within", "Times at most this many seconds apart count as the same, and chain into one group; default 0")]]),
-    Function::new("group_times(times, within)", "The times in order, each moved to the first of its group, where a group is as for `simultaneity`.", "group_times([0, 4, 8, 60], 5)", |call| {
-        let times = call.arg(0).vector()?;
-        give(Vector::new(simultaneity::grouped(&times, call.arg(1).not_negative()?)?, times.unit))
-    }),
-    Function::new(
+    .with_options(&[&[option(
+        "within",
+        "Times at most this many seconds apart count as the same, and chain into one group; default 0",
+    )]]),
+    Function::method(
+        VECTOR,
+        "group_times(times, within)",
+        "The times in order, each moved to the first of its group, where a group is as for `simultaneity`.",
+        "group_times([0, 4, 8, 60], 5)",
+        |call| {
+            let times = call.arg(0).vector()?;
+            give(Vector::new(simultaneity::grouped(&times, call.arg(1).not_negative()?)?, times.unit))
+        },
+    ),
+    Function::method(
+        VECTOR,
         "basic_value(gaps, options?)",
-        "The largest whole number of seconds, at least 2, of which nearly all positive gaps are multiples: its `value` and its `coverage`, the share that are. Both are `()` if there is none.",
+        "The largest whole number of seconds, at least 2, of which nearly all positive gaps are multiples: its \
+         `value` and its `coverage`, the share that are. Both are `()` if there is none.",
         "basic_value([0, 1200, 2400, 0, 1200, 6000, 3600, 1200, 1200, 4800, 2400, 1200])",
         |call| {
             let options = call.options()?;
@@ -54,30 +75,41 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[
-        ("tolerance", "How far a gap may lie from a multiple, as a share of the value; default 0.005"),
-        ("coverage", "The least share of the positive gaps that must be multiples; default 0.95"),
+        option("tolerance", "How far a gap may lie from a multiple, as a share of the value; default 0.005"),
+        option("coverage", "The least share of the positive gaps that must be multiples; default 0.95"),
     ]]),
     Function::new(
         "failure_model(fields)",
-        "A model of the times between a system's failures, in which runs of zeros alternate with runs of multiples of a basic value. `failure_model(model + #{ ... })` changes a field, and `std/failures` fits one to a trace.",
+        "A model of the times between a system's failures, in which runs of zeros alternate with runs of multiples \
+         of a basic value. `failure_model(model + #{ ... })` changes a field, and `std/failures` fits one to a \
+         trace.",
         on_model!("failure_model(model + #{ basic_value: 300 })"),
         |call| give(model(call.arg(0))?.record()),
     )
     .with_options(&[&[
-        ("basic_value", "The seconds of which every gap is a multiple"),
-        ("zero_runs", "The law of how many zero gaps come in a row, which is one less than the failures at that instant; draws are rounded"),
-        ("positive_runs", "The law of how many positive gaps come in a row; draws are rounded, and at least 1"),
-        ("multiples", "The law of a positive gap over the basic value, likewise"),
+        option("basic_value", "The seconds of which every gap is a multiple"),
+        option(
+            "zero_runs",
+            "The law of how many zero gaps come in a row, which is one less than the failures at that instant; \
+             draws are rounded",
+        ),
+        option("positive_runs", "The law of how many positive gaps come in a row; draws are rounded, and at least 1"),
+        option("multiples", "The law of a positive gap over the basic value, likewise"),
     ]]),
-    Function::new("write_failure_model(model, path)", "Saves a failure model as JSON.", on_model!(r#"write_failure_model(model, "model.json")"#), |call| {
-        give(formats::write_failure_model(&model(call.arg(0))?, &path(call.arg(1))?)?)
-    }),
+    Function::new(
+        "write_failure_model(model, path)",
+        "Saves a failure model as JSON.",
+        on_model!(r#"write_failure_model(model, "model.json")"#),
+        |call| give(formats::write_failure_model(&model(call.arg(0))?, &path(call.arg(1))?)?),
+    )
+    .with_path(1),
     Function::new(
         "read_failure_model(path)",
         "Loads a model that `write_failure_model` saved.",
         on_model!(r#"write_failure_model(model, "model.json"); read_failure_model("model.json")"#),
         |call| give(formats::read_failure_model(&path(call.arg(0))?)?.record()),
-    ),
+    )
+    .with_path(0),
     Function::new(
         "generate_failures(model, options)",
         "Sorted failure times from a failure model, the first at 0. `assign_failures` makes a trace of them.",
@@ -85,23 +117,31 @@ pub const FUNCTIONS: &[Function] = &[
         generate,
     )
     .with_options(&[&[
-        ("failures", "How many failures"),
-        ("span", "In place of `failures`: all those before this many seconds"),
-        ("jitter", "Moves each group of equal times back by up to this many seconds, the resolution of the log, so the first falls before 0; default 0"),
+        option("failures", "How many failures"),
+        option("span", "In place of `failures`: all those before this many seconds"),
+        option(
+            "jitter",
+            "Moves each group of equal times back by up to this many seconds, the resolution of the log, so the \
+             first falls before 0; default 0",
+        ),
         SEED,
     ]]),
-    Function::new(
+    Function::method(
+        VECTOR,
         "assign_failures(times, options)",
         "A trace in which each failure strikes a random host that is up. It warns of failures that find none.",
-        on_model!("assign_failures(generate_failures(model, #{ span: days(9) }), #{ hosts: 500, down: exponential(600), joint_share: 0.9 })"),
+        on_model!(
+            "assign_failures(generate_failures(model, #{ span: days(9) }), #{ hosts: 500, down: exponential(600), \
+             joint_share: 0.9 })"
+        ),
         assign,
     )
     .with_options(&[&[
-        ("hosts", "How many hosts"),
-        ("down", "The law of a downtime"),
-        ("joint_share", "The chance that failures of one instant share one downtime; default 0"),
-        ("from", "When the trace starts, with every host up; default the first failure"),
-        ("to", "When it ends; default the last failure"),
+        option("hosts", "How many hosts"),
+        option("down", "The law of a downtime"),
+        option("joint_share", "The chance that failures of one instant share one downtime; default 0"),
+        option("from", "When the trace starts, with every host up; default the first failure"),
+        option("to", "When it ends; default the last failure"),
         HOST_NAME,
         SEED,
     ]]),

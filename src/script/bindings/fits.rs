@@ -5,14 +5,21 @@ use crate::script::argument::{Arg, probability};
 use crate::script::call::{Call, LEVEL, Options};
 use crate::script::convert::ToDynamic;
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
-use crate::stats::KaplanMeier;
-use crate::stats::fit::{self, FITTERS, Fitter};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{CURVE, SAMPLE};
+use crate::stats::fit::{self, Fitter};
+use crate::stats::{KaplanMeier, families};
 
+const ZEROS: &[(&str, bool)] = &[("error", false), ("drop", true)];
 pub const FIT_OPTIONS: &[OptionDoc] = &[
-    ("phases", "The number of phases of a hyper_exp; default 2"),
-    ("zeros", "\"drop\" leaves zeros out; by default a family that cannot take them gives an error"),
-    ("resolution", "The width of the grid that the values were rounded to, which makes each an interval around itself"),
+    option("phases", "The number of phases of a hyper_exp; default 2"),
+    option("zeros", "\"drop\" leaves zeros out; by default a family that cannot take them gives an error")
+        .among(|| names(ZEROS)),
+    option(
+        "resolution",
+        "The width of the grid that the values were rounded to, which makes each an interval around itself",
+    ),
 ];
 
 macro_rules! on_curve {
@@ -22,58 +29,106 @@ macro_rules! on_curve {
 }
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        SAMPLE,
         "fit(xs, family, options?)",
-        "Maximum likelihood, with censoring respected, for \"exponential\", \"weibull\", \"gamma\", \"lognormal\", \"normal\", \"pareto\", \"gen_pareto\", \"inverse_gaussian\" or \"hyper_exp\". Its fields are `family`, `dist`, `params`, `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
+        "Maximum likelihood, with censoring respected, for {choices}. Its fields are `family`, `dist`, `params`, \
+         `std_errors`, `ci`, `loglik`, `aic`, `bic` and `n`. A fit that does not exist is an error that says why.",
         r#"fit(durations([3, 8, 20, 24], [false, false, false, true]), "weibull")"#,
         |call| {
-            let (options, fitter) = (call.options()?, Fitter::named(&call.arg(1).text()?)?);
+            let (options, fitter) = (call.options()?, families::fitter_named(&call.arg(1).text()?)?);
             let options = fit::Options { level: options.level()?, ..fit_options(&options, &[fitter])? };
             give(fit::fit(&call.arg(0).durations()?, fitter, &options)?.record())
         },
     )
+    .with_choices(1, fitted_families)
     .with_options(&[FIT_OPTIONS, &[LEVEL]]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "fit_all(xs, options?)",
-        "Fits every family to one sample and ranks them by AIC: `family`, `dist`, `mean`, `loglik`, `aic`, `delta_aic`, `bic`, `distance` (the largest gap to the Kaplan-Meier curve) and `note`. Families with no fit come last, with the reason in `note`.",
+        "Fits every family to one sample and ranks them by AIC: `family`, `dist`, `mean`, `loglik`, `aic`, \
+         `delta_aic`, `bic`, `distance` (the largest gap to the Kaplan-Meier curve) and `note`. Families with no fit \
+         come last, with the reason in `note`.",
         "fit_all(weibull(0.5, 10).sample(200))",
         fit_all,
     )
-    .with_options(&[FIT_OPTIONS, &[("families", "The families to try; default all")]]),
-    Function::new("kaplan_meier(xs, options?)", "The survival curve of a sample, with censoring respected and no law assumed.", on_curve!("sf(8)"), |call| {
-        let durations = call.arg(0).durations_with_seen_starts()?;
-        durations.check_not_negative()?;
-        give(KaplanMeier::new(&durations, call.options()?.level()?)?)
-    })
+    .with_options(&[FIT_OPTIONS, &[option("families", "The families to try; default all").among(fitted_families)]]),
+    Function::method(
+        SAMPLE,
+        "kaplan_meier(xs, options?)",
+        "The survival curve of a sample, with censoring respected and no law assumed.",
+        on_curve!("sf(8)"),
+        |call| {
+            let durations = call.arg(0).durations_with_seen_starts()?;
+            durations.check_not_negative()?;
+            give(KaplanMeier::new(&durations, call.options()?.level()?)?)
+        },
+    )
     .with_options(&[&[LEVEL]]),
-    Function::new("sf(curve, t)", "The share that outlasts t, a number or a vector.", on_curve!("sf([4, 10])"), |call| up_to(call, |_| Unit::Share, |curve, t| curve.sf(curve.as_tied(t)))).on::<KaplanMeier>(),
-    Function::new("ci(curve, t)", "The confidence band at t, as [low, high].", on_curve!("ci(8)"), |call| {
+    Function::method(
+        CURVE,
+        "sf(curve, t)",
+        "The share that outlasts t, a number or a vector.",
+        on_curve!("sf([4, 10])"),
+        |call| up_to(call, |_| Unit::Share, |curve, t| curve.sf(curve.as_tied(t))),
+    )
+    .on::<KaplanMeier>(),
+    Function::method(CURVE, "ci(curve, t)", "The confidence band at t, as [low, high].", on_curve!("ci(8)"), |call| {
         let curve = curve(call)?;
         give(Vector::new(curve.ci(curve.as_tied(call.arg(1).number()?)).to_vec(), Unit::Share))
     })
     .on::<KaplanMeier>(),
-    Function::new("median(curve)", "When the curve falls to one half, or `()` if it never does.", on_curve!("median()"), |call| Ok(Value::from(curve(call)?.quantile(0.5)).to_dynamic()))
-        .on::<KaplanMeier>(),
-    Function::new("quantile(curve, p)", "When the curve falls to 1 − p; missing where it never does.", on_curve!("quantile(0.25)"), |call| {
-        let curve = curve(call)?;
-        let times = call.arg(1).each(curve.unit(), |p| Ok(curve.quantile(probability(p)?).unwrap_or(f64::NAN)))?;
-        Ok(if times.as_float().is_ok_and(f64::is_nan) { ().into() } else { times })
-    })
+    Function::method(
+        CURVE,
+        "median(curve)",
+        "When the curve falls to one half, or `()` if it never does.",
+        on_curve!("median()"),
+        |call| Ok(Value::from(curve(call)?.quantile(0.5)).to_dynamic()),
+    )
     .on::<KaplanMeier>(),
-    Function::new(
+    Function::method(
+        CURVE,
+        "quantile(curve, p)",
+        "When the curve falls to 1 − p; missing where it never does.",
+        on_curve!("quantile(0.25)"),
+        |call| {
+            let curve = curve(call)?;
+            let times = call.arg(1).each(curve.unit(), |p| Ok(curve.quantile(probability(p)?).unwrap_or(f64::NAN)))?;
+            Ok(if times.as_float().is_ok_and(f64::is_nan) { ().into() } else { times })
+        },
+    )
+    .on::<KaplanMeier>(),
+    Function::method(
+        CURVE,
         "quantile_ci(curve, p)",
-        "The confidence interval of a quantile, as [low, high]; a `p` of 0.5 gives that of the median. It holds the times at which the band includes 1 − p (Brookmeyer and Crowley, 1982), and takes the lengths to be independent. The high end is infinite if the band never falls that far.",
+        "The confidence interval of a quantile, as [low, high]; a `p` of 0.5 gives that of the median. It holds the \
+         times at which the band includes 1 − p (Brookmeyer and Crowley, 1982), and takes the lengths to be \
+         independent. The high end is infinite if the band never falls that far.",
         on_curve!("quantile_ci(0.5)"),
         |call| {
             let curve = curve(call)?;
             give(Vector::new(curve.quantile_ci(probability(call.arg(1).number()?)?).to_vec(), curve.unit()))
         },
     ),
-    Function::new("restricted_mean(curve, t)", "The mean of the lengths cut at t: the area under the curve.", on_curve!("restricted_mean(10)"), |call| {
-        up_to(call, KaplanMeier::unit, |curve, t| curve.restricted_mean(t.max(0.0)))
-    }),
-    Function::new("steps(curve)", "The curve as a table: `time`, `at_risk`, `ended`, `survival`, and the band's `low` and `high`.", on_curve!("steps()"), |call| give(curve(call)?.table())),
+    Function::method(
+        CURVE,
+        "restricted_mean(curve, t)",
+        "The mean of the lengths cut at t: the area under the curve.",
+        on_curve!("restricted_mean(10)"),
+        |call| up_to(call, KaplanMeier::unit, |curve, t| curve.restricted_mean(t.max(0.0))),
+    ),
+    Function::method(
+        CURVE,
+        "steps(curve)",
+        "The curve as a table: `time`, `at_risk`, `ended`, `survival`, and the band's `low` and `high`.",
+        on_curve!("steps()"),
+        |call| give(curve(call)?.table()),
+    ),
 ];
+
+pub fn fitted_families() -> Vec<&'static str> {
+    families::fitters().map(|fitter| fitter.name).collect()
+}
 
 pub fn fit_options(options: &Options, fitters: &[&Fitter]) -> Result<fit::Options> {
     let phases = options.read("phases", Arg::positive_count)?;
@@ -84,17 +139,16 @@ pub fn fit_options(options: &Options, fitters: &[&Fitter]) -> Result<fit::Option
     Ok(fit::Options {
         phases: phases.unwrap_or(fit::Options::default().phases),
         resolution: options.read("resolution", Arg::positive)?,
-        drop_zeros: options
-            .read("zeros", |choice| choice.choice(&[("error", false), ("drop", true)]))?
-            .unwrap_or(false),
+        drop_zeros: options.read("zeros", |choice| choice.choice(ZEROS))?.unwrap_or(false),
         ..fit::Options::default()
     })
 }
 
 fn fit_all(call: &Call) -> Outcome {
     let options = call.options()?;
-    let chosen = options.read("families", |families| families.one_or_many(|family| Fitter::named(&family.text()?)))?;
-    let fitters = chosen.unwrap_or_else(|| FITTERS.iter().collect());
+    let chosen =
+        options.read("families", |families| families.one_or_many(|family| families::fitter_named(&family.text()?)))?;
+    let fitters = chosen.unwrap_or_else(|| families::fitters().filter(|fitter| fitter.is_default).collect());
     ensure!(!fitters.is_empty(), "`families` must name at least one family");
     give(fit::fit_all(&call.arg(0).durations()?, &fitters, &fit_options(&options, &fitters)?)?)
 }

@@ -9,13 +9,22 @@ use crate::script::call::{Call, LEVEL, SEED};
 use crate::script::diagnostics::during;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::option::{names, option};
+use crate::script::receivers::SAMPLE;
 use crate::stats::{bootstrap, describe, hypothesis};
 
+const METHODS: &[(&str, bool)] = &[("bca", true), ("percentile", false)];
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("mean_ci(xs, options?)", "Student's interval for the mean, as [low, high].", "mean_ci([4.1, 3.8, 4.6, 4.0])", |call| {
-        let xs = call.arg(0).values()?;
-        give(Vector::new(hypothesis::mean_interval(&xs, call.options()?.level()?)?.to_vec(), xs.unit.averaged()))
-    })
+    Function::method(
+        SAMPLE,
+        "mean_ci(xs, options?)",
+        "Student's interval for the mean, as [low, high].",
+        "mean_ci([4.1, 3.8, 4.6, 4.0])",
+        |call| {
+            let xs = call.arg(0).values()?;
+            give(Vector::new(hypothesis::mean_interval(&xs, call.options()?.level()?)?.to_vec(), xs.unit.averaged()))
+        },
+    )
     .with_options(&[&[LEVEL]]),
     Function::new(
         "compare(a, b, options?)",
@@ -27,16 +36,26 @@ pub const FUNCTIONS: &[Function] = &[
             give(hypothesis::compare(&call.arg(0).uncensored()?, &call.arg(1).uncensored()?, paired, options.level()?)?)
         },
     )
-    .with_options(&[&[("paired", "Whether values at the same index belong together, as runs of one seed do; default false, which is Welch's test"), LEVEL]]),
-    Function::new(
+    .with_options(&[&[
+        option(
+            "paired",
+            "Whether values at the same index belong together, as runs of one seed do; default false, which is \
+             Welch's test",
+        ),
+        LEVEL,
+    ]]),
+    Function::method(
+        SAMPLE,
         "bootstrap(xs, f, options?)",
-        "The `estimate` that `f` gives for a vector, durations or a table, with its `ci`, `std_error` and resampled `values`. It resamples items, which must be independent.",
+        "The `estimate` that `f` gives for a vector, durations or a table, with its `ci`, `std_error` and resampled \
+         `values`. It resamples items, which must be independent.",
         "bootstrap(gamma(2, 1).sample(60), |xs| median(xs))",
         resampled,
     )
     .with_options(&[&[
-        ("resamples", "How many; default 2000"),
-        ("method", "\"bca\" (default), which corrects for bias and skew, or \"percentile\""),
+        option("resamples", "How many; default 2000"),
+        option("method", "\"bca\" (default), which corrects for bias and skew, or \"percentile\"")
+            .among(|| names(METHODS)),
         LEVEL,
         SEED,
     ]]),
@@ -64,8 +83,7 @@ fn resampled(call: &Call) -> Outcome {
     let (options, f, (n, pick)) = (call.options()?, call.arg(1).closure()?, picker(call.arg(0))?);
     let (resamples, level, stream) =
         (options.read("resamples", Arg::count)?.unwrap_or(2000), options.level()?, options.stream()?);
-    let is_corrected =
-        options.read("method", |method| method.choice(&[("bca", true), ("percentile", false)]))?.unwrap_or(true);
+    let is_corrected = options.read("method", |method| method.choice(METHODS))?.unwrap_or(true);
     ensure!(n >= 2 && resamples >= 2, TooLittleData, "it needs at least 2 items and 2 resamples");
 
     let statistics =

@@ -8,44 +8,66 @@ use crate::script::call::{Call, Options, SEED};
 use crate::script::callback::Callbacks;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::option::{names, option};
+use crate::script::receivers::VIEW;
 use crate::sim::market::{
     Bidding, Churn, CustomRules, Departure, Market, MarketView, Price, Question, Rules, Valuation,
 };
 use crate::stats::{Distribution, Stream};
 
+const PRICES: &[(&str, Price)] = &[("first", Price::First), ("second", Price::Second)];
+const BIDDINGS: &[(&str, Bidding)] = &[("equilibrium", Bidding::Equilibrium), ("truthful", Bidding::Truthful)];
+const DEPARTURES: &[(&str, Departure)] = &[("abrupt", Departure::Abrupt), ("graceful", Departure::Graceful)];
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "simulate_market(options)",
-        "Providers that come and go auction their CPU to users in budget groups. It gives the mean `participation`, the totals `departures`, `failures`, `completed`, `jobs` and `revenue`, the mean `price`, and the tables `steps`, `groups` (by step and group) and `resubmissions`.",
-        "simulate_market(#{ providers: 20, users: 200, steps: 300, up: pareto(1.03, 100), down: uniform(10, 190), valuation: |s| s.balance / s.queued_work })",
+        "Providers that come and go auction their CPU to users in budget groups. It gives the mean `participation`, \
+         the totals `departures`, `failures`, `completed`, `jobs` and `revenue`, the mean `price`, and the tables \
+         `steps`, `groups` (by step and group) and `resubmissions`.",
+        "simulate_market(#{ providers: 20, users: 200, steps: 300, up: pareto(1.03, 100), down: uniform(10, 190), \
+         valuation: |s| s.balance / s.queued_work })",
         simulate_market,
     )
     .with_options(&[&[
-        ("providers", "How many providers, with one CPU each; with a trace, default all its hosts"),
-        ("users", "How many users"),
-        ("steps", "How many steps; default 1000"),
-        ("up", "The law of a provider's stay, in steps; without it and `trace`, nobody leaves"),
-        ("down", "The law of its time away"),
-        ("trace", "A trace to drive the providers, in place of the laws"),
-        ("step", "With a trace: the seconds in a step; by default the steps span the trace"),
-        ("departure", "\"abrupt\" (default) fails the job in progress; \"graceful\" finishes it first"),
-        ("speeds", "A provider's length of job per step: a number, a law, or one for each; default 1"),
-        ("groups", "Each equal group's multiple of the budget; default [1, 1.3, 1.6, 1.9]"),
-        ("budget", "A user's money at the start, times its group's factor; default 50000"),
-        ("replenishment", "What is added to it every period, likewise; default the budget"),
-        ("period", "The steps between replenishments; default 100"),
-        ("jobs", "The law of the number of jobs that a user starts with; default 1 to 150 alike"),
-        ("length", "The law of a job's length; default 2 to 8 alike"),
-        ("valuation", "What a step is worth to each bidder: \"per_period\" (default), \"per_queued_work\", \"per_job\", \"by_group\", or a closure of the bidders' view"),
-        ("bid", "\"equilibrium\" (default), \"truthful\", or a closure of that view, which then has `value`"),
-        ("appeal", "A closure from the free providers' view to the weights by which users pick one; default all alike"),
-        ("price", "Whether the winner pays the \"first\" (default) or the \"second\" highest bid"),
-        ("reserve", "The least price for a step; default 0"),
+        option("providers", "How many providers, with one CPU each; with a trace, default all its hosts"),
+        option("users", "How many users"),
+        option("steps", "How many steps; default 1000"),
+        option("up", "The law of a provider's stay, in steps; without it and `trace`, nobody leaves"),
+        option("down", "The law of its time away"),
+        option("trace", "A trace to drive the providers, in place of the laws"),
+        option("step", "With a trace: the seconds in a step; by default the steps span the trace"),
+        option("departure", "\"abrupt\" (default) fails the job in progress; \"graceful\" finishes it first")
+            .among(|| names(DEPARTURES)),
+        option("speeds", "A provider's length of job per step: a number, a law, or one for each; default 1"),
+        option("groups", "Each equal group's multiple of the budget; default [1, 1.3, 1.6, 1.9]"),
+        option("budget", "A user's money at the start, times its group's factor; default 50000"),
+        option("replenishment", "What is added to it every period, likewise; default the budget"),
+        option("period", "The steps between replenishments; default 100"),
+        option("jobs", "The law of the number of jobs that a user starts with; default 1 to 150 alike"),
+        option("length", "The law of a job's length; default 2 to 8 alike"),
+        option(
+            "valuation",
+            "What a step is worth to each bidder: \"per_period\" (default), \"per_queued_work\", \"per_job\", \
+             \"by_group\", or a closure of the bidders' view",
+        )
+        .among(|| names(&valuations(0.0))),
+        option("bid", "\"equilibrium\" (default), \"truthful\", or a closure of that view, which then has `value`")
+            .among(|| names(BIDDINGS)),
+        option(
+            "appeal",
+            "A closure from the free providers' view to the weights by which users pick one; default all alike",
+        ),
+        option("price", "Whether the winner pays the \"first\" (default) or the \"second\" highest bid")
+            .among(|| names(PRICES)),
+        option("reserve", "The least price for a step; default 0"),
         SEED,
     ]]),
-    Function::new(
+    Function::method(
+        VIEW,
         "random(view)",
-        "In a rule of a market, a uniform draw from 0 to 1 for each item of the view. Both views have `step`, `period`, and the vectors `provider`, `speed` and `age`. The bidders' also has `user`, `group`, `factor`, `balance`, `queued`, `queued_work`, `duration` and `bidders`.",
+        "In a rule of a market, a uniform draw from 0 to 1 for each item of the view. Both views have `step`, \
+         `period`, and the vectors `provider`, `speed` and `age`. The bidders' also has `user`, `group`, `factor`, \
+         `balance`, `queued`, `queued_work`, `duration` and `bidders`.",
         "simulate_market(#{ providers: 5, users: 40, steps: 50, valuation: |s| s.factor * 500 * s.random() }).price",
         |call| give(call.arg(0).native::<MarketView>("the view that a rule is given")?.random()),
     )
@@ -92,6 +114,15 @@ fn rule<T: Copy>(given: Option<Arg>, presets: &[(&str, T)], scripted: T) -> Resu
     }
 }
 
+fn valuations(budget_per_step: f64) -> [(&'static str, Valuation); 4] {
+    [
+        ("per_period", Valuation::PerPeriod),
+        ("per_queued_work", Valuation::PerQueuedWork),
+        ("per_job", Valuation::PerJob),
+        ("by_group", Valuation::ByGroup(budget_per_step)),
+    ]
+}
+
 fn simulate_market(call: &Call) -> Outcome {
     let options = call.options()?;
     let (stream, steps) = (options.stream()?, options.read("steps", Arg::positive_count)?.unwrap_or(1000));
@@ -100,29 +131,19 @@ fn simulate_market(call: &Call) -> Outcome {
         options.read("budget", Arg::finite_not_negative)?.unwrap_or(50_000.0),
         options.read("period", Arg::positive_count)?.unwrap_or(100),
     );
-    let valuations = [
-        ("per_period", Valuation::PerPeriod),
-        ("per_queued_work", Valuation::PerQueuedWork),
-        ("per_job", Valuation::PerJob),
-        ("by_group", Valuation::ByGroup(budget / period as f64)),
-    ];
-    let (valuation, of_value) = rule(options.get("valuation"), &valuations, Valuation::Custom)?;
-    let (bidding, of_bid) = rule(
-        options.get("bid"),
-        &[("equilibrium", Bidding::Equilibrium), ("truthful", Bidding::Truthful)],
-        Bidding::Custom,
-    )?;
+    let (valuation, of_value) = rule(options.get("valuation"), &valuations(budget / period as f64), Valuation::Custom)?;
+    let (bidding, of_bid) = rule(options.get("bid"), BIDDINGS, Bidding::Custom)?;
     let appeal = options.read("appeal", Arg::closure)?;
     let alike = |key, low: u8, high: u8| {
         options
             .read(key, Arg::distribution_or_number)?
             .map_or_else(|| Distribution::empirical(&(low..=high).map(f64::from).collect::<Vec<_>>()), Ok)
     };
-    let departures = [("abrupt", Departure::Abrupt), ("graceful", Departure::Graceful)];
+
     let market = Market {
         speeds: speeds(&options, providers, stream.child(3))?,
         churn,
-        departure: options.read("departure", |kind| kind.choice(&departures))?.unwrap_or(Departure::Abrupt),
+        departure: options.read("departure", |kind| kind.choice(DEPARTURES))?.unwrap_or(Departure::Abrupt),
         users: options.required("users")?.positive_count()?,
         factors: options.read("groups", Arg::vector)?.map_or(vec![1.0, 1.3, 1.6, 1.9], |factors| factors.to_vec()),
         budget,
@@ -134,9 +155,7 @@ fn simulate_market(call: &Call) -> Outcome {
             valuation,
             bidding,
             has_appeal: appeal.is_some(),
-            price: options
-                .read("price", |price| price.choice(&[("first", Price::First), ("second", Price::Second)]))?
-                .unwrap_or(Price::First),
+            price: options.read("price", |price| price.choice(PRICES))?.unwrap_or(Price::First),
             reserve: options.read("reserve", Arg::finite_not_negative)?.unwrap_or(0.0),
         },
         steps,

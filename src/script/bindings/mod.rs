@@ -26,43 +26,44 @@ mod vectors;
 mod work;
 
 use std::any::TypeId;
+use std::sync::LazyLock;
 
 use rhai::{Dynamic, Module};
 
 use super::fault::Outcome;
 use super::function::Function;
 
-pub use reading::READ_TRACE_OPTIONS;
-
-pub static TOPICS: &[(&str, &[Function])] = &[
-    ("Numbers", numbers::FUNCTIONS),
-    ("Time and text", times::FUNCTIONS),
-    ("Vectors and durations", vectors::FUNCTIONS),
-    ("Summaries", summaries::FUNCTIONS),
-    ("Tables", tables::FUNCTIONS),
-    ("Reading and writing", reading::FUNCTIONS),
-    ("Traces", traces::FUNCTIONS),
-    ("Usage", usage::FUNCTIONS),
-    ("Selecting nodes", selection::FUNCTIONS),
-    ("Work and task sizes", work::FUNCTIONS),
-    ("The calendar", calendar::FUNCTIONS),
-    ("Laws", distributions::FUNCTIONS),
-    ("Fits and survival curves", fits::FUNCTIONS),
-    ("Tests", hypotheses::FUNCTIONS),
-    ("Intervals and comparisons", intervals::FUNCTIONS),
-    ("Series", series::FUNCTIONS),
-    ("Correlated failures", failures::FUNCTIONS),
-    ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS),
-    ("Screening and clustering hosts", clusters::FUNCTIONS),
-    ("Jobs and brokers", simulation::FUNCTIONS),
-    ("Markets", market::FUNCTIONS),
-    ("Plots", plots::FUNCTIONS),
-    ("Studies", studies::FUNCTIONS),
-    ("Parallel work", parallel::FUNCTIONS),
-];
+pub static TOPICS: LazyLock<Vec<(&str, Vec<Function>)>> = LazyLock::new(|| {
+    vec![
+        ("Numbers", numbers::FUNCTIONS.into()),
+        ("Time and text", times::FUNCTIONS.into()),
+        ("Vectors and durations", vectors::FUNCTIONS.into()),
+        ("Summaries", summaries::FUNCTIONS.into()),
+        ("Tables", tables::FUNCTIONS.into()),
+        ("Reading and writing", reading::FUNCTIONS.into()),
+        ("Traces", traces::FUNCTIONS.into()),
+        ("Usage", usage::FUNCTIONS.into()),
+        ("Selecting nodes", selection::FUNCTIONS.into()),
+        ("Work and task sizes", work::FUNCTIONS.into()),
+        ("The calendar", calendar::FUNCTIONS.into()),
+        ("Laws", distributions::functions()),
+        ("Fits and survival curves", fits::FUNCTIONS.into()),
+        ("Tests", hypotheses::FUNCTIONS.into()),
+        ("Intervals and comparisons", intervals::FUNCTIONS.into()),
+        ("Series", series::FUNCTIONS.into()),
+        ("Correlated failures", failures::FUNCTIONS.into()),
+        ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS.into()),
+        ("Screening and clustering hosts", clusters::FUNCTIONS.into()),
+        ("Jobs and brokers", simulation::FUNCTIONS.into()),
+        ("Markets", market::FUNCTIONS.into()),
+        ("Plots", plots::FUNCTIONS.into()),
+        ("Studies", studies::FUNCTIONS.into()),
+        ("Parallel work", parallel::FUNCTIONS.into()),
+    ]
+});
 
 pub fn functions() -> impl Iterator<Item = &'static Function> {
-    TOPICS.iter().flat_map(|(_, functions)| *functions)
+    TOPICS.iter().flat_map(|(_, functions)| functions)
 }
 
 pub fn register(module: &mut Module) {
@@ -94,7 +95,7 @@ mod tests {
         let mut calls = std::collections::HashSet::new();
         for function in functions() {
             for types in function.argument_types(None) {
-                assert!(calls.insert((function.name(), types)), "{} hides another function", function.signature);
+                assert!(calls.insert((function.name(), types)), "{} hides another function", function.signature.0);
             }
         }
     }

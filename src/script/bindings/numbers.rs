@@ -8,25 +8,37 @@ use crate::script::call::Call;
 use crate::script::convert::number;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::receivers::NUMBERS;
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("sqrt(x)", "The square root of a number, or of each number of a vector.", "sqrt([4, 9])", |call| {
-        math(call, f64::sqrt)
-    }),
-    Function::new("exp(x)", "e to the power x.", "exp(1)", |call| math(call, f64::exp)),
-    Function::new("ln(x)", "The natural logarithm.", "ln([1, 10])", |call| math(call, f64::ln)),
-    Function::new("log10(x)", "The logarithm to base 10, which Rhai also calls `log`.", "log10(1000)", |call| {
+    Function::method(
+        NUMBERS,
+        "sqrt(x)",
+        "The square root of a number, or of each number of a vector.",
+        "sqrt([4, 9])",
+        |call| math(call, f64::sqrt),
+    ),
+    Function::method(NUMBERS, "exp(x)", "e to the power x.", "exp(1)", |call| math(call, f64::exp)),
+    Function::method(NUMBERS, "ln(x)", "The natural logarithm.", "ln([1, 10])", |call| math(call, f64::ln)),
+    Function::method(
+        NUMBERS,
+        "log10(x)",
+        "The logarithm to base 10, which Rhai also calls `log`.",
+        "log10(1000)",
+        |call| math(call, f64::log10),
+    ),
+    Function::method(NUMBERS, "log(x)", "The logarithm to base 10; the natural one is `ln`.", "log(1000)", |call| {
         math(call, f64::log10)
     }),
-    Function::new("log(x)", "The logarithm to base 10; the natural one is `ln`.", "log(1000)", |call| {
-        math(call, f64::log10)
+    Function::method(NUMBERS, "sin(x)", "The sine of an angle in radians.", "sin(PI() / 2)", |call| {
+        math(call, f64::sin)
     }),
-    Function::new("sin(x)", "The sine of an angle in radians.", "sin(PI() / 2)", |call| math(call, f64::sin)),
-    Function::new("cos(x)", "The cosine of an angle in radians.", "cos(0)", |call| math(call, f64::cos)),
-    Function::new("abs(x)", "The absolute value.", "abs(vector([-1, 2]))", |call| math(call, f64::abs)),
-    Function::new("floor(x)", "Rounds down.", "floor([1.5, -1.5])", |call| math(call, f64::floor)),
-    Function::new("ceiling(x)", "Rounds up.", "ceiling([1.5, -1.5])", |call| math(call, f64::ceil)),
-    Function::new(
+    Function::method(NUMBERS, "cos(x)", "The cosine of an angle in radians.", "cos(0)", |call| math(call, f64::cos)),
+    Function::method(NUMBERS, "abs(x)", "The absolute value.", "abs(vector([-1, 2]))", |call| math(call, f64::abs)),
+    Function::method(NUMBERS, "floor(x)", "Rounds down.", "floor([1.5, -1.5])", |call| math(call, f64::floor)),
+    Function::method(NUMBERS, "ceiling(x)", "Rounds up.", "ceiling([1.5, -1.5])", |call| math(call, f64::ceil)),
+    Function::method(
+        NUMBERS,
         "round(x, digits?)",
         "Rounds to that many decimals, by default none; halves go away from zero.",
         "round(3.14159, 2)",
@@ -44,7 +56,8 @@ pub const FUNCTIONS: &[Function] = &[
         "div(7, 2)",
         whole_quotient,
     ),
-    Function::new(
+    Function::method(
+        NUMBERS,
         "is_finite(x)",
         "Whether a number, or each number of a vector, is neither missing nor infinite.",
         "is_finite([1, 1 / 0])",

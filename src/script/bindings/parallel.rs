@@ -10,17 +10,24 @@ use crate::script::call::{Call, SEED};
 use crate::script::convert::{DEEPEST_NESTING, MOST_ITEMS};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::receivers::ARRAY;
 use crate::script::task::{self, Task};
 use crate::stats::Stream;
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        ARRAY,
         "par_map(items, f, options?)",
-        "An array of what `f` gives for each item, computed in parallel. Each task has its own random streams and its output appears in order, so the number of threads changes nothing. A task cannot change the variables it captures.",
+        "An array of what `f` gives for each item, computed in parallel. Each task has its own random streams and \
+         its output appears in order, so the number of threads changes nothing. A task cannot change the variables \
+         it captures.",
         "par_map([0.5, 1, 2], |shape| weibull(shape, 1).sample(1000).mean())",
         |call| {
             let items = call.arg(0).items()?;
-            let results = in_parallel(call, &call.arg(1).closure()?, items.len(), call.options()?.stream()?, |index, _| Ok(unshared(&items[index], 0)?))?;
+            let results =
+                in_parallel(call, &call.arg(1).closure()?, items.len(), call.options()?.stream()?, |index, _| {
+                    Ok(unshared(&items[index], 0)?)
+                })?;
             Ok(Dynamic::from_array(results))
         },
     )
@@ -31,7 +38,13 @@ pub const FUNCTIONS: &[Function] = &[
         "replicate(4, |seed| exponential(1).sample(100, #{ seed: seed }).mean())",
         |call| {
             let seed_of = |_, stream: Stream| Ok((stream.seed() as INT).into());
-            Ok(Dynamic::from_array(in_parallel(call, &call.arg(1).closure()?, call.arg(0).count()?, call.options()?.stream()?, seed_of)?))
+            Ok(Dynamic::from_array(in_parallel(
+                call,
+                &call.arg(1).closure()?,
+                call.arg(0).count()?,
+                call.options()?.stream()?,
+                seed_of,
+            )?))
         },
     )
     .with_options(&[&[SEED]]),
@@ -91,7 +104,8 @@ fn unshared(value: &Dynamic, depth: usize) -> Result<Dynamic> {
     ensure!(depth <= DEEPEST_NESTING, "the closure captures itself, or values nested more than {DEEPEST_NESTING} deep");
     let in_use = || {
         error!(
-            "the closure captures a variable whose method is running; write the call as `f(x, ...)` instead of `x.f(...)`"
+            "the closure captures a variable whose method is running; write the call as `f(x, ...)` instead of \
+             `x.f(...)`"
         )
     };
     let value = value.read_lock::<Dynamic>().ok_or_else(in_use)?;

@@ -10,20 +10,26 @@ use crate::report::plot::{self, Figure, Mark, Overlay, Styling, TablePlot};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{FIGURE, SAMPLE, TABLE, TRACE, USAGE};
 use crate::stats::Distribution;
 
-const LABELS: &[OptionDoc] =
-    &[("title", "The figure's title"), ("x_label", "The name of the x axis"), ("y_label", "The name of the y axis")];
+const LABELS: &[OptionDoc] = &[
+    option("title", "The figure's title"),
+    option("x_label", "The name of the x axis"),
+    option("y_label", "The name of the y axis"),
+];
 const LOG_AXES: &[OptionDoc] =
-    &[("log_x", "Whether the x axis is logarithmic"), ("log_y", "Whether the y axis is logarithmic")];
-const FITS: &[OptionDoc] = &[(
+    &[option("log_x", "Whether the x axis is logarithmic"), option("log_y", "Whether the y axis is logarithmic")];
+const FITS: &[OptionDoc] = &[option(
     "fits",
     "Laws to draw over the data: a law, a fit, an array of them, a map from name to law, or a table from `fit_all`",
 )];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        TABLE,
         "plot(table, options)",
         "A figure of a table's columns, with their units on the axes.",
         on_sample!(r#"failure_rate().plot(#{ x: "start", y: "rate", low: "low", high: "high" })"#),
@@ -31,31 +37,38 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[
         &[
-            ("x", "The column along the x axis"),
-            ("y", "The column, or columns, up the y axis"),
-            ("by", "A column whose values each get a colour"),
-            ("low", "The column of the low end of an interval around y"),
-            ("high", "The column of its high end"),
-            ("kind", "\"line\", \"step\", \"area\", \"points\" or \"bars\"; default a line, or bars if x is text"),
+            option("x", "The column along the x axis"),
+            option("y", "The column, or columns, up the y axis"),
+            option("by", "A column whose values each get a colour"),
+            option("low", "The column of the low end of an interval around y"),
+            option("high", "The column of its high end"),
+            option(
+                "kind",
+                "\"line\", \"step\", \"area\", \"points\" or \"bars\"; default a line, or bars if x is text",
+            )
+            .among(|| names(&Mark::NAMES)),
         ],
         LOG_AXES,
         LABELS,
     ]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_survival(xs, options?)",
         "The Kaplan-Meier curve and its 95% band. The x axis is logarithmic if the values are skewed.",
         r#"let xs = weibull(0.5, 10).sample(200); plot_survival(xs, #{ fits: fit_all(xs) })"#,
         |call| against_distributions(call, plot::plot_survival),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_cdf(xs, options?)",
         "The empirical CDF, by Kaplan-Meier if values are censored.",
         "plot_cdf([1, 2, 2, 5], #{ fits: exponential(2) })",
         |call| against_distributions(call, plot::plot_cdf),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_hazard(xs, options?)",
         "Ends per unit of time at risk, by age, with a 95% band.",
         "plot_hazard(weibull(0.5, 10).sample(500), #{ fits: weibull(0.5, 10) })",
@@ -63,11 +76,12 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[
         FITS,
-        &[("bins", "How many bins, before those with under ten ends are joined; default 30")],
+        &[option("bins", "How many bins, before those with under ten ends are joined; default 30")],
         LOG_AXES,
         LABELS,
     ]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_histogram(xs, options?)",
         "The share of the values in bins of equal width on the axis, with censoring respected.",
         "plot_histogram(gamma(3, 1).sample(500), #{ fits: gamma(3, 1) })",
@@ -75,32 +89,36 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_options(&[
         FITS,
-        &[("bins", "How many bins; default twice the cube root of the sample's size")],
+        &[option("bins", "How many bins; default twice the cube root of the sample's size")],
         LOG_AXES,
         LABELS,
     ]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_pp(xs, options)",
         "The observed CDF against each law's, which shows misfit in the body.",
         "plot_pp(gamma(3, 1).sample(100), #{ fits: gamma(3, 1) })",
         |call| against_distributions(call, plot::plot_pp),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_qq(xs, options)",
         "The observed quantiles against each law's, which shows misfit in the tails.",
         "plot_qq(gamma(3, 1).sample(100), #{ fits: gamma(3, 1) })",
         |call| against_distributions(call, plot::plot_qq),
     )
     .with_options(&[FITS, LOG_AXES, LABELS]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_mass_count(xs, options?)",
         "The share of the values, and of their total, at or below each value.",
         "plot_mass_count(weibull(0.4, 10).sample(500))",
         |call| give(plot::plot_mass_count(&call.arg(0).values()?, &styling(&call.options()?)?)?),
     )
     .with_options(&[LOG_AXES, LABELS]),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "plot_acf(xs, options?)",
         "The autocorrelation by lag, with the bounds for independent values.",
         "plot_acf(fractional_noise(1000, 0.8))",
@@ -110,8 +128,13 @@ pub const FUNCTIONS: &[Function] = &[
             give(plot::plot_acf(&xs, lags, &styling(&options)?)?)
         },
     )
-    .with_options(&[&[("lags", "The longest lag; default 50, or a quarter of a short series")], LOG_AXES, LABELS]),
-    Function::new(
+    .with_options(&[
+        &[option("lags", "The longest lag; default 50, or a quarter of a short series")],
+        LOG_AXES,
+        LABELS,
+    ]),
+    Function::method(
+        TABLE,
         "plot_dendrogram(tree, options?)",
         "The top of a tree from `linkage`.",
         on_hosts!("plot_dendrogram(linkage(distance_matrix(s)))"),
@@ -121,8 +144,9 @@ pub const FUNCTIONS: &[Function] = &[
             give(plot::plot_dendrogram(&Tree::from_table(&call.arg(0).table()?)?, leaves, &labels(&options)?))
         },
     )
-    .with_options(&[&[("leaves", "How many groups to draw it down to; default 22, at most 200")], LABELS]),
-    Function::new(
+    .with_options(&[&[option("leaves", "How many groups to draw it down to; default 22, at most 200")], LABELS]),
+    Function::method(
+        TRACE,
         "plot_timeline(trace, options?)",
         "Hosts as rows, shaded by how much of each short period they were down.",
         on_sample!("plot_timeline()"),
@@ -134,12 +158,14 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[
-        &[("hosts", "The most hosts to draw, evenly spaced in order of name; default 60, at most 400")],
+        &[option("hosts", "The most hosts to draw, evenly spaced in order of name; default 60, at most 400")],
         LABELS,
     ]),
-    Function::new(
+    Function::method(
+        USAGE,
         "plot_usage(usage, resource, options?)",
-        "A resource over time, with a line for each host. Where samples are too many to draw, a band holds their range.",
+        "A resource over time, with a line for each host. Where samples are too many to draw, a band holds their \
+         range.",
         on_usage!(r#"plot_usage("cpu", #{ level: 2 })"#),
         |call| {
             let (usage, options) = (call.arg(0).usage()?, call.options()?);
@@ -149,16 +175,21 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[
-        &[("hosts", "The most hosts to draw, evenly spaced in order of name; default 6, at most 100"), ("level", "A value to draw a line at")],
+        &[
+            option("hosts", "The most hosts to draw, evenly spaced in order of name; default 6, at most 100"),
+            option("level", "A value to draw a line at"),
+        ],
         LOG_AXES,
         LABELS,
     ]),
-    Function::new(
+    Function::method(
+        FIGURE,
         "write_figure(figure, path)",
         "Writes a figure as .svg, .png or .pdf.",
         r#"write_figure(plot_survival([1, 2, 5]), "survival.pdf")"#,
         |call| give(call.arg(0).native::<Figure>("a figure")?.write(&path(call.arg(1))?)?),
-    ),
+    )
+    .with_path(1),
 ];
 
 fn labels(options: &Options) -> Result<Styling> {

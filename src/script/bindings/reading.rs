@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
+use jiff::tz::TimeZone;
 use rhai::{Dynamic, Map};
 
 use super::give;
 use crate::context::{Result, ensure};
-use crate::data::Value;
+use crate::data::{Record, Value};
 use crate::formats::{
     self, ColumnRef, Decimal, RowChoice, TIME_UNITS, TableOptions, TextOptions, TimeOptions, TraceOptions, Values,
     spelt_durations,
@@ -13,133 +14,182 @@ use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
 use crate::script::convert::{code, literal};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{TABLE, TRACE};
 use crate::trace::{Assembly, BareBounds, Unclosed};
 
-pub const TIME_FORMAT: OptionDoc = (
+const UNCLOSED_RULES: &[(&str, Unclosed)] =
+    &[("keep", Unclosed::Keep), ("drop", Unclosed::Drop), ("close", Unclosed::CloseAfter(f64::INFINITY))];
+const BAD_ROW_RULES: &[(&str, bool)] = &[("error", false), ("skip", true)];
+pub const TIME_FORMAT: OptionDoc = option(
     "time_format",
-    "How dates are spelt, in strptime's notation, as in \"%d/%m/%Y %H:%M\", or \"serial\" for a spreadsheet's day numbers",
-);
+    "How dates are spelt, in strptime's notation, as in \"%d/%m/%Y %H:%M\", or \"serial\" for a spreadsheet's day \
+     numbers",
+)
+.among(|| vec!["serial"]);
 pub const TIMEZONE: OptionDoc =
-    ("timezone", "The zone of dates that carry no offset, as in \"Europe/Paris\"; default UTC");
+    option("timezone", "The zone of dates that carry no offset, as in \"Europe/Paris\"; default UTC");
 
 pub const UNIT: OptionDoc =
-    ("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\"");
-pub const BAD_ROWS: OptionDoc = ("bad_rows", "\"error\" (default), or \"skip\", which warns with their count");
-pub const ONLY: OptionDoc =
-    ("only", "Reads only the rows that have one of these values in each of these columns, as in #{ severity: [4, 5] }");
-pub const EXCEPT: OptionDoc = ("except", "Leaves out the rows that have one of these values in any of these columns");
+    option("unit", "The unit of numeric times: \"ns\", \"us\", \"ms\", \"s\" (default), \"min\", \"h\" or \"d\"")
+        .among(|| names(&TIME_UNITS));
+pub const BAD_ROWS: OptionDoc =
+    option("bad_rows", "\"error\" (default), or \"skip\", which warns with their count").among(|| names(BAD_ROW_RULES));
+pub const ONLY: OptionDoc = option(
+    "only",
+    "Reads only the rows that have one of these values in each of these columns, as in #{ severity: [4, 5] }",
+);
+pub const EXCEPT: OptionDoc =
+    option("except", "Leaves out the rows that have one of these values in any of these columns");
 
 const ENCODING: OptionDoc =
-    ("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says");
+    option("encoding", "The file's encoding, as in \"windows-1252\"; default UTF-8, or what a byte-order mark says");
 
 const ROW_OPTIONS: &[OptionDoc] = &[
-    (
-        "layout",
-        "What a row is: \"intervals\", \"outages\", \"sessions\", \"events\", \"faults\", \"probes\", \"failures\", \"lifetimes\" or \"matrix\"; or a format: \"fta\", \"avt\", \"google\", \"prometheus\", \"sacctmgr\", \"simgrid\" or \"skypilot\"",
-    ),
-    ("host", "The column, or columns, that name the host; by name or by index from 0"),
-    ("start", "The column of an interval's start, or two for its date and its time of day"),
-    ("end", "The column of an interval's end, or two likewise"),
-    (
+    option("layout", "What a row is, or which tool's format the file has: {choices}")
+        .among(|| names(&formats::layouts())),
+    option("host", "The column, or columns, that name the host; by name or by index from 0"),
+    option("start", "The column of an interval's start, or two for its date and its time of day"),
+    option("end", "The column of an interval's end, or two likewise"),
+    option(
         "duration",
-        "In place of `end`, the column of an interval's length: a number, or spelt like 1h 4m or 26:00:30. In a life table, the age",
+        "In place of `end`, the column of an interval's length: a number, or spelt like 1h 4m or 26:00:30. In a \
+         life table, the age",
     ),
-    (
+    option(
         "duration_unit",
-        "The unit of numeric durations, where it differs from `unit`: \"ms\", \"s\", \"min\", \"h\", \"d\", \"weeks\", \"months\" or \"years\"",
-    ),
-    ("count", "In a life table, the column that says how many units a row stands for"),
-    ("time", "The column of an event's, a probe's or a failure's time, or two likewise"),
-    ("state", "The column that says up or down"),
-    ("up", "The value, or values, that mean up"),
-    ("down", "The value, or values, that mean down"),
-    ("unknown", "The value, or values, that count as neither up nor down, such as maintenance"),
-    ("cause", "The column of a failure's cause, or the first filled one of several"),
-    ("attributes", "Columns that describe the host"),
+        "The unit of numeric durations, where it differs from `unit`: \"ms\", \"s\", \"min\", \"h\", \"d\", \
+         \"weeks\", \"months\" or \"years\"",
+    )
+    .among(|| vec!["ms", "s", "min", "h", "d", "weeks", "months", "years"]),
+    option("count", "In a life table, the column that says how many units a row stands for"),
+    option("time", "The column of an event's, a probe's or a failure's time, or two likewise"),
+    option("state", "The column that says up or down"),
+    option("up", "The value, or values, that mean up"),
+    option("down", "The value, or values, that mean down"),
+    option("unknown", "The value, or values, that count as neither up nor down, such as maintenance"),
+    option("cause", "The column of a failure's cause, or the first filled one of several"),
+    option("attributes", "Columns that describe the host"),
     UNIT,
     TIME_FORMAT,
     TIMEZONE,
     ONLY,
     EXCEPT,
-    (
+    option(
         "unclosed",
-        "For a row with no end whose host has later rows: \"drop\" it, \"close\" it at the next row, \"keep\" it open, or end it after a length of time",
-    ),
-    ("step", "Seconds between probes; by default each host's own cadence is followed"),
-    (
+        "For a row with no end whose host has later rows: \"drop\" it, \"close\" it at the next row, \"keep\" it \
+         open, or end it after a length of time",
+    )
+    .among(|| names(UNCLOSED_RULES)),
+    option("step", "Seconds between probes; by default each host's own cadence is followed"),
+    option(
         "from",
-        "The start of the window: a date, seconds, or a number with its unit such as 300d; default the first time in the data",
+        "The start of the window: a date, seconds, or a number with its unit such as 300d; default the first time \
+         in the data",
     ),
-    ("to", "The end of the window; default the last time in the data, plus a step for probes"),
-    (
+    option("to", "The end of the window; default the last time in the data, plus a step for probes"),
+    option(
         "fleet",
-        "For logs that omit hosts that never failed: their total, their names, or a table of hosts or groups with `count`, `from` and `to`, or that table's file",
+        "For logs that omit hosts that never failed: their total, their names, or a table of hosts or groups with \
+         `count`, `from` and `to`, or that table's file",
     ),
     BAD_ROWS,
 ];
 
 pub const TEXT_OPTIONS: &[OptionDoc] = &[
     ENCODING,
-    ("separator", "The character between cells, or \"tab\"; default the one that the file uses"),
-    ("decimal", "The decimal mark, \".\" or \",\"; default the one that the column shows"),
-    ("header", "Whether the first row names the columns (true or false); default whether it looks so"),
-    ("skip_lines", "How many lines stand before the header; default the title and comment lines"),
-    ("sheet", "The sheet of a workbook, by name or by index from 0; default the one that holds the rows"),
-    ("records", "The dotted path of the array of rows in a JSON document; default the only one"),
+    option("separator", "The character between cells, or \"tab\"; default the one that the file uses")
+        .among(|| vec!["tab"]),
+    option("decimal", "The decimal mark, \".\" or \",\"; default the one that the column shows")
+        .among(|| names(&Decimal::NAMES)),
+    option("header", "Whether the first row names the columns (true or false); default whether it looks so"),
+    option("skip_lines", "How many lines stand before the header; default the title and comment lines"),
+    option("sheet", "The sheet of a workbook, by name or by index from 0; default the one that holds the rows"),
+    option("records", "The dotted path of the array of rows in a JSON document; default the only one"),
 ];
-
-pub const READ_TRACE_OPTIONS: &[&[OptionDoc]] = &[ROW_OPTIONS, TEXT_OPTIONS];
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "read_trace(path, options?)",
-        "A trace from a file, a folder, a pattern or standard input (`-`): delimited text, JSON, JSON Lines, a workbook or Parquet, plain, gzip, zstd or zip. Where the file allows two readings, the error names the option that settles it. The trace's `reading` field says how it was read, and keeps the `warnings`.",
+        "A trace from a file, a folder, a pattern or standard input (`-`): delimited text, JSON, JSON Lines, a \
+         workbook or Parquet, plain, gzip, zstd or zip. Where the file allows two readings, the error names the \
+         option that settles it. The trace's `reading` field says how it was read, and keeps the `warnings`.",
         r#"read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })"#,
         read_trace,
     )
-    .with_options(READ_TRACE_OPTIONS),
-    Function::new("trace(rows, options?)", "A trace from a table or an array of maps, by the rules of `read_trace`.", r#"trace([#{ host: "a", start: 10, end: 30 }], #{ layout: "outages", from: 0, to: 100 })"#, |call| {
-        give(formats::trace_from_table(&call.arg(0).table()?, &row_options(&call.options()?)?)?)
-    })
-    .with_options(&[ROW_OPTIONS]),
+    .with_path(0)
+    .with_options(&[ROW_OPTIONS, TEXT_OPTIONS]),
     Function::new(
+        "trace(rows, options?)",
+        "A trace from a table or an array of maps, by the rules of `read_trace`.",
+        r#"trace([#{ host: "a", start: 10, end: 30 }], #{ layout: "outages", from: 0, to: 100 })"#,
+        |call| give(formats::trace_from_table(&call.arg(0).table()?, &row_options(&call.options()?)?)?),
+    )
+    .with_options(&[ROW_OPTIONS]),
+    Function::method(
+        TRACE,
         "write_trace(trace, path, options?)",
-        "Writes a trace as .csv, .csv.gz, .csv.zst or .parquet, or in another tool's format. `read_trace` reads the default layout back unchanged; the others warn of what they lose.",
+        "Writes a trace as .csv, .csv.gz, .csv.zst or .parquet, or in another tool's format. `read_trace` reads the \
+         default layout back unchanged; the others warn of what they lose.",
         r#"write_trace(read_trace("examples/outages.csv", #{ layout: "outages" }), "intervals.csv")"#,
         |call| {
             let layout = call.options()?.read("layout", |layout| layout.choice(&formats::written_layouts()))?;
             give(formats::write_trace(&call.arg(0).trace()?, &path(call.arg(1))?, layout)?)
         },
     )
-    .with_options(&[&[("layout", "\"intervals\" (default), \"outages\", \"sessions\" or \"events\"; the files \"avt\" and \"opendc\"; or the folders \"fta\" and \"simgrid\"")]]),
+    .with_path(1)
+    .with_options(&[&[option(
+        "layout",
+        "{choices}. The default is \"intervals\", or the format that the file's ending names; \"fta\" and \
+         \"simgrid\" write a folder",
+    )
+    .among(|| names(&formats::written_layouts()))]]),
     Function::new(
         "read_jobs(path, options?)",
-        "A log in the Standard Workload Format as a table for `simulate_broker`: `job`, `arrival`, `tasks` (its processors), `runtime`, `wait`, `requested_time`, `status`, `user`, `group`, `queue`, and the date `submitted` if the log gives its start.",
+        "A log in the Standard Workload Format as a table for `simulate_broker`: `job`, `arrival`, `tasks` (its \
+         processors), `runtime`, `wait`, `requested_time`, `status`, `user`, `group`, `queue`, and the date \
+         `submitted` if the log gives its start.",
         r#"read_jobs("examples/jobs.swf").select(["arrival", "tasks", "runtime"]).head(3)"#,
         |call| {
             let options = call.options()?;
-            give(formats::read_jobs(&path(call.arg(0))?, &TextOptions { encoding: encoding(&options)?, ..TextOptions::default() }, skips_bad_rows(&options)?)?)
+            give(formats::read_jobs(
+                &path(call.arg(0))?,
+                &TextOptions { encoding: encoding(&options)?, ..TextOptions::default() },
+                skips_bad_rows(&options)?,
+            )?)
         },
     )
+    .with_path(0)
     .with_options(&[&[ENCODING, BAD_ROWS]]),
-    Function::new("read_table(path, options?)", "A table from one file of any kind that `read_trace` takes. Each column is numbers, booleans or text.", r#"read_table("examples/outages.csv").head(3)"#, |call| {
-        let options = call.options()?;
-        let reading = TableOptions {
-            as_text: options.read("text", columns)?.unwrap_or_default(),
-            choice: row_choice(&options)?,
-            skip_bad_rows: skips_bad_rows(&options)?,
-            text: text_options(&options)?,
-        };
-        give(formats::read_table(&path(call.arg(0))?, &reading)?)
-    })
-    .with_options(&[&[("text", "Columns to keep as text even if they look like numbers"), ONLY, EXCEPT, BAD_ROWS], TEXT_OPTIONS]),
     Function::new(
+        "read_table(path, options?)",
+        "A table from one file of any kind that `read_trace` takes. Each column is numbers, booleans or text.",
+        r#"read_table("examples/outages.csv").head(3)"#,
+        |call| {
+            let options = call.options()?;
+            let reading = TableOptions {
+                as_text: options.read("text", columns)?.unwrap_or_default(),
+                choice: row_choice(&options)?,
+                skip_bad_rows: skips_bad_rows(&options)?,
+                text: text_options(&options)?,
+            };
+            give(formats::read_table(&path(call.arg(0))?, &reading)?)
+        },
+    )
+    .with_path(0)
+    .with_options(&[
+        &[option("text", "Columns to keep as text even if they look like numbers"), ONLY, EXCEPT, BAD_ROWS],
+        TEXT_OPTIONS,
+    ]),
+    Function::method(
+        TABLE,
         "write_table(table, path)",
         "Writes .csv, .json or .parquet with every digit and times in seconds, or .md or .tex rounded and with units.",
         r#"write_table(table(#{ x: [1, 2] }), "x.tex")"#,
         |call| give(formats::write_table(&call.arg(0).table()?, &path(call.arg(1))?)?),
-    ),
+    )
+    .with_path(1),
 ];
 
 pub fn path(path: Arg) -> Result<PathBuf> {
@@ -175,7 +225,7 @@ pub fn numeric_time_options(options: &Options) -> Result<TimeOptions> {
 }
 
 pub fn skips_bad_rows(options: &Options) -> Result<bool> {
-    Ok(options.read("bad_rows", |choice| choice.choice(&[("error", false), ("skip", true)]))?.unwrap_or(false))
+    Ok(options.read("bad_rows", |choice| choice.choice(BAD_ROW_RULES))?.unwrap_or(false))
 }
 
 pub fn row_choice(options: &Options) -> Result<RowChoice> {
@@ -211,9 +261,8 @@ pub fn step(step: Arg) -> Result<f64> {
 }
 
 fn unclosed(rule: Arg) -> Result<Unclosed> {
-    let named = [("keep", Unclosed::Keep), ("drop", Unclosed::Drop), ("close", Unclosed::CloseAfter(f64::INFINITY))];
     let is_word = rule.text().is_ok_and(|text| !text.contains(|c: char| c.is_ascii_digit()));
-    if is_word { rule.choice(&named) } else { length(rule).map(Unclosed::CloseAfter) }
+    if is_word { rule.choice(UNCLOSED_RULES) } else { length(rule).map(Unclosed::CloseAfter) }
 }
 
 fn duration_unit(unit: Arg) -> Result<f64> {
@@ -309,4 +358,9 @@ fn read_trace(call: &Call) -> Outcome {
     repeated.insert("layout".into(), reading.get("layout").map(Value::brief).unwrap_or_default().into());
     let repeat = format!("read_trace({}, {})", literal(call.arg(0).value), code(&Dynamic::from_map(repeated)));
     give(trace.with_reading(reading.with("code", repeat)))
+}
+
+/// The zone that data were read in.
+pub fn zone_of(reading: Option<&Record>) -> Result<Option<TimeZone>> {
+    reading.and_then(|reading| reading.get("timezone")).map(|zone| TimeOptions::zone_named(&zone.brief())).transpose()
 }

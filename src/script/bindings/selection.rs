@@ -9,40 +9,63 @@ use crate::model::prediction::Predictor;
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{TRACE, USAGE};
 use crate::sim::Placement;
 use crate::trace::Profile;
 use crate::trace::usage::Usage;
 
-const LOST: OptionDoc =
-    ("lost", "What a lost probe means: \"fail\" (default), \"carry\" the last value forward, or \"unknown\" time");
+const LEAVING: &[(&str, bool)] = &[("sample", false), ("mean", true)];
+const LOST_PROBES: &[(&str, LostProbe)] =
+    &[("fail", LostProbe::Fails), ("carry", LostProbe::CarriesLastValue), ("unknown", LostProbe::IsUnknown)];
+const LOST: OptionDoc = option(
+    "lost",
+    "What a lost probe means: \"fail\" (default), \"carry\" the last value forward, or \"unknown\" time",
+)
+.among(|| names(LOST_PROBES));
 const RULE: &[OptionDoc] = &[
-    ("history", "Seconds of samples that a host enters on; default 20 steps"),
-    ("margin", "By how many standard deviations their mean must clear each bound; default 2"),
-    ("tolerate", "Seconds of failing probes in a row that do not end a period; default 0"),
+    option("history", "Seconds of samples that a host enters on; default 20 steps"),
+    option("margin", "By how many standard deviations their mean must clear each bound; default 2"),
+    option("tolerate", "Seconds of failing probes in a row that do not end a period; default 0"),
     LOST,
-    ("leave", "Whether a period ends by the present \"sample\" (default) or by the history's \"mean\""),
+    option("leave", "Whether a period ends by the present \"sample\" (default) or by the history's \"mean\"")
+        .among(|| names(LEAVING)),
 ];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        USAGE,
         "eligibility(usage, requirement, options?)",
-        "A trace that is up while a host is eligible. The requirement maps resources to #{ at_least } for what is free, or #{ at_most } for a use. An outage's cause is what ended the period, and the attribute `goodness` is the share of a host's eligible probes that met the requirement.",
-        on_usage!("eligibility(#{ cpu: #{ at_least: 2 }, network: #{ at_most: 5e6 } }, #{ history: 300, tolerate: 60 }).uptimes()"),
+        "A trace that is up while a host is eligible. The requirement maps resources to #{ at_least } for what is \
+         free, or #{ at_most } for a use. An outage's cause is what ended the period, and the attribute `goodness` \
+         is the share of a host's eligible probes that met the requirement.",
+        on_usage!(
+            "eligibility(#{ cpu: #{ at_least: 2 }, network: #{ at_most: 5e6 } }, #{ history: 300, tolerate: 60 \
+             }).uptimes()"
+        ),
         |call| {
             let usage = call.arg(0).usage()?;
             give(eligibility::eligibility(&usage, &rule(&usage, call.arg(1), &call.options()?)?)?)
         },
     )
     .with_options(&[RULE]),
-    Function::new("meeting(usage, requirement, options?)", "A trace that is up whenever a host's present sample meets the requirement.", on_usage!("meeting(#{ cpu: #{ at_least: 2 } }).summary()"), |call| {
-        let usage = call.arg(0).usage()?;
-        give(eligibility::meeting(&usage, bounds(&usage, call.arg(1))?, lost_probe(&call.options()?)?)?)
-    })
+    Function::method(
+        USAGE,
+        "meeting(usage, requirement, options?)",
+        "A trace that is up whenever a host's present sample meets the requirement.",
+        on_usage!("meeting(#{ cpu: #{ at_least: 2 } }).summary()"),
+        |call| {
+            let usage = call.arg(0).usage()?;
+            give(eligibility::meeting(&usage, bounds(&usage, call.arg(1))?, lost_probe(&call.options()?)?)?)
+        },
+    )
     .with_options(&[&[LOST]]),
-    Function::new(
+    Function::method(
+        USAGE,
         "blame(usage, requirement, options?)",
-        "For each resource, the `probes` at which it alone kept a host from being eligible, and its `share` of all those.",
+        "For each resource, the `probes` at which it alone kept a host from being eligible, and its `share` of all \
+         those.",
         on_usage!("blame(#{ cpu: #{ at_least: 2 }, memory: #{ at_least: 4e9 } })"),
         |call| {
             let usage = call.arg(0).usage()?;
@@ -50,61 +73,76 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[RULE]),
-    Function::new(
+    Function::method(
+        TRACE,
         "profiled(trace, options?)",
-        "A trace in which each uptime counts only once it has lasted a while, or at once if the one before it was long.",
+        "A trace in which each uptime counts only once it has lasted a while, or at once if the one before it was \
+         long.",
         on_usage!("eligibility(#{ cpu: #{ at_least: 2 } }).profiled().summary()"),
         |call| give(call.arg(0).trace()?.profiled(profile(&call.options()?, 5.0 * MINUTE)?)),
     )
-    .with_options(&[&[("wait", "Seconds until an uptime counts; default 300"), PREVIOUS]]),
-    Function::new(
+    .with_options(&[&[option("wait", "Seconds until an uptime counts; default 300"), PREVIOUS]]),
+    Function::method(
+        USAGE,
         "select_nodes(usage, requirement, options?)",
-        "The hosts that are eligible at the end of the data, best first: `host`, whether it is `profiled`, for how long it has been eligible (`eligible_for`), its `eligible_share` of the time, and the `reason`.",
+        "The hosts that are eligible at the end of the data, best first: `host`, whether it is `profiled`, for how \
+         long it has been eligible (`eligible_for`), its `eligible_share` of the time, and the `reason`.",
         on_usage!("select_nodes(#{ cpu: #{ at_least: 2 }, memory: #{ at_least: 4e9 } }, #{ count: 2 })"),
         select_nodes,
     )
     .with_options(&[
         &[
-            ("count", "How many hosts are wanted; it warns if there are fewer"),
-            ("all", "Whether to list the other hosts too, with what is against each and a column `eligible`; default false"),
-            ("wait", "Seconds until an eligible host is profiled; default the history"),
+            option("count", "How many hosts are wanted; it warns if there are fewer"),
+            option(
+                "all",
+                "Whether to list the other hosts too, with what is against each and a column `eligible`; default \
+                 false",
+            ),
+            option("wait", "Seconds until an eligible host is profiled; default the history"),
             PREVIOUS,
         ],
         RULE,
     ]),
-    Function::new(
+    Function::method(
+        TRACE,
         "replay_placement(trace, options?)",
-        "Runs a service on a random host that is up, and moves it when that host goes down. It gives the mean `migrations` and their `ci`, the shares of time `served` and `waiting` for a host, and the `span`. `std/selection` compares ways of selecting with it.",
+        "Runs a service on a random host that is up, and moves it when that host goes down. It gives the mean \
+         `migrations` and their `ci`, the shares of time `served` and `waiting` for a host, and the `span`. \
+         `std/selection` compares ways of selecting with it.",
         on_usage!("eligibility(#{ cpu: #{ at_least: 2 } }).replay_placement()"),
         replay_placement,
     )
     .with_options(&[&[
-        ("stay_while", "A trace that says how long the service stays on a host; default the first"),
-        ("delay", "Seconds from the end of a stay until the service leaves; default 0"),
-        ("served_while", "A trace that says when a host really serves; default `stay_while`"),
-        ("from", "When the service starts; default the start of the trace"),
-        ("to", "When it ends; default the end of the trace"),
-        ("runs", "How many runs, which differ in the hosts chosen; default 200"),
+        option("stay_while", "A trace that says how long the service stays on a host; default the first"),
+        option("delay", "Seconds from the end of a stay until the service leaves; default 0"),
+        option("served_while", "A trace that says when a host really serves; default `stay_while`"),
+        option("from", "When the service starts; default the start of the trace"),
+        option("to", "When it ends; default the end of the trace"),
+        option("runs", "How many runs, which differ in the hosts chosen; default 200"),
         LEVEL,
         SEED,
     ]]),
-    Function::new(
+    Function::method(
+        USAGE,
         "predict_capacity(usage, resource, options?)",
-        "What each host will have free in the next period, with some confidence. `published` and `calibrated` score two rules: their `miss_rate`, the rate `expected`, the `rank` used, the predictions `judged`, and those that were `zeros`. The table `next` is for the period after the data, and `predictions` holds all before it.",
+        "What each host will have free in the next period, with some confidence. `published` and `calibrated` score \
+         two rules: their `miss_rate`, the rate `expected`, the `rank` used, the predictions `judged`, and those \
+         that were `zeros`. The table `next` is for the period after the data, and `predictions` holds all before \
+         it.",
         on_usage!(r#"predict_capacity("cpu", #{ confidence: 0.9 }).next"#),
         predict_capacity,
     )
     .with_options(&[&[
-        ("period", "Seconds to predict the mean of; default 60, or the step if that is longer"),
-        ("observation", "Seconds before it that the prediction starts from; default the period"),
-        ("history", "Seconds of past changes that it rests on; default 30 periods"),
-        ("confidence", "The chance, from 0 to 1, of having at least what is predicted; default 0.95"),
-        ("bound", "For a resource that is a use: what is free is this less the use"),
+        option("period", "Seconds to predict the mean of; default 60, or the step if that is longer"),
+        option("observation", "Seconds before it that the prediction starts from; default the period"),
+        option("history", "Seconds of past changes that it rests on; default 30 periods"),
+        option("confidence", "The chance, from 0 to 1, of having at least what is predicted; default 0.95"),
+        option("bound", "For a resource that is a use: what is free is this less the use"),
     ]]),
 ];
 
 const PREVIOUS: OptionDoc =
-    ("previous", "A previous period longer than this waives the wait; default six times the wait");
+    option("previous", "A previous period longer than this waives the wait; default six times the wait");
 
 fn bounds(usage: &Usage, requirement: Arg) -> Result<Vec<Bound>> {
     let mut bounds = Vec::new();
@@ -128,9 +166,7 @@ fn bounds(usage: &Usage, requirement: Arg) -> Result<Vec<Bound>> {
 }
 
 fn lost_probe(options: &Options) -> Result<LostProbe> {
-    let meanings =
-        [("fail", LostProbe::Fails), ("carry", LostProbe::CarriesLastValue), ("unknown", LostProbe::IsUnknown)];
-    Ok(options.read("lost", |meaning| meaning.choice(&meanings))?.unwrap_or(LostProbe::Fails))
+    Ok(options.read("lost", |meaning| meaning.choice(LOST_PROBES))?.unwrap_or(LostProbe::Fails))
 }
 
 fn rule(usage: &Usage, requirement: Arg, options: &Options) -> Result<Rule> {
@@ -150,7 +186,7 @@ fn rule(usage: &Usage, requirement: Arg, options: &Options) -> Result<Rule> {
         margin: options.read("margin", Arg::finite_not_negative)?.unwrap_or(2.0),
         tolerated,
         lost: lost_probe(options)?,
-        leaves_by_mean: options.read("leave", |by| by.choice(&[("sample", false), ("mean", true)]))?.unwrap_or(false),
+        leaves_by_mean: options.read("leave", |by| by.choice(LEAVING))?.unwrap_or(false),
     })
 }
 

@@ -3,44 +3,74 @@ use crate::context::Result;
 use crate::data::{Unit, Vector};
 use crate::script::argument::{Arg, probability};
 use crate::script::call::SEED;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, option};
+use crate::script::receivers::{MASK, SAMPLE};
 use crate::stats::series::{self, RegimeDistributions};
 
-pub const LEVELS: OptionDoc = ("levels", "The law of its level, or a number; or an array of those to take in turn");
+pub const LEVELS: OptionDoc =
+    option("levels", "The law of its level, or a number; or an array of those to take in turn");
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("acf(xs, lags)", "The autocorrelation at lags 0 to `lags`, with divisor n.", "acf([1, 3, 2, 5, 4, 6], 2)", |call| {
-        give(Vector::from(series::acf(&call.arg(0).values()?, call.arg(1).count()?)?))
-    }),
-    Function::new(
+    Function::method(
+        SAMPLE,
+        "acf(xs, lags)",
+        "The autocorrelation at lags 0 to `lags`, with divisor n.",
+        "acf([1, 3, 2, 5, 4, 6], 2)",
+        |call| give(Vector::from(series::acf(&call.arg(0).values()?, call.arg(1).count()?)?)),
+    ),
+    Function::method(
+        SAMPLE,
         "hurst(xs)",
-        "Five estimates of the Hurst exponent (`aggregate_variance`, `rescaled_range`, `periodogram`, `abry_veitch`, `whittle`), with their `mean` and `sd`. It needs at least 128 values.",
+        "Five estimates of the Hurst exponent (`aggregate_variance`, `rescaled_range`, `periodogram`, \
+         `abry_veitch`, `whittle`), with their `mean` and `sd`. It needs at least 128 values.",
         "hurst(fractional_noise(4096, 0.8))",
         |call| give(series::hurst(&call.arg(0).values()?)?),
     ),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "hurst_shuffled(xs, options?)",
-        "The control for `hurst`: its fields averaged over shuffles of the series, and the `range` of `mean` among them. Only a `mean` above that range shows dependence.",
+        "The control for `hurst`: its fields averaged over shuffles of the series, and the `range` of `mean` among \
+         them. Only a `mean` above that range shows dependence.",
         "hurst_shuffled(fractional_noise(1024, 0.8))",
         |call| {
             let options = call.options()?;
-            give(series::hurst_of_shuffles(&call.arg(0).values()?, options.read("shuffles", Arg::positive_count)?.unwrap_or(20), options.stream()?)?)
+            give(series::hurst_of_shuffles(
+                &call.arg(0).values()?,
+                options.read("shuffles", Arg::positive_count)?.unwrap_or(20),
+                options.stream()?,
+            )?)
         },
     )
-    .with_options(&[&[("shuffles", "How many shuffles; default 20"), SEED]]),
-    Function::new("run_lengths(mask)", "The length of each run of set flags, in order.", "run_lengths(vector([0, 0, 5, 0, 7]) == 0)", |call| {
-        let mask = call.arg(0).mask()?;
-        let runs = mask.chunk_by(|a, b| a == b).filter(|run| run[0]);
-        give(Vector::new(runs.map(|run| run.len() as f64).collect(), Unit::Count))
-    }),
-    Function::new("shuffled(xs, options?)", "The values in random order.", "shuffled(1..6)", |call| {
+    .with_options(&[&[option("shuffles", "How many shuffles; default 20"), SEED]]),
+    Function::method(
+        MASK,
+        "run_lengths(mask)",
+        "The length of each run of set flags, in order.",
+        "run_lengths(vector([0, 0, 5, 0, 7]) == 0)",
+        |call| {
+            let mask = call.arg(0).mask()?;
+            let runs = mask.chunk_by(|a, b| a == b).filter(|run| run[0]);
+            give(Vector::new(runs.map(|run| run.len() as f64).collect(), Unit::Count))
+        },
+    ),
+    Function::method(SAMPLE, "shuffled(xs, options?)", "The values in random order.", "shuffled(1..6)", |call| {
         let xs = call.arg(0).vector()?;
         give(Vector::new(series::shuffled(&xs, call.options()?.stream()?), xs.unit))
     })
     .with_options(&[&[SEED]]),
-    Function::new("fractional_noise(n, hurst, options?)", "n values of fractional Gaussian noise, with mean 0 and variance 1.", "fractional_noise(5, 0.8)", |call| {
-        give(Vector::from(series::fractional_noise(call.arg(0).count()?, call.arg(1).level()?, call.options()?.stream()?)?))
-    })
+    Function::new(
+        "fractional_noise(n, hurst, options?)",
+        "n values of fractional Gaussian noise, with mean 0 and variance 1.",
+        "fractional_noise(5, 0.8)",
+        |call| {
+            give(Vector::from(series::fractional_noise(
+                call.arg(0).count()?,
+                call.arg(1).level()?,
+                call.options()?.stream()?,
+            )?))
+        },
+    )
     .with_options(&[&[SEED]]),
     Function::new(
         "regime_series(n, options)",
@@ -53,7 +83,10 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[
-        ("lengths", "The law of a regime's number of values, rounded and at least 1; or an array of laws to take in turn"),
+        option(
+            "lengths",
+            "The law of a regime's number of values, rounded and at least 1; or an array of laws to take in turn",
+        ),
         LEVELS,
         SEED,
     ]]),
@@ -67,12 +100,16 @@ pub const FUNCTIONS: &[Function] = &[
             let [enter, stay] = [enter, options.get("stay").unwrap_or(enter)].map(|chances| chances.numbers_for(n));
             let chances = [enter?, stay?];
             chances.iter().flat_map(|chances| chances.iter()).try_for_each(|&chance| probability(chance).map(drop))?;
-            give(series::two_state_chain(n, |index| chances.each_ref().map(|chances| chances[index % chances.len()]), options.stream()?)?)
+            give(series::two_state_chain(
+                n,
+                |index| chances.each_ref().map(|chances| chances[index % chances.len()]),
+                options.stream()?,
+            )?)
         },
     )
     .with_options(&[&[
-        ("enter", "The chance of a set flag after a clear one: a number, or one for each flag"),
-        ("stay", "The same after a set one; default `enter`, which makes the flags independent"),
+        option("enter", "The chance of a set flag after a clear one: a number, or one for each flag"),
+        option("stay", "The same after a set one; default `enter`, which makes the flags independent"),
         SEED,
     ]]),
 ];

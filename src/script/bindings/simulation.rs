@@ -10,20 +10,29 @@ use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::callback::Callbacks;
 use crate::script::convert::describe;
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::VIEW;
 use crate::sim::{
     AfterOutage, Behaviour, Broker, BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, DivisibleJob, MOST_NODES,
     Routing, Service, Split, Workload,
 };
 use crate::stats::Stream;
 
-const WORK: OptionDoc = ("work", "Seconds of work, summed over the nodes");
-const NODES: &[OptionDoc] =
-    &[("nodes", "How many nodes"), ("up", "The law of a node's uptime"), ("down", "The law of its downtime")];
+const SERVICES: &[(&str, bool)] = &[("pinned", false), ("fluid", true)];
+const AFTER_OUTAGE: &[(&str, AfterOutage)] = &[("resume", AfterOutage::Resume), ("restart", AfterOutage::Restart)];
+const SPLITS: &[(&str, Split)] = &[("fluid", Split::Fluid), ("static", Split::Static)];
+const REPLAYS: &[(&str, bool)] = &[("independent", false), ("aligned", true)];
+const WORK: OptionDoc = option("work", "Seconds of work, summed over the nodes");
+const NODES: &[OptionDoc] = &[
+    option("nodes", "How many nodes"),
+    option("up", "The law of a node's uptime"),
+    option("down", "The law of its downtime"),
+];
 const JOB_DISTRIBUTIONS: &[OptionDoc] = &[
-    ("arrivals", "The law of the time between jobs"),
-    ("tasks", "Tasks per job, as a law or a number; rounded, and at least 1"),
-    ("runtime", "Seconds of work per task, as a law or a number"),
+    option("arrivals", "The law of the time between jobs"),
+    option("tasks", "Tasks per job, as a law or a number; rounded, and at least 1"),
+    option("runtime", "Seconds of work per task, as a law or a number"),
 ];
 
 pub const FUNCTIONS: &[Function] = &[
@@ -34,7 +43,12 @@ pub const FUNCTIONS: &[Function] = &[
         |call| {
             let options = call.options()?;
             let (work, nodes) = (options.required("work")?.positive()?, options.required("nodes")?.positive()?);
-            give(model::kleinrock(work, nodes, &options.required("up")?.distribution_or_number()?, &options.required("down")?.distribution_or_number()?)?)
+            give(model::kleinrock(
+                work,
+                nodes,
+                &options.required("up")?.distribution_or_number()?,
+                &options.required("down")?.distribution_or_number()?,
+            )?)
         },
     )
     .with_options(&[&[WORK], NODES]),
@@ -48,57 +62,99 @@ pub const FUNCTIONS: &[Function] = &[
         &[WORK],
         NODES,
         &[
-            ("trace", "A trace to drive the nodes, in place of the laws"),
-            ("replay", "\"independent\" (default) starts each node at its own point of the trace; \"aligned\" gives the nodes its first hosts, on one clock, so that they fail together as they did"),
-            ("runs", "How many runs; default 1000"),
-            ("split", "\"fluid\" (default), where nodes share the work as they go, or \"static\", where each gets an equal part"),
+            option("trace", "A trace to drive the nodes, in place of the laws"),
+            option(
+                "replay",
+                "\"independent\" (default) starts each node at its own point of the trace; \"aligned\" gives the \
+                 nodes its first hosts, on one clock, so that they fail together as they did",
+            )
+            .among(|| names(REPLAYS)),
+            option("runs", "How many runs; default 1000"),
+            option(
+                "split",
+                "\"fluid\" (default), where nodes share the work as they go, or \"static\", where each gets an \
+                 equal part",
+            )
+            .among(|| names(SPLITS)),
             SEED,
         ],
     ]),
-    Function::new("optimal_split(rates, arrival_rate)", "The share of jobs for each of several M/M/1 queues that minimises the mean response time.", "optimal_split([1, 4, 0.05, 2], 3)", |call| {
-        give(Vector::new(routing::optimal_split(&call.arg(0).vector()?, call.arg(1).positive()?)?, Unit::Share))
-    }),
-    Function::new("billiard_sequence(shares, n)", "n indices, each in its share and as evenly spaced as can be.", "billiard_sequence([0.5, 0.3, 0.2], 10)", |call| {
-        let (mut billiard, n) = (routing::Billiard::new(&call.arg(0).vector()?)?, call.arg(1).count()?);
-        data::check_size(n as f64, data::MOST_VALUES / 5, "indices")?;
-        let next = |_| crate::context::interrupt::check().map(|()| billiard.next_index());
-        give(as_vector(&(0..n).map(next).collect::<Result<Vec<_>>>()?))
-    }),
+    Function::new(
+        "optimal_split(rates, arrival_rate)",
+        "The share of jobs for each of several M/M/1 queues that minimises the mean response time.",
+        "optimal_split([1, 4, 0.05, 2], 3)",
+        |call| give(Vector::new(routing::optimal_split(&call.arg(0).vector()?, call.arg(1).positive()?)?, Unit::Share)),
+    ),
+    Function::new(
+        "billiard_sequence(shares, n)",
+        "n indices, each in its share and as evenly spaced as can be.",
+        "billiard_sequence([0.5, 0.3, 0.2], 10)",
+        |call| {
+            let (mut billiard, n) = (routing::Billiard::new(&call.arg(0).vector()?)?, call.arg(1).count()?);
+            data::check_size(n as f64, data::MOST_VALUES / 5, "indices")?;
+            let next = |_| crate::context::interrupt::check().map(|()| billiard.next_index());
+            give(as_vector(&(0..n).map(next).collect::<Result<Vec<_>>>()?))
+        },
+    ),
     Function::new(
         "generate_jobs(options)",
-        "The jobs that `simulate_broker` would draw, as a table: `arrival`, `tasks`, and the mean `runtime` of each job's tasks. Replayed, a job's tasks are equally long, which changes the result under pinned service.",
+        "The jobs that `simulate_broker` would draw, as a table: `arrival`, `tasks`, and the mean `runtime` of each \
+         job's tasks. Replayed, a job's tasks are equally long, which changes the result under pinned service.",
         "generate_jobs(#{ jobs: 3, arrivals: exponential(60), tasks: 10, runtime: exponential(30) })",
         |call| {
             let options = call.options()?;
             give(drawn_workload(&options, options.stream()?.child(0))?.table()?)
         },
     )
-    .with_options(&[&[("jobs", "How many jobs")], JOB_DISTRIBUTIONS, &[SEED]]),
+    .with_options(&[&[option("jobs", "How many jobs")], JOB_DISTRIBUTIONS, &[SEED]]),
     Function::new(
         "simulate_broker(options)",
-        "Routes jobs to clusters of volatile nodes. It gives the `mean` completion time and its confidence interval `ci`, which is [0, infinity] if the system is not `stable` or the run is `too_short` for one. It adds the jobs left out as `warm_up`, the number of `batches`, each job's `times` and `waits`, and per cluster the jobs `routed`, its `capacity` and its `load`.",
-        "simulate_broker(#{ clusters: [#{ nodes: 4, up: exponential(50), down: exponential(5) }, #{ nodes: 2 }], arrivals: exponential(10), tasks: 8, runtime: exponential(5), jobs: 2000 })",
+        "Routes jobs to clusters of volatile nodes. It gives the `mean` completion time and its confidence interval \
+         `ci`, which is [0, infinity] if the system is not `stable` or the run is `too_short` for one. It adds the \
+         jobs left out as `warm_up`, the number of `batches`, each job's `times` and `waits`, and per cluster the \
+         jobs `routed`, its `capacity` and its `load`.",
+        "simulate_broker(#{ clusters: [#{ nodes: 4, up: exponential(50), down: exponential(5) }, #{ nodes: 2 }], \
+         arrivals: exponential(10), tasks: 8, runtime: exponential(5), jobs: 2000 })",
         simulate_broker,
     )
     .with_options(&[
         &[
-            ("clusters", "An array of #{ nodes, up, down }, #{ nodes, trace }, or #{ nodes } for nodes that never fail. With `replay: \"aligned\"`, the hosts of a trace fail together as they did"),
-            ("jobs", "How many jobs, or a table of them with `arrival`, `tasks` and `runtime` (per task)"),
+            option(
+                "clusters",
+                "An array of #{ nodes, up, down }, #{ nodes, trace }, or #{ nodes } for nodes that never fail. With \
+                 `replay: \"aligned\"`, the hosts of a trace fail together as they did",
+            ),
+            option("jobs", "How many jobs, or a table of them with `arrival`, `tasks` and `runtime` (per task)"),
         ],
         JOB_DISTRIBUTIONS,
         &[
-            ("policy", "\"billiard\" (default), \"bernoulli\", \"random\", \"round_robin\", \"shortest_queue\", \"least_work\", a closure from the broker's view to a cluster's index, or #{ state, choose }, whose closure sees its state as `this`"),
-            ("shares", "The shares for \"billiard\" or \"bernoulli\"; default those of `optimal_split`"),
-            ("service", "\"pinned\" (default), where a task stays on its node through outages, or \"fluid\", where a cluster is one steady server"),
-            ("after_outage", "Whether a pinned task will \"resume\" (default) or \"restart\""),
+            option(
+                "policy",
+                "\"billiard\" (default), \"bernoulli\", \"random\", \"round_robin\", \"shortest_queue\", \
+                 \"least_work\", a closure from the broker's view to a cluster's index, or #{ state, choose }, whose \
+                 closure sees its state as `this`",
+            )
+            .among(|| names(&BuiltInPolicy::NAMES)),
+            option("shares", "The shares for \"billiard\" or \"bernoulli\"; default those of `optimal_split`"),
+            option(
+                "service",
+                "\"pinned\" (default), where a task stays on its node through outages, or \"fluid\", where a \
+                 cluster is one steady server",
+            )
+            .among(|| names(SERVICES)),
+            option("after_outage", "Whether a pinned task will \"resume\" (default) or \"restart\"")
+                .among(|| names(AFTER_OUTAGE)),
             LEVEL,
             SEED,
         ],
     ]),
-    Function::new(
+    Function::method(
+        VIEW,
         "random(view)",
-        "In a policy, a uniform draw from 0 to 1 from the policy's own stream. The view's fields are `job`, `time`, `tasks`, and per cluster `capacity`, `queued`, `backlog` and `routed`.",
-        "simulate_broker(#{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 200, policy: |s| floor(2 * s.random()) }).routed",
+        "In a policy, a uniform draw from 0 to 1 from the policy's own stream. The view's fields are `job`, `time`, \
+         `tasks`, and per cluster `capacity`, `queued`, `backlog` and `routed`.",
+        "simulate_broker(#{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 200, \
+         policy: |s| floor(2 * s.random()) }).routed",
         |call| give(call.arg(0).native::<BrokerView>("the view that a policy is given")?.random()),
     ),
 ];
@@ -107,8 +163,7 @@ pub const FUNCTIONS: &[Function] = &[
 fn cluster<'a>(get: impl Fn(&'static str) -> Option<Arg<'a>>) -> Result<Cluster> {
     let nodes = get("nodes").ok_or_else(|| error!("`nodes` is missing"))?.positive_count()?;
     data::check_size(nodes as f64, MOST_NODES, "nodes")?;
-    let is_aligned =
-        get("replay").map(|replay| replay.choice(&[("independent", false), ("aligned", true)])).transpose()?;
+    let is_aligned = get("replay").map(|replay| replay.choice(REPLAYS)).transpose()?;
     ensure!(is_aligned.is_none() || get("trace").is_some(), "`replay` goes with `trace`");
     let behaviour = match (get("up"), get("down"), get("trace")) {
         (None, None, None) => Behaviour::AlwaysUp,
@@ -134,9 +189,7 @@ fn clusters(given: Arg) -> Result<Vec<Cluster>> {
 
 fn simulate_job(call: &Call) -> Outcome {
     let options = call.options()?;
-    let split = options
-        .read("split", |split| split.choice(&[("fluid", Split::Fluid), ("static", Split::Static)]))?
-        .unwrap_or(Split::Fluid);
+    let split = options.read("split", |split| split.choice(SPLITS))?.unwrap_or(Split::Fluid);
     let job = DivisibleJob {
         cluster: cluster(|name| options.get(name))?,
         work: options.required("work")?.positive()?,
@@ -165,11 +218,8 @@ fn workload(options: &Options, stream: Stream) -> Result<Workload> {
 }
 
 fn service(options: &Options) -> Result<Service> {
-    let after_outage = options.read("after_outage", |choice| {
-        choice.choice(&[("resume", AfterOutage::Resume), ("restart", AfterOutage::Restart)])
-    })?;
-    let is_fluid =
-        options.read("service", |choice| choice.choice(&[("pinned", false), ("fluid", true)]))?.unwrap_or(false);
+    let after_outage = options.read("after_outage", |choice| choice.choice(AFTER_OUTAGE))?;
+    let is_fluid = options.read("service", |choice| choice.choice(SERVICES))?.unwrap_or(false);
     ensure!(!is_fluid || after_outage != Some(AfterOutage::Restart), "fluid service has no outages to restart after");
     Ok(if is_fluid { Service::Fluid } else { Service::Pinned(after_outage.unwrap_or(AfterOutage::Resume)) })
 }

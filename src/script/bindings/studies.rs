@@ -1,37 +1,78 @@
 use rhai::Dynamic;
 
 use crate::context::{Result, ensure, error};
-use crate::data::{Table, Vector};
+use crate::data::{Table, Unit, Vector};
 use crate::report::{Basis, Claim, Event, Parameter, Shown};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, describe, number};
 use crate::script::fault::{self, Outcome};
 use crate::script::function::Function;
-use crate::script::{help, task};
+use crate::script::option::{names, option};
+use crate::script::task;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "param(name, value, description)",
-        "The value of a parameter: `value`, unless `--set NAME=VALUE` gives another. Text is taken as typed; anything else is a Rhai expression.",
+        "The value of a parameter: `value`, unless `--set NAME=VALUE` gives another. Text is taken as typed; \
+         anything else is a Rhai expression.",
         r#"param("span", days(30), "How long to simulate")"#,
         param,
     ),
-    Function::new("report_title(text)", "Titles the report; the default is the study's name.", r#"report_title("Spring outages")"#, |call| say(Event::Title(call.arg(0).text()?))),
-    Function::new("section(title)", "Starts a section of the report.", r#"section("Repairs")"#, |call| say(Event::Section(call.arg(0).text()?))),
-    Function::new("note(text)", "Adds a paragraph. Words between backticks are set as code.", r#"note("Zeros were left out.")"#, |call| say(Event::Note(call.arg(0).text()?))),
-    Function::new("finding(text)", "Adds a sentence to the findings, which open the report and close the terminal's output.", r#"finding("Racks differ.")"#, |call| {
-        say(Event::Finding(call.arg(0).text()?))
-    }),
-    Function::new("warn(text)", "Warns on standard error and in the report.", r#"warn("The trace is short.")"#, |call| say(Event::Warning(call.arg(0).text()?))),
-    Function::new("quietly(f)", "What a closure of no arguments gives, without its warnings. Use it where the script reports the matter itself.", "quietly(|| durations([1, 2], [false, true]).mean())", |call| {
-        let f = call.arg(0).closure()?;
-        Ok(task::without_warnings(|| f.call_raw(call.context, None, []))?)
+    Function::new(
+        "report_title(text)",
+        "Titles the report; the default is the study's name.",
+        r#"report_title("Spring outages")"#,
+        |call| say(Event::Title(call.arg(0).text()?)),
+    ),
+    Function::new("section(title)", "Starts a section of the report.", r#"section("Repairs")"#, |call| {
+        say(Event::Section(call.arg(0).text()?))
     }),
     Function::new(
-        "show(value, options?)", "Shows a value. In a run, tables and figures also become files named after their titles.", r#"show(table(#{ x: [1, 2] }), #{ title: "Sizes" })"#, show)
-        .with_options(&[&[("title", "A title above it"), ("caption", "A remark below it"), ("rows", "How many of a table's rows to show; default 30")]]),
-    Function::new("record(name, value)", "Stores a value in results.json.", r#"record("mean", mean([1, 2]))"#, |call| say(Event::Record(call.arg(0).text()?, call.arg(1).plain()?))),
+        "note(text)",
+        "Adds a paragraph. Words between backticks are set as code.",
+        r#"note("Zeros were left out.")"#,
+        |call| say(Event::Note(call.arg(0).text()?)),
+    ),
+    Function::new(
+        "finding(text)",
+        "Adds a sentence to the findings, which open the report and close the terminal's output.",
+        r#"finding("Racks differ.")"#,
+        |call| say(Event::Finding(call.arg(0).text()?)),
+    ),
+    Function::new(
+        "warn(text)",
+        "Warns on standard error and in the report.",
+        r#"warn("The trace is short.")"#,
+        |call| say(Event::Warning(call.arg(0).text()?)),
+    ),
+    Function::new(
+        "quietly(f)",
+        "What a closure of no arguments gives, without its warnings. Use it where the script reports the matter \
+         itself.",
+        "quietly(|| durations([1, 2], [false, true]).mean())",
+        |call| {
+            let f = call.arg(0).closure()?;
+            Ok(task::without_warnings(|| f.call_raw(call.context, None, []))?)
+        },
+    ),
+    Function::new(
+        "show(value, options?)",
+        "Shows a value. In a run, tables and figures also become files named after their titles.",
+        r#"show(table(#{ x: [1, 2] }), #{ title: "Sizes" })"#,
+        show,
+    )
+    .with_options(&[&[
+        option("title", "A title above it"),
+        option("caption", "A remark below it"),
+        option("rows", "How many of a table's rows to show; default 30"),
+    ]]),
+    Function::new(
+        "record(name, value)",
+        "Stores a value in results.json.",
+        r#"record("mean", mean([1, 2]))"#,
+        |call| say(Event::Record(call.arg(0).text()?, call.arg(1).plain()?)),
+    ),
     Function::new(
         "claim(name, options)",
         "Sets a published figure beside ours. The verdict is computed, and the report opens with the list.",
@@ -39,22 +80,36 @@ pub const FUNCTIONS: &[Function] = &[
         claim,
     )
     .with_options(&[&[
-        ("published", "The figure as printed"),
-        ("computed", "Our figure, or `()` if we found none, which disagrees"),
-        ("tolerance", "The largest difference that counts as agreement, in the figure's own unit"),
-        ("basis", "\"parameters\" (follows from what was published), \"trace\" (measured on real data) or \"calibrated\" (a generator was tuned to it)"),
-        ("unit", "How to show the figures: \"seconds\", \"share\" and so on, as in `table`"),
+        option("published", "The figure as printed"),
+        option("computed", "Our figure, or `()` if we found none, which disagrees"),
+        option("tolerance", "The largest difference that counts as agreement, in the figure's own unit"),
+        option(
+            "basis",
+            "\"parameters\" (follows from what was published), \"trace\" (measured on real data) or \"calibrated\" \
+             (a generator was tuned to it)",
+        )
+        .among(|| names(&Basis::NAMES)),
+        option("unit", "How to show the figures: \"seconds\", \"share\" and so on, as in `table`")
+            .among(|| names(&Unit::NAMES)),
     ]]),
     Function::new(
         "error_kind(fault)",
-        "The kind of an error that `catch` gave: \"bad_input\", \"wrong_format\", \"newer_format\", \"bad_argument\", \"too_little_data\", \"no_finite_fit\", \"past_limit\", \"unsupported\", \"system\" or \"internal\". It is \"script\" for a mistake in the script, and for whatever a script throws itself. Test this and not the message, whose wording may change.",
+        "The kind of an error that `catch` gave: \"bad_input\", \"wrong_format\", \"newer_format\", \
+         \"bad_argument\", \"too_little_data\", \"no_finite_fit\", \"past_limit\", \"unsupported\", \"system\" or \
+         \"internal\". It is \"script\" for a mistake in the script, and for whatever a script throws itself. Test \
+         this and not the message, whose wording may change.",
         r#"try { fit([2, 2, 2], "weibull") } catch (fault) { print(error_kind(fault)) }"#,
         |call| Ok(fault::kind_of(call.arg(0).value).name().into()),
     ),
-    Function::new("help(name?)", "Describes a function, a topic or a module, finds the functions that mention a word, or lists them all.", r#"help("hours")"#, |call| {
-        let about = |name: Arg| help::about(&name.text()?, &task::run().described());
-        say(Event::Print(call.optional(0).map_or_else(|| Ok(help::index()), about)?))
-    }),
+    Function::new(
+        "help(name?)",
+        "Describes a function, a topic or a module, finds the functions that mention a word, or lists them all.",
+        r#"help("hours")"#,
+        |call| {
+            let (name, run) = (call.optional(0).map(Arg::text).transpose()?, task::run());
+            say(Event::Print((run.help)(name.as_deref(), &run.described())?))
+        },
+    ),
 ];
 
 fn say(event: Event) -> Outcome {
@@ -96,7 +151,8 @@ fn typed(call: &Call, name: &str, text: &str, default: &Dynamic) -> Result<Dynam
         Err(_) if default.is_unit() && !text.trim_start().starts_with('|') => return Ok(text.into()),
         Err(_) if text.parse::<jiff::Span>().is_ok() => {
             return Err(error!(
-                "a length of time is written in seconds, or as minutes(30), hours(6) or days(2), in quotes for the shell"
+                "a length of time is written in seconds, or as minutes(30), hours(6) or days(2), in quotes for the \
+                 shell"
             ));
         }
         Err(cause) => {

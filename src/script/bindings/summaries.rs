@@ -6,42 +6,60 @@ use crate::script::call::Call;
 use crate::script::convert::{ToDynamic, quantity};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::receivers::SAMPLE;
 use crate::stats::{describe, mass_count};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("sum(xs)", "The total; of a mask, how many flags are set.", "sum(vector([1, 2, 3]) > 1)", |call| {
-        if call.arg(0).is::<Mask>() {
-            return Ok(call.arg(0).mask()?.count().to_dynamic());
-        }
-        summary(call, 0, of_length, describe::sum)
-    }),
-    Function::new("mean(xs)", "The arithmetic mean.", "mean([1, 2, 6])", |call| {
+    Function::method(
+        SAMPLE,
+        "sum(xs)",
+        "The total; of a mask, how many flags are set.",
+        "sum(vector([1, 2, 3]) > 1)",
+        |call| {
+            if call.arg(0).is::<Mask>() {
+                return Ok(call.arg(0).mask()?.count().to_dynamic());
+            }
+            summary(call, 0, of_length, describe::sum)
+        },
+    ),
+    Function::method(SAMPLE, "mean(xs)", "The arithmetic mean.", "mean([1, 2, 6])", |call| {
         summary(call, 1, Unit::averaged, describe::mean)
     }),
-    Function::new("variance(xs)", "The sample variance, with divisor n − 1.", "variance([1, 2, 6])", |call| {
-        summary(call, 2, |_| Unit::Plain, describe::variance)
-    }),
-    Function::new("sd(xs)", "The sample standard deviation, with divisor n − 1.", "sd([1, 2, 6])", |call| {
-        summary(call, 2, of_length, |xs| describe::variance(xs).sqrt())
-    }),
-    Function::new("min(xs)", "The least value.", "min([3, 1, 2])", |call| extreme(call, describe::min)),
-    Function::new("max(xs)", "The greatest value.", "max([3, 1, 2])", |call| extreme(call, describe::max)),
-    Function::new(
+    Function::method(
+        SAMPLE,
+        "variance(xs)",
+        "The sample variance, with divisor n − 1.",
+        "variance([1, 2, 6])",
+        |call| summary(call, 2, |_| Unit::Plain, describe::variance),
+    ),
+    Function::method(
+        SAMPLE,
+        "sd(xs)",
+        "The sample standard deviation, with divisor n − 1.",
+        "sd([1, 2, 6])",
+        |call| summary(call, 2, of_length, |xs| describe::variance(xs).sqrt()),
+    ),
+    Function::method(SAMPLE, "min(xs)", "The least value.", "min([3, 1, 2])", |call| extreme(call, describe::min)),
+    Function::method(SAMPLE, "max(xs)", "The greatest value.", "max([3, 1, 2])", |call| extreme(call, describe::max)),
+    Function::method(
+        SAMPLE,
         "argmin(xs)",
         "The index of the least value; of equal ones, the first.",
         "argmin([3, 1, 2])",
         |call| position(call, describe::min),
     ),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "argmax(xs)",
         "The index of the greatest value; of equal ones, the first.",
         "argmax([3, 1, 2])",
         |call| position(call, describe::max),
     ),
-    Function::new("median(xs)", "The middle value.", "median([1, 2, 6, 7])", |call| {
+    Function::method(SAMPLE, "median(xs)", "The middle value.", "median([1, 2, 6, 7])", |call| {
         summary(call, 1, Unit::averaged, |xs| describe::quantile_of_sorted(&describe::sorted(xs), 0.5))
     }),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "quantile(xs, p)",
         "The quantile at p, a number or a vector, by linear interpolation (R's type 7).",
         "quantile([1, 2, 6, 7], [0.1, 0.9])",
@@ -51,13 +69,16 @@ pub const FUNCTIONS: &[Function] = &[
             Ok(call.arg(1).each(xs.unit.averaged(), |p| Ok(describe::quantile_of_sorted(&sorted, probability(p)?)))?)
         },
     ),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "mass_count(xs)",
-        "A table that gives, for each `value`, the share of the values (`count`) and of their total (`mass`) at or below it.",
+        "A table that gives, for each `value`, the share of the values (`count`) and of their total (`mass`) at or \
+         below it.",
         "mass_count([1, 1, 2, 6])",
         |call| give(mass_count::curves(&call.arg(0).values()?)?),
     ),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "share_holding(xs, mass)",
         "The share of the values, from the largest down, that holds that share of their total.",
         "share_holding([1, 1, 2, 16], 0.8)",

@@ -2,104 +2,196 @@ use rhai::{Dynamic, Map};
 
 use super::give;
 use crate::context::{Result, bail, ensure, warn, words};
-use crate::data::{Column, Record, Table, Value};
+use crate::data::{Column, Record, Table, Unit, Value};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, ToDynamic};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::language::lookups::Lookup;
+use crate::script::option::{names, option};
+use crate::script::receivers::{RESULT, TABLE};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "table(rows, options?)",
-        "A table from an array of maps (rows) or a map of vectors (columns). `t.name` is a column, `t[0]` a row, and `t[mask]` some rows.",
+        "A table from an array of maps (rows) or a map of vectors (columns). `t.name` is a column, `t[0]` a row, \
+         and `t[mask]` some rows.",
         r#"table([#{ host: "a", mttf: days(3) }], #{ columns: ["host", "mttf"], units: #{ mttf: "seconds" } })"#,
         table,
     )
     .with_options(&[&[
-        ("columns", "The columns to keep, in order; a map's keys are otherwise in alphabetical order"),
-        ("units", "A map from column to \"seconds\", \"date\", \"share\", \"count\", \"per_second\" or \"plain\", which decides how it is shown"),
+        option("columns", "The columns to keep, in order; a map's keys are otherwise in alphabetical order"),
+        option(
+            "units",
+            "A map from column to \"seconds\", \"date\", \"share\", \"count\", \"per_second\" or \"plain\", which \
+             decides how it is shown",
+        )
+        .among(|| names(&Unit::NAMES)),
     ]]),
-    Function::new("column(table, name)", "One column: a vector of numbers, a mask of booleans, or else an array.", r#"table(#{ x: [1, 2] }).column("x")"#, |call| {
-        let column = call.arg(0).table()?.column(&call.arg(1).text()?)?.clone();
-        Ok(Lookup::of(&column).map_or_else(|| column.to_dynamic(), |lookup| lookup.given_at(call.context.call_position(), "column")))
+    Function::method(
+        TABLE,
+        "column(table, name)",
+        "One column: a vector of numbers, a mask of booleans, or else an array.",
+        r#"table(#{ x: [1, 2] }).column("x")"#,
+        |call| {
+            let column = call.arg(0).table()?.column(&call.arg(1).text()?)?.clone();
+            Ok(Lookup::of(&column)
+                .map_or_else(|| column.to_dynamic(), |lookup| lookup.given_at(call.context.call_position(), "column")))
+        },
+    ),
+    Function::method(
+        TABLE,
+        "columns(table)",
+        "The names of the columns.",
+        "table(#{ x: [1], y: [2] }).columns()",
+        |call| Ok(Column::texts(call.arg(0).table()?.names()).to_dynamic()),
+    ),
+    Function::method(
+        TABLE,
+        "rows(table)",
+        "The rows, as an array of results. A missing cell is `()`.",
+        "table(#{ x: [1, 2] }).rows()[1].x",
+        |call| give(Arg { name: "table", value: &Dynamic::from(call.arg(0).table()?) }.items()?),
+    ),
+    Function::method(TABLE, "head(table, n)", "The first n rows.", "table(#{ x: 0..100 }).head(3)", |call| {
+        give(call.arg(0).table()?.head(call.arg(1).count()?))
     }),
-    Function::new("columns(table)", "The names of the columns.", "table(#{ x: [1], y: [2] }).columns()", |call| Ok(Column::texts(call.arg(0).table()?.names()).to_dynamic())),
-    Function::new("rows(table)", "The rows, as an array of results. A missing cell is `()`.", "table(#{ x: [1, 2] }).rows()[1].x", |call| {
-        give(Arg { name: "table", value: &Dynamic::from(call.arg(0).table()?) }.items()?)
-    }),
-    Function::new("head(table, n)", "The first n rows.", "table(#{ x: 0..100 }).head(3)", |call| give(call.arg(0).table()?.head(call.arg(1).count()?))),
-    Function::new("select(table, columns)", "These columns, in this order.", r#"table(#{ x: [1], y: [2] }).select(["y", "x"])"#, |call| {
-        give(call.arg(0).table()?.select(&call.arg(1).texts()?)?)
-    })
+    Function::method(
+        TABLE,
+        "select(table, columns)",
+        "These columns, in this order.",
+        r#"table(#{ x: [1], y: [2] }).select(["y", "x"])"#,
+        |call| give(call.arg(0).table()?.select(&call.arg(1).texts()?)?),
+    )
     .on::<Table>(),
-    Function::new("rename(table, names)", "Renames columns, given a map from old name to new.", r#"table(#{ x: [1] }).rename(#{ x: "size" })"#, |call| {
-        let change = |(old, value): &(String, Dynamic)| Ok((old.clone(), Arg { name: old, value }.text()?));
-        give(call.arg(0).table()?.renamed(&call.arg(1).entries()?.iter().map(change).collect::<Result<Vec<_>>>()?)?)
-    }),
-    Function::new("filter(table, keep)", "The rows for which a closure returns true. A mask, as in `t[t.x > 1]`, is faster.", "table(#{ x: [1, 2] }).filter(|row| row.x > 1)", |call| {
-        let (table, keep) = (call.arg(0).table()?, call.arg(1).closure()?);
-        let mut kept = Vec::new();
-        for row in 0..table.len() {
-            let answer = call.invoke(&keep, Dynamic::from(table.row(row)))?;
-            kept.extend(Arg { name: "what the closure returns", value: &answer }.flag()?.then_some(row));
-        }
-        give(table.pick(&kept))
-    })
+    Function::method(
+        TABLE,
+        "rename(table, names)",
+        "Renames columns, given a map from old name to new.",
+        r#"table(#{ x: [1] }).rename(#{ x: "size" })"#,
+        |call| {
+            let change = |(old, value): &(String, Dynamic)| Ok((old.clone(), Arg { name: old, value }.text()?));
+            give(
+                call.arg(0)
+                    .table()?
+                    .renamed(&call.arg(1).entries()?.iter().map(change).collect::<Result<Vec<_>>>()?)?,
+            )
+        },
+    ),
+    Function::method(
+        TABLE,
+        "filter(table, keep)",
+        "The rows for which a closure returns true. A mask, as in `t[t.x > 1]`, is faster.",
+        "table(#{ x: [1, 2] }).filter(|row| row.x > 1)",
+        |call| {
+            let (table, keep) = (call.arg(0).table()?, call.arg(1).closure()?);
+            let mut kept = Vec::new();
+            for row in 0..table.len() {
+                let answer = call.invoke(&keep, Dynamic::from(table.row(row)))?;
+                kept.extend(Arg { name: "what the closure returns", value: &answer }.flag()?.then_some(row));
+            }
+            give(table.pick(&kept))
+        },
+    )
     .on::<Table>(),
-    Function::new("sorted(table, by, options?)", "The rows in order of one column or several; missing cells come last.", r#"table(#{ x: [1, 3, 2] }).sorted("x", #{ descending: true })"#, |call| {
-        give(call.arg(0).table()?.sorted(&call.arg(1).texts()?, call.options()?.read("descending", Arg::flag)?.unwrap_or(false))?)
-    })
-    .with_options(&[&[("descending", "Whether the largest comes first; default false")]]),
-    Function::new(
+    Function::method(
+        TABLE,
+        "sorted(table, by, options?)",
+        "The rows in order of one column or several; missing cells come last.",
+        r#"table(#{ x: [1, 3, 2] }).sorted("x", #{ descending: true })"#,
+        |call| {
+            give(
+                call.arg(0)
+                    .table()?
+                    .sorted(&call.arg(1).texts()?, call.options()?.read("descending", Arg::flag)?.unwrap_or(false))?,
+            )
+        },
+    )
+    .with_options(&[&[option("descending", "Whether the largest comes first; default false")]]),
+    Function::method(
+        TABLE,
         "add_column(table, name, values)",
         "Adds or replaces a column, given its values, one value for all rows, or a closure of the row.",
         r#"let t = table(#{ x: [1, 2] }); t.add_column("y", t.x * 2)"#,
         add_column,
     ),
-    Function::new(
+    Function::method(
+        TABLE,
         "group_by(table, by, summarise)",
-        "A row for each distinct value of one column or several, in order: those values, and the map that a closure gives for that group's rows.",
+        "A row for each distinct value of one column or several, in order: those values, and the map that a closure \
+         gives for that group's rows.",
         r#"table(#{ site: ["a", "b", "a"], x: [1, 2, 3] }).group_by("site", |group| #{ total: sum(group.x) })"#,
         group_by,
     ),
-    Function::new("join(table, other, on)", "Pairs rows that agree in one column or several. It warns of rows of the first table that find no partner.", r#"table(#{ id: [1, 2], x: [3, 4] }).join(table(#{ id: [2, 1], y: [5, 6] }), "id")"#, |call| {
-        let (joined, unmatched) = call.arg(0).table()?.join(&call.arg(1).table()?, &call.arg(2).texts()?)?;
-        if unmatched > 0 {
-            warn(format!("left out {} with no partner in the other table", words::count(unmatched, "row")));
-        }
-        give(joined)
-    }),
-    Function::new("result(fields)", "A result from [name, value] pairs. Unlike a map, it keeps their order when it is shown or recorded.", r#"result([["mean", 2], ["ci", [1, 3]]])"#, |call| {
-        let add = |record: Record, value: &Dynamic| match (Arg { name: "each field", value }).plain()? {
-            Value::List(pair) if matches!(&pair[..], [Value::Text(_), _]) => Ok(record.with(&pair[0].brief(), pair[1].clone())),
-            _ => Err(Arg { name: "each field", value }.expected("a [name, value] pair")),
-        };
-        give(call.arg(0).items()?.iter().try_fold(Record::new(), add)?)
-    }),
-    Function::new("keys(result)", "The names of a result's fields, in order.", "weibull(0.5, 10).params.keys()", |call| Ok(Column::texts(record(call)?.names()).to_dynamic()))
-        .on::<Record>(),
-    Function::new("contains(result, name)", "Whether a result has this field; `name in result` says the same.", r#""shape" in weibull(0.5, 10).params"#, |call| {
-        give(record(call)?.get(&call.arg(1).text()?).is_some())
-    })
+    Function::method(
+        TABLE,
+        "join(table, other, on)",
+        "Pairs rows that agree in one column or several. It warns of rows of the first table that find no partner.",
+        r#"table(#{ id: [1, 2], x: [3, 4] }).join(table(#{ id: [2, 1], y: [5, 6] }), "id")"#,
+        |call| {
+            let (joined, unmatched) = call.arg(0).table()?.join(&call.arg(1).table()?, &call.arg(2).texts()?)?;
+            if unmatched > 0 {
+                warn(format!("left out {} with no partner in the other table", words::count(unmatched, "row")));
+            }
+            give(joined)
+        },
+    ),
+    Function::new(
+        "result(fields)",
+        "A result from [name, value] pairs. Unlike a map, it keeps their order when it is shown or recorded.",
+        r#"result([["mean", 2], ["ci", [1, 3]]])"#,
+        |call| {
+            let add = |record: Record, value: &Dynamic| match (Arg { name: "each field", value }).plain()? {
+                Value::List(pair) if matches!(&pair[..], [Value::Text(_), _]) => {
+                    Ok(record.with(&pair[0].brief(), pair[1].clone()))
+                }
+                _ => Err(Arg { name: "each field", value }.expected("a [name, value] pair")),
+            };
+            give(call.arg(0).items()?.iter().try_fold(Record::new(), add)?)
+        },
+    ),
+    Function::method(
+        RESULT,
+        "keys(result)",
+        "The names of a result's fields, in order.",
+        "weibull(0.5, 10).params.keys()",
+        |call| Ok(Column::texts(record(call)?.names()).to_dynamic()),
+    )
+    .on::<Record>(),
+    Function::method(
+        RESULT,
+        "contains(result, name)",
+        "Whether a result has this field; `name in result` says the same.",
+        r#""shape" in weibull(0.5, 10).params"#,
+        |call| give(record(call)?.get(&call.arg(1).text()?).is_some()),
+    )
     .on::<Record>(),
     Function::new(
         "with_defaults(options, defaults)",
-        "For functions that take a map of options: the defaults, overridden by the options. A key that the defaults lack is an error, and one set to `()` is left out.",
+        "For functions that take a map of options: the defaults, overridden by the options. A key that the defaults \
+         lack is an error, and one set to `()` is left out.",
         "with_defaults(#{ size: 5 }, #{ size: 30, level: 0.95 })",
         |call| {
             let mut merged: Map = call.arg(1).native("a map")?;
             for (key, value) in call.arg(0).entries()? {
-                ensure!(merged.contains_key(key.as_str()), "{}", words::unknown("option", &key, merged.keys().map(AsRef::as_ref)));
+                ensure!(
+                    merged.contains_key(key.as_str()),
+                    "{}",
+                    words::unknown("option", &key, merged.keys().map(AsRef::as_ref))
+                );
                 merged.extend((!value.is_unit()).then(|| (key.into(), value)));
             }
             give(merged)
         },
     ),
-    Function::new("to_map(result)", "A result or row as a Rhai map, which can be changed.", "weibull(0.5, 10).params.to_map() + #{ shape: 1 }", |call| {
-        give(call.arg(0).entries()?.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>())
-    }),
+    Function::method(
+        RESULT,
+        "to_map(result)",
+        "A result or row as a Rhai map, which can be changed.",
+        "weibull(0.5, 10).params.to_map() + #{ shape: 1 }",
+        |call| give(call.arg(0).entries()?.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>()),
+    ),
 ];
 
 fn record(call: &Call) -> Result<Record> {

@@ -8,14 +8,17 @@ use crate::script::call::Call;
 use crate::script::convert::{native, number, to_json};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::receivers::{ARRAY, NUMBER, NUMBERS};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("minutes(x)", "x minutes, in seconds.", "minutes(40)", |call| seconds(call, MINUTE)),
-    Function::new("hours(x)", "x hours, in seconds.", "hours([1, 2])", |call| seconds(call, HOUR)),
-    Function::new("days(x)", "x days, in seconds.", "days(7)", |call| seconds(call, DAY)),
-    Function::new("to_minutes(seconds)", "Seconds, in minutes.", "to_minutes(90)", |call| in_unit(call, MINUTE)),
-    Function::new("to_hours(seconds)", "Seconds, in hours.", "to_hours(5400)", |call| in_unit(call, HOUR)),
-    Function::new("to_days(seconds)", "Seconds, in days.", "to_days(hours(36))", |call| in_unit(call, DAY)),
+    Function::method(NUMBERS, "minutes(x)", "x minutes, in seconds.", "minutes(40)", |call| seconds(call, MINUTE)),
+    Function::method(NUMBERS, "hours(x)", "x hours, in seconds.", "hours([1, 2])", |call| seconds(call, HOUR)),
+    Function::method(NUMBERS, "days(x)", "x days, in seconds.", "days(7)", |call| seconds(call, DAY)),
+    Function::method(NUMBERS, "to_minutes(seconds)", "Seconds, in minutes.", "to_minutes(90)", |call| {
+        in_unit(call, MINUTE)
+    }),
+    Function::method(NUMBERS, "to_hours(seconds)", "Seconds, in hours.", "to_hours(5400)", |call| in_unit(call, HOUR)),
+    Function::method(NUMBERS, "to_days(seconds)", "Seconds, in days.", "to_days(hours(36))", |call| in_unit(call, DAY)),
     Function::new(
         "date(text, options?)",
         "A date, or an array of dates, in Unix seconds.",
@@ -23,22 +26,29 @@ pub const FUNCTIONS: &[Function] = &[
         date,
     )
     .with_options(&[&[TIME_FORMAT, TIMEZONE]]),
-    Function::new(
+    Function::method(
+        NUMBERS,
         "format_duration(seconds)",
         "A length of time as text, in a unit that suits it.",
         "format_duration(5400)",
         |call| formatted(call, Unit::Seconds),
     ),
-    Function::new("format_date(seconds)", "Unix seconds as a date in UTC.", "format_date(1136073600)", |call| {
-        formatted(call, Unit::Date)
-    }),
-    Function::new(
+    Function::method(
+        NUMBERS,
+        "format_date(seconds)",
+        "Unix seconds as a date in UTC.",
+        "format_date(1136073600)",
+        |call| formatted(call, Unit::Date),
+    ),
+    Function::method(
+        NUMBER,
         "format_share(share)",
         "A share as a percentage, with enough digits to count its nines.",
         "format_share(0.99961)",
         |call| formatted(call, Unit::Share),
     ),
-    Function::new(
+    Function::method(
+        NUMBER,
         "format_percent(share)",
         "A share as a rough percentage, for a sentence.",
         "format_percent(0.1667)",
@@ -57,7 +67,8 @@ pub const FUNCTIONS: &[Function] = &[
         let p = call.arg(0).share()?;
         give(if p < 0.001 { "p < 0.001".into() } else { format!("p = {}", readable::significant(p, 2)) })
     }),
-    Function::new(
+    Function::method(
+        NUMBERS,
         "format_number(x, digits?)",
         "A number as text, with at least that many significant digits, by default 4.",
         "format_number(294145)",
@@ -78,7 +89,8 @@ pub const FUNCTIONS: &[Function] = &[
         "#{ up: weibull(0.5, 60) }.to_json()",
         |call| give(to_json(call.arg(0).value)?.to_string()),
     ),
-    Function::new(
+    Function::method(
+        ARRAY,
         "format_list(items)",
         "Texts or numbers as a phrase: \"a, b and c\".",
         r#"format_list(["disk", "fan", "power"])"#,

@@ -1,12 +1,14 @@
 use super::give;
-use super::reading::instant;
+use super::reading::{instant, zone_of};
 use crate::context::{Result, bail, ensure};
 use crate::data::{DAY, HOUR, MINUTE, Mask, Record, Table, YEAR};
 use crate::formats::TimeOptions;
 use crate::script::argument::Arg;
 use crate::script::call::{Call, LEVEL, Options, SEED};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::TRACE;
 use crate::trace::{self, Lifetime, Population, RateInterval, Selection, State, Trace, UnseenStarts, Window};
 
 /// Most examples need a trace; this is the start of each.
@@ -17,25 +19,38 @@ macro_rules! on_sample {
 }
 pub(super) use on_sample;
 
+const UNSEEN_STARTS: &[(&str, UnseenStarts)] =
+    &[("keep", UnseenStarts::Keep), ("drop", UnseenStarts::Drop), ("equilibrium", UnseenStarts::Equilibrium)];
+const RATE_METHODS: &[(&str, RateInterval)] = &[("robust", RateInterval::Robust), ("poisson", RateInterval::Poisson)];
 const SELECTION: &[&[OptionDoc]] = &[&[
-    ("cause", "For uptimes, failures of any other cause censor; for downtimes, they are left out"),
-    (
+    option("cause", "For uptimes, failures of any other cause censor; for downtimes, they are left out"),
+    option(
         "unseen_starts",
-        "\"keep\" (default) counts an interval whose start was not seen from first sight; \"drop\" leaves it out; \"equilibrium\" flags it, so that fits take it for the time left at a random instant, and curves and tests leave it out",
-    ),
+        "\"keep\" (default) counts an interval whose start was not seen from first sight; \"drop\" leaves it out; \
+         \"equilibrium\" flags it, so that fits take it for the time left at a random instant, and curves and tests \
+         leave it out",
+    )
+    .among(|| names(UNSEEN_STARTS)),
 ]];
-const AFTER: &[&[OptionDoc]] = &[&[("after", "Only where the interval before it lasted from [low, high] seconds")]];
-pub const HOST_NAME: OptionDoc = ("name", "What the hosts' names start with; default \"host\"");
-const BY: OptionDoc = ("by", "An attribute, \"host\" or \"cause\", for a row per value");
-const RATE_METHOD: OptionDoc = (
+const AFTER: &[&[OptionDoc]] =
+    &[&[option("after", "Only where the interval before it lasted from [low, high] seconds")]];
+pub const HOST_NAME: OptionDoc = option("name", "What the hosts' names start with; default \"host\"");
+const BY: OptionDoc =
+    option("by", "An attribute, \"host\" or \"cause\", for a row per value").among(|| vec!["host", "cause"]);
+const RATE_METHOD: OptionDoc = option(
     "method",
-    "\"robust\" (default) widens the confidence interval by how much the failures cluster; \"poisson\" is the exact one for independent failures",
-);
+    "\"robust\" (default) widens the confidence interval by how much the failures cluster; \"poisson\" is the exact \
+     one for independent failures",
+)
+.among(|| names(RATE_METHODS));
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
+    Function::method(
+        TRACE,
         "summary(trace, options?)",
-        "`hosts`, `failures`, seconds `up`, `down` and `unknown`, `availability` (up over up and down), `mttf` (up over failures) and `mttr` (down over failures). A trace's own fields are `hosts`, `from`, `to`, `has_calendar`, `has_repairs`, `attributes`, `causes` and `reading`.",
+        "`hosts`, `failures`, seconds `up`, `down` and `unknown`, `availability` (up over up and down), `mttf` (up \
+         over failures) and `mttr` (down over failures). A trace's own fields are `hosts`, `from`, `to`, \
+         `has_calendar`, `has_repairs`, `attributes`, `causes` and `reading`.",
         on_sample!(r#"summary(#{ by: "rack" })"#),
         |call| match call.options()?.read("by", Arg::text)? {
             Some(by) => give(call.arg(0).trace()?.summary_by(&by)?),
@@ -43,71 +58,147 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[BY]]),
-    Function::new("uptimes(trace, options?)", "The lengths of the up intervals, as durations, by host and then by time.", on_sample!("uptimes()"), |call| {
-        give(call.arg(0).trace()?.lengths(&selection(call, State::Up)?)?)
-    })
+    Function::method(
+        TRACE,
+        "uptimes(trace, options?)",
+        "The lengths of the up intervals, as durations, by host and then by time.",
+        on_sample!("uptimes()"),
+        |call| give(call.arg(0).trace()?.lengths(&selection(call, State::Up)?)?),
+    )
     .with_options(SELECTION),
-    Function::new("downtimes(trace, options?)", "The lengths of the down intervals, as durations, by host and then by time.", on_sample!(r#"downtimes(#{ cause: "disk" })"#), |call| {
-        give(call.arg(0).trace()?.lengths(&selection(call, State::Down)?)?)
-    })
+    Function::method(
+        TRACE,
+        "downtimes(trace, options?)",
+        "The lengths of the down intervals, as durations, by host and then by time.",
+        on_sample!(r#"downtimes(#{ cause: "disk" })"#),
+        |call| give(call.arg(0).trace()?.lengths(&selection(call, State::Down)?)?),
+    )
     .with_options(SELECTION),
-    Function::new("uptimes_by_host(trace, options?)", "One sample of uptimes for each host, indexed by position or by name; `hosts` lists the names.", on_sample!("uptimes_by_host()[0]"), |call| {
-        give(call.arg(0).trace()?.lengths_by_host(&selection(call, State::Up)?)?)
-    })
+    Function::method(
+        TRACE,
+        "uptimes_by_host(trace, options?)",
+        "One sample of uptimes for each host, indexed by position or by name; `hosts` lists the names.",
+        on_sample!("uptimes_by_host()[0]"),
+        |call| give(call.arg(0).trace()?.lengths_by_host(&selection(call, State::Up)?)?),
+    )
     .with_options(SELECTION),
-    Function::new("downtimes_by_host(trace, options?)", "One sample of downtimes for each host.", on_sample!("downtimes_by_host().hosts"), |call| {
-        give(call.arg(0).trace()?.lengths_by_host(&selection(call, State::Down)?)?)
-    })
+    Function::method(
+        TRACE,
+        "downtimes_by_host(trace, options?)",
+        "One sample of downtimes for each host.",
+        on_sample!("downtimes_by_host().hosts"),
+        |call| give(call.arg(0).trace()?.lengths_by_host(&selection(call, State::Down)?)?),
+    )
     .with_options(SELECTION),
-    Function::new("failure_times(trace)", "When each failure happened, all hosts together, sorted.", on_sample!("failure_times()"), |call| give(call.arg(0).trace()?.failure_times())),
-    Function::new(
+    Function::method(
+        TRACE,
+        "failure_times(trace)",
+        "When each failure happened, all hosts together, sorted.",
+        on_sample!("failure_times()"),
+        |call| give(call.arg(0).trace()?.failure_times()),
+    ),
+    Function::method(
+        TRACE,
         "failure_rate(trace, options?)",
-        "A table of periods: `start`, `end`, `failures`, `exposure` (seconds up), `rate` (failures per second up), and the `low` and `high` ends of its confidence interval, which allows for failures that cluster in time or on some hosts.",
+        "A table of periods: `start`, `end`, `failures`, `exposure` (seconds up), `rate` (failures per second up), \
+         and the `low` and `high` ends of its confidence interval, which allows for failures that cluster in time or \
+         on some hosts.",
         on_sample!("failure_rate(#{ every: days(30) })"),
         |call| {
             let (trace, options) = (call.arg(0).trace()?, call.options()?);
             let every = options.read("every", Arg::positive)?.unwrap_or_else(|| round_period(trace.window()));
-            let methods = [("robust", RateInterval::Robust), ("poisson", RateInterval::Poisson)];
-            let method = options.read("method", |method| method.choice(&methods))?.unwrap_or(RateInterval::Robust);
+
+            let method = options.read("method", |method| method.choice(RATE_METHODS))?.unwrap_or(RateInterval::Robust);
             give(trace.failure_rate(every, options.read("by", Arg::text)?.as_deref(), method, options.level()?)?)
         },
     )
-    .with_options(&[&[("every", "The length of a period in seconds; default a round one that gives at most 40"), BY, RATE_METHOD, LEVEL]]),
-    Function::new(
+    .with_options(&[&[
+        option("every", "The length of a period in seconds; default a round one that gives at most 40"),
+        BY,
+        RATE_METHOD,
+        LEVEL,
+    ]]),
+    Function::method(
+        TRACE,
         "down_count(trace, options?)",
-        "A table of how many hosts are `down`, `up` and `unknown` from each `time` until the next, so plot it with `kind: \"step\"`.",
+        "A table of how many hosts are `down`, `up` and `unknown` from each `time` until the next, so plot it with \
+         `kind: \"step\"`.",
         on_sample!("down_count(#{ every: days(30) })"),
         |call| give(call.arg(0).trace()?.down_count(call.options()?.read("every", Arg::positive)?)?),
     )
-    .with_options(&[&[("every", "Gives means over periods of this many seconds instead of a row for each change")]]),
-    Function::new("intervals(trace)", "A table of `host`, `start`, `end`, `state` and `censored`, and `cause` if there are any.", on_sample!("intervals().head(3)"), |call| {
-        give(call.arg(0).trace()?.interval_table()?)
-    }),
-    Function::new("per_host(trace)", "A table with each host's summary and attributes.", on_sample!("per_host().head(3)"), |call| give(call.arg(0).trace()?.per_host()?)),
-    Function::new("window(trace, from, to)", "The trace from one time until another, each in seconds or as a date in the zone that the trace was read in.", on_sample!(r#"window("2025-03-01", "2025-04-01")"#), |call| {
-        give(cut(call, &call.arg(0).trace()?)?)
-    }),
-    Function::new(
+    .with_options(&[&[option(
+        "every",
+        "Gives means over periods of this many seconds instead of a row for each change",
+    )]]),
+    Function::method(
+        TRACE,
+        "intervals(trace)",
+        "A table of `host`, `start`, `end`, `state` and `censored`, and `cause` if there are any.",
+        on_sample!("intervals().head(3)"),
+        |call| give(call.arg(0).trace()?.interval_table()?),
+    ),
+    Function::method(
+        TRACE,
+        "per_host(trace)",
+        "A table with each host's summary and attributes.",
+        on_sample!("per_host().head(3)"),
+        |call| give(call.arg(0).trace()?.per_host()?),
+    ),
+    Function::method(
+        TRACE,
+        "window(trace, from, to)",
+        "The trace from one time until another, each in seconds or as a date in the zone that the trace was read in.",
+        on_sample!(r#"window("2025-03-01", "2025-04-01")"#),
+        |call| give(cut(call, &call.arg(0).trace()?)?),
+    ),
+    Function::method(
+        TRACE,
         "select(trace, hosts)",
-        "The trace of some hosts, given their names, a mask over all hosts, or a table with a `host` column. It keeps the window.",
+        "The trace of some hosts, given their names, a mask over all hosts, or a table with a `host` column. It \
+         keeps the window.",
         on_sample!(r#"select(["a01", "a03"])"#),
         select,
     )
     .on::<Trace>(),
-    Function::new("bridge_outages(trace, longest, options?)", "Joins the two uptimes around each outage of at most `longest` seconds.", on_sample!("bridge_outages(minutes(5))"), |call| bridge(call, State::Down))
-        .with_options(AFTER),
-    Function::new("bridge_uptimes(trace, longest, options?)", "Joins the two outages around each uptime of at most `longest` seconds.", on_sample!("bridge_uptimes(days(1))"), |call| bridge(call, State::Up))
-        .with_options(AFTER),
-    Function::new("interrupt_uptimes(trace, every, length)", "Adds an outage of `length` seconds whenever a host has been up for `every` seconds.", on_sample!("interrupt_uptimes(days(5), 60)"), |call| {
-        give(call.arg(0).trace()?.interrupted(call.arg(1).positive()?, call.arg(2).not_negative()?)?)
-    }),
-    Function::new("add_attribute(trace, name, values)", "Adds or replaces an attribute, given a value for each host in order, or one for all.", on_sample!(r#"add_attribute("site", "north").attributes"#), |call| {
-        let trace = call.arg(0).trace()?;
-        give(trace.with_attribute(&call.arg(1).text()?, call.arg(2).column_of(trace.hosts().len())?)?)
-    }),
-    Function::new("join_traces(traces)", "One trace with all the hosts of an array of traces, whose names must differ.", super::clusters::on_hosts!("t"), |call| {
-        give(Trace::joined(&call.arg(0).one_or_many(|trace| trace.trace())?)?)
-    }),
+    Function::method(
+        TRACE,
+        "bridge_outages(trace, longest, options?)",
+        "Joins the two uptimes around each outage of at most `longest` seconds.",
+        on_sample!("bridge_outages(minutes(5))"),
+        |call| bridge(call, State::Down),
+    )
+    .with_options(AFTER),
+    Function::method(
+        TRACE,
+        "bridge_uptimes(trace, longest, options?)",
+        "Joins the two outages around each uptime of at most `longest` seconds.",
+        on_sample!("bridge_uptimes(days(1))"),
+        |call| bridge(call, State::Up),
+    )
+    .with_options(AFTER),
+    Function::method(
+        TRACE,
+        "interrupt_uptimes(trace, every, length)",
+        "Adds an outage of `length` seconds whenever a host has been up for `every` seconds.",
+        on_sample!("interrupt_uptimes(days(5), 60)"),
+        |call| give(call.arg(0).trace()?.interrupted(call.arg(1).positive()?, call.arg(2).not_negative()?)?),
+    ),
+    Function::method(
+        TRACE,
+        "add_attribute(trace, name, values)",
+        "Adds or replaces an attribute, given a value for each host in order, or one for all.",
+        on_sample!(r#"add_attribute("site", "north").attributes"#),
+        |call| {
+            let trace = call.arg(0).trace()?;
+            give(trace.with_attribute(&call.arg(1).text()?, call.arg(2).column_of(trace.hosts().len())?)?)
+        },
+    ),
+    Function::new(
+        "join_traces(traces)",
+        "One trace with all the hosts of an array of traces, whose names must differ.",
+        super::clusters::on_hosts!("t"),
+        |call| give(Trace::joined(&call.arg(0).one_or_many(|trace| trace.trace())?)?),
+    ),
     Function::new(
         "generate_trace(options)",
         "Independent hosts that alternate between two laws, each starting in equilibrium.",
@@ -115,30 +206,37 @@ pub const FUNCTIONS: &[Function] = &[
         generate,
     )
     .with_options(&[&[
-        ("hosts", "How many hosts"),
-        ("up", "The law of an uptime"),
-        ("down", "The law of a downtime"),
-        ("span", "The length of the trace in seconds"),
-        ("cycles", "In place of `span`: how many uptimes and outages each host has, as a number or a law. Hosts then start as an uptime begins"),
-        ("pattern", "With `cycles`: factors for each host's uptimes in turn, repeated, to plant a trend or a rhythm"),
-        ("persistence", "With `cycles`: the correlation of successive uptimes on the normal scale; default 0"),
+        option("hosts", "How many hosts"),
+        option("up", "The law of an uptime"),
+        option("down", "The law of a downtime"),
+        option("span", "The length of the trace in seconds"),
+        option(
+            "cycles",
+            "In place of `span`: how many uptimes and outages each host has, as a number or a law. Hosts then start \
+             as an uptime begins",
+        ),
+        option(
+            "pattern",
+            "With `cycles`: factors for each host's uptimes in turn, repeated, to plant a trend or a rhythm",
+        ),
+        option("persistence", "With `cycles`: the correlation of successive uptimes on the normal scale; default 0"),
         HOST_NAME,
-        ("from", "When it starts, in seconds or as a date; default 0"),
+        option("from", "When it starts, in seconds or as a date; default 0"),
         SEED,
     ]]),
 ];
 
 fn selection(call: &Call, state: State) -> Result<Selection> {
     let options = call.options()?;
-    let choices =
-        [("keep", UnseenStarts::Keep), ("drop", UnseenStarts::Drop), ("equilibrium", UnseenStarts::Equilibrium)];
-    let unseen_starts = options.read("unseen_starts", |choice| choice.choice(&choices))?.unwrap_or(UnseenStarts::Keep);
+
+    let unseen_starts =
+        options.read("unseen_starts", |choice| choice.choice(UNSEEN_STARTS))?.unwrap_or(UnseenStarts::Keep);
     Ok(Selection { state, cause: options.read("cause", Arg::word)?, unseen_starts })
 }
 
 /// A call's second and third arguments, with dates in the zone of a reading.
 pub fn window_ends(call: &Call, reading: Option<&Record>) -> Result<[f64; 2]> {
-    let times = TimeOptions { zone: super::calendar::zone_of(reading)?, ..TimeOptions::default() };
+    let times = TimeOptions { zone: zone_of(reading)?, ..TimeOptions::default() };
     Ok([instant(call.arg(1), &times)?, instant(call.arg(2), &times)?])
 }
 

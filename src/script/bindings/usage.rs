@@ -12,7 +12,9 @@ use crate::formats::{self, CapacitySource, ColumnRef, ResourceSource, TimeOption
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, Options};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{USAGE, VECTOR};
 use crate::trace::usage::{Duplicates, Sampling, Usage, mean_of_present};
 
 /// Most examples need usage; this is the start of each.
@@ -23,27 +25,37 @@ macro_rules! on_usage {
 }
 pub(super) use on_usage;
 
+const SUMMARIES: &[(&str, fn(&[f64]) -> f64)] = &[
+    ("mean", mean_of_present),
+    ("min", |values| values.iter().copied().fold(f64::NAN, f64::min)),
+    ("max", |values| values.iter().copied().fold(f64::NAN, f64::max)),
+];
 const ROW_OPTIONS: &[OptionDoc] = &[
-    (
+    option(
         "layout",
-        "\"long\" (a column for each resource), \"wide\" (a column for each host), \"tidy\" (columns `resource` and `value`) or \"prometheus\"",
-    ),
-    ("host", "The column, or columns, that name the host; without one, each file is a host"),
-    ("time", "The column of the time, or two for the date and the time of day"),
-    (
+        "\"long\" (a column for each resource), \"wide\" (a column for each host), \"tidy\" (columns `resource` and \
+         `value`) or \"prometheus\"",
+    )
+    .among(|| names(&UsageLayout::NAMES)),
+    option("host", "The column, or columns, that name the host; without one, each file is a host"),
+    option("time", "The column of the time, or two for the date and the time of day"),
+    option(
         "resources",
-        "A map from each resource's name to a column, to several that are summed, or to #{ capacity, used } for what is free; default every column of numbers",
+        "A map from each resource's name to a column, to several that are summed, or to #{ capacity, used } for \
+         what is free; default every column of numbers",
     ),
-    ("step", "Seconds between probes; default the median gap. Rows without times need it"),
-    (
+    option("step", "Seconds between probes; default the median gap. Rows without times need it"),
+    option(
         "duplicates",
-        "What becomes of different values for one host and step: \"mean\", \"first\", \"last\", \"min\", \"max\" or \"error\". By default a few give their mean and a warning",
-    ),
+        "What becomes of different values for one host and step: \"mean\", \"first\", \"last\", \"min\", \"max\" or \
+         \"error\". By default a few give their mean and a warning",
+    )
+    .among(|| names(&Duplicates::NAMES)),
     UNIT,
     TIME_FORMAT,
     TIMEZONE,
-    ("from", "Leaves out earlier samples; in seconds or as a date"),
-    ("to", "Leaves out samples from this time on"),
+    option("from", "Leaves out earlier samples; in seconds or as a date"),
+    option("to", "Leaves out samples from this time on"),
     ONLY,
     EXCEPT,
     BAD_ROWS,
@@ -52,61 +64,112 @@ const ROW_OPTIONS: &[OptionDoc] = &[
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "read_usage(path, options?)",
-        "Sampled series of resources from a file, a folder or a pattern. Its fields are `hosts`, `resources`, `step`, `from`, `to`, `has_calendar` and `reading`.",
-        r#"read_usage("examples/usage.csv", #{ resources: #{ cpu: "cpu", spare_network: #{ capacity: 125e6, used: "network" } } })"#,
+        "Sampled series of resources from a file, a folder or a pattern. Its fields are `hosts`, `resources`, \
+         `step`, `from`, `to`, `has_calendar` and `reading`.",
+        concat!(
+            r#"read_usage("examples/usage.csv", #{ resources: #{ cpu: "cpu", spare_network: #{ capacity: 125e6, "#,
+            r#"used: "network" } } })"#
+        ),
         |call| {
             let options = call.options()?;
-            give(formats::read_usage(&path(call.arg(0))?, &UsageOptions { text: text_options(&options)?, ..row_options(&options)? })?)
+            give(formats::read_usage(
+                &path(call.arg(0))?,
+                &UsageOptions { text: text_options(&options)?, ..row_options(&options)? },
+            )?)
         },
     )
+    .with_path(0)
     .with_options(&[ROW_OPTIONS, TEXT_OPTIONS]),
-    Function::new(
+    Function::method(
+        VECTOR,
         "usage(series, options?)",
-        "Usage of one host from a map of each resource's values, where `()` is a lost probe; `host` is then its name, and `from` its start, default 0. A table, or a map with `host` or `time`, is read by the rules of `read_usage`.",
+        "Usage of one host from a map of each resource's values, where `()` is a lost probe; `host` is then its \
+         name, and `from` its start, default 0. A table, or a map with `host` or `time`, is read by the rules of \
+         `read_usage`.",
         "usage(#{ cpu: [3.1, 2.9, (), 3.0] }, #{ step: 15 })",
         usage,
     )
-    .with_options(&[ROW_OPTIONS, &[("capacity", "For one host: a map from resources to their capacity, which `per_host` reports")]]),
-    Function::new("join_usage(parts)", "The hosts of an array of usage values, which must agree in their step and resources.", r#"join_usage(["a", "b"].map(|host| usage(#{ cpu: [1, 2] }, #{ step: 15, host: host })))"#, |call| {
-        give(Usage::joined(&call.arg(0).one_or_many(|part| part.usage())?)?)
-    }),
-    Function::new("summary(usage)", "A row for each resource: its `samples`, the share of probes `lost`, and its `mean`, `min` and `max`.", on_usage!("summary()"), |call| give(call.arg(0).usage()?.summary()))
-        .on::<Usage>(),
-    Function::new("per_host(usage)", "A row for each host: `start`, `end`, `probes`, the share `lost`, and for each resource `mean_NAME` and, if it is known, `capacity_NAME`.", on_usage!("per_host()"), |call| {
-        give(call.arg(0).usage()?.per_host()?)
-    })
+    .with_options(&[
+        ROW_OPTIONS,
+        &[option("capacity", "For one host: a map from resources to their capacity, which `per_host` reports")],
+    ]),
+    Function::new(
+        "join_usage(parts)",
+        "The hosts of an array of usage values, which must agree in their step and resources.",
+        r#"join_usage(["a", "b"].map(|host| usage(#{ cpu: [1, 2] }, #{ step: 15, host: host })))"#,
+        |call| give(Usage::joined(&call.arg(0).one_or_many(|part| part.usage())?)?),
+    ),
+    Function::method(
+        USAGE,
+        "summary(usage)",
+        "A row for each resource: its `samples`, the share of probes `lost`, and its `mean`, `min` and `max`.",
+        on_usage!("summary()"),
+        |call| give(call.arg(0).usage()?.summary()),
+    )
     .on::<Usage>(),
-    Function::new("samples(usage)", "A row for each probe: `host`, `time` and each resource. `write_table` saves it in a form that `read_usage` reads.", on_usage!("samples().head(3)"), |call| {
-        give(call.arg(0).usage()?.samples()?)
-    }),
-    Function::new("series(usage, resource, host?)", "One host's values, or else all hosts' in turn. Lost probes are missing.", on_usage!(r#"series("cpu", "alder")"#), |call| {
-        let usage = call.arg(0).usage()?;
-        let resource = usage.resource_position(&call.arg(1).text()?)?;
-        let host = call.optional(2).map(|host| usage.host_position(&host.word()?)).transpose()?;
-        give(usage.series(host.map_or(usage.hosts(), |host| &usage.hosts()[host..=host]), resource))
-    }),
-    Function::new("window(usage, from, to)", "The probes from one time until another, each in seconds or as a date in the zone that they were read in.", on_usage!(r#"window("2025-03-01 09:10", "2025-03-01 09:30")"#), |call| {
-        let usage = call.arg(0).usage()?;
-        let [from, to] = window_ends(call, usage.reading())?;
-        give(usage.cut(from, to)?)
-    })
+    Function::method(
+        USAGE,
+        "per_host(usage)",
+        "A row for each host: `start`, `end`, `probes`, the share `lost`, and for each resource `mean_NAME` and, if \
+         it is known, `capacity_NAME`.",
+        on_usage!("per_host()"),
+        |call| give(call.arg(0).usage()?.per_host()?),
+    )
     .on::<Usage>(),
-    Function::new("select(usage, hosts)", "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.", on_usage!(r#"select(["alder"])"#), |call| {
-        let usage = call.arg(0).usage()?;
-        give(usage.select(host_positions(call.arg(1), usage.hosts().len(), |name| usage.host_position(name))?)?)
-    })
+    Function::method(
+        USAGE,
+        "samples(usage)",
+        "A row for each probe: `host`, `time` and each resource. `write_table` saves it in a form that `read_usage` \
+         reads.",
+        on_usage!("samples().head(3)"),
+        |call| give(call.arg(0).usage()?.samples()?),
+    ),
+    Function::method(
+        USAGE,
+        "series(usage, resource, host?)",
+        "One host's values, or else all hosts' in turn. Lost probes are missing.",
+        on_usage!(r#"series("cpu", "alder")"#),
+        |call| {
+            let usage = call.arg(0).usage()?;
+            let resource = usage.resource_position(&call.arg(1).text()?)?;
+            let host = call.optional(2).map(|host| usage.host_position(&host.word()?)).transpose()?;
+            give(usage.series(host.map_or(usage.hosts(), |host| &usage.hosts()[host..=host]), resource))
+        },
+    ),
+    Function::method(
+        USAGE,
+        "window(usage, from, to)",
+        "The probes from one time until another, each in seconds or as a date in the zone that they were read in.",
+        on_usage!(r#"window("2025-03-01 09:10", "2025-03-01 09:30")"#),
+        |call| {
+            let usage = call.arg(0).usage()?;
+            let [from, to] = window_ends(call, usage.reading())?;
+            give(usage.cut(from, to)?)
+        },
+    )
     .on::<Usage>(),
-    Function::new("resample(usage, step, options?)", "One value for each period of `step` seconds, from the samples present in it.", on_usage!("resample(minutes(5))"), |call| {
-        type Summary = fn(&[f64]) -> f64;
-        let summaries: [(&str, Summary); 3] = [
-            ("mean", mean_of_present),
-            ("min", |values| values.iter().copied().fold(f64::NAN, f64::min)),
-            ("max", |values| values.iter().copied().fold(f64::NAN, f64::max)),
-        ];
-        let summary = call.options()?.read("summary", |name| name.choice(&summaries))?.unwrap_or(mean_of_present);
-        give(call.arg(0).usage()?.resampled(call.arg(1).positive()?, summary)?)
-    })
-    .with_options(&[&[("summary", "\"mean\" (default), \"min\" or \"max\"")]]),
+    Function::method(
+        USAGE,
+        "select(usage, hosts)",
+        "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.",
+        on_usage!(r#"select(["alder"])"#),
+        |call| {
+            let usage = call.arg(0).usage()?;
+            give(usage.select(host_positions(call.arg(1), usage.hosts().len(), |name| usage.host_position(name))?)?)
+        },
+    )
+    .on::<Usage>(),
+    Function::method(
+        USAGE,
+        "resample(usage, step, options?)",
+        "One value for each period of `step` seconds, from the samples present in it.",
+        on_usage!("resample(minutes(5))"),
+        |call| {
+            let summary = call.options()?.read("summary", |name| name.choice(SUMMARIES))?.unwrap_or(mean_of_present);
+            give(call.arg(0).usage()?.resampled(call.arg(1).positive()?, summary)?)
+        },
+    )
+    .with_options(&[&[option("summary", "\"mean\" (default), \"min\" or \"max\"").among(|| names(SUMMARIES))]]),
 ];
 
 fn resources(given: Arg) -> Result<Vec<ResourceSource>> {

@@ -8,6 +8,8 @@ use crate::script::call::Call;
 use crate::script::convert::{ToDynamic, native};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
+use crate::script::option::option;
+use crate::script::receivers::{MASK, NUMBERS, SAMPLE};
 use crate::stats::describe;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -44,7 +46,8 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::new(
         "durations(values, censored?, options?)",
-        "Lengths with flags that say \"still running when last seen\". Its fields are `values`, `censored` and `complete`.",
+        "Lengths with flags that say \"still running when last seen\". Its fields are `values`, `censored` and \
+         `complete`.",
         "durations([3, 8, 24], [false, false, true], #{ counts: [1, 2, 10] }).complete",
         |call| {
             let values = call.arg(0).vector()?;
@@ -57,20 +60,26 @@ pub const FUNCTIONS: &[Function] = &[
             give(counts.map_or(Ok(durations.clone()), |counts| durations.repeated(&counts))?)
         },
     )
-    .with_options(&[&[("counts", "How many units each value stands for, as in a life table; the value is repeated that often")]]),
-    Function::new(
+    .with_options(&[&[option(
+        "counts",
+        "How many units each value stands for, as in a life table; the value is repeated that often",
+    )]]),
+    Function::method(
+        SAMPLE,
         "len(xs)",
         "How many values, flags, durations, rows or hosts' samples there are.",
         "len(linspace(0, 1, 5))",
         length,
     ),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "to_array(xs)",
         "The items of a vector, mask or range as a Rhai array.",
         "to_array(linspace(0, 1, 3))",
         |call| give(call.arg(0).items()?),
     ),
-    Function::new(
+    Function::method(
+        SAMPLE,
         "map(xs, f)",
         "An array of what `f` gives for each item of a vector, range or table.",
         "map(1..4, |x| x * x)",
@@ -81,19 +90,19 @@ pub const FUNCTIONS: &[Function] = &[
             ))
         },
     ),
-    Function::new("sorted(xs)", "The numbers in rising order.", "sorted([3, 1, 2])", |call| {
+    Function::method(SAMPLE, "sorted(xs)", "The numbers in rising order.", "sorted([3, 1, 2])", |call| {
         let xs = call.arg(0).vector()?;
         describe::require(&xs, 0)?;
         give(Vector::new(describe::sorted(&xs), xs.unit))
     }),
-    Function::new("diff(xs)", "Each value less the one before it.", "diff([1, 4, 9])", |call| {
+    Function::method(SAMPLE, "diff(xs)", "Each value less the one before it.", "diff([1, 4, 9])", |call| {
         let xs = call.arg(0).vector()?;
         give(Vector::new(
             xs.windows(2).map(|pair| pair[1] - pair[0]).collect(),
             if xs.unit == Unit::Date { Unit::Seconds } else { xs.unit },
         ))
     }),
-    Function::new("cumsum(xs)", "The running total.", "cumsum([1, 2, 3])", |call| {
+    Function::method(SAMPLE, "cumsum(xs)", "The running total.", "cumsum([1, 2, 3])", |call| {
         let xs = call.arg(0).vector()?;
         describe::require(&xs, 0)?;
         let mut total = 0.0;
@@ -109,15 +118,17 @@ pub const FUNCTIONS: &[Function] = &[
         "concat([[1, 2], linspace(3, 4, 2)])",
         concat,
     ),
-    Function::new("any(mask)", "Whether any flag is set.", "any(vector([1, 5]) > 3)", |call| {
+    Function::method(MASK, "any(mask)", "Whether any flag is set.", "any(vector([1, 5]) > 3)", |call| {
         give(call.arg(0).mask()?.count() > 0)
     }),
-    Function::new("all(mask)", "Whether every flag is set.", "all(vector([1, 5]) > 3)", |call| {
+    Function::method(MASK, "all(mask)", "Whether every flag is set.", "all(vector([1, 5]) > 3)", |call| {
         give(call.arg(0).mask()?.iter().all(|&flag| flag))
     }),
-    Function::new(
+    Function::method(
+        MASK,
         "if_else(mask, yes, no)",
-        "A vector that is `yes` where the mask is set and `no` elsewhere. Each is a vector, a number, or `()` for missing.",
+        "A vector that is `yes` where the mask is set and `no` elsewhere. Each is a vector, a number, or `()` for \
+         missing.",
         "let v = vector([1, 5]); if_else(v > 3, (), v)",
         |call| {
             let mask = call.arg(0).mask()?;
@@ -134,7 +145,8 @@ pub const FUNCTIONS: &[Function] = &[
             give(Vector::new(mask.iter().enumerate().map(pick).collect(), unit))
         },
     ),
-    Function::new(
+    Function::method(
+        NUMBERS,
         "clamp(x, low, high)",
         "A number, or each number of a vector, moved into the range from `low` to `high`.",
         "clamp([-1, 0.5, 3], 0, 1)",

@@ -11,7 +11,9 @@ use crate::model::task_failure::TaskFailure;
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
 use crate::script::fault::Outcome;
-use crate::script::function::{Function, OptionDoc};
+use crate::script::function::Function;
+use crate::script::option::{OptionDoc, names, option};
+use crate::script::receivers::{SAMPLE, TRACE, WORK_TRACE};
 use crate::sim::{OnFailure, Tasks};
 use crate::trace::work::{Cleaning, WorkTrace};
 use crate::trace::{Trace, Window};
@@ -22,15 +24,16 @@ macro_rules! on_work {
     };
 }
 
+const ON_FAILURE: &[(&str, OnFailure)] = &[("restart", OnFailure::Restart), ("timeout", OnFailure::Timeout)];
 const SAMPLE_OPTIONS: &[OptionDoc] = &[
-    ("host", "The column, or columns, that name the host; without one, each file is a host"),
-    ("task", "The column that says which task took a sample"),
-    ("time", "The column of the time at which a sample ends, or two for the date and the time of day"),
-    ("operations", "The column of the operations done in it"),
-    ("speed", "Operations a second at full speed, as a number or a column; default each host's 99th percentile"),
-    ("step", "The seconds that a sample covers; default the usual time between two of one task"),
-    ("dispatch", "A gap between tasks that is shorter than this is filled in; default 120 s"),
-    ("campaigns", "An array of [from, to] in which the hosts were measured; other time is unknown"),
+    option("host", "The column, or columns, that name the host; without one, each file is a host"),
+    option("task", "The column that says which task took a sample"),
+    option("time", "The column of the time at which a sample ends, or two for the date and the time of day"),
+    option("operations", "The column of the operations done in it"),
+    option("speed", "Operations a second at full speed, as a number or a column; default each host's 99th percentile"),
+    option("step", "The seconds that a sample covers; default the usual time between two of one task"),
+    option("dispatch", "A gap between tasks that is shorter than this is filled in; default 120 s"),
+    option("campaigns", "An array of [from, to] in which the hosts were measured; other time is unknown"),
     UNIT,
     TIME_FORMAT,
     TIMEZONE,
@@ -42,53 +45,102 @@ const SAMPLE_OPTIONS: &[OptionDoc] = &[
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "read_work(path, options?)",
-        "A work trace from the samples of measuring tasks, such as files from `availab measure`. Its fields are its up-and-down `trace`, and the table `gaps`, whose `kind` is \"dispatch\", \"cpu\" or \"host\".",
+        "A work trace from the samples of measuring tasks, such as files from `availab measure`. Its fields are its \
+         up-and-down `trace`, and the table `gaps`, whose `kind` is \"dispatch\", \"cpu\" or \"host\".",
         on_work!("gaps"),
         |call| {
             let options = call.options()?;
-            give(formats::read_work(&path(call.arg(0))?, &WorkOptions { text: text_options(&options)?, ..sample_options(&options)? })?)
+            give(formats::read_work(
+                &path(call.arg(0))?,
+                &WorkOptions { text: text_options(&options)?, ..sample_options(&options)? },
+            )?)
         },
     )
+    .with_path(0)
     .with_options(&[SAMPLE_OPTIONS, TEXT_OPTIONS]),
-    Function::new(
+    Function::method(
+        TRACE,
         "work_trace(source, options?)",
-        "A work trace from rows of samples, by the rules of `read_work`, or from a trace, whose hosts work at full speed while they are up. For a trace, `speed` is a number, one for each host, or an attribute; by default it is 1, so that operations are seconds.",
+        "A work trace from rows of samples, by the rules of `read_work`, or from a trace, whose hosts work at full \
+         speed while they are up. For a trace, `speed` is a number, one for each host, or an attribute; by default \
+         it is 1, so that operations are seconds.",
         "work_trace(#{ task: [1, 1, 2], time: [10, 20, 60], operations: [100, 100, 40] }).operations()",
         work_trace,
     )
-    .with_options(&[SAMPLE_OPTIONS, &[("shares", "For a trace: a table of `host`, `start` and `level`, the share of its speed that a host has from then on")]]),
-    Function::new("operations(work)", "The lengths of the uptimes in operations, as durations, by host and then by time.", on_work!("operations()"), |call| give(work(call)?.operations())),
-    Function::new(
+    .with_options(&[
+        SAMPLE_OPTIONS,
+        &[option(
+            "shares",
+            "For a trace: a table of `host`, `start` and `level`, the share of its speed that a host has from then on",
+        )],
+    ]),
+    Function::method(
+        WORK_TRACE,
+        "operations(work)",
+        "The lengths of the uptimes in operations, as durations, by host and then by time.",
+        on_work!("operations()"),
+        |call| give(work(call)?.operations()),
+    ),
+    Function::method(
+        WORK_TRACE,
         "summary(work)",
-        "`hosts`, `failures`, `availability`, `operations`, the mean over hosts of the `rate` delivered (with time down) and of the full `speed`, and the share of full speed `delivered`.",
+        "`hosts`, `failures`, `availability`, `operations`, the mean over hosts of the `rate` delivered (with time \
+         down) and of the full `speed`, and the share of full speed `delivered`.",
         on_work!("summary()"),
         |call| give(work(call)?.summary()),
     )
     .on::<WorkTrace>(),
-    Function::new("per_host(work)", "A row for each host: its `speed`, its seconds `known`, its `operations` and their `rate`.", on_work!("per_host()"), |call| give(work(call)?.per_host())).on::<WorkTrace>(),
-    Function::new("select(work, hosts)", "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.", on_work!(r#"select(["alder"])"#), |call| {
-        let work = work(call)?;
-        let trace = work.trace();
-        let hosts = host_positions(call.arg(1), trace.hosts().len(), |name| trace.host_position(name))?;
-        give(work.under(trace.select(hosts)?, &[trace.window()])?)
-    })
+    Function::method(
+        WORK_TRACE,
+        "per_host(work)",
+        "A row for each host: its `speed`, its seconds `known`, its `operations` and their `rate`.",
+        on_work!("per_host()"),
+        |call| give(work(call)?.per_host()),
+    )
     .on::<WorkTrace>(),
-    Function::new("window(work, from, to)", "The work from one time until another, each in seconds or as a date.", on_work!(r#"window("2025-03-01 09:00", "2025-03-01 09:10")"#), |call| {
-        let work = work(call)?;
-        let trace = cut(call, work.trace())?;
-        give(work.under(trace.clone(), &[trace.window()])?)
-    })
+    Function::method(
+        WORK_TRACE,
+        "select(work, hosts)",
+        "Some hosts, given their names, a mask over all hosts, or a table with a `host` column.",
+        on_work!(r#"select(["alder"])"#),
+        |call| {
+            let work = work(call)?;
+            let trace = work.trace();
+            let hosts = host_positions(call.arg(1), trace.hosts().len(), |name| trace.host_position(name))?;
+            give(work.under(trace.select(hosts)?, &[trace.window()])?)
+        },
+    )
     .on::<WorkTrace>(),
-    Function::new("time_above(work, threshold)", "The share of known time in which hosts worked at over this share of their speed; for a number or a vector.", on_work!("time_above([0.01, 0.9])"), |call| {
-        let (work, threshold) = (work(call)?, call.arg(1));
-        if threshold.is_number() {
-            return give(work.time_above(&[threshold.number()?])?[0]);
-        }
-        give(crate::data::Vector::new(work.time_above(&threshold.vector()?)?, Unit::Share))
-    }),
-    Function::new(
+    Function::method(
+        WORK_TRACE,
+        "window(work, from, to)",
+        "The work from one time until another, each in seconds or as a date.",
+        on_work!(r#"window("2025-03-01 09:00", "2025-03-01 09:10")"#),
+        |call| {
+            let work = work(call)?;
+            let trace = cut(call, work.trace())?;
+            give(work.under(trace.clone(), &[trace.window()])?)
+        },
+    )
+    .on::<WorkTrace>(),
+    Function::method(
+        WORK_TRACE,
+        "time_above(work, threshold)",
+        "The share of known time in which hosts worked at over this share of their speed; for a number or a vector.",
+        on_work!("time_above([0.01, 0.9])"),
+        |call| {
+            let (work, threshold) = (work(call)?, call.arg(1));
+            if threshold.is_number() {
+                return give(work.time_above(&[threshold.number()?])?[0]);
+            }
+            give(crate::data::Vector::new(work.time_above(&threshold.vector()?)?, Unit::Share))
+        },
+    ),
+    Function::method(
+        SAMPLE,
         "task_failure_rate(lengths, size)",
-        "The chance that a task of this size, a number or a vector, is cut short if it starts at a random point of all the intervals together. Both are in one unit, such as seconds or operations.",
+        "The chance that a task of this size, a number or a vector, is cut short if it starts at a random point of \
+         all the intervals together. Both are in one unit, such as seconds or operations.",
         "task_failure_rate([100, 200, 700], 150)",
         |call| {
             let lengths = if call.arg(0).is::<Durations>() { call.arg(0).values()? } else { call.arg(0).vector()? };
@@ -96,21 +148,33 @@ pub const FUNCTIONS: &[Function] = &[
             Ok(call.arg(1).each(Unit::Share, |size| failure.rate(size))?)
         },
     ),
-    Function::new(
+    Function::method(
+        WORK_TRACE,
         "replay_tasks(work, size, options?)",
-        "Runs tasks of this many operations on each host, one after another; a task is lost when its uptime ends. It gives the useful operations a second of all hosts (`work_rate`), the tasks `completed` and `failed`, the `failure_rate`, and the `useful` share of the operations. A trace serves, with sizes in seconds.",
+        "Runs tasks of this many operations on each host, one after another; a task is lost when its uptime ends. \
+         It gives the useful operations a second of all hosts (`work_rate`), the tasks `completed` and `failed`, the \
+         `failure_rate`, and the `useful` share of the operations. A trace serves, with sizes in seconds.",
         on_work!("replay_tasks(1e10, #{ overhead: 5 })"),
         |call| {
             let (source, options) = (call.arg(0), call.options()?);
-            let work = if source.is::<Trace>() { WorkTrace::of_trace(&source.trace()?, &[1.0], None)? } else { work(call)? };
-            let on_failure = options.read("on_failure", |choice| choice.choice(&[("restart", OnFailure::Restart), ("timeout", OnFailure::Timeout)]))?;
+            let work =
+                if source.is::<Trace>() { WorkTrace::of_trace(&source.trace()?, &[1.0], None)? } else { work(call)? };
+            let on_failure = options.read("on_failure", |choice| choice.choice(ON_FAILURE))?;
             let overhead = options.read("overhead", Arg::finite_not_negative)?.unwrap_or(0.0);
-            give(Tasks { size: call.arg(1).positive()?, overhead, on_failure: on_failure.unwrap_or(OnFailure::Restart) }.replay(&work)?)
+            give(
+                Tasks { size: call.arg(1).positive()?, overhead, on_failure: on_failure.unwrap_or(OnFailure::Restart) }
+                    .replay(&work)?,
+            )
         },
     )
     .with_options(&[&[
-        ("overhead", "Seconds before each task starts; default 0"),
-        ("on_failure", "\"restart\" (default) starts a new task when the host is back; with \"timeout\", the lost one keeps its place until it would have ended"),
+        option("overhead", "Seconds before each task starts; default 0"),
+        option(
+            "on_failure",
+            "\"restart\" (default) starts a new task when the host is back; with \"timeout\", the lost one keeps \
+             its place until it would have ended",
+        )
+        .among(|| names(ON_FAILURE)),
     ]]),
 ];
 

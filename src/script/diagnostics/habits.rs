@@ -2,28 +2,9 @@
 
 use rhai::ParseErrorType;
 
+use crate::script::help::other_languages::counterpart;
 use crate::script::help::{self, Entry};
 use crate::script::tokens::{Kind, Tokens};
-
-const FUNCTIONS: &[(&[&str], &str)] = &[
-    (&["sort_values", "order", "arrange"], "sorted(table, column)"),
-    (&["type", "class", "typeof"], "type_of(x)"),
-    (&["ls", "dir"], ":vars"),
-    (&["ttest", "t_test", "t-test", "t.test", "ttest_ind"], "compare(a, b)"),
-    (&["c", "array", "list"], "vector([1, 2, 3])"),
-    (&["length", "nrow", "size"], "len(xs)"),
-    (&["std", "stdev"], "sd(xs)"),
-    (&["average", "avg"], "mean(xs)"),
-    (&["percentile"], "quantile(xs, p)"),
-    (&["seq", "arange"], "range(from, to, step)"),
-    (&["read_csv"], "read_table(path)` or `read_trace(path)"),
-    (&["write_csv", "to_csv"], "write_table(table, path)"),
-    (&["hist", "histogram"], "plot_histogram(xs)"),
-    (&["savefig", "ggsave"], "write_figure(figure, path)"),
-    (&["groupby"], "group_by(table, column, f)"),
-    (&["str"], "to_string(x)"),
-    (&["library", "source"], "import \"file\" as name;"),
-];
 
 const VALUES: &[(&[&str], &str)] = &[
     (&["True", "TRUE"], "true"),
@@ -45,14 +26,6 @@ const WORDS: &[(&[&str], &str)] = &[
     (&["var"], "let x = 1;`, or for the variance `variance(xs)"),
     (&["$"], "table.column"),
 ];
-
-fn counterpart(habits: &[(&[&str], &str)], word: &str) -> Option<String> {
-    habits.iter().find(|(foreign, _)| foreign.contains(&word)).map(|(_, ours)| format!("here that is written `{ours}`"))
-}
-
-pub fn function(name: &str) -> Option<String> {
-    counterpart(FUNCTIONS, name)
-}
 
 pub fn in_variable(tokens: &Tokens, at: usize, own: &[Entry]) -> Option<String> {
     let (name, next) = (tokens.text(at), [tokens.text(at + 1), tokens.text(at + 2)]);

@@ -1,6 +1,6 @@
 //! Turns Rhai's errors into messages that show the line and a way out.
 
-pub mod habits;
+mod habits;
 mod wording;
 
 use std::ops::Range;

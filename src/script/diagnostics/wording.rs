@@ -57,7 +57,8 @@ impl Site<'_> {
             EvalAltResult::ErrorAssignmentToConstant(..) | EvalAltResult::ErrorNonPureMethodCallOnConstant(..) => {
                 advised(
                     without_position(error),
-                    "constants cannot change, nor can the variables that a parallel task captures; return the value instead",
+                    "constants cannot change, nor can the variables that a parallel task captures; return the value \
+                     instead",
                 )
             }
             EvalAltResult::ErrorArrayBounds(length, index, _) => advised(
@@ -138,7 +139,7 @@ impl Site<'_> {
         if self.scope.get(name).is_some_and(Dynamic::is_fnptr) {
             return advised(absent, &format!("`{name}` holds a closure, which is called as `{name}.call(...)`"));
         }
-        if self.tokens.is_member(self.at) && self.own.iter().any(|entry| entry.name == name) {
+        if self.tokens.is_member(self.at) && self.own.iter().any(|entry| entry.name == name && !entry.is_native) {
             return advised(
                 format!("`{name}` cannot be called with a dot"),
                 &format!("a script's own function is called as `{name}(x, ...)`"),
@@ -191,7 +192,8 @@ impl Site<'_> {
             ));
         }
         let plain = known().map(|entry| entry.name.as_str()).filter(|name| !name.contains("::")).chain(["print"]);
-        habits::function(name).or_else(|| words::nearest(name, plain).map(|near| format!("did you mean `{near}`?")))
+        help::other_languages::function(name)
+            .or_else(|| words::nearest(name, plain).map(|near| format!("did you mean `{near}`?")))
     }
 
     fn missing_variable(&self, name: &str) -> Worded {
@@ -200,7 +202,8 @@ impl Site<'_> {
         };
         let help = if self.in_function && (self.scope.contains(name) || self.tokens.code.windows(2).any(is_declared)) {
             Some(format!(
-                "a function sees only its parameters, not the script's `{name}`; pass the value to it, or use a closure"
+                "a function sees only its parameters, not the script's `{name}`; pass the value to it, or use a \
+                 closure"
             ))
         } else if let Some(advice) = habits::in_variable(&self.tokens, self.at, &self.own) {
             Some(advice)

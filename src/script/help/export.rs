@@ -37,8 +37,7 @@ pub fn markdown(output_of: impl Fn(&str) -> Result<String>) -> Result<String> {
 }
 
 fn option_list(entry: &Entry) -> Vec<String> {
-    let described = entry.options.iter().filter(|(_, meaning)| !meaning.is_empty());
-    described.map(|(key, meaning)| format!("- `{key}`: {meaning}")).collect()
+    entry.described_options().map(|option| format!("- `{}`: {}", option.key, option.meaning)).collect()
 }
 
 /// A `.d.rhai` file, laid out as Rhai's `Definitions::single_file` does it. That cannot be used itself, since

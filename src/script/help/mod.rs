@@ -2,87 +2,11 @@
 
 mod entry;
 mod export;
+mod lookup;
+pub mod other_languages;
+mod topics;
 
-pub use entry::{Entry, TOPICS, built_in, import_of, stock, written_in};
+pub use entry::{Entry, OptionEntry, import_of, written_in};
 pub use export::{definitions, markdown};
-
-use crate::context::{Result, bail, words};
-use crate::report::text::wrapped;
-
-const WIDTH: usize = 79;
-
-/// Every function's signature, by topic.
-pub fn index() -> String {
-    let topics = TOPICS.iter().map(|topic| {
-        let signatures: Vec<String> =
-            topic.entries.iter().map(|entry| entry.signature().replace(' ', "\u{a0}")).collect();
-        format!("{}\n{}", topic.title, wrapped(&signatures.join("  "), "  ", WIDTH).replace('\u{a0}', " "))
-    });
-    topics.collect::<Vec<_>>().join("\n\n")
-}
-
-/// A function, or else a topic, or else the functions that mention a word. `own` are those that scripts have added.
-pub fn about(asked: &str, own: &[Entry]) -> Result<String> {
-    let asked = asked.trim().trim_end_matches("()");
-    let exact = named(asked, own);
-    let unqualified = || built_in().filter(|entry| entry.own_name() == asked).collect();
-    let topic = TOPICS.iter().find(|topic| {
-        [topic.title.as_str(), topic.title.trim_start_matches("std/")]
-            .iter()
-            .any(|title| title.eq_ignore_ascii_case(asked))
-    });
-    let entries: Vec<&Entry> = if exact.is_empty() && topic.is_none() { unqualified() } else { exact };
-    if !entries.is_empty() {
-        return Ok(entries.into_iter().map(in_full).collect::<Vec<_>>().join("\n\n"));
-    }
-    if let Some(topic) = topic {
-        let heading = [Some(&topic.title), topic.introduction.as_ref()].into_iter().flatten();
-        let lines = heading.map(|line| wrapped(line, "", WIDTH)).chain(topic.entries.iter().map(in_brief));
-        return Ok(lines.collect::<Vec<_>>().join("\n"));
-    }
-    let word = asked.to_lowercase();
-    let mentions = |entry: &&Entry| {
-        let meanings = entry.options.iter().map(|(_, meaning)| meaning);
-        word.len() > 2
-            && entry
-                .paragraphs
-                .iter()
-                .chain(meanings)
-                .chain([&entry.name])
-                .any(|text| text.to_lowercase().contains(&word))
-    };
-    let found: Vec<String> = own.iter().chain(built_in()).filter(mentions).map(in_brief).collect();
-    let near = words::nearest(asked, own.iter().chain(built_in()).map(Entry::own_name));
-    let near = super::diagnostics::habits::function(asked)
-        .map(|ours| format!("; {ours}."))
-        .or(near.map(|near| format!("; did you mean `{near}`?")));
-    let absent = format!("availab has no function `{}`{}", words::shorten(asked), near.as_deref().unwrap_or("."));
-    if found.is_empty() {
-        bail!("{}", absent.trim_end_matches('.'));
-    }
-    Ok(format!("{absent} These mention it:\n{}", found.join("\n")))
-}
-
-/// The functions of one name: a script's own and availab's, or else Rhai's.
-pub fn named<'a>(name: &str, own: &'a [Entry]) -> Vec<&'a Entry> {
-    let mut entries: Vec<&Entry> = own.iter().filter(|entry| entry.name == name).collect();
-    if entries.is_empty() || !name.contains("::") {
-        entries.extend(built_in().filter(|entry| entry.name == name));
-    }
-    if entries.is_empty() { stock().iter().filter(|entry| entry.name == name).collect() } else { entries }
-}
-
-fn in_brief(entry: &Entry) -> String {
-    let summary = entry.paragraphs.first().map_or("", |text| text.split_inclusive(". ").next().unwrap_or_default());
-    format!("  {}\n{}", entry.signature(), wrapped(summary.trim_end(), "      ", WIDTH))
-}
-
-fn in_full(entry: &Entry) -> String {
-    let described = || entry.options.iter().filter(|(_, meaning)| !meaning.is_empty());
-    let key_width = described().map(|(key, _)| key.len()).max().unwrap_or(0);
-    let mut lines = vec![entry.signature()];
-    lines.extend(entry.paragraphs.iter().map(|paragraph| wrapped(paragraph, "  ", WIDTH)));
-    lines.extend(described().map(|(key, meaning)| wrapped(meaning, &format!("    {key:key_width$}  "), WIDTH)));
-    lines.extend(entry.example.iter().map(|example| format!("  Example: {example}")));
-    lines.join("\n")
-}
+pub use lookup::{about, index, named};
+pub use topics::{TOPICS, built_in, options_of, stock};

@@ -5,7 +5,9 @@
 
 use std::any::TypeId;
 
-use rhai::{Array, Dynamic, Engine, INT, ImmutableString, Map, Module};
+use rhai::{
+    Array, Dynamic, Engine, FuncRegistration, INT, ImmutableString, Map, Module, NativeCallContext, RhaiFunc, Shared,
+};
 
 use crate::context::bail;
 use crate::script::argument::Arg;
@@ -41,7 +43,36 @@ pub fn replace(engine: &mut Engine) {
     });
 }
 
+/// Rhai's own would change a number in place, which would leave it the tag of a unit that it may no longer have.
+fn register_assignments(module: &mut Module) {
+    type Assignment = (&'static str, fn(f64, f64) -> f64);
+    let assignments: [Assignment; 6] = [
+        ("+=", |a, b| a + b),
+        ("-=", |a, b| a - b),
+        ("*=", |a, b| a * b),
+        ("/=", |a, b| a / b),
+        ("%=", |a, b| a % b),
+        ("**=", f64::powf),
+    ];
+    for ((symbol, apply), other) in
+        assignments.into_iter().flat_map(|assignment| NUMBER_TYPES.map(|other| (assignment, other)))
+    {
+        let func = Shared::new(move |_: Option<NativeCallContext>, operands: &mut [&mut Dynamic]| {
+            let [a, b] = [0, 1].map(|side| number(operands[side]).unwrap_or(f64::NAN));
+            *operands[0] = apply(a, b).into();
+            Ok(Dynamic::UNIT)
+        });
+        let function = RhaiFunc::Method { func, has_context: false, is_pure: false, is_volatile: true };
+        FuncRegistration::new(symbol).in_global_namespace().set_into_module_raw(
+            module,
+            [NUMBER_TYPES[1], other],
+            function,
+        );
+    }
+}
+
 pub fn register(module: &mut Module) {
+    register_assignments(module);
     let (int, float) = (NUMBER_TYPES[0], NUMBER_TYPES[1]);
     for types in [[int, float], [float, int], [float, float]] {
         register_raw(module, "**", &types, |_, operands| {

@@ -3,30 +3,20 @@
 use super::{Distribution, Equilibrium};
 use crate::context::Result;
 use crate::data::Object;
+use crate::stats::families::FAMILIES;
 use crate::stats::{Stream, describe};
 
 const INFINITY: f64 = f64::INFINITY;
+
+fn cases() -> impl Iterator<Item = Distribution> {
+    FAMILIES.iter().flat_map(|family| (family.cases)().unwrap())
+}
 
 fn ordinary() -> Vec<Distribution> {
     let distributions = || -> Result<Vec<Distribution>> {
         let blend =
             Distribution::mixture(&[0.3, 0.7], vec![Distribution::gamma(3.0, 1.0)?, Distribution::normal(9.0, 2.0)?])?;
         Ok(vec![
-            Distribution::exponential(3600.0)?,
-            Distribution::weibull(0.43, 1.7)?,
-            Distribution::weibull(7.0, 86_400.0)?,
-            Distribution::gamma(0.29, 312.0)?,
-            Distribution::gamma(150.0, 2.0)?,
-            Distribution::lognormal(-0.6, 1.5)?,
-            Distribution::normal(-3.0, 0.2)?,
-            Distribution::pareto(4.5, 300.0)?,
-            Distribution::gen_pareto(0.2, 20.0)?,
-            Distribution::gen_pareto(0.0, 1.0)?,
-            Distribution::gen_pareto(-0.75, 28.0)?,
-            Distribution::hyper_exp(&[0.125, 0.625, 0.25], &[125.0, 0.026, 0.99])?,
-            Distribution::inverse_gaussian(2.0, 0.5)?,
-            Distribution::inverse_gaussian(38.5, 19_000.0)?,
-            Distribution::uniform(-2.0, 5.0)?,
             Distribution::normal(2.1, 1.4)?.truncated(0.0, INFINITY)?,
             Distribution::normal(0.0, 1.0)?.truncated(40.0, 41.0)?,
             Distribution::normal(0.0, 1.0)?.truncated(-INFINITY, -9.0)?,
@@ -37,10 +27,9 @@ fn ordinary() -> Vec<Distribution> {
             Distribution::hyper_exp(&[0.5, 0.5], &[1.0, 10.0])?.residual(2.0)?,
             blend.truncated(2.0, 10.0)?,
             blend.residual(4.0)?,
-            blend,
         ])
     };
-    distributions().unwrap()
+    cases().filter(|case| !case.has_atoms()).chain(distributions().unwrap()).collect()
 }
 
 fn extreme() -> Vec<Distribution> {
@@ -64,13 +53,10 @@ fn with_atoms() -> Vec<Distribution> {
         vec![Distribution::constant(0.0).unwrap(), Distribution::exponential(2.0).unwrap()],
     )
     .unwrap();
-    vec![
-        Distribution::constant(4.0).unwrap(),
-        sample.truncated(3.0, 8.0).unwrap(),
-        sample.residual(3.0).unwrap(),
-        sample,
-        inflated,
-    ]
+    cases()
+        .filter(Distribution::has_atoms)
+        .chain([sample.truncated(3.0, 8.0).unwrap(), sample.residual(3.0).unwrap(), inflated])
+        .collect()
 }
 
 #[track_caller]

@@ -4,7 +4,7 @@ use super::Family;
 
 /// Bisects over the floats themselves, so that 1e-300 is found as precisely as 1, and takes
 /// Newton steps once the bracket is within a factor of two.
-pub(super) fn ln_sf<F: Family + ?Sized>(family: &F, target: f64) -> f64 {
+pub fn ln_sf<F: Family + ?Sized>(family: &F, target: f64) -> f64 {
     const MOST_NEWTON_STEPS: u32 = 12;
     let (bottom, top) = family.support();
     let (mut low, mut high) = (bottom.max(f64::MIN), top.min(f64::MAX));

@@ -1,24 +1,10 @@
-//! Probability distributions: one family per file, all behind [`Distribution`].
+//! A probability distribution, and what can be done with any of them. The families are in `families`.
 
 #[cfg(test)]
 mod battery;
 mod conditioned;
-mod constant;
-mod count;
-mod empirical;
 mod equilibrium;
-mod exponential;
-mod gamma;
-mod gen_pareto;
-mod hyper_exp;
-mod inverse_gaussian;
-mod invert;
-mod lognormal;
-mod mixture;
-mod normal;
-mod pareto;
-mod uniform;
-mod weibull;
+pub(super) mod invert;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -38,7 +24,7 @@ use crate::data::{self, Object, Record, Unit, Value, Vector, readable};
 ///
 /// The logarithm of the survival function is the primitive because it is precise in both tails:
 /// near the bottom it is minus the CDF, and near the top it does not underflow.
-trait Family: Debug + Send + Sync {
+pub trait Family: Debug + Send + Sync {
     fn name(&self) -> &'static str;
 
     /// Parameters that scale with the variable carry [`Unit::Seconds`].
@@ -110,7 +96,7 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    fn of(family: impl Family + 'static) -> Self {
+    pub(super) fn of(family: impl Family + 'static) -> Self {
         Self { support: family.support(), family: Arc::new(family), unit: Unit::Plain }
     }
 
@@ -192,7 +178,7 @@ impl Distribution {
     }
 
     /// The same with `low` included, which matters only at an atom.
-    fn ln_mass_from(&self, low: f64, high: f64) -> f64 {
+    pub(super) fn ln_mass_from(&self, low: f64, high: f64) -> f64 {
         self.ln_mass(if self.has_atoms() { low.next_down() } else { low }, high)
     }
 
@@ -248,7 +234,12 @@ impl Distribution {
 
     /// The distribution of `factor` times the variable.
     pub fn scaled(&self, factor: f64) -> Result<Self> {
-        self.family.scaled(positive("the factor that rescales a law", factor)?)
+        ensure!(
+            factor > 0.0 && factor.is_finite(),
+            "the factor that rescales a law must be positive and finite, not {}",
+            readable::exact(factor)
+        );
+        self.family.scaled(factor)
     }
 }
 
@@ -263,23 +254,4 @@ impl Object for Distribution {
     fn contents(&self) -> Value {
         Record::new().with("family", self.name()).with("params", self.params()).into()
     }
-}
-
-fn positive(name: &str, value: f64) -> Result<f64> {
-    ensure!(value > 0.0 && value.is_finite(), "{name} must be positive and finite, not {}", readable::exact(value));
-    Ok(value)
-}
-
-fn finite(name: &str, value: f64) -> Result<f64> {
-    ensure!(value.is_finite(), "{name} must be finite, not {value}");
-    Ok(value)
-}
-
-fn shape_and_scale(shape: f64, scale: f64) -> Record {
-    Record::new().with("shape", shape).with("scale", Value::seconds(scale))
-}
-
-/// The logarithm of a density that behaves like x^(shape − 1), at x = 0.
-fn ln_pdf_at_zero(shape: f64, scale: f64) -> f64 {
-    if shape == 1.0 { -scale.ln() } else { f64::INFINITY.copysign(1.0 - shape) }
 }

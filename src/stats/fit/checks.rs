@@ -2,7 +2,7 @@
 
 use super::{Fit, Fitter, Options, fit};
 use crate::data::{Durations, Object, Record, Unit, Value};
-use crate::stats::{Distribution, Stream};
+use crate::stats::{Distribution, Stream, families};
 
 fn truths() -> Vec<Distribution> {
     let distributions = [
@@ -16,7 +16,10 @@ fn truths() -> Vec<Distribution> {
         Distribution::inverse_gaussian(700.0, 900.0),
         Distribution::hyper_exp(&[0.6, 0.4], &[50.0, 2000.0]),
     ];
-    distributions.map(Result::unwrap).into()
+    let listed = distributions.map(Result::unwrap);
+    let fitted = families::FAMILIES.iter().filter(|family| family.fitter.is_some());
+    let others = fitted.filter(|family| listed.iter().all(|truth| truth.name() != family.name()));
+    listed.iter().cloned().chain(others.map(|family| (family.cases)().unwrap().remove(0))).collect()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +51,7 @@ fn observed(truth: &Distribution, seen: Seen, n: usize, stream: Stream) -> (Dura
 }
 
 fn fitted(truth: &Distribution, sample: &Durations, options: &Options) -> Fit {
-    fit(sample, Fitter::named(truth.name()).unwrap(), options)
+    fit(sample, families::fitter_named(truth.name()).unwrap(), options)
         .unwrap_or_else(|fault| panic!("{}, {options:?}: {fault}", truth.describe()))
 }
 
@@ -149,7 +152,7 @@ fn any_family_on_any_sample_gives_finite_numbers_or_a_reason() {
     for (index, truth) in truths().iter().chain(&wild).enumerate() {
         for (seen, n) in WAYS.into_iter().flat_map(|seen| [2, 3, 8, 60].map(|n| (seen, n))) {
             let (sample, options) = observed(truth, seen, n, Stream::new(4).child(index));
-            for fit in super::FITTERS.iter().filter_map(|fitter| fit(&sample, fitter, &options).ok()) {
+            for fit in families::fitters().filter_map(|fitter| fit(&sample, fitter, &options).ok()) {
                 let record = fit.record();
                 assert!(
                     ["params", "std_errors", "loglik"].iter().flat_map(|name| field(&record, name)).all(f64::is_finite),

@@ -120,7 +120,8 @@ fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
         .max_by(|a, b| a.value.total_cmp(&b.value));
     if best_unfinished > best.as_ref().unwrap_or(fewer).value + LEAST_GAIN {
         bail!(
-            "no finite estimate exists with {k} or more phases: the likelihood keeps rising as one phase's mean goes to zero or infinity (a share that ends at once, or never); try `phases: {}`",
+            "no finite estimate exists with {k} or more phases: the likelihood keeps rising as one phase's mean \
+             goes to zero or infinity (a share that ends at once, or never); try `phases: {}`",
             k - 1
         );
     }

@@ -3,25 +3,21 @@
 #[cfg(test)]
 mod checks;
 mod estimate;
-mod exponential;
-mod gamma;
-mod gen_pareto;
-mod hyper_exp;
+pub(super) mod exponential;
+pub(super) mod hyper_exp;
 mod in_equilibrium;
-mod inverse_gaussian;
-mod location_scale;
+pub(super) mod location_scale;
 mod newton;
-mod numeric;
-mod pareto;
+pub(super) mod numeric;
 mod phases;
 mod ranking;
 mod sample;
 
-use estimate::Estimate;
-use sample::Sample;
+pub use estimate::{Estimate, Range};
+pub use sample::Sample;
 
 use super::{DEFAULT_LEVEL, Distribution};
-use crate::context::{ErrorKind, Result, error, words};
+use crate::context::{ErrorKind, Result};
 use crate::data::{Durations, Record, Value};
 
 pub use ranking::fit_all;
@@ -30,50 +26,18 @@ pub use ranking::fit_all;
 #[derive(Debug)]
 pub struct Fitter {
     pub name: &'static str,
-    estimate: fn(&Sample, &Options) -> Result<Estimate>,
+    pub estimate: fn(&Sample, &Options) -> Result<Estimate>,
     /// From the numbers of its `params`, in order.
-    distribution: fn(&[f64]) -> Result<Distribution>,
+    pub from_numbers: fn(&[f64]) -> Result<Distribution>,
+    /// Whether `fit_all` tries it unasked. A new family must not be, since that would change users' results.
+    pub is_default: bool,
 }
 
-/// A family's place here also picks its colour in plots.
-pub static FITTERS: [Fitter; 9] = [
-    Fitter { name: "weibull", estimate: location_scale::weibull, distribution: |p| Distribution::weibull(p[0], p[1]) },
-    Fitter {
-        name: "lognormal",
-        estimate: location_scale::lognormal,
-        distribution: |p| Distribution::lognormal(p[0], p[1]),
-    },
-    Fitter { name: "gamma", estimate: gamma::estimate, distribution: |p| Distribution::gamma(p[0], p[1]) },
-    Fitter {
-        name: "hyper_exp",
-        estimate: hyper_exp::estimate,
-        distribution: |p| Distribution::hyper_exp(&p[..p.len() / 2], &p[p.len() / 2..]),
-    },
-    Fitter {
-        name: "gen_pareto",
-        estimate: gen_pareto::estimate,
-        distribution: |p| Distribution::gen_pareto(p[0], p[1]),
-    },
-    Fitter { name: "exponential", estimate: exponential::estimate, distribution: |p| Distribution::exponential(p[0]) },
-    Fitter {
-        name: "inverse_gaussian",
-        estimate: inverse_gaussian::estimate,
-        distribution: |p| Distribution::inverse_gaussian(p[0], p[1]),
-    },
-    Fitter { name: "pareto", estimate: pareto::estimate, distribution: |p| Distribution::pareto(p[0], p[1]) },
-    Fitter { name: "normal", estimate: location_scale::normal, distribution: |p| Distribution::normal(p[0], p[1]) },
-];
-
 impl Fitter {
-    pub fn named(name: &str) -> Result<&'static Self> {
-        let found = FITTERS.iter().find(|fitter| fitter.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| error!("{}", words::unknown("family", name, FITTERS.iter().map(|fitter| fitter.name))))
-    }
-
     fn fit(&self, sample: &Sample, options: &Options) -> Result<Fit> {
         let mut estimate = (self.estimate)(sample, options)?;
         if let Some(lengths) = &sample.in_equilibrium {
-            estimate = lengths.refit(&estimate, self.distribution)?;
+            estimate = lengths.refit(&estimate, self.from_numbers)?;
         }
         Ok(Fit { n: sample.size, level: options.level, estimate: estimate.in_unit(sample.unit) })
     }

@@ -25,7 +25,8 @@ pub fn fit_all(durations: &Durations, fitters: &[&Fitter], options: &Options) ->
     let zeros = sample.exact.iter().filter(|&&x| x == 0.0).count();
     if zeros > 0 && !failures.is_empty() {
         warn(format!(
-            "the sample has {}, so only the families that take zeros are ranked; pass `zeros: \"drop\"` or `resolution` to rank them all",
+            "the sample has {}, so only the families that take zeros are ranked; pass `zeros: \"drop\"` or \
+             `resolution` to rank them all",
             words::count(zeros, "zero")
         ));
     }

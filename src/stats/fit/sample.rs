@@ -63,7 +63,8 @@ impl Sample {
             );
             if options.drop_zeros && size < durations.len() {
                 warn(
-                    "dropping zeros from rounded values leaves out the shortest and biases the fit; `resolution` alone takes them",
+                    "dropping zeros from rounded values leaves out the shortest and biases the fit; `resolution` \
+                     alone takes them",
                 );
             }
             let cell = |tied: &[f64]| Cell {
@@ -133,7 +134,8 @@ impl Sample {
         let zeros = self.exact.iter().filter(|&&x| x == 0.0).count();
         ensure!(
             zeros == 0,
-            "the sample has {}, which this family cannot take; pass `zeros: \"drop\"`, or `resolution` if the values were rounded to a grid",
+            "the sample has {}, which this family cannot take; pass `zeros: \"drop\"`, or `resolution` if the \
+             values were rounded to a grid",
             words::count(zeros, "zero")
         );
         Ok(())

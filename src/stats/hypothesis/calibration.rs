@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::*;
 use crate::data::{Durations, Unit, Value, Vector};
 use crate::stats::fit::{Fitter, Options};
-use crate::stats::{Distribution, Stream};
+use crate::stats::{Distribution, Stream, families};
 
 fn p_value(record: &Record) -> f64 {
     let Some(Value::Number(p, _)) = record.get("p_value") else { panic!("{record:?}") };
@@ -117,7 +117,8 @@ fn tests_with_refits() {
         let xs = draw(distribution, 40, stream, 0).map(|x| resolution.map_or(x, |width| (x / width).round() * width));
         let options = Options { resolution, ..Options::default() };
         p_value(
-            &test_with_refits(&xs, Fitter::named(family).unwrap(), &options, statistic, 39, stream.child(1)).unwrap(),
+            &test_with_refits(&xs, families::fitter_named(family).unwrap(), &options, statistic, 39, stream.child(1))
+                .unwrap(),
         )
     };
     for (name, statistic) in Statistic::NAMES {

@@ -101,7 +101,8 @@ pub(super) fn warn_of_ties(sorted: &[f64], tested_size: usize) {
     let share = commonest.len() as f64 / sorted.len() as f64;
     if commonest.len() > 2 && share * (tested_size as f64).sqrt() > 0.2 {
         warn(format!(
-            "{} of the values equal {}; ties make a test of a continuous law reject too often. For rounded values use `gof_test` with `resolution`",
+            "{} of the values equal {}; ties make a test of a continuous law reject too often. For rounded values \
+             use `gof_test` with `resolution`",
             readable::share(share),
             readable::exact(commonest[0])
         ));

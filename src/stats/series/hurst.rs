@@ -29,7 +29,8 @@ fn estimates(series: &[f64]) -> Result<[f64; 5]> {
         ensure!(
             estimate.is_finite(),
             TooLittleData,
-            "the estimator {name} is undefined for this series: at some scale it does not vary, as when it is periodic or nearly constant"
+            "the estimator {name} is undefined for this series: at some scale it does not vary, as when it is \
+             periodic or nearly constant"
         );
     }
     Ok(estimates)
@@ -75,7 +76,8 @@ pub fn hurst(xs: &[f64]) -> Result<Record> {
     let estimates = estimates(&centred(xs, SHORTEST)?)?;
     if whittle::RANGE.iter().any(|end| (estimates[4] - end).abs() < 1e-5) {
         warn(
-            "Whittle's estimate is at the end of its range, so the series is not like fractional noise; it may have a trend or be a running total",
+            "Whittle's estimate is at the end of its range, so the series is not like fractional noise; it may have \
+             a trend or be a running total",
         );
     }
     Ok(record(estimates))

@@ -129,7 +129,8 @@ impl ProbeLog {
         let most_rows = rows.iter().copied().max().unwrap_or(0);
         if let Some((rare, _)) = resources.iter().zip(rows).find(|(_, rows)| 5 * rows < 3 * most_rows) {
             warn(format!(
-                "`{}` has far fewer samples than another resource, and counts as lost in between; if it was sampled less often, `resample` to its step",
+                "`{}` has far fewer samples than another resource, and counts as lost in between; if it was sampled \
+                 less often, `resample` to its step",
                 words::shorten(rare)
             ));
         }
@@ -168,7 +169,8 @@ impl ProbeLog {
         let widest = self.samples.iter().filter_map(ends).max_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0)));
         if let Some((first, last)) = widest.filter(|_| values > ALWAYS_ROOM.max(100.0 * samples as f64)) {
             bail!(
-                "{} run from {} to {}, so at a step of {} nearly all probes would be lost; look for a stray time, or give `from`, `to` or `step`",
+                "{} run from {} to {}, so at a step of {} nearly all probes would be lost; look for a stray time, \
+                 or give `from`, `to` or `step`",
                 words::count(samples, "sample"),
                 readable::instant(first),
                 readable::instant(last),
@@ -236,7 +238,8 @@ fn report_conflicts(hosts: &[Probes], found: &[Irregularities], step: f64, rule:
     );
     if rule.is_some() || 2 * conflicts > filled {
         return Err(error!(
-            "{what}; if the rows are of several hosts, name their column with `host`; if their times were rounded or repeat, give `duplicates`: \"mean\", \"first\", \"last\", \"min\" or \"max\""
+            "{what}; if the rows are of several hosts, name their column with `host`; if their times were rounded \
+             or repeat, give `duplicates`: \"mean\", \"first\", \"last\", \"min\" or \"max\""
         ));
     }
     warn(format!("{what}; each step has their mean, and the option `duplicates` chooses otherwise"));
@@ -252,12 +255,14 @@ fn report_silences(hosts: &[Probes], found: &[Irregularities], step: f64) {
     let shared = found.iter().map(|found| found.longest_silence).min().unwrap_or(0);
     if shared >= LONG {
         warn(format!(
-            "every host has a stretch of {} or more without rows, which counts as lost probes; if nothing was watching then, give `lost: \"unknown\"` to `eligibility`",
+            "every host has a stretch of {} or more without rows, which counts as lost probes; if nothing was \
+             watching then, give `lost: \"unknown\"` to `eligibility`",
             readable::duration(shared as f64 * step)
         ));
     } else if let Some(first) = sparse.first() {
         warn(format!(
-            "for {}, such as `{}`, over 40% of the steps of {} have no sample and count as lost probes; if they were sampled less often, give a longer `step`",
+            "for {}, such as `{}`, over 40% of the steps of {} have no sample and count as lost probes; if they \
+             were sampled less often, give a longer `step`",
             words::count(sparse.len(), "host"),
             words::shorten(first),
             readable::duration(step)

@@ -140,7 +140,9 @@ impl WorkLog {
         let count = |kind| gaps.iter().filter(lacks_tasks).filter(|gap| gap.kind == kind).count();
         if count(GapKind::Dispatch) + count(GapKind::Host) > 0 {
             warn(format!(
-                "the samples name no task, so a task that was only suspended cannot be told from a gap between two tasks: {} under {} counted as dispatch delay and were filled, and {} as the host being away; name the column with `task`",
+                "the samples name no task, so a task that was only suspended cannot be told from a gap between two \
+                 tasks: {} under {} counted as dispatch delay and were filled, and {} as the host being away; name \
+                 the column with `task`",
                 words::count(count(GapKind::Dispatch), "gap"),
                 readable::duration(dispatch),
                 words::count(count(GapKind::Host), "longer gap")
@@ -159,7 +161,8 @@ fn clean(host: &Text, samples: &[WorkSample], speed: Option<f64>, step: f64, cle
             let (gap, is_same_task) = (start - previous.time, sample.task.is_some() && sample.task == previous.task);
             if sample.time == previous.time || (gap < -step / 4.0 && sample.task != previous.task) {
                 bail!(
-                    "host `{}` has samples that overlap at {}, as if two tasks ran at once; if they are of two machines, name those in a `host` column",
+                    "host `{}` has samples that overlap at {}, as if two tasks ran at once; if they are of two \
+                     machines, name those in a `host` column",
                     words::shorten(host),
                     readable::instant(sample.time)
                 );
@@ -212,7 +215,8 @@ fn warn_of_break(mut uptimes: Vec<Interval>, gaps: &[Gap]) {
             |gap: &Gap| gap.kind == GapKind::Host && gap.start <= covered && gap.start + gap.length > covered;
         if uptime.start - covered > 6.0 * HOUR && gaps.iter().any(spans_it) {
             return warn(format!(
-                "no host has a sample from {} to {}, which counts as an outage; if nothing was measuring then, give the `campaigns`",
+                "no host has a sample from {} to {}, which counts as an outage; if nothing was measuring then, give \
+                 the `campaigns`",
                 readable::instant(covered),
                 readable::instant(uptime.start)
             ));

@@ -106,7 +106,8 @@ impl Json {
         }
         if let Some(inner) = inner_rows.filter(|_| !is_chosen && header.iter().filter(|name| known(name)).count() < 2) {
             bail!(
-                "{}: the rows seem to be inside each record; if so give `records: {inner:?}`, and if not, `records: \"\"`",
+                "{}: the rows seem to be inside each record; if so give `records: {inner:?}`, and if not, `records: \
+                 \"\"`",
                 json.name()
             );
         }
@@ -320,7 +321,8 @@ impl<R: Read> Read for Bounded<R> {
         if self.held.get() > LONGEST_LINE {
             let limit = LONGEST_LINE >> 20;
             return Err(io::Error::other(format!(
-                "a record, or a table laid out by column, is longer than the limit of {limit} MiB; save an object for each row"
+                "a record, or a table laid out by column, is longer than the limit of {limit} MiB; save an object \
+                 for each row"
             )));
         }
         Ok(length)

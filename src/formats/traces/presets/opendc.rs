@@ -65,7 +65,8 @@ fn write(trace: &Trace, path: &Path) -> Result<()> {
         ""
     };
     warn(format!(
-        "the layout \"opendc\" keeps only the share of hosts down at each time. OpenDC picks its victims anew for each row, so it will stop a host {2} times for the trace's {1} on {0}{closing}",
+        "the layout \"opendc\" keeps only the share of hosts down at each time. OpenDC picks its victims anew for \
+         each row, so it will stop a host {2} times for the trace's {1} on {0}{closing}",
         words::count(trace.hosts().len(), "host"),
         words::count(changes.len() / 2, "outage"),
         words::grouped(&stops.to_string())

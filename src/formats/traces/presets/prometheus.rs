@@ -175,7 +175,8 @@ impl Hosts {
                 series.labels.keys().chain(other.keys().filter(|label| !series.labels.contains_key(*label)));
             let differing = words::list(differing.filter(|label| other.get(*label) != series.labels.get(*label)));
             bail!(
-                "`{}` has several series at once, which differ in {differing}; choose one with the `only` option, combine them in the query, or add those labels to `host`",
+                "`{}` has several series at once, which differ in {differing}; choose one with the `only` option, \
+                 combine them in the query, or add those labels to `host`",
                 words::shorten(host)
             );
         }
@@ -198,7 +199,8 @@ fn read_probes(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
             && reply.iter().any(|series| !series.labels.contains_key(NAME))
         {
             warn(
-                "the series have no metric's name, so 1 was taken to mean up; `up: 1` confirms that, and `down: 1` reverses it",
+                "the series have no metric's name, so 1 was taken to mean up; `up: 1` confirms that, and `down: 1` \
+                 reverses it",
             );
         }
         for series in reply {

@@ -128,9 +128,9 @@ impl Survey {
             quiet > silence::NOTABLE_SHARE * (quiet + rest) && silence::usual_longest(quiet, ends).is_some();
         if is_unlikely || quiet > SURELY_LONG.max(3.0 * rest) {
             warn(format!(
-                "the window starts on {}, but no event ended until {} later, on {}. With `Start=`, or without `All_Time`, \
-                 sacctmgr also lists older events that were still open, and the nodes then seem to have been up since. \
-                 Give the start of the period that you asked for in `from`",
+                "the window starts on {}, but no event ended until {} later, on {}. With `Start=`, or without \
+                 `All_Time`, sacctmgr also lists older events that were still open, and the nodes then seem to have \
+                 been up since. Give the start of the period that you asked for in `from`",
                 readable::date(beginning),
                 readable::duration(quiet),
                 readable::date(first)

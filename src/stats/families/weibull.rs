@@ -1,11 +1,29 @@
 use rand::RngExt;
 use rand_distr::Exp1;
 
-use super::{Distribution, Family, ln_pdf_at_zero, positive, shape_and_scale};
+use super::Definition;
+use super::parameters::{ln_pdf_at_zero, positive, shape_and_scale};
 use crate::context::Result;
 use crate::data::Record;
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Fitter, location_scale};
 use crate::stats::special::weibull_relative_variance;
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "weibull(shape, scale)",
+    summary: "The Weibull law; a shape below 1 means a falling hazard.",
+    example: "weibull(0.5, days(2))",
+    build: |p| Distribution::weibull(p.number("shape")?, p.number("scale")?),
+    fitter: Some(Fitter {
+        name: "weibull",
+        estimate: location_scale::weibull,
+        from_numbers: |p| Distribution::weibull(p[0], p[1]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::weibull(0.43, 1.7)?, Distribution::weibull(7.0, 86_400.0)?]),
+};
 
 /// S(x) = exp(−(x / scale)^shape). The mean overflows below a shape of about 0.006.
 #[derive(Debug)]

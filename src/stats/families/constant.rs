@@ -1,7 +1,19 @@
-use super::{Distribution, Family, finite};
+use super::Definition;
+use super::parameters::finite;
 use crate::context::Result;
 use crate::data::{Record, Value};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "constant(value)",
+    summary: "The law that always gives one value.",
+    example: "constant(60)",
+    build: |p| Distribution::constant(p.number("value")?),
+    fitter: None,
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::constant(4.0)?]),
+};
 
 /// All mass on one value. Its `pdf` is that mass.
 #[derive(Debug)]

@@ -1,15 +1,104 @@
-//! With θ = shape / scale, the best shape for each θ has a closed form (Grimshaw, 1993). Scanning that
-//! profile finds the local maxima; there is no global one, as the likelihood is unbounded below shape −1.
-
-use super::estimate::{Estimate, Range};
-use super::{Options, Sample, numeric};
+use super::Definition;
+use super::parameters::{finite, positive, shape_and_scale};
 use crate::context::{Result, bail, ensure, interrupt, warn};
+use crate::data::Record;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Estimate, Fitter, Options, Range, Sample, numeric};
 use crate::stats::{Distribution, describe, reduce};
+
+pub const FAMILY: Definition = Definition {
+    signature: "gen_pareto(shape, scale)",
+    summary: "The generalized Pareto law from 0: bounded, exponential or heavy-tailed as the shape is below, at or above \
+         0.",
+    example: "gen_pareto(0.3, 20)",
+    build: |p| Distribution::gen_pareto(p.number("shape")?, p.number("scale")?),
+    fitter: Some(Fitter {
+        name: "gen_pareto",
+        estimate,
+        from_numbers: |p| Distribution::gen_pareto(p[0], p[1]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || {
+        Ok(vec![
+            Distribution::gen_pareto(0.2, 20.0)?,
+            Distribution::gen_pareto(0.0, 1.0)?,
+            Distribution::gen_pareto(-0.75, 28.0)?,
+        ])
+    },
+};
+
+/// S(x) = (1 + shape x / scale)^(−1 / shape), which at shape 0 is the exponential. A negative shape
+/// ends the support at −scale / shape.
+#[derive(Debug)]
+struct GenPareto {
+    shape: f64,
+    scale: f64,
+}
+
+/// Below this, shape × x could lose digits to underflow, and the distribution is exponential in every digit.
+const NEGLIGIBLE_SHAPE: f64 = 1e-100;
+
+impl Distribution {
+    pub fn gen_pareto(shape: f64, scale: f64) -> Result<Self> {
+        Ok(Self::of(GenPareto { shape: finite("shape", shape)?, scale: positive("scale", scale)? }))
+    }
+}
+
+impl Family for GenPareto {
+    fn name(&self) -> &'static str {
+        "gen_pareto"
+    }
+
+    fn params(&self) -> Record {
+        shape_and_scale(self.shape, self.scale)
+    }
+
+    fn support(&self) -> (f64, f64) {
+        (0.0, if self.shape < 0.0 { -self.scale / self.shape } else { f64::INFINITY })
+    }
+
+    fn ln_pdf(&self, x: f64) -> f64 {
+        (if self.shape == -1.0 { 0.0 } else { (1.0 + self.shape) * self.ln_sf(x) }) - self.scale.ln()
+    }
+
+    fn ln_sf(&self, x: f64) -> f64 {
+        let z = x / self.scale;
+        if self.shape.abs() < NEGLIGIBLE_SHAPE { -z } else { -(self.shape * z).max(-1.0).ln_1p() / self.shape }
+    }
+
+    fn hazard(&self, x: f64) -> f64 {
+        1.0 / (self.scale + self.shape * x).max(0.0)
+    }
+
+    fn at_ln_sf(&self, target: f64) -> f64 {
+        self.scale
+            * if self.shape.abs() < NEGLIGIBLE_SHAPE { -target } else { (-self.shape * target).exp_m1() / self.shape }
+    }
+
+    fn mean(&self) -> f64 {
+        if self.shape < 1.0 { self.scale / (1.0 - self.shape) } else { f64::INFINITY }
+    }
+
+    fn variance(&self) -> f64 {
+        if self.shape < 0.5 { self.mean().powi(2) / (1.0 - 2.0 * self.shape) } else { f64::INFINITY }
+    }
+
+    fn scaled(&self, factor: f64) -> Result<Distribution> {
+        Distribution::gen_pareto(self.shape, self.scale * factor)
+    }
+
+    fn residual(&self, age: f64) -> Option<Result<Distribution>> {
+        Some(Distribution::gen_pareto(self.shape, self.scale + self.shape * age))
+    }
+}
 
 /// A value, how many values it stands for, and whether they ended.
 type Weighted = (f64, f64, bool);
 
-pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
+/// With θ = shape / scale, the best shape for each θ has a closed form (Grimshaw, 1993). Scanning that
+/// profile finds the local maxima; there is no global one, as the likelihood is unbounded below shape −1.
+fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     const ENOUGH_FOR_A_SCAN: usize = 2000;
     sample.require_not_negative()?;
     sample.require_spread()?;
@@ -28,7 +117,8 @@ pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     let start = start.or((!sample.cells.is_empty()).then(|| (-1.0, sample.exposure() / sample.ended())));
     let Some((reach, rough_scale)) = start else {
         bail!(
-            "no finite estimate exists: the likelihood has no peak, and is unbounded as the shape falls below −1 or, with zeros, as the scale shrinks"
+            "no finite estimate exists: the likelihood has no peak, and is unbounded as the shape falls below −1 \
+             or, with zeros, as the scale shrinks"
         );
     };
 

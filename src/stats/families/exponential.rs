@@ -1,10 +1,28 @@
 use rand::RngExt;
 use rand_distr::Exp1;
 
-use super::{Distribution, Family, positive};
+use super::Definition;
+use super::parameters::positive;
 use crate::context::Result;
 use crate::data::{Record, Value};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Fitter, exponential};
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "exponential(mean)",
+    summary: "The exponential law.",
+    example: "exponential(hours(2))",
+    build: |p| Distribution::exponential(p.number("mean")?),
+    fitter: Some(Fitter {
+        name: "exponential",
+        estimate: exponential::estimate,
+        from_numbers: |p| Distribution::exponential(p[0]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::exponential(3600.0)?]),
+};
 
 /// S(x) = exp(−x / mean).
 #[derive(Debug)]

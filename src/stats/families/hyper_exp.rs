@@ -1,11 +1,28 @@
 use rand::RngExt;
 use rand_distr::Exp1;
 
+use super::Definition;
 use super::mixture::Mixture;
-use super::{Distribution, Family};
 use crate::context::Result;
 use crate::data::{Record, Unit, Vector};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Fitter, hyper_exp};
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "hyper_exp(weights, means)",
+    summary: "A mixture of exponentials; its `params` list them by rising mean.",
+    example: "hyper_exp([0.8, 0.2], [minutes(2), hours(9)])",
+    build: |p| Distribution::hyper_exp(&p.numbers("weights")?, &p.numbers("means")?),
+    fitter: Some(Fitter {
+        name: "hyper_exp",
+        estimate: hyper_exp::estimate,
+        from_numbers: |p| Distribution::hyper_exp(&p[..p.len() / 2], &p[p.len() / 2..]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::hyper_exp(&[0.125, 0.625, 0.25], &[125.0, 0.026, 0.99])?]),
+};
 
 /// A mixture of exponentials, kept in order of rising mean.
 #[derive(Debug)]

@@ -1,11 +1,29 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::{Distribution, Family, finite, positive};
+use super::Definition;
+use super::parameters::{finite, positive};
 use crate::context::Result;
 use crate::data::{Record, Value};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Fitter, location_scale};
 use crate::stats::special::{normal_at_ln_sf, normal_hazard, normal_ln_pdf, normal_ln_sf};
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "normal(mu, sigma)",
+    summary: "The normal law.",
+    example: "normal(10, 2)",
+    build: |p| Distribution::normal(p.number("mu")?, p.number("sigma")?),
+    fitter: Some(Fitter {
+        name: "normal",
+        estimate: location_scale::normal,
+        from_numbers: |p| Distribution::normal(p[0], p[1]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::normal(-3.0, 0.2)?]),
+};
 
 /// f(x) ∝ exp(−z² / 2) with z = (x − mu) / sigma. The CDF underflows below z = −38.
 #[derive(Debug)]

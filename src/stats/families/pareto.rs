@@ -1,10 +1,88 @@
-use super::estimate::{Estimate, Range};
-use super::{Options, Sample, numeric};
+use super::Definition;
+use super::parameters::{positive, shape_and_scale};
 use crate::context::{Result, ensure, interrupt};
+use crate::data::Record;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Estimate, Fitter, Options, Range, Sample, numeric};
 use crate::stats::{Distribution, describe, reduce};
 
+pub const FAMILY: Definition = Definition {
+    signature: "pareto(shape, scale)",
+    summary: "The Pareto law of type I, whose least value is `scale`.",
+    example: "pareto(2.5, 300)",
+    build: |p| Distribution::pareto(p.number("shape")?, p.number("scale")?),
+    fitter: Some(Fitter {
+        name: "pareto",
+        estimate,
+        from_numbers: |p| Distribution::pareto(p[0], p[1]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::pareto(4.5, 300.0)?]),
+};
+
+/// Type I: S(x) = (scale / x)^shape from `scale` on.
+#[derive(Debug)]
+struct Pareto {
+    shape: f64,
+    scale: f64,
+}
+
+impl Distribution {
+    pub fn pareto(shape: f64, scale: f64) -> Result<Self> {
+        Ok(Self::of(Pareto { shape: positive("shape", shape)?, scale: positive("scale", scale)? }))
+    }
+}
+
+impl Family for Pareto {
+    fn name(&self) -> &'static str {
+        "pareto"
+    }
+
+    fn params(&self) -> Record {
+        shape_and_scale(self.shape, self.scale)
+    }
+
+    fn support(&self) -> (f64, f64) {
+        (self.scale, f64::INFINITY)
+    }
+
+    fn ln_pdf(&self, x: f64) -> f64 {
+        self.ln_sf(x) + self.shape.ln() - x.ln()
+    }
+
+    fn ln_sf(&self, x: f64) -> f64 {
+        let excess = (x - self.scale) / self.scale;
+        -self.shape * if excess.is_finite() { excess.ln_1p() } else { x.ln() - self.scale.ln() }
+    }
+
+    fn hazard(&self, x: f64) -> f64 {
+        self.shape / x
+    }
+
+    fn at_ln_sf(&self, target: f64) -> f64 {
+        self.scale * (-target / self.shape).exp()
+    }
+
+    fn mean(&self) -> f64 {
+        if self.shape > 1.0 { self.scale * self.shape / (self.shape - 1.0) } else { f64::INFINITY }
+    }
+
+    fn variance(&self) -> f64 {
+        if self.shape > 2.0 { self.mean().powi(2) / (self.shape * (self.shape - 2.0)) } else { f64::INFINITY }
+    }
+
+    fn scaled(&self, factor: f64) -> Result<Distribution> {
+        Distribution::pareto(self.shape, self.scale * factor)
+    }
+
+    fn residual(&self, age: f64) -> Option<Result<Distribution>> {
+        (age >= self.scale).then(|| Distribution::gen_pareto(1.0 / self.shape, age / self.shape))
+    }
+}
+
 /// The scale is the least complete value, and the shape follows from it in closed form.
-pub fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
+fn estimate(sample: &Sample, _: &Options) -> Result<Estimate> {
     sample.require_positive()?;
     if !sample.cells.is_empty() {
         return of_rounded(sample);

@@ -1,11 +1,29 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::{Distribution, Family, finite, positive};
+use super::Definition;
+use super::parameters::{finite, positive};
 use crate::context::Result;
 use crate::data::Record;
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::fit::{Fitter, location_scale};
 use crate::stats::special::{normal_at_ln_sf, normal_hazard, normal_ln_pdf, normal_ln_sf};
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "lognormal(mu, sigma)",
+    summary: "The law whose natural logarithm is normal with mean mu and standard deviation sigma.",
+    example: "lognormal(ln(600), 1.5)",
+    build: |p| Distribution::lognormal(p.number("mu")?, p.number("sigma")?),
+    fitter: Some(Fitter {
+        name: "lognormal",
+        estimate: location_scale::lognormal,
+        from_numbers: |p| Distribution::lognormal(p[0], p[1]),
+        is_default: true,
+    }),
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::lognormal(-0.6, 1.5)?]),
+};
 
 /// ln X is normal with mean `mu` and standard deviation `sigma`.
 #[derive(Debug)]

@@ -1,9 +1,22 @@
 use rand::RngExt;
 
-use super::{Distribution, Family};
+use super::Definition;
 use crate::context::{Result, ensure, error};
 use crate::data::{Object, Record, Unit, Value, readable};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "count_law(p1, p2, tail)",
+    summary: "A law of whole numbers: 1 and 2 with the chances given, and otherwise 3 plus a rounded draw from `tail`. \
+         Its `pdf` is the chance of exactly x.",
+    example: "count_law(0.17, 0.08, gen_pareto(0.33, 20.82)).mean()",
+    build: |p| Distribution::count(p.number("p1")?, p.number("p2")?, p.distribution_or_number("tail")?),
+    fitter: None,
+    // The battery would rescale it, which it refuses.
+    #[cfg(test)]
+    cases: || Ok(Vec::new()),
+};
 
 /// Whole numbers from 1: 1 and 2 have chances of their own, and the rest are 3 plus a draw from `tail`,
 /// rounded to the nearest (Minh and Pierre, section 5.2). Its `pdf` is the mass.

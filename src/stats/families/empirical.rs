@@ -1,9 +1,23 @@
 use rand::RngExt;
 
-use super::{Distribution, Family};
+use super::Definition;
 use crate::context::Result;
 use crate::data::{Record, Unit, Vector};
-use crate::stats::{Rng, describe};
+use crate::stats::distributions::Family;
+use crate::stats::{Distribution, Rng, describe};
+
+pub const FAMILY: Definition = Definition {
+    signature: "empirical(values)",
+    summary: "The law that gives each value of a sample the same chance.",
+    example: "empirical([3, 8, 8, 20])",
+    build: |p| {
+        let values = p.sample("values")?;
+        Ok(Distribution::empirical(&values)?.with_unit(values.unit))
+    },
+    fitter: None,
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::empirical(&[8.0, 3.0, 20.0, 8.0, 0.0])?]),
+};
 
 /// Equal mass on each value of a sample. Its `pdf` is the mass at a value, and its quantiles are values.
 #[derive(Debug)]

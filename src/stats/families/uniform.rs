@@ -1,9 +1,21 @@
 use rand::RngExt;
 
-use super::{Distribution, Family, finite};
+use super::Definition;
+use super::parameters::finite;
 use crate::context::{Result, ensure};
 use crate::data::{Record, Value};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "uniform(low, high)",
+    summary: "The uniform law.",
+    example: "uniform(0, 10)",
+    build: |p| Distribution::uniform(p.number("low")?, p.number("high")?),
+    fitter: None,
+    #[cfg(test)]
+    cases: || Ok(vec![Distribution::uniform(-2.0, 5.0)?]),
+};
 
 #[derive(Debug)]
 struct Uniform {

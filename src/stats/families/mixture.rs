@@ -1,11 +1,27 @@
 use rand::RngExt;
 use rand_distr::weighted::WeightedIndex;
 
-use super::{Distribution, Family};
+use super::Definition;
 use crate::context::{Result, ensure, error, warn, words};
 use crate::data::{Record, Value, Vector, readable};
-use crate::stats::Rng;
+use crate::stats::distributions::Family;
 use crate::stats::special::ln_sum_exp;
+use crate::stats::{Distribution, Rng};
+
+pub const FAMILY: Definition = Definition {
+    signature: "mixture(weights, laws)",
+    summary: "Draws from one of several laws, chosen by weight.",
+    example: "mixture([0.1, 0.9], [constant(0), weibull(0.5, 60)])",
+    build: |p| Distribution::mixture(&p.numbers("weights")?, p.distributions("laws")?),
+    fitter: None,
+    #[cfg(test)]
+    cases: || {
+        Ok(vec![Distribution::mixture(
+            &[0.3, 0.7],
+            vec![Distribution::gamma(3.0, 1.0)?, Distribution::normal(9.0, 2.0)?],
+        )?])
+    },
+};
 
 /// Each draw comes from one of several distributions, chosen by weight.
 #[derive(Debug)]
