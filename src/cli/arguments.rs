@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::collect::{MeasureArguments, MonitorArguments};
-use super::manual::DocArguments;
+use super::common::{Common, setting};
 use super::repeat::{DiffArguments, VerifyArguments};
-use super::sweep::{self, SweepArguments};
+use super::sweep::SweepArguments;
 use super::traces::{AnalyzeArguments, ConvertArguments};
+use crate::study::sweep;
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
 #[derive(Debug, Parser)]
@@ -40,32 +41,6 @@ impl Arguments {
     }
 }
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Common options")]
-pub struct Common {
-    /// The seed of every random draw [default: 1]
-    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
-    pub seed: Option<u64>,
-    /// How many threads to use, which changes no result [default: all cores, or those that Slurm granted]
-    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// The folder for the report and results [default: a new one under runs/]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Also write each table as LaTeX and each figure as PDF, in the run's folder
-    #[arg(long, global = true)]
-    pub paper: bool,
-    /// Print only warnings, errors and the final result
-    #[arg(long, short, global = true)]
-    pub quiet: bool,
-}
-
-impl Common {
-    pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or(1)
-    }
-}
-
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Write a report on a failure trace
@@ -93,13 +68,13 @@ pub enum Command {
     },
     /// Run a study over a grid of parameters, and gather one table of results
     Sweep(SweepArguments),
-    #[command(name = sweep::worker::COMMAND, hide = true)]
+    #[command(name = sweep::RUN_COMMAND, hide = true)]
     SweepRun,
-    #[command(name = sweep::array::COMMAND, hide = true)]
+    #[command(name = sweep::TASK_COMMAND, hide = true)]
     SweepTask { submission: PathBuf },
-    /// Repeat a run, and say whether it still gives the same results
+    /// Repeat a run or a sweep, and say whether it still gives the same results
     Verify(VerifyArguments),
-    /// Show what changed between two runs
+    /// Show what changed between two runs, or two sweeps
     Diff(DiffArguments),
     /// Print the value of some Rhai code
     Eval {
@@ -126,7 +101,15 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn setting(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
-    Ok((name.trim().into(), value.into()))
+#[derive(Debug, Args)]
+#[group(multiple = false)]
+pub struct DocArguments {
+    /// A function, a topic, a module such as std/policies, or a word to search for
+    pub name: Option<String>,
+    /// Print the whole reference as Markdown, with the output of each example
+    #[arg(long)]
+    pub markdown: bool,
+    /// Print a .d.rhai file for editors
+    #[arg(long)]
+    pub definitions: bool,
 }

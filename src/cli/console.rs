@@ -1,8 +1,10 @@
 //! Results go to standard output; warnings and errors to standard error.
 
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::LazyLock;
+
+use indicatif::MultiProgress;
 
 use super::reader_flags::as_flags;
 use crate::context::{Error, Result, error, words};
@@ -10,7 +12,10 @@ use crate::data::{Unit, Value, readable};
 use crate::report::plot::Figure;
 use crate::report::text::{self, Screen};
 use crate::report::{Claim, Event, Report, Shown};
-use crate::script::{Session, Setup};
+use crate::script::Workbench;
+
+/// The progress bars, which are taken off the screen while anything is printed.
+pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// How much of what a script says is printed as it happens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,12 +28,11 @@ pub enum Console {
     /// Warnings, worded for flags; the findings come at the end.
     Findings,
     Warnings,
-    Silent,
 }
 
 impl Console {
-    pub fn session(self, seed: u64, settings: BTreeMap<String, String>) -> Session {
-        Session::new(Setup { seed, settings, observer: Box::new(move |event| self.event(event)) })
+    pub fn listen_to(self, bench: &mut Workbench) {
+        bench.on_event(move |event| self.event(event));
     }
 
     pub fn event(self, event: &Event) {
@@ -40,7 +44,6 @@ impl Console {
             screen => text::event(event, screen),
         };
         match (self, event) {
-            (Self::Silent, _) => {}
             (Self::Findings, Event::Warning(message)) => {
                 warning(&as_flags(message.trim_start_matches("read_trace: ").trim_start_matches("write_trace: ")))
             }
@@ -79,7 +82,7 @@ pub fn within_line(text: &str) -> String {
 
 /// A reader that has gone, as `head` does, is no fault.
 pub fn line(text: &str) -> Result<()> {
-    match super::progress::suspended(|| writeln!(io::stdout(), "{text}")) {
+    match BARS.suspend(|| writeln!(io::stdout(), "{text}")) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(error!("cannot write to standard output: {cause}"))
         }
@@ -89,7 +92,7 @@ pub fn line(text: &str) -> Result<()> {
 
 pub fn aside(text: &str) {
     // There is nowhere left to report that standard error is closed.
-    super::progress::suspended(|| writeln!(io::stderr(), "{text}")).ok();
+    BARS.suspend(|| writeln!(io::stderr(), "{text}")).ok();
 }
 
 pub fn warning(message: &str) {
@@ -121,6 +124,14 @@ pub fn answer(answer: Value) -> Result<()> {
         _ if answer.as_object::<Figure>().is_some() && screen().height.is_some() => value(answer)
             .and_then(|()| line(":open shows the full figure, and write_figure(ans, \"name.pdf\") saves it.")),
         _ => value(answer),
+    }
+}
+
+/// For output that programs read, in which a time stays a number of seconds.
+pub fn unitless(value: Value) -> Value {
+    match value {
+        Value::Number(x, unit) if unit != Unit::Integer => x.into(),
+        other => other,
     }
 }
 

@@ -2,32 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
-use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, DocArguments};
 use super::console;
 use crate::context::{Error, Result, ensure, error, words};
 use crate::data::Value;
-use crate::formats::write_bytes;
+use crate::formats::{drafts, write_bytes};
 use crate::report::text::{self, Screen};
 use crate::report::{Event, Shown};
 use crate::script::embedded::{EXAMPLES, STUDIES};
-use crate::script::{Script, Session, Setup, help};
-
-#[derive(Debug, Args)]
-#[group(multiple = false)]
-pub struct DocArguments {
-    /// A function, a topic, a module such as std/policies, or a word to search for
-    name: Option<String>,
-    /// Print the whole reference as Markdown, with the output of each example
-    #[arg(long)]
-    markdown: bool,
-    /// Print a .d.rhai file for editors
-    #[arg(long)]
-    definitions: bool,
-}
+use crate::script::{Workbench, help};
 
 pub fn doc(arguments: &DocArguments) -> Result<()> {
     console::line(&match &arguments.name {
@@ -40,20 +27,16 @@ pub fn doc(arguments: &DocArguments) -> Result<()> {
 
 /// Examples read and write files, so they run in a folder of their own.
 fn reference() -> Result<String> {
-    let cannot_use = |cause| Error::io("work in", &std::env::temp_dir(), &cause);
-    let (start, scratch) = (std::env::current_dir().map_err(cannot_use)?, tempfile::tempdir().map_err(cannot_use)?);
+    let scratch = drafts::scratch_folder()?;
     write_examples(&scratch.path().join("examples"))?;
-    std::env::set_current_dir(scratch.path()).map_err(cannot_use)?;
-    let page = help::markdown(output_of);
-    std::env::set_current_dir(start).map_err(cannot_use).and(page)
+    help::markdown(|example| output_of(example, scratch.path()))
 }
 
-fn output_of(example: &str) -> Result<String> {
+fn output_of(example: &str, folder: &Path) -> Result<String> {
     let (teller, heard) = std::sync::mpsc::channel();
-    let observer = Box::new(move |event: &Event| drop(teller.send(event.clone())));
-    let mut session = Session::new(Setup { seed: 1, settings: Default::default(), observer });
-    let value =
-        session.run(&Script::inline("<example>", example)).map_err(|failure| error!("{}", failure.message()))?;
+    let mut bench =
+        Workbench::builder().folder(folder).on_event(move |event| drop(teller.send(event.clone()))).build()?;
+    let value = console::unitless(bench.eval(example)?);
     let mut events: Vec<Event> = heard.try_iter().collect();
     events.extend((!matches!(value, Value::Missing)).then(|| Event::Show(Shown::bare(value))));
     Ok(events.iter().filter_map(|event| text::logged(event, Screen::plain(100))).collect::<Vec<_>>().join("\n"))
@@ -112,7 +95,7 @@ pub fn completions(shell: Shell) -> Result<()> {
 }
 
 /// The help of `run`: its flags and the built-in studies, or one study's parameters.
-pub fn run_help(study: Option<&str>) -> Result<()> {
+pub fn run_help(bench: &Workbench, study: Option<&str>) -> Result<()> {
     let width = console::screen().width.min(110);
     let Some(study) = study else {
         let mut command = Arguments::command();
@@ -120,7 +103,7 @@ pub fn run_help(study: Option<&str>) -> Result<()> {
         let flags = command.find_subcommand_mut("run").map(|run| run.render_help().to_string()).unwrap_or_default();
         let introduced = |name| {
             Ok(text::wrapped(
-                Script::study(name)?.introduction().split_inclusive(". ").next().unwrap_or_default().trim_end(),
+                bench.study(name)?.introduction().split_inclusive(". ").next().unwrap_or_default().trim_end(),
                 &format!("  {name:11}"),
                 width,
             ))
@@ -128,7 +111,7 @@ pub fn run_help(study: Option<&str>) -> Result<()> {
         let studies = STUDIES.names().map(introduced).collect::<Result<Vec<_>>>()?;
         return console::line(&format!("{flags}\nBuilt-in studies:\n{}", studies.join("\n")));
     };
-    let script = Script::study(study)?;
+    let script = bench.study(study)?;
     let parameters = script.parameters();
     let listed = parameters.declared.iter().map(|parameter| {
         let assignment = text::safe(&format!("  {} = {}", parameter.name, parameter.default));

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod collect;
+mod common;
 mod console;
 mod manual;
 mod progress;
@@ -13,89 +14,83 @@ mod sweep;
 mod traces;
 mod watch;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
+use common::Common;
 use console::Console;
 use repl::Repl;
 
-use crate::context::{ErrorKind, Result, error, interrupt};
-use crate::script::{STACK_SIZE, Script};
+use crate::context::{Error, ErrorKind, Result, error, panics};
+use crate::script::Workbench;
+use crate::study::sweep::granted_cpus;
 
 /// Runs the `availab` command with this process's arguments.
 ///
-/// The exit status is 0, 1 for a fault in a script or its input, 2 for wrong usage, or 130 after Ctrl-C.
+/// The exit status is 0, 1 for a fault in a script or its input, 2 for wrong usage, or 130 after Ctrl-C. Unlike a
+/// [`Workbench`], this takes the process over: it prints, handles Ctrl-C, and wraps the panic hook.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::read();
-    let outcome = prepare(&arguments).and_then(|()| {
-        let worker = std::thread::Builder::new().stack_size(4 * STACK_SIZE).spawn(move || execute(arguments));
-        worker
-            .map_err(|cause| error!("cannot start a thread: {cause}"))?
-            .join()
-            .unwrap_or_else(|_| Err(error!("availab met an internal error, shown above; please report it").into()))
-    });
-    crate::formats::forget_piped_input();
-    let Err(fault) = outcome else { return ExitCode::SUCCESS };
-    let status = match fault.kind() {
+    let Arguments { common, command } = Arguments::read();
+    let work = AssertUnwindSafe(|| execute(prepare(&common)?, command, common));
+    let Err(fault) = catch_unwind(work).unwrap_or_else(|_| Err(Error::after_panic())) else { return ExitCode::SUCCESS };
+    console::failure(&fault);
+    ExitCode::from(match fault.kind() {
         ErrorKind::Cancelled => 130,
         _ if fault.is_wrong_usage() => 2,
         _ => 1,
-    };
-    console::failure(&fault);
-    ExitCode::from(status)
+    })
 }
 
-fn prepare(arguments: &Arguments) -> Result<()> {
-    let granted = || Some(sweep::slurm::granted_cpus()?.min(std::thread::available_parallelism().ok()?.get()));
-    let threads = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.common.threads.map(usize::from).or_else(granted).unwrap_or(0))
-        .stack_size(STACK_SIZE);
-    threads.build_global().map_err(|cause| error!("cannot start the threads: {cause}"))?;
+fn prepare(common: &Common) -> Result<Workbench> {
+    let granted = || Some(granted_cpus()?.min(std::thread::available_parallelism().ok()?.get()));
+    let threads = common.threads.map(usize::from).or_else(granted).unwrap_or(0);
+    let builder = Workbench::builder().seed(common.seed.unwrap_or(1)).threads(threads);
+    let bench = if common.quiet { builder } else { builder.meters(progress::bars()) }.build()?;
+
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !crate::context::panics::is_expected() {
+        if !panics::is_expected() {
             report(panic)
         }
     }));
     // A second Ctrl-C ends work that is not polling for the first.
-    let on_interrupt = || {
-        if interrupt::request() {
-            crate::formats::forget_piped_input();
+    let (canceller, clean_up) = (bench.canceller(), bench.clean_up());
+    let on_interrupt = move || {
+        if canceller.is_set() {
+            clean_up();
             std::process::exit(130);
         }
+        canceller.cancel();
     };
-    ctrlc::set_handler(on_interrupt).map_err(|cause| error!("cannot listen for Ctrl-C: {cause}"))?;
-    if !arguments.common.quiet {
-        progress::draw_on_terminal();
-    }
-    Ok(())
+    ctrlc::set_handler(on_interrupt).map_err(|cause| error!(System, "cannot listen for Ctrl-C: {cause}"))?;
+    Ok(bench)
 }
 
-fn execute(Arguments { common, command }: Arguments) -> Result<()> {
+fn execute(mut bench: Workbench, command: Option<Command>, common: Common) -> Result<()> {
+    let Some(command) = command else { return Repl::new(bench).run() };
     match command {
-        None => Repl::new(common.seed()).run(),
-        Some(Command::Eval { code, json }) => study::evaluate(&code, json, &common),
-        Some(Command::Sweep(arguments)) => sweep::run(&arguments, &common),
-        Some(Command::SweepRun) => sweep::worker::serve(),
-        Some(Command::SweepTask { submission }) => Ok(sweep::array::serve(&submission)?),
-        Some(Command::Verify(arguments)) => repeat::verify(&arguments, &common),
-        Some(Command::Diff(arguments)) => Ok(repeat::diff(&arguments)?),
-        Some(Command::Run { study: Some(study), settings, interactive, watch, help: false }) => {
-            let script = Script::study(&study)?;
+        Command::Eval { code, json } => study::evaluate(&mut bench, &code, json, &common),
+        Command::Sweep(arguments) => sweep::run(&bench, arguments, &common),
+        Command::SweepRun => sweep::serve_run(&bench),
+        Command::SweepTask { submission } => bench.serve_sweep_task(&submission, &progress::listener(false)),
+        Command::Verify(arguments) => repeat::verify(&bench, &arguments, &common),
+        Command::Diff(arguments) => repeat::diff(&bench, &arguments),
+        Command::Run { study: Some(study), settings, interactive, watch, help: false } => {
+            let script = bench.study(&study)?;
             if watch {
-                return watch::run(script, &settings, common);
+                return watch::run(&mut bench, script, &settings, common);
             }
-            let (session, outcome) = study::attempt(&script, study::typed(&settings), Console::Study, &common);
-            let page = outcome?;
-            if interactive { Repl::after(&script, session, common.seed(), settings, page).run() } else { Ok(()) }
+            let page = study::run(&mut bench, &script, study::typed(&settings), Console::Study, &common)?;
+            if interactive { Repl::after(&script, bench, settings, page).run() } else { Ok(()) }
         }
-        Some(Command::Run { study, .. }) => Ok(manual::run_help(study.as_deref())?),
-        Some(Command::Analyze(arguments)) => traces::analyze(&arguments, &common),
-        Some(Command::Convert(arguments)) => traces::convert(&arguments, &common),
-        Some(Command::Monitor(arguments)) => Ok(collect::monitor(arguments, common.quiet)?),
-        Some(Command::Measure(arguments)) => Ok(collect::measure(arguments, common.quiet)?),
-        Some(Command::New { study, file }) => manual::new(&study, file),
-        Some(Command::Doc(arguments)) => Ok(manual::doc(&arguments)?),
-        Some(Command::Completions { shell }) => Ok(manual::completions(shell)?),
+        Command::Run { study, .. } => manual::run_help(&bench, study.as_deref()),
+        Command::Analyze(arguments) => traces::analyze(&mut bench, &arguments, &common),
+        Command::Convert(arguments) => traces::convert(&mut bench, &arguments, &common),
+        Command::Monitor(arguments) => bench.attempt(|| collect::monitor(arguments, common.quiet)),
+        Command::Measure(arguments) => bench.attempt(|| collect::measure(arguments, common.quiet)),
+        Command::New { study, file } => bench.attempt(|| manual::new(&study, file)),
+        Command::Doc(arguments) => manual::doc(&arguments),
+        Command::Completions { shell } => manual::completions(shell),
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use rhai::{Dynamic, INT, Map};
 
 use crate::context::{Result, error};
+use crate::data::{Record, Value};
 use crate::script::help;
 
 const REPEATABLE: [&str; 11] =
@@ -66,38 +66,37 @@ impl FromArgMatches for ReaderFlags {
 }
 
 impl ReaderFlags {
-    pub fn options(&self) -> Result<Map> {
-        let option = |(key, texts): &(&str, Vec<String>)| {
+    /// In order of name, so that the order of the flags changes nothing that a run stores.
+    pub fn options(&self) -> Result<Record> {
+        let option = |(key, texts): &(&'static str, Vec<String>)| {
             if ["only", "except"].contains(key) {
-                return Ok(((*key).into(), values_by_column(key, texts)?.into()));
+                return Ok((*key, values_by_column(key, texts)?.into()));
             }
-            let mut values: Vec<Dynamic> = texts.iter().map(|text| value_of(key, text)).collect();
             // `--host ""` says that no column names the host.
-            values.retain(|value| !REPEATABLE.contains(key) || !value.to_string().is_empty());
-            Ok(((*key).into(), if values.len() == 1 { values.remove(0) } else { Dynamic::from_array(values) }))
+            let given = texts.iter().filter(|text| !REPEATABLE.contains(key) || !text.is_empty());
+            let mut values: Vec<Value> = given.map(|text| value_of(key, text)).collect();
+            Ok((*key, if values.len() == 1 { values.remove(0) } else { values.into() }))
         };
-        self.0.iter().map(option).collect()
+        Ok(self.0.iter().map(option).collect::<Result<BTreeMap<_, _>>>()?.into_iter().collect())
     }
 }
 
-fn values_by_column(key: &str, texts: &[String]) -> Result<Map> {
-    let mut columns = BTreeMap::<&str, Vec<Dynamic>>::new();
+fn values_by_column(key: &str, texts: &[String]) -> Result<Record> {
+    let mut columns = BTreeMap::<&str, Vec<Value>>::new();
     for text in texts {
         let (column, value) = text.split_once('=').ok_or_else(|| error!("--{key} takes COLUMN=VALUE, not {text}"))?;
         // As a number, 2 also matches 2.0. Any other spelling may be a name.
         let whole = value.parse::<i32>().ok().filter(|whole| whole.to_string() == value);
-        columns.entry(column).or_default().push(whole.map_or_else(|| value.into(), |whole| INT::from(whole).into()));
+        columns.entry(column).or_default().push(whole.map_or_else(|| value.into(), Value::from));
     }
-    Ok(columns.into_iter().map(|(column, values)| (column.into(), values.into())).collect())
+    Ok(columns.into_iter().map(|(column, values)| (column, values.into())).collect())
 }
 
-fn value_of(key: &str, text: &str) -> Dynamic {
-    let fraction = || text.parse().ok().filter(|x: &f64| x.is_finite()).map(Dynamic::from);
-    let number = text.parse::<INT>().ok().map(Dynamic::from).or_else(fraction);
-    match (key, number) {
+fn value_of(key: &str, text: &str) -> Value {
+    match (key, text.parse().ok().filter(|x: &f64| x.is_finite())) {
         ("up" | "down" | "unknown" | "time_format" | "separator" | "encoding" | "records", _) => text.into(),
-        (_, Some(number)) => number,
-        ("header", _) => text.parse::<bool>().map_or_else(|_| text.into(), Dynamic::from),
+        (_, Some(number)) => number.into(),
+        ("header", _) => text.parse::<bool>().map_or_else(|_| text.into(), Value::from),
         _ => text.into(),
     }
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
-use rhai::Dynamic;
 
-use super::arguments::Common;
+use super::common::Common;
 use super::console::{self, Console};
 use super::reader_flags::{ReaderFlags, as_flags};
-use super::study::{self, Settings};
+use super::study;
 use crate::context::{Error, Result, error};
 use crate::formats::written_layouts;
-use crate::script::{Script, code};
+use crate::script::{Script, Workbench, code_for};
+use crate::study::Settings;
 
 #[derive(Debug, Args)]
 pub struct AnalyzeArguments {
@@ -22,7 +22,7 @@ pub struct AnalyzeArguments {
     #[arg(hide = true)]
     more_files: Vec<String>,
     /// Change a parameter of the report, such as cost=120; `availab run analyze --help` lists them
-    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = super::arguments::setting)]
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = super::common::setting)]
     settings: Vec<(String, String)>,
     #[command(flatten)]
     reader: ReaderFlags,
@@ -64,29 +64,31 @@ fn reading(path: &str, more_files: &[String], flags: &ReaderFlags) -> Result<Set
         )
         .in_usage());
     }
-    Ok([("input".into(), path.into()), ("read".into(), code(&Dynamic::from_map(flags.options()?)))].into())
+    Ok([("input".into(), path.into()), ("read".into(), code_for(&flags.options()?.into()))].into())
 }
 
 fn in_flags(fault: Error) -> Error {
     if fault.is_wrong_usage() { fault } else { fault.reworded(as_flags) }
 }
 
-pub fn analyze(arguments: &AnalyzeArguments, common: &Common) -> Result<()> {
+pub fn analyze(bench: &mut Workbench, arguments: &AnalyzeArguments, common: &Common) -> Result<()> {
     let mut settings = reading(&arguments.file, &arguments.more_files, &arguments.reader)?;
     if let Some((name, _)) = arguments.settings.iter().find(|(name, _)| settings.contains_key(name)) {
         return Err(error!("`{name}` comes from the file and its flags, so --set cannot change it").in_usage());
     }
     settings.extend(study::typed(&arguments.settings));
-    study::attempt(&Script::study("analyze")?, settings, Console::Findings, common).1.map(drop).map_err(in_flags)
+    let script = bench.study("analyze")?;
+    study::run(bench, &script, settings, Console::Findings, common).map(drop).map_err(in_flags)
 }
 
-pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<()> {
+pub fn convert(bench: &mut Workbench, arguments: &ConvertArguments, common: &Common) -> Result<()> {
     const SCRIPT: &str = r#"
         let t = read_trace(param("input", "", ""), param("read", #{}, ""));
         let output = param("output", "", "");
         write_trace(t, output, #{ layout: param("layout", (), "") });
         let r = t.reading;
-        `Read ${format_count(r.rows, "row")} as ${r.layout} (${format_number(r.merged)} merged into others, ${format_number(r.skipped)} skipped). Times: ${r.times}.`
+        `Read ${format_count(r.rows, "row")} as ${r.layout} `
+            + `(${format_number(r.merged)} merged into others, ${format_number(r.skipped)} skipped). Times: ${r.times}.`
             + "\n" + `Wrote ${output}: a ${t}, with ${format_count(t.summary().failures, "failure")}.`
     "#;
     let mut settings = reading(&arguments.input, &arguments.more_files, &arguments.reader)?;
@@ -99,10 +101,8 @@ pub fn convert(arguments: &ConvertArguments, common: &Common) -> Result<()> {
         return Err(crate::context::error!("{} exists already; give --force to replace it", arguments.output).into());
     }
     settings.insert("output".into(), arguments.output.clone());
-    settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), code(&layout.into()))));
-    let summary = Console::Findings
-        .session(common.seed(), settings)
-        .run(&Script::built_in("convert", SCRIPT))
-        .map_err(|failure| in_flags(failure))?;
-    Ok(if common.quiet { Ok(()) } else { console::value(summary) }?)
+    settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), code_for(&layout.into()))));
+    Console::Findings.listen_to(bench);
+    let summary = bench.evaluate(&Script::built_in("convert", SCRIPT), &settings).map_err(in_flags)?;
+    if common.quiet { Ok(()) } else { console::value(summary) }
 }

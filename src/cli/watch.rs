@@ -2,28 +2,29 @@
 
 use std::time::Duration;
 
-use super::arguments::Common;
+use super::common::Common;
 use super::console::{self, Console};
 use super::study;
-use crate::context::{Result, error, interrupt};
-use crate::script::Script;
+use crate::context::interrupt::Canceller;
+use crate::context::{Result, error};
+use crate::script::{Script, Workbench};
 
 /// Every run goes to the first one's folder, so that a browser needs only to reload.
-pub fn run(mut script: Script, settings: &[(String, String)], mut common: Common) -> Result<()> {
+pub fn run(bench: &mut Workbench, mut script: Script, settings: &[(String, String)], mut common: Common) -> Result<()> {
     if script.is_built_in() {
         let name = script.name();
         return Err(error!("a built-in study cannot change; copy it with `availab new {name}`, and watch {name}.rhai")
             .in_usage());
     }
     loop {
-        let (session, outcome) = study::attempt(&script, study::typed(settings), Console::Study, &common);
-        match outcome {
+        match study::run(bench, &script, study::typed(settings), Console::Study, &common) {
             Ok(page) => common.out = page.parent().map(Into::into),
             Err(failure) if failure.is_cancelled() => return Err(failure),
             Err(stop) => console::failure(&stop),
         }
         console::aside(&format!("\nWatching {} and its imports; Ctrl-C stops.", script.name()));
-        if !wait_for_change(&[session.scripts(), vec![script.clone()]].concat()) {
+        let scripts = [bench.scripts(), vec![script.clone()]].concat();
+        if !wait_for_change(&scripts, &bench.canceller()) {
             return Ok(());
         }
         console::aside(&format!(
@@ -35,9 +36,9 @@ pub fn run(mut script: Script, settings: &[(String, String)], mut common: Common
 }
 
 /// Compares texts, not times, so it also sees a change made during the run. False after Ctrl-C.
-fn wait_for_change(scripts: &[Script]) -> bool {
+fn wait_for_change(scripts: &[Script], canceller: &Canceller) -> bool {
     const PAUSE: Duration = Duration::from_millis(150);
-    while !interrupt::requested() {
+    while !canceller.is_set() {
         let changed: Vec<Script> = scripts.iter().filter_map(Script::changed).collect();
         std::thread::sleep(PAUSE);
         // An editor may still have been writing.

@@ -87,6 +87,10 @@ impl Error {
         Self::new(ErrorKind::Cancelled, "interrupted")
     }
 
+    pub(crate) fn after_panic() -> Self {
+        Self::new(ErrorKind::Internal, "availab met an internal error, shown above; please report it")
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.kind() == ErrorKind::Cancelled
     }

@@ -1,22 +1,57 @@
-//! The Ctrl-C flag. Scripts and long native loops poll it.
+//! Cancellation. Each workbench has a flag, which its threads know, and which scripts and long native loops poll.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Error, Result};
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+/// Stops one [`Workbench`](crate::Workbench), from any thread.
+///
+/// ```
+/// use availab::{ErrorKind, Workbench};
+///
+/// let mut bench = Workbench::builder().build()?;
+/// let canceller = bench.canceller();
+/// std::thread::spawn(move || canceller.cancel());
+///
+/// assert_eq!(bench.eval("loop {}").unwrap_err().kind(), ErrorKind::Cancelled);
+/// assert_eq!(bench.eval("1 + 1")?.as_number(), Some(2.0));
+/// # Ok::<(), availab::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Canceller(Arc<AtomicBool>);
 
-/// Asks running work to stop, and says whether that had been asked already.
-pub fn request() -> bool {
-    REQUESTED.swap(true, Ordering::Relaxed)
+thread_local! {
+    static OWN: OnceCell<Canceller> = const { OnceCell::new() };
 }
 
-pub fn clear() {
-    REQUESTED.store(false, Ordering::Relaxed);
+impl Canceller {
+    /// Makes the call in progress fail, or else the next one. After that the workbench can be used again.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_set() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    /// Makes it the flag that this thread polls.
+    pub(crate) fn attach(&self) {
+        OWN.with(|own| _ = own.set(self.clone()));
+    }
 }
 
 pub fn requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    OWN.with(|own| own.get().is_some_and(Canceller::is_set))
 }
 
 pub fn check() -> Result<()> {

@@ -1,6 +1,7 @@
-//! Progress of long work. The command line decides whether and how to draw it.
+//! Progress of long work. The owner of the workbench decides whether and how to draw it.
 
-use std::sync::OnceLock;
+use std::cell::OnceCell;
+use std::sync::Arc;
 
 use super::{Result, interrupt};
 
@@ -9,22 +10,26 @@ pub trait Meter: Send + Sync {
     fn advance(&self, steps: u64);
 }
 
-type MeterFactory = fn(label: &str, total: u64) -> Option<Box<dyn Meter>>;
+/// Given a label and a total, starts to draw a piece of work, or declines to.
+pub type Meters = Arc<dyn Fn(&str, u64) -> Option<Box<dyn Meter>> + Send + Sync>;
 
-static FACTORY: OnceLock<MeterFactory> = OnceLock::new();
+thread_local! {
+    static METERS: OnceCell<Meters> = const { OnceCell::new() };
+}
 
-pub fn draw_with(factory: MeterFactory) {
-    FACTORY.get_or_init(|| factory);
+/// Makes this thread report its progress there.
+pub fn attach(meters: &Meters) {
+    METERS.with(|own| _ = own.set(meters.clone()));
 }
 
 pub struct Progress(Option<Box<dyn Meter>>);
 
 impl Progress {
     pub fn start(label: &str, total: u64) -> Self {
-        Self(FACTORY.get().and_then(|factory| factory(label, total)))
+        Self(METERS.with(|meters| meters.get().and_then(|start| start(label, total))))
     }
 
-    /// Also polls for Ctrl-C, so that whatever shows progress can be stopped.
+    /// Also polls for cancellation, so that whatever shows progress can be stopped.
     pub fn advance(&self, steps: u64) -> Result<()> {
         if let Some(meter) = &self.0 {
             meter.advance(steps);

@@ -7,7 +7,7 @@ use crate::context::{Result, ensure};
 
 impl Table {
     /// The rows of each distinct combination of these columns, in order of first appearance.
-    pub fn groups(&self, by: &[String]) -> Result<Vec<Vec<usize>>> {
+    pub(crate) fn groups(&self, by: &[String]) -> Result<Vec<Vec<usize>>> {
         let mut position = HashMap::new();
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (row, key) in self.keys(by)?.enumerate() {
@@ -21,7 +21,7 @@ impl Table {
     }
 
     /// Pairs each row with every row of `other` that has the same key; also counts the rows without one.
-    pub fn join(&self, other: &Self, on: &[String]) -> Result<(Self, usize)> {
+    pub(crate) fn join(&self, other: &Self, on: &[String]) -> Result<(Self, usize)> {
         let mut matches: HashMap<Vec<String>, Vec<usize>> = HashMap::new();
         for (row, key) in other.keys(on)?.enumerate() {
             matches.entry(key).or_default().push(row);

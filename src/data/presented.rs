@@ -20,7 +20,7 @@ impl PresentedColumn {
 }
 
 impl Table {
-    pub fn presented(&self) -> Vec<PresentedColumn> {
+    pub(crate) fn presented(&self) -> Vec<PresentedColumn> {
         let present = |(name, column): (&str, &Column)| match column {
             Column::Numbers(values) => present_numbers(name, values, &self.scale_mates(name, values)),
             _ => PresentedColumn {

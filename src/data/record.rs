@@ -7,6 +7,7 @@ use super::{Text, Value};
 pub struct Record(Arc<Vec<(Text, Value)>>);
 
 impl Record {
+    /// A record with no fields.
     pub fn new() -> Self {
         Self::default()
     }
@@ -21,15 +22,17 @@ impl Record {
         self
     }
 
+    /// The field of this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter().find(|(field, _)| *field == name).map(|(_, value)| value)
     }
 
+    /// Each field with its name, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(name, value)| (name.as_ref(), value))
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.iter().map(|(name, _)| name)
     }
 }

@@ -21,40 +21,54 @@ pub trait Object: Any + Debug + Send + Sync {
     fn contents(&self) -> Value;
 }
 
-/// Anything that can be shown, recorded or kept in a table's cell.
+/// Anything that a script can give, show, record or keep in a table's cell. It is cheap to clone.
+///
+/// It serializes as `availab eval --json` writes it.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Value {
+    /// What a script writes as `()`.
     Missing,
+    /// True or false.
     Flag(bool),
+    /// A number, and what it measures.
     Number(f64, Unit),
+    /// Text.
     Text(Text),
+    /// Numbers with one unit.
     Vector(Vector),
+    /// Flags, as comparisons of vectors give.
     Mask(Mask),
+    /// A script's array.
     List(Arc<[Value]>),
+    /// A script's map, or the result of a fit, a test or a summary.
     Record(Record),
+    /// A table.
     Table(Table),
+    /// A trace, a distribution, a figure or another of availab's own types, which `as_trace` and its kin read.
+    #[doc(hidden)]
     Object(Arc<dyn Object>),
 }
 
 impl Value {
-    pub fn object(object: impl Object) -> Self {
+    pub(crate) fn object(object: impl Object) -> Self {
         Self::Object(Arc::new(object))
     }
 
-    pub fn count(n: usize) -> Self {
+    pub(crate) fn count(n: usize) -> Self {
         Self::Number(n as f64, Unit::Count)
     }
 
     /// A number, or `Missing` for NaN.
-    pub fn measured(x: f64, unit: Unit) -> Self {
+    pub(crate) fn measured(x: f64, unit: Unit) -> Self {
         if x.is_nan() { Self::Missing } else { Self::Number(x, unit) }
     }
 
-    pub fn seconds(x: f64) -> Self {
+    pub(crate) fn seconds(x: f64) -> Self {
         Self::measured(x, Unit::Seconds)
     }
 
-    pub fn as_object<T: Object>(&self) -> Option<&T> {
+    pub(crate) fn as_object<T: Object>(&self) -> Option<&T> {
         match self {
             Self::Object(object) => (object.as_ref() as &dyn Any).downcast_ref(),
             _ => None,
@@ -62,12 +76,12 @@ impl Value {
     }
 
     /// One line, with long sequences cut.
-    pub fn brief(&self) -> String {
+    pub(crate) fn brief(&self) -> String {
         self.cut_to(USUAL_ITEMS)
     }
 
     /// The same with as many of a sequence's items as fit, but at least one.
-    pub fn brief_within(&self, width: usize) -> String {
+    pub(crate) fn brief_within(&self, width: usize) -> String {
         let mut ever_shorter = (2..=USUAL_ITEMS).rev().map(|items| self.cut_to(items));
         ever_shorter.find(|text| text.chars().count() <= width).unwrap_or_else(|| self.cut_to(1))
     }
@@ -111,7 +125,7 @@ impl Value {
     }
 
     /// The value as a name or a cell of a data file: every digit, and nothing for a missing value.
-    pub fn plain_text(&self) -> String {
+    pub(crate) fn plain_text(&self) -> String {
         match self {
             Self::Missing => String::new(),
             Self::Number(x, _) if x.is_nan() => String::new(),

@@ -8,24 +8,26 @@ use crate::context::{Result, ensure};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Vector {
     values: Arc<Vec<f64>>,
+    /// What the numbers measure.
     pub unit: Unit,
 }
 
 impl Vector {
+    /// Numbers that are shown in this unit.
     pub fn new(values: Vec<f64>, unit: Unit) -> Self {
         Self { values: Arc::new(values), unit }
     }
 
-    pub fn with_unit(self, unit: Unit) -> Self {
+    pub(crate) fn with_unit(self, unit: Unit) -> Self {
         Self { unit, ..self }
     }
 
     /// The result has no unit: hours are made by dividing seconds.
-    pub fn map(&self, f: impl Fn(f64) -> f64) -> Self {
+    pub(crate) fn map(&self, f: impl Fn(f64) -> f64) -> Self {
         self.iter().map(|&x| f(x)).collect()
     }
 
-    pub fn pick(&self, indices: &[usize]) -> Self {
+    pub(crate) fn pick(&self, indices: &[usize]) -> Self {
         Self::new(indices.iter().map(|&i| self[i]).collect(), self.unit)
     }
 }
@@ -55,17 +57,17 @@ impl FromIterator<f64> for Vector {
 pub struct Mask(Arc<Vec<bool>>);
 
 impl Mask {
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.iter().filter(|&&flag| flag).count()
     }
 
     /// The positions that this mask keeps of `length` values.
-    pub fn indices_into(&self, length: usize) -> Result<Vec<usize>> {
+    pub(crate) fn indices_into(&self, length: usize) -> Result<Vec<usize>> {
         ensure!(self.len() == length, "a mask of {} flags cannot select from {length} values", self.len());
         Ok((0..length).filter(|&i| self[i]).collect())
     }
 
-    pub fn to_vector(&self) -> Vector {
+    pub(crate) fn to_vector(&self) -> Vector {
         self.iter().map(|&flag| f64::from(flag)).collect()
     }
 }

@@ -16,22 +16,22 @@ impl Basis {
 /// A published figure beside ours.
 #[derive(Debug, Clone)]
 pub struct Claim {
-    pub name: String,
-    pub published: f64,
-    pub computed: f64,
-    pub tolerance: f64,
-    pub basis: Basis,
-    pub unit: Unit,
+    pub(crate) name: String,
+    pub(crate) published: f64,
+    pub(crate) computed: f64,
+    pub(crate) tolerance: f64,
+    pub(crate) basis: Basis,
+    pub(crate) unit: Unit,
 }
 
 impl Claim {
-    pub fn agrees(&self) -> bool {
+    pub(crate) fn agrees(&self) -> bool {
         // 0.84 is within 0.01 of 0.85, though not in binary.
         let rounding = 4.0 * f64::EPSILON * self.published.abs();
         (self.computed - self.published).abs() <= self.tolerance + rounding
     }
 
-    pub fn verdict(&self) -> &'static str {
+    pub(crate) fn verdict(&self) -> &'static str {
         match (self.agrees(), self.basis) {
             (false, _) => "disagrees",
             (true, Basis::Calibrated) => "agrees by construction",
@@ -39,6 +39,7 @@ impl Claim {
         }
     }
 
+    /// Its `claim`, `published`, `computed`, `tolerance`, `basis` and `verdict`, as `results.json` has them.
     pub fn record(&self) -> Record {
         let figure = |x| Value::measured(x, self.unit);
         Record::new()
@@ -51,7 +52,7 @@ impl Claim {
     }
 
     /// Each row has its own unit, so the figures are text.
-    pub fn table(claims: &[Self]) -> Table {
+    pub(crate) fn table(claims: &[Self]) -> Table {
         let row = |claim: &Self| claim.record().iter().map(|(name, value)| (name, value.brief().into())).collect();
         Table::from_rows(&claims.iter().map(row).collect::<Vec<Record>>())
     }

@@ -1,6 +1,7 @@
 //! What differs between two runs.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use serde_json::{Map, Value as Json};
 
@@ -156,6 +157,11 @@ fn changed_inputs(before: &[Input], after: &[Input]) -> Vec<String> {
     });
     let added = after.iter().filter(|input| !old.contains_key(&input.path));
     changed.chain(added.map(|input| format!("{} is new", input.path))).collect()
+}
+
+/// How an input differs from the file that is there now.
+pub fn change_on_disk(input: &Input) -> Option<String> {
+    Input::at(Path::new(&input.path)).map_or_else(|fault| Some(fault.to_string()), |now| describe_change(input, &now))
 }
 
 pub fn describe_change(before: &Input, after: &Input) -> Option<String> {

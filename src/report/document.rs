@@ -6,43 +6,61 @@ use crate::data::Value;
 /// A value to show, with the words around it.
 #[derive(Debug, Clone)]
 pub struct Shown {
+    /// The table, figure or other value.
     pub value: Value,
+    /// What stands above it.
     pub title: Option<String>,
+    /// What stands below it.
     pub caption: Option<String>,
     /// How many of a table's rows to show.
-    pub rows: usize,
+    pub(crate) rows: usize,
 }
 
 impl Shown {
-    pub const USUAL_ROWS: usize = 30;
+    pub(crate) const USUAL_ROWS: usize = 30;
 
-    pub fn bare(value: Value) -> Self {
+    pub(crate) fn bare(value: Value) -> Self {
         Self { value, title: None, caption: None, rows: Self::USUAL_ROWS }
     }
 }
 
+/// A parameter that a study has declared with `param`.
 #[derive(Debug, Clone)]
 pub struct Parameter {
+    /// The name by which a setting changes it.
     pub name: String,
+    /// Its value in this run.
     pub value: Value,
     /// The value as a script would write it.
-    pub literal: String,
+    pub(crate) literal: String,
+    /// What the study says of it.
     pub description: String,
-    pub is_default: bool,
+    pub(crate) is_default: bool,
 }
 
+/// Something that a script says. Each is named after the function that says it.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Event {
+    /// The report's title, from `report_title`.
     Title(String),
+    /// The title of a new section.
     Section(String),
+    /// A paragraph.
     Note(String),
+    /// One of the sentences that open the report.
     Finding(String),
+    /// A table, a figure or another value for the reader.
     Show(Shown),
+    /// A result for programs, with its name.
     Record(String, Value),
+    /// A published figure beside the computed one.
     Claim(Claim),
+    /// A parameter, and the value that it has.
     Parameter(Parameter),
+    /// A warning, from the script or from a function that it called.
     Warning(String),
-    /// For the terminal alone.
+    /// Text for the terminal alone, which no report keeps.
     Print(String),
 }
 

@@ -1,14 +1,13 @@
 //! Puts a run's files in place of an earlier run's, so that a kill at any moment leaves no mixture of the two.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::html::Attachment;
 use super::stored::MANIFEST;
 use crate::formats::drafts::{self, DraftFolder};
-use crate::formats::folder_of;
+use crate::formats::{folder_of, here};
 
 /// A folder that holds more of the user's things is not worth mirroring.
 const MOST_OTHER_FILES: usize = 10_000;
@@ -32,7 +31,8 @@ impl Replacement<'_> {
         }
         let folder = folder.canonicalize()?;
         drafts::clear_abandoned(&folder);
-        let is_in_use = std::env::current_dir().is_ok_and(|current| current.starts_with(&folder));
+        let is_in_use =
+            [here(), std::env::current_dir()].into_iter().flatten().any(|current| current.starts_with(&folder));
         if is_in_use || self.swap_into(&folder).is_err() {
             self.move_into(&folder, &self.draft_in(&folder)?)?;
         }

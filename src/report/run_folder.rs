@@ -14,6 +14,7 @@ use super::stored::{
 use super::{Origin, Report};
 use crate::context::{Error, Result, bail, ensure, interrupt};
 use crate::formats::ledger::sha256;
+use crate::formats::on_disk;
 
 pub const PAGE: &str = "report.html";
 
@@ -41,7 +42,8 @@ struct Contents {
 impl Contents {
     /// Nothing, if the folder holds no run.
     fn of(folder: &Path) -> Self {
-        let stored = fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        let stored =
+            fs::read(on_disk(folder).join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
         let Some(mut contents) = stored else { return Self::default() };
         contents.files.retain(|file| is_inside(file));
         contents.files.push(MANIFEST.into());
@@ -53,7 +55,7 @@ impl Contents {
         for name in new_files {
             let path = folder.join(name);
             ensure!(
-                !path.exists() || self.files.iter().any(|file| file == Path::new(name)),
+                !on_disk(&path).exists() || self.files.iter().any(|file| file == Path::new(name)),
                 "{} exists and is not from an earlier run; choose another folder with --out",
                 path.display()
             );
@@ -61,7 +63,7 @@ impl Contents {
         for script in self.scripts.iter().filter(|script| is_inside(&script.copy)) {
             let path = folder.join(&script.copy);
             ensure!(
-                fs::read(&path).ok().is_none_or(|text| sha256(text) == script.sha256),
+                fs::read(on_disk(&path)).ok().is_none_or(|text| sha256(text) == script.sha256),
                 "{} was edited after the earlier run, and this one would overwrite it; move it out of the folder, \
                  or choose another with --out",
                 path.display()
@@ -72,15 +74,16 @@ impl Contents {
 
     /// Refuses to remove a file that the new run needs or made. One that it writes again unchanged is safe.
     fn check_spared(&self, folder: &Path, used: &[(PathBuf, &str)], new_files: &[Attachment]) -> Result<()> {
-        let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+        let Ok(folder) = on_disk(folder).canonicalize() else { return Ok(()) };
         for (path, how) in used {
             let Some(name) =
-                path.canonicalize().ok().and_then(|path| Some(path.strip_prefix(&folder).ok()?.to_owned()))
+                on_disk(path).canonicalize().ok().and_then(|path| Some(path.strip_prefix(&folder).ok()?.to_owned()))
             else {
                 continue;
             };
-            let is_rewritten =
-                |(new, bytes): &Attachment| Path::new(new) == name && fs::read(path).is_ok_and(|old| old == *bytes);
+            let is_rewritten = |(new, bytes): &Attachment| {
+                Path::new(new) == name && fs::read(on_disk(path)).is_ok_and(|old| old == *bytes)
+            };
             ensure!(
                 !self.files.contains(&name) || new_files.iter().any(is_rewritten),
                 "this run {how} {}, which belongs to the earlier run in that folder and would be lost with it; \
@@ -96,12 +99,12 @@ impl RunFolder {
     /// Finds out before the run, where possible, that it could not be stored.
     pub fn check(&self) -> Result<()> {
         let Self::Chosen(folder) = self else { return Ok(()) };
-        let nearest = folder.ancestors().find(|path| path.exists());
-        if let Some(file) = nearest.filter(|path| !path.is_dir()) {
+        let nearest = folder.ancestors().find(|path| on_disk(path).exists());
+        if let Some(file) = nearest.filter(|path| !on_disk(path).is_dir()) {
             bail!("cannot write the run to {}: {} is not a folder", folder.display(), file.display());
         }
         ensure!(
-            !folder.join(SWEEP_PLAN).exists(),
+            !on_disk(folder).join(SWEEP_PLAN).exists(),
             "{} holds a sweep; choose another folder with --out",
             folder.display()
         );
@@ -135,7 +138,7 @@ impl RunFolder {
         let used: Vec<(PathBuf, &str)> =
             read.map(|path| (path.into(), "read")).chain(written.iter().map(|path| (path.clone(), "wrote"))).collect();
         // Of two runs that end together in one folder, the second waits.
-        let _lock = fs::File::open(&folder).inspect(|folder| _ = folder.lock());
+        let _lock = fs::File::open(on_disk(&folder)).inspect(|folder| _ = folder.lock());
         let earlier = Contents::of(&folder);
         earlier.check_replaceable(&folder, files.iter().map(|(name, _)| name.as_str()))?;
         earlier.check_spared(&folder, &used, &files)?;
@@ -150,7 +153,7 @@ impl RunFolder {
             is_unfinished: true,
         };
         let replacement = Replacement { files: &files, outdated: &earlier.files, interim_manifest: &pretty(&interim)? };
-        replacement.store(&folder).map_err(|cause| Error::io("write the run to", &folder, &cause))?;
+        replacement.store(&on_disk(&folder)).map_err(|cause| Error::io("write the run to", &folder, &cause))?;
         Ok(folder.join(PAGE))
     }
 }
@@ -161,8 +164,8 @@ fn fresh_name(study: &str) -> PathBuf {
     let mut folder = Path::new("runs").join(&name);
     for attempt in 2.. {
         // Making the folder claims its name against a run that ends in the same second.
-        match fs::create_dir_all("runs").and_then(|()| fs::create_dir(&folder)) {
-            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists && folder.exists() => {
+        match fs::create_dir_all(on_disk("runs")).and_then(|()| fs::create_dir(on_disk(&folder))) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists && on_disk(&folder).exists() => {
                 folder.set_file_name(format!("{name}-{attempt}"))
             }
             _ => break,
@@ -171,11 +174,11 @@ fn fresh_name(study: &str) -> PathBuf {
     folder
 }
 
-/// The way from a folder, which need not exist yet, to the current one. It holds when both are moved together.
+/// The way from a folder, which need not exist yet, to the workbench's. It holds when both are moved together.
 fn way_back(folder: &Path) -> Option<String> {
-    let folder = std::path::absolute(folder).ok()?;
+    let folder = std::path::absolute(on_disk(folder)).ok()?;
     let (real, rest) =
         folder.ancestors().find_map(|start| Some((start.canonicalize().ok()?, folder.strip_prefix(start).ok()?)))?;
-    let way = pathdiff::diff_paths(Path::new(".").canonicalize().ok()?, path_clean::clean(real.join(rest)))?;
+    let way = pathdiff::diff_paths(on_disk(".").canonicalize().ok()?, path_clean::clean(real.join(rest)))?;
     Some(path_clean::clean(way).display().to_string())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,11 +11,11 @@ use sha2::{Digest, Sha256};
 
 use super::plot::Figure;
 use super::{Event, Report};
-use crate::context::{Error, Result, bail, ensure, error};
+use crate::context::{Error, Result, ensure, error};
 use crate::data::flatten::{Units, units_of};
 use crate::data::{Record, Value};
-use crate::formats::ledger::Input;
-use crate::formats::read_saved;
+use crate::formats::ledger::{Input, sha256};
+use crate::formats::{on_disk, read_saved};
 
 /// The version of the results and of what was shown.
 const FORMAT: u64 = 1;
@@ -57,6 +57,13 @@ pub struct Recipe {
     pub settings: BTreeMap<String, String>,
     /// The study, then its imports.
     pub scripts: Vec<ScriptCopy>,
+}
+
+impl Recipe {
+    /// A copy that is no longer what ran.
+    pub fn edited_script(&self) -> Option<&ScriptCopy> {
+        self.scripts.iter().find(|script| sha256(&script.text) != script.sha256)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -217,33 +224,19 @@ impl StoredRun {
         Self { manifest, results: report.results(), display: report.display() }
     }
 
-    /// Takes the folder, or one of its files. Returns the folder too.
-    pub fn open(path: &Path) -> Result<(Self, PathBuf)> {
-        path.metadata().map_err(|cause| Error::io("open the run", path, &cause))?;
-        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        if !folder.join(MANIFEST).exists() {
-            ensure!(
-                !folder.join(SWEEP_PLAN).exists(),
-                "{} is a sweep, not a run; repeat one of its rows with `availab run`, or the whole sweep into \
-                 another folder",
-                folder.display()
-            );
-            bail!(WrongFormat, "{} is not the folder of a run: it has no {MANIFEST}", folder.display());
-        }
+    pub fn open(folder: &Path) -> Result<Self> {
         let mut manifest: Manifest = read(&folder.join(MANIFEST), MANIFEST_FORMAT)?;
         ensure!(!manifest.recipe.scripts.is_empty(), BadInput, "{} names no script", folder.join(MANIFEST).display());
         for script in &mut manifest.recipe.scripts {
             ensure!(is_inside(&script.copy), BadInput, "the copy {} is outside the run's folder", script.copy);
             let copy = folder.join(&script.copy);
-            script.text = std::fs::read_to_string(&copy).map_err(|cause| Error::cannot_read(&copy, &cause))?;
+            script.text = std::fs::read_to_string(on_disk(&copy)).map_err(|cause| Error::cannot_read(&copy, &cause))?;
         }
-        let run = Self {
+        Ok(Self {
             manifest,
             results: read(&folder.join(RESULTS), FORMAT)?,
             display: read(&folder.join(SHOWN), FORMAT)?,
-        };
-        Ok((run, folder.into()))
+        })
     }
 }
 

@@ -9,14 +9,16 @@ use crate::stats::Distribution;
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
 
+/// An argument or an option of a [`Call`](crate::Call). Each method reads it as one type, or gives an error that names
+/// it.
 #[derive(Debug, Clone, Copy)]
 pub struct Arg<'a> {
-    pub name: &'a str,
-    pub value: &'a Dynamic,
+    pub(crate) name: &'a str,
+    pub(crate) value: &'a Dynamic,
 }
 
 impl Arg<'_> {
-    pub fn expected(self, what: &str) -> Error {
+    pub(crate) fn expected(self, what: &str) -> Error {
         error!("`{}` must be {what}, not {}", self.name, describe(self.value)).about(self.name)
     }
 
@@ -24,61 +26,65 @@ impl Arg<'_> {
         number(self.value).filter(|&x| holds(x)).ok_or_else(|| self.expected(what))
     }
 
-    pub fn is_number(self) -> bool {
+    pub(crate) fn is_number(self) -> bool {
         number(self.value).is_some()
     }
 
+    /// Any number but NaN.
     pub fn number(self) -> Result<f64> {
         self.number_where(|x| !x.is_nan(), "a number")
     }
 
-    pub fn finite(self) -> Result<f64> {
+    pub(crate) fn finite(self) -> Result<f64> {
         self.number_where(f64::is_finite, "a finite number")
     }
 
+    /// A finite number above 0.
     pub fn positive(self) -> Result<f64> {
         self.number_where(|x| x > 0.0 && x.is_finite(), "a finite number above 0")
     }
 
-    pub fn not_negative(self) -> Result<f64> {
+    pub(crate) fn not_negative(self) -> Result<f64> {
         self.number_where(|x| x >= 0.0, "a number of at least 0")
     }
 
-    pub fn level(self) -> Result<f64> {
+    pub(crate) fn level(self) -> Result<f64> {
         self.number_where(|x| x > 0.0 && x < 1.0, "a number between 0 and 1")
     }
 
-    pub fn finite_not_negative(self) -> Result<f64> {
+    pub(crate) fn finite_not_negative(self) -> Result<f64> {
         self.finite().and(self.not_negative())
     }
 
-    pub fn share(self) -> Result<f64> {
+    pub(crate) fn share(self) -> Result<f64> {
         self.number_where(|x| (0.0..=1.0).contains(&x), "a share from 0 to 1")
     }
 
-    pub fn whole(self) -> Result<rhai::INT> {
+    pub(crate) fn whole(self) -> Result<rhai::INT> {
         self.value
             .as_int()
             .or_else(|_| Ok(self.number_where(|x| x.fract() == 0.0 && x.abs() < 9e18, "a whole number")? as rhai::INT))
     }
 
-    /// Counts too large for any limit saturate, and the function's own limit refuses them.
+    /// A whole number of at least 0. One that is too large for a `usize` becomes the largest.
     pub fn count(self) -> Result<usize> {
         Ok(self.number_where(|x| x >= 0.0 && x.fract() == 0.0, "a whole number of at least 0")? as usize)
     }
 
-    pub fn positive_count(self) -> Result<usize> {
+    pub(crate) fn positive_count(self) -> Result<usize> {
         Ok(self.number_where(|x| x >= 1.0 && x.fract() == 0.0, "a whole number of at least 1")? as usize)
     }
 
-    pub fn seed(self) -> Result<u64> {
+    pub(crate) fn seed(self) -> Result<u64> {
         self.whole()?.try_into().map_err(|_| self.expected("a whole number of at least 0"))
     }
 
+    /// True or false.
     pub fn flag(self) -> Result<bool> {
         self.value.as_bool().map_err(|_| self.expected("true or false"))
     }
 
+    /// Text.
     pub fn text(self) -> Result<String> {
         let character = self.value.as_char().map(String::from);
         self.value
@@ -89,14 +95,14 @@ impl Arg<'_> {
     }
 
     /// Text, or a number or flag as it would stand in a file.
-    pub fn word(self) -> Result<String> {
-        match self.plain()? {
+    pub(crate) fn word(self) -> Result<String> {
+        match self.to_value()? {
             word @ (Value::Text(_) | Value::Number(..) | Value::Flag(_)) => Ok(word.plain_text()),
             _ => Err(self.expected("text or a number")),
         }
     }
 
-    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+    pub(crate) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
         let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)).map(|(_, choice)| *choice);
         found.ok_or_else(|| {
@@ -107,33 +113,34 @@ impl Arg<'_> {
         })
     }
 
-    pub fn is<T: 'static>(self) -> bool {
+    pub(crate) fn is<T: 'static>(self) -> bool {
         self.value.type_id() == std::any::TypeId::of::<T>()
     }
 
-    pub fn native<T: Clone + Send + Sync + 'static>(self, what: &str) -> Result<T> {
+    pub(crate) fn native<T: Clone + Send + Sync + 'static>(self, what: &str) -> Result<T> {
         native(self.value).ok_or_else(|| self.expected(what))
     }
 
-    pub fn closure(self) -> Result<FnPtr> {
+    pub(crate) fn closure(self) -> Result<FnPtr> {
         self.native("a closure such as |x| x + 1")
     }
 
+    /// A trace.
     pub fn trace(self) -> Result<Trace> {
         self.native("a trace")
     }
 
-    pub fn usage(self) -> Result<Usage> {
+    pub(crate) fn usage(self) -> Result<Usage> {
         self.native("usage, from `read_usage` or `usage`")
     }
 
-    /// A fit serves for its distribution.
+    /// A distribution. A fit serves for the one that it found.
     pub fn distribution(self) -> Result<Distribution> {
         let fitted = || native::<Record>(self.value)?.get("dist")?.as_object::<Distribution>().cloned();
         native(self.value).or_else(fitted).ok_or_else(|| self.expected("a law"))
     }
 
-    pub fn distribution_or_number(self) -> Result<Distribution> {
+    pub(crate) fn distribution_or_number(self) -> Result<Distribution> {
         if self.is_number() {
             Distribution::constant(self.finite()?)
         } else {
@@ -141,7 +148,8 @@ impl Arg<'_> {
         }
     }
 
-    pub fn plain(self) -> Result<Value> {
+    /// Whatever it is. A closure arrives as a description only.
+    pub fn to_value(self) -> Result<Value> {
         convert::to_value(self.value)
     }
 
@@ -167,7 +175,7 @@ impl Arg<'_> {
     }
 
     /// A vector of this length, or of one value that stands for all: `()` for a missing one.
-    pub fn numbers_for(self, length: usize) -> Result<Vector> {
+    pub(crate) fn numbers_for(self, length: usize) -> Result<Vector> {
         if let Some(x) = number(self.value).or(self.value.is_unit().then_some(f64::NAN)) {
             return Ok(vec![x].into());
         }
@@ -177,7 +185,7 @@ impl Arg<'_> {
     }
 
     /// For summaries, which take censored lengths at face value and say so.
-    pub fn values(self) -> Result<Vector> {
+    pub(crate) fn values(self) -> Result<Vector> {
         let Some(durations) = native::<Durations>(self.value) else { return self.vector() };
         let censored = durations.censored().count();
         if censored > 0 {
@@ -197,7 +205,7 @@ impl Arg<'_> {
     }
 
     /// For tests, which censored values would bias.
-    pub fn uncensored(self) -> Result<Vector> {
+    pub(crate) fn uncensored(self) -> Result<Vector> {
         let Some(durations) = native::<Durations>(self.value) else { return self.vector() };
         let censored = durations.censored().count();
         ensure!(
@@ -215,7 +223,7 @@ impl Arg<'_> {
     }
 
     /// For curves and tests, which need to know the age of each length.
-    pub fn durations_with_seen_starts(self) -> Result<Durations> {
+    pub(crate) fn durations_with_seen_starts(self) -> Result<Durations> {
         let all = self.durations()?;
         let seen = all.with_seen_starts();
         ensure!(
@@ -227,7 +235,7 @@ impl Arg<'_> {
     }
 
     /// Plain numbers serve as durations that all ended.
-    pub fn durations(self) -> Result<Durations> {
+    pub(crate) fn durations(self) -> Result<Durations> {
         native(self.value).map_or_else(
             || {
                 self.vector().and_then(|values| {
@@ -238,7 +246,7 @@ impl Arg<'_> {
         )
     }
 
-    pub fn mask(self) -> Result<Mask> {
+    pub(crate) fn mask(self) -> Result<Mask> {
         let expected = || {
             error!(
                 "`{}` must be a mask or an array of booleans; make one with a comparison such as `vector(flags) == 1`",
@@ -250,24 +258,24 @@ impl Arg<'_> {
         native(self.value).or_else(from_array).ok_or_else(expected)
     }
 
-    pub fn items(self) -> Result<Vec<Dynamic>> {
+    pub(crate) fn items(self) -> Result<Vec<Dynamic>> {
         convert::items(self.value)?.ok_or_else(|| self.expected("an array, a vector, a range or a table"))
     }
 
     /// Reads each item of an array, or the value itself if it is none.
-    pub fn one_or_many<T>(self, read: impl Fn(Arg) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) fn one_or_many<T>(self, read: impl Fn(Arg) -> Result<T>) -> Result<Vec<T>> {
         match convert::items(self.value)? {
             Some(items) => items.iter().map(|value| read(Arg { name: self.name, value })).collect(),
             None => Ok(vec![read(self)?]),
         }
     }
 
-    pub fn texts(self) -> Result<Vec<String>> {
+    pub(crate) fn texts(self) -> Result<Vec<String>> {
         self.one_or_many(|item| item.text())
     }
 
     /// The fields of a map or a result.
-    pub fn entries(self) -> Result<Vec<(String, Dynamic)>> {
+    pub(crate) fn entries(self) -> Result<Vec<(String, Dynamic)>> {
         if let Some(record) = native::<Record>(self.value) {
             return Ok(record.iter().map(|(name, value)| (name.into(), value.clone().to_dynamic())).collect());
         }
@@ -275,8 +283,8 @@ impl Arg<'_> {
         Ok(map.iter().map(|(key, value)| (key.to_string(), value.flatten_clone())).collect())
     }
 
-    pub fn column(self) -> Result<Column> {
-        match self.plain()? {
+    pub(crate) fn column(self) -> Result<Column> {
+        match self.to_value()? {
             Value::Vector(values) => Ok(Column::Numbers(values)),
             Value::Mask(flags) => Ok(Column::Flags(flags)),
             Value::List(cells) => Ok(Column::from_values(cells.to_vec())),
@@ -285,8 +293,8 @@ impl Arg<'_> {
     }
 
     /// A column, or one value repeated `length` times.
-    pub fn column_of(self, length: usize) -> Result<Column> {
-        match self.plain()? {
+    pub(crate) fn column_of(self, length: usize) -> Result<Column> {
+        match self.to_value()? {
             single @ (Value::Number(..) | Value::Text(_) | Value::Flag(_)) => {
                 Ok(Column::from_values(vec![single; length]))
             }
@@ -296,7 +304,7 @@ impl Arg<'_> {
 
     /// A table, an array of rows, or a map of columns.
     pub fn table(self) -> Result<Table> {
-        match self.plain()? {
+        match self.to_value()? {
             Value::Table(table) => Ok(table),
             Value::List(rows) => {
                 let row = |(index, row): (usize, &Value)| match row {
@@ -315,12 +323,12 @@ impl Arg<'_> {
         }
     }
 
-    pub fn unit(self) -> Result<Unit> {
+    pub(crate) fn unit(self) -> Result<Unit> {
         self.choice(&Unit::NAMES)
     }
 
     /// Applies `f` to a number, or to each number of a vector.
-    pub fn each(self, unit: Unit, f: impl Fn(f64) -> Result<f64>) -> Result<Dynamic> {
+    pub(crate) fn each(self, unit: Unit, f: impl Fn(f64) -> Result<f64>) -> Result<Dynamic> {
         if self.is_number() {
             return Ok(convert::quantity(f(self.number()?)?, unit));
         }

@@ -18,7 +18,7 @@ impl<'a> Callbacks<'a> {
         caller: &'a NativeCallContext<'a>,
         closures: impl IntoIterator<Item = &'closure FnPtr>,
     ) -> Self {
-        Self { caller, runtime: task::run().modules.runtime_for(closures, caller), thrown: None }
+        Self { caller, runtime: task::session().modules.runtime_for(closures, caller), thrown: None }
     }
 
     /// Calls the closure and reads its answer. A fault in either is shown at the closure, with what was going on.

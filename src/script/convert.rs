@@ -244,6 +244,10 @@ pub fn code(value: &Dynamic) -> String {
     to_value(value).map_or_else(|fault| fault.to_string(), |value| written(&value, true))
 }
 
+pub fn code_for(value: &Value) -> String {
+    written(value, true)
+}
+
 fn written(value: &Value, is_whole: bool) -> String {
     let listed = |items: &mut dyn Iterator<Item = Value>| {
         format!("[{}]", items.map(|item| written(&item, is_whole)).collect::<Vec<_>>().join(", "))

@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Script;
 use super::modules::Modules;
-use super::sources::Source;
 use super::tokens::Tokens;
 use crate::formats::ledger::sha256;
+use crate::formats::on_disk;
 use crate::report::{Origin, ScriptCopy};
 
 /// The folder of the copies, inside that of a run or a sweep.
@@ -15,17 +15,17 @@ const FOLDER: &str = "source";
 
 impl Script {
     pub fn from_copy(copy: &ScriptCopy) -> Self {
-        Self(Source {
+        Self {
             name: copy.name.clone(),
             text: copy.text.clone(),
             file: (copy.origin == Origin::File).then(|| copy.name.clone().into()),
             built_in: copy.origin == Origin::BuiltIn,
-        })
+        }
     }
 
     /// What its text imports, directly or not. A path that is computed or cannot be read is left to the run.
     pub fn imports(&self) -> Vec<Self> {
-        let (mut found, mut seen) = (vec![self.0.clone()], HashSet::from([self.identity()]));
+        let (mut found, mut seen) = (vec![self.clone()], HashSet::from([self.identity()]));
         let mut next = 0;
         while let Some(importer) = found.get(next).cloned() {
             let tokens = Tokens::of(&importer.text);
@@ -39,21 +39,21 @@ impl Script {
             }
             next += 1;
         }
-        found.into_iter().skip(1).map(Self).collect()
+        found.into_iter().skip(1).collect()
     }
 
     /// Copies of itself and then of the modules among `others`. Files keep their places relative to each other.
     pub fn copies_with(&self, mut others: Vec<Self>) -> Vec<ScriptCopy> {
-        others.retain(|other| other.name() != self.name() && (other.0.file.is_some() || other.is_built_in()));
+        others.retain(|other| other.name() != self.name() && (other.file.is_some() || other.is_built_in()));
         others.sort_by(|a, b| a.name().cmp(b.name()));
-        let sources = || std::iter::once(self).chain(&others).map(|script| &script.0);
-        let whole = |file: &Path| path_clean::clean(std::path::absolute(file).unwrap_or_else(|_| file.into()));
+        let sources = || std::iter::once(self).chain(&others);
+        let whole = |file: &Path| path_clean::clean(std::path::absolute(on_disk(file)).unwrap_or_else(|_| file.into()));
         let files: Vec<PathBuf> = sources().filter_map(|source| source.file.as_deref()).map(whole).collect();
         let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
         let root = files.first().and_then(|file| file.ancestors().skip(1).find(holds_all)).unwrap_or(Path::new(""));
 
         let mut taken = HashSet::new();
-        let copy = |source: &Source| {
+        let copy = |source: &Script| {
             let (origin, mut place) = match source.file.as_deref().map(whole) {
                 Some(file) => {
                     let parts = file.strip_prefix(root).unwrap_or(&file).components();

@@ -15,7 +15,9 @@ impl Folder {
     }
 
     pub fn files(&'static self) -> impl Iterator<Item = (&'static std::path::Path, &'static [u8])> {
-        self.0.files().map(|file| (file.path(), file.contents()))
+        // The examples in Rust are for Cargo, in a clone.
+        let wanted = self.0.files().filter(|file| file.path().extension().is_none_or(|ending| ending != "rs"));
+        wanted.map(|file| (file.path(), file.contents()))
     }
 
     pub fn names(&'static self) -> impl Iterator<Item = &'static str> {

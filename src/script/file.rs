@@ -5,21 +5,27 @@ use std::path::{Path, PathBuf};
 
 use super::embedded::STUDIES;
 use super::outline::{self, Parameters};
-use super::sources::Source;
 use crate::context::{Error, Result, bail, ensure, words};
+use crate::formats::on_disk;
 
 #[derive(Debug, Clone)]
-pub struct Script(pub(super) Source);
+pub struct Script {
+    /// What errors call it. No two scripts of a session share a name.
+    pub(super) name: String,
+    pub(super) text: String,
+    pub(super) file: Option<PathBuf>,
+    pub(super) built_in: bool,
+}
 
 impl Script {
-    /// Code with no file of its own; its imports start from the current folder.
+    /// Code with no file of its own; its imports start from the workbench's folder.
     pub fn inline(name: &str, text: &str) -> Self {
-        Self(Source::inline(name, text))
+        Self { name: name.into(), text: text.into(), file: None, built_in: false }
     }
 
     /// Errors do not quote it, since the user cannot mend it.
     pub fn built_in(name: &str, text: &str) -> Self {
-        Self(Source { built_in: true, ..Source::inline(name, text) })
+        Self { built_in: true, ..Self::inline(name, text) }
     }
 
     /// A built-in study by name, or else a file.
@@ -28,24 +34,28 @@ impl Script {
             return Ok(Self::built_in(name, text));
         }
         let path = Path::new(name);
-        if !path.exists() && path.extension().is_none() && path.components().count() == 1 {
+        if !on_disk(path).exists() && path.extension().is_none() && path.components().count() == 1 {
             let meant = path.with_extension("rhai");
-            ensure!(!meant.exists(), "there is no built-in study `{name}`; did you mean `{}`?", meant.display());
+            ensure!(
+                !on_disk(&meant).exists(),
+                "there is no built-in study `{name}`; did you mean `{}`?",
+                meant.display()
+            );
             bail!("{}, or name a .rhai file", words::unknown("built-in study", name, STUDIES.names()));
         }
-        read_script(path).map(Self)
+        read_script(path)
     }
 
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.name
     }
 
     pub fn text(&self) -> &str {
-        &self.0.text
+        &self.text
     }
 
     pub fn is_built_in(&self) -> bool {
-        self.0.built_in
+        self.built_in
     }
 
     pub fn introduction(&self) -> String {
@@ -58,15 +68,20 @@ impl Script {
 
     /// Its file as it is now, if that can be read and differs.
     pub fn changed(&self) -> Option<Self> {
-        read_script(self.0.file.as_deref()?).ok().filter(|now| now.text != self.0.text).map(Self)
+        read_script(self.file.as_deref()?).ok().filter(|now| now.text != self.text)
+    }
+
+    /// Where its relative imports start.
+    pub(super) fn folder(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     pub(super) fn identity(&self) -> PathBuf {
-        self.0.file.as_ref().and_then(|file| file.canonicalize().ok()).unwrap_or_default()
+        self.file.as_ref().and_then(|file| on_disk(file).canonicalize().ok()).unwrap_or_default()
     }
 }
 
-pub(super) fn read_script(path: &Path) -> Result<Source> {
+pub(super) fn read_script(path: &Path) -> Result<Script> {
     const LONGEST: u64 = 64 << 20;
     let mut text = String::new();
     let read = |file| {
@@ -77,7 +92,7 @@ pub(super) fn read_script(path: &Path) -> Result<Source> {
             .take(LONGEST + 1)
             .read_to_string(&mut text)
     };
-    let length = std::fs::File::open(path).and_then(read).map_err(|cause| Error::cannot_read(path, &cause))?;
+    let length = std::fs::File::open(on_disk(path)).and_then(read).map_err(|cause| Error::cannot_read(path, &cause))?;
     ensure!(
         length as u64 <= LONGEST,
         PastLimit,
@@ -88,5 +103,5 @@ pub(super) fn read_script(path: &Path) -> Result<Source> {
     if text.starts_with("#!") {
         text.replace_range(..2, "//");
     }
-    Ok(Source { name: path.display().to_string(), text, file: Some(path.into()), built_in: false })
+    Ok(Script { name: path.display().to_string(), text, file: Some(path.into()), built_in: false })
 }

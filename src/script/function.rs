@@ -108,7 +108,7 @@ impl Function {
             task::emit(Event::Warning(format!("{}: {warning}", self.name())));
         }
         if let Err(Fault::Native(error)) = &outcome {
-            task::run().remember(error);
+            task::session().remember(error);
         }
         outcome
     }

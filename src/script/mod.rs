@@ -1,11 +1,13 @@
-//! The Rhai engine, its bindings, help and diagnostics.
+//! The workbench: the Rhai engine, its bindings, help and diagnostics.
 
 mod argument;
 mod assist;
 mod bindings;
+mod builder;
 mod call;
 mod callback;
 mod captured;
+mod compiled;
 mod convert;
 mod copies;
 mod diagnostics;
@@ -15,25 +17,31 @@ mod fault;
 mod file;
 mod function;
 pub mod help;
+mod interactive;
 mod language;
 mod lint;
 mod lookup_places;
 mod modules;
+mod native_function;
 mod option;
 mod outline;
 mod own_calls;
 mod receivers;
 mod session;
-mod sources;
 mod task;
+mod threads;
 pub mod tokens;
 mod transcript;
+mod values;
+mod workbench;
 
-pub use convert::code;
+pub use argument::Arg;
+pub use builder::Builder;
+pub use call::{Call, Options};
+pub use convert::code_for;
 pub use file::Script;
+pub use native_function::NativeFunction;
 pub use session::{Session, Setup};
-
-pub use transcript::{Outcome, Transcript};
-
-/// Rhai recurses on the machine's stack, so every thread that runs a script needs a deep one.
-pub const STACK_SIZE: usize = 64 << 20;
+pub use threads::Environment;
+pub use transcript::{Reply, Transcript};
+pub use workbench::Workbench;

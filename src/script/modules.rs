@@ -10,18 +10,19 @@ use rhai::{
     NativeCallContext, Position, Scope, Shared,
 };
 
+use super::Script;
+use super::compiled::CompiledScripts;
 use super::embedded::STDLIB;
 use super::fault::{Fault, RhaiResult};
 use super::file::read_script;
 use super::help::{self, Entry};
-use super::sources::{Source, Sources};
 use super::tokens::Tokens;
 use crate::context::{Error, ErrorKind, Result, error, words};
-use crate::formats::ledger;
+use crate::formats::{ledger, on_disk};
 
 #[derive(Clone, Default)]
 pub struct Modules {
-    pub sources: Arc<Sources>,
+    pub compiled: Arc<CompiledScripts>,
     loaded: Arc<Mutex<Loaded>>,
 }
 
@@ -31,7 +32,7 @@ struct Loaded {
     modules: HashMap<PathBuf, Shared<Module>>,
     /// The module that defines each closure.
     closures: HashMap<String, Shared<Module>>,
-    copies: Vec<Source>,
+    copies: Vec<Script>,
 }
 
 thread_local! {
@@ -64,7 +65,7 @@ impl Modules {
 
     /// The value of an expression, whose closures can still be called afterwards.
     pub fn evaluate(&self, engine: &Engine, name: &str, text: &str) -> RhaiResult {
-        let ast = self.sources.compile(engine, Source::inline(name, text))?;
+        let ast = self.compiled.compile(engine, Script::inline(name, text))?;
         self.keep_closures(&ast, ast.shared_lib());
         engine.eval_ast(&ast)
     }
@@ -106,7 +107,7 @@ impl Modules {
     }
 
     /// Adds the functions that a source defines and imports, in place of those that they hide.
-    pub fn add_functions(source: &Source, functions: &mut Vec<Entry>) {
+    pub fn add_functions(source: &Script, functions: &mut Vec<Entry>) {
         let defined = help::written_in(&source.text, None);
         let is_hidden = |old: &Entry| {
             defined.iter().any(|new| new.name == old.name && new.parameters.len() == old.parameters.len())
@@ -124,12 +125,12 @@ impl Modules {
         }
     }
 
-    pub fn prefer(&self, copies: Vec<Source>) {
+    pub fn prefer(&self, copies: Vec<Script>) {
         self.loaded().copies = copies;
     }
 
     /// The copy that stands for a module, and its identity.
-    fn copy_of(&self, folder: &Path, path: &str) -> Option<(PathBuf, Source)> {
+    fn copy_of(&self, folder: &Path, path: &str) -> Option<(PathBuf, Script)> {
         let copies = &self.loaded().copies;
         if path.starts_with("std/") {
             let copy = copies.iter().find(|copy| copy.built_in && copy.name == path.trim_end_matches(".rhai"))?;
@@ -140,7 +141,7 @@ impl Modules {
             copies.iter().find(|copy| copy.file.as_deref().map(spell) == Some(spell(&file)))
         };
         let copy = spelt_as(Path::to_path_buf).or_else(|| spelt_as(|path| path_clean::clean(path)))?;
-        Some((std::path::absolute(&copy.name).ok()?, copy.clone()))
+        Some((std::path::absolute(on_disk(&copy.name)).ok()?, copy.clone()))
     }
 
     /// A module's identity, and how to read it.
@@ -151,19 +152,21 @@ impl Modules {
 
         let file = module_file(folder, path);
         Ok((
-            file.canonicalize().map_err(|cause| Error::io("import", &file, &cause).with_kind(ErrorKind::Script))?,
+            on_disk(&file)
+                .canonicalize()
+                .map_err(|cause| Error::io("import", &file, &cause).with_kind(ErrorKind::Script))?,
             Some(file),
         ))
     }
 
-    pub(super) fn read(path: &str, file: Option<PathBuf>) -> Result<Source> {
+    pub(super) fn read(path: &str, file: Option<PathBuf>) -> Result<Script> {
         if let Some(file) = file {
             return read_script(&file);
         }
         let name = path.trim_start_matches("std/").trim_end_matches(".rhai");
         let text =
             STDLIB.text(name).ok_or_else(|| error!("{}", words::unknown("standard module", name, STDLIB.names())))?;
-        Ok(Source { built_in: true, ..Source::inline(&format!("std/{name}"), text) })
+        Ok(Script::built_in(&format!("std/{name}"), text))
     }
 }
 
@@ -180,7 +183,7 @@ impl ModuleResolver for Modules {
         position: Position,
     ) -> RhaiResult<Shared<Module>> {
         let at_import = |fault: Error| Fault::Native(fault).into_rhai(position);
-        let importer = importer.and_then(|name| self.sources.get(name));
+        let importer = importer.and_then(|name| self.compiled.get(name));
         let folder = importer.as_ref().map_or(Path::new(""), |source| source.folder());
         let (identity, copy) = self.copy_of(folder, path).unzip();
         let (identity, file) =
@@ -202,7 +205,7 @@ impl ModuleResolver for Modules {
         let source = copy.map_or_else(|| Self::read(path, file), Ok).map_err(at_import)?;
         let name = source.name.clone();
         let evaluated = while_loading(identity.clone(), &name, || {
-            let ast = self.sources.compile_module(engine, source)?;
+            let ast = self.compiled.compile_module(engine, source)?;
             Ok((Shared::new(Module::eval_ast_as_new(Scope::new(), &ast, engine)?), ast))
         });
         let (module, ast) = evaluated.map_err(|cause| EvalAltResult::ErrorInModule(name, cause, position))?;

@@ -7,21 +7,39 @@ use std::sync::Arc;
 use rhai::{AST, Dynamic, Engine, Expr, ModuleResolver, Position, Scope, Stmt};
 
 use super::captured::Captured;
+use super::convert::{self, ToDynamic};
 use super::fault::{Fault, RhaiResult};
 use super::help::{self, Entry};
 use super::modules::{self, Modules};
-use super::task::{Observer, Run, Task};
+use super::native_function::NativeFunction;
+use super::task::{Help, Observer, SessionState, Task};
 use super::tokens::Tokens;
-use super::{Script, convert, diagnostics, engine};
-use crate::context::{Error, Result, error, interrupt};
+use super::{Script, diagnostics, engine};
+use crate::context::{Error, Result, interrupt};
 use crate::data::Value;
 use crate::report::{Event, ScriptCopy};
+use crate::sim::Policies;
 
+#[derive(Clone)]
 pub struct Setup {
     pub seed: u64,
     pub settings: BTreeMap<String, String>,
     /// Hears each event as it happens.
     pub observer: Observer,
+    pub functions: Vec<NativeFunction>,
+    pub policies: Policies,
+}
+
+impl Setup {
+    pub fn silent(seed: u64) -> Self {
+        Self {
+            seed,
+            settings: BTreeMap::new(),
+            observer: Arc::new(|_| {}),
+            functions: Vec::new(),
+            policies: Policies::default(),
+        }
+    }
 }
 
 pub struct Session {
@@ -29,23 +47,42 @@ pub struct Session {
     modules: Modules,
     scope: Scope<'static>,
     functions: AST,
-    run: Arc<Run>,
+    state: Arc<SessionState>,
     task: Task,
 }
 
 impl Session {
     pub fn new(setup: Setup) -> Self {
         let modules = Modules::default();
-        let run = Arc::new(Run::new(setup.settings, modules.clone(), setup.observer, |name, own| {
-            name.map_or_else(|| Ok(help::index()), |name| help::about(name, own))
-        }));
-        let task = Task::root(run.clone(), setup.seed);
-        Self { engine: engine::build(&modules), modules, scope: Scope::new(), functions: AST::empty(), run, task }
+        let help: Help = |name, own| name.map_or_else(|| Ok(help::index()), |name| help::about(name, own));
+        let state = Arc::new(SessionState::new(setup.settings, modules.clone(), setup.observer, help, setup.policies));
+        let task = Task::root(state.clone(), setup.seed);
+        let mut session = Self {
+            engine: engine::build(&modules),
+            modules,
+            scope: Scope::new(),
+            functions: AST::empty(),
+            state,
+            task,
+        };
+        setup.functions.iter().for_each(|function| session.register(function));
+        session
+    }
+
+    /// It hides any earlier function of its name, so a later release's new function cannot take its place.
+    pub(super) fn register(&mut self, function: &NativeFunction) {
+        self.engine.register_global_module(function.module().into());
+        self.state.describe([self.own_functions(), vec![function.entry()]].concat());
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: Value) {
+        self.scope.push_dynamic(name, value.to_dynamic());
+        self.scope = self.scope.clone_visible();
     }
 
     /// Makes imports take these copies in place of the files and standard modules that they were made from.
     pub fn import_from(&self, copies: &[ScriptCopy]) {
-        self.modules.prefer(copies.iter().map(|copy| Script::from_copy(copy).0).collect());
+        self.modules.prefer(copies.iter().map(Script::from_copy).collect());
     }
 
     /// A script that fails leaves the variables, functions and random streams as they were.
@@ -53,7 +90,7 @@ impl Session {
         self.attempt(script).map(|(_, value)| value)
     }
 
-    /// Runs an entry of the REPL. Its value becomes `ans`, and a number comes with the unit that it was read in.
+    /// Runs an entry of the REPL. Its value becomes `ans`.
     pub fn enter(&mut self, script: &Script) -> Result<Value> {
         let (answer, value) = self.attempt(script)?;
         if !answer.is_unit() {
@@ -68,8 +105,8 @@ impl Session {
         let (mut scope, mut task, captured) = (self.scope.clone(), self.task.clone(), Captured::in_scope(&self.scope));
         // `help` may be asked about a function of this very script.
         let mut described = self.own_functions();
-        Modules::add_functions(&script.0, &mut described);
-        let earlier = self.run.describe(described);
+        Modules::add_functions(script, &mut described);
+        let earlier = self.state.describe(described);
         let evaluate = || {
             task.enter(|| {
                 modules::while_loading(script.identity(), script.name(), || self.evaluate(script, &mut scope))
@@ -81,16 +118,16 @@ impl Session {
                 return Ok(value);
             }
             _ if interrupt::requested() => Error::cancelled(),
-            Ok(Err(error)) => diagnostics::explain(&error, script.name(), &self.run, &earlier, &scope),
-            Err(_) => error!(Internal, "availab met an internal error, shown above; please report it"),
+            Ok(Err(error)) => diagnostics::explain(&error, script.name(), &self.state, &earlier, &scope),
+            Err(_) => Error::after_panic(),
         };
         captured.restore();
-        self.run.describe(earlier);
+        self.state.describe(earlier);
         Err(failure)
     }
 
     fn evaluate(&mut self, script: &Script, scope: &mut Scope<'static>) -> RhaiResult<(Dynamic, Value)> {
-        let own = self.modules.sources.compile(&self.engine, script.0.clone())?;
+        let own = self.modules.compiled.compile(&self.engine, script.clone())?;
         let mut ast = self.functions.merge(&own);
         ast.set_source(script.name());
         let answer: Dynamic = self.engine.eval_ast_with_scope(scope, &ast)?;
@@ -112,11 +149,11 @@ impl Session {
 
     /// Everything that scripts have said since the last call.
     pub fn take_events(&self) -> Vec<Event> {
-        self.run.take_events()
+        self.state.take_events()
     }
 
     pub fn set_observer(&self, observer: Observer) {
-        self.run.set_observer(observer);
+        self.state.set_observer(observer);
     }
 
     pub fn parses(&self, text: &str) -> bool {
@@ -161,7 +198,7 @@ impl Session {
 
     /// The functions that scripts have defined and imported.
     pub(super) fn own_functions(&self) -> Vec<Entry> {
-        self.run.described()
+        self.state.described()
     }
 
     pub fn help(&self, name: &str) -> Result<String> {
@@ -170,6 +207,6 @@ impl Session {
 
     /// Every script that has been run or imported.
     pub fn scripts(&self) -> Vec<Script> {
-        self.modules.sources.all().iter().map(|source| Script((**source).clone())).collect()
+        self.modules.compiled.all().iter().map(|source| (**source).clone()).collect()
     }
 }

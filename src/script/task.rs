@@ -11,15 +11,17 @@ use super::help::Entry;
 use super::modules::Modules;
 use crate::context::{Error, Result};
 use crate::report::Event;
+use crate::sim::Policies;
 use crate::stats::Stream;
 
-pub type Observer = Box<dyn Fn(&Event) + Send + Sync>;
+pub type Observer = Arc<dyn Fn(&Event) + Send + Sync>;
 
 /// Answers `help(name)`, or `help()`, given the functions that the session has added.
 pub type Help = fn(Option<&str>, &[Entry]) -> Result<String>;
 
-pub struct Run {
+pub struct SessionState {
     pub help: Help,
+    pub policies: Policies,
     /// As typed; a parameter's default decides how its text is read.
     pub settings: BTreeMap<String, String>,
     pub modules: Modules,
@@ -42,9 +44,16 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Run {
-    pub fn new(settings: BTreeMap<String, String>, modules: Modules, observer: Observer, help: Help) -> Self {
+impl SessionState {
+    pub fn new(
+        settings: BTreeMap<String, String>,
+        modules: Modules,
+        observer: Observer,
+        help: Help,
+        policies: Policies,
+    ) -> Self {
         Self {
+            policies,
             help,
             settings,
             modules,
@@ -116,7 +125,7 @@ impl Run {
 
 #[derive(Clone)]
 pub struct Task {
-    run: Arc<Run>,
+    session: Arc<SessionState>,
     streams: Stream,
     streams_taken: usize,
     /// Output that must wait for the tasks before this one.
@@ -129,18 +138,18 @@ thread_local! {
 }
 
 impl Task {
-    pub fn root(run: Arc<Run>, seed: u64) -> Self {
-        Self::new(run, Stream::new(seed), None)
+    pub fn root(session: Arc<SessionState>, seed: u64) -> Self {
+        Self::new(session, Stream::new(seed), None)
     }
 
-    pub fn parallel(run: Arc<Run>, stream: Stream) -> Self {
-        Self::new(run, stream, Some(Vec::new()))
+    pub fn parallel(session: Arc<SessionState>, stream: Stream) -> Self {
+        Self::new(session, stream, Some(Vec::new()))
     }
 
-    fn new(run: Arc<Run>, stream: Stream, held: Option<Vec<Event>>) -> Self {
+    fn new(session: Arc<SessionState>, stream: Stream, held: Option<Vec<Event>>) -> Self {
         // A branch of its own, so that `seed: 1` in a run of seed 1 draws other numbers than no seed.
         const UNSEEDED: usize = u32::MAX as usize;
-        Self { run, streams: stream.child(UNSEEDED), streams_taken: 0, held, drops_warnings: false }
+        Self { session, streams: stream.child(UNSEEDED), streams_taken: 0, held, drops_warnings: false }
     }
 
     /// A thread that waits for parallel work may run other tasks meanwhile, so these calls nest.
@@ -167,8 +176,8 @@ fn current<T>(with: impl FnOnce(&mut Task) -> T) -> T {
     CURRENT.with_borrow_mut(|task| with(task.as_mut().expect("scripts run inside a task")))
 }
 
-pub fn run() -> Arc<Run> {
-    current(|task| task.run.clone())
+pub fn session() -> Arc<SessionState> {
+    current(|task| task.session.clone())
 }
 
 pub fn next_stream() -> Stream {
@@ -189,6 +198,6 @@ pub fn emit(event: Event) {
     current(|task| match &mut task.held {
         _ if task.drops_warnings && matches!(event, Event::Warning(_)) => {}
         Some(held) => held.push(event),
-        None => task.run.publish(event),
+        None => task.session.publish(event),
     });
 }

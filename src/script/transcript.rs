@@ -6,16 +6,16 @@ use std::path::Path;
 
 use rhai::{ASTFlags, ASTNode, Engine, Stmt};
 
-use super::sources::Source;
 use super::tokens::{Kind, Tokens};
 use super::{Script, help, outline};
 use crate::context::warn;
+use crate::formats::on_disk;
 
 #[derive(Debug, Default)]
-pub struct Transcript(Vec<(Source, Outcome)>);
+pub struct Transcript(Vec<(Script, Reply)>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Reply {
     Silent,
     /// It gave a value, which was shown and became `ans`.
     Answered,
@@ -24,22 +24,26 @@ pub enum Outcome {
 type Edit = (Range<usize>, String);
 
 impl Transcript {
-    pub fn push(&mut self, script: &Script, outcome: Outcome) {
-        self.0.push((script.0.clone(), outcome));
+    pub fn push(&mut self, script: &Script, reply: Reply) {
+        self.0.push((script.clone(), reply));
     }
 
-    pub fn len(&self) -> usize {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn len(&self) -> usize {
         self.0.len()
     }
 
     /// The text of a script that is to lie in `folder`.
-    pub fn script(&self, folder: &Path) -> String {
+    pub(super) fn script(&self, folder: &Path) -> String {
         let engine = super::engine::build(&Default::default());
         let all: Vec<Tokens> = self.0.iter().map(|(source, _)| Tokens::of(&source.text)).collect();
         let keeps_answers = all.iter().flat_map(|tokens| &tokens.code).any(|token| token.text == "ans");
         let mut versions = Versions::new(&all);
         let mut parts = Vec::new();
-        for (index, ((source, outcome), tokens)) in self.0.iter().zip(&all).enumerate() {
+        for (index, ((source, reply), tokens)) in self.0.iter().zip(&all).enumerate() {
             let repeated = versions.define(tokens);
             parts.extend(repeated.iter().map(|text| versions.renamed(text)));
             let text = versions.renamed(&edited(&source.text, moved_imports(tokens, source.folder(), folder)));
@@ -54,9 +58,9 @@ impl Transcript {
             if outline::definitions(tokens).iter().any(|own| own.name == "show" && own.parameters.len() == 1) {
                 warn(format!("{} defines `show`, which the saved script needs for printing values", source.name));
             }
-            parts.push(match outcome {
-                Outcome::Answered => answered(&engine, &text, keeps_answers),
-                Outcome::Silent => terminated(&text),
+            parts.push(match reply {
+                Reply::Answered => answered(&engine, &text, keeps_answers),
+                Reply::Silent => terminated(&text),
             });
         }
         parts.iter().map(|part| format!("{}\n", part.trim())).collect()
@@ -76,7 +80,7 @@ fn edited(text: &str, edits: impl IntoIterator<Item = Edit>) -> String {
 /// Imports start from the importing file, so they must be spelt out if the text moves.
 fn moved_imports(tokens: &Tokens, from: &Path, to: &Path) -> Vec<Edit> {
     let [from, to] =
-        [from, to].map(|folder| Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| folder.into()));
+        [from, to].map(|folder| on_disk(".").join(folder).canonicalize().unwrap_or_else(|_| folder.into()));
     let paths = tokens.code.windows(2).filter(|pair| pair[0].text == "import" && from != to).map(|pair| pair[1]);
     let moved = paths.filter_map(|token| {
         let path = from.join(token.literal().filter(|path| !path.starts_with("std/"))?);

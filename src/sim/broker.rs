@@ -21,7 +21,7 @@ const FEWEST_JOBS: usize = 10;
 
 pub enum Routing<'a> {
     /// Bernoulli and Billiard can be given their shares.
-    Native(BuiltInPolicy, Option<Vec<f64>>),
+    BuiltIn(BuiltInPolicy, Option<Vec<f64>>),
     Custom(&'a mut dyn BrokerPolicy),
 }
 
@@ -47,13 +47,13 @@ impl Broker {
         }
         let (outcomes, spread) = match routing {
             Routing::Custom(policy) => (self.route_in_turn(policy)?, Spread::Unknown),
-            Routing::Native(BuiltInPolicy::ShortestQueue, _) => {
+            Routing::BuiltIn(BuiltInPolicy::ShortestQueue, _) => {
                 (self.route_in_turn(&mut Soonest { mean_runtime: None })?, Spread::Balanced)
             }
-            Routing::Native(BuiltInPolicy::LeastWork, _) => {
+            Routing::BuiltIn(BuiltInPolicy::LeastWork, _) => {
                 (self.route_in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, Spread::Balanced)
             }
-            Routing::Native(policy, given) => {
+            Routing::BuiltIn(policy, given) => {
                 let shares = given.map_or_else(|| self.shares(policy), Ok)?;
                 ensure!(
                     shares.len() == self.clusters.len(),
@@ -147,6 +147,11 @@ impl Broker {
                 routed: of_queues(Unit::Count, &|queue| queue.routed),
                 rng: rng.clone(),
             })?;
+            let last = self.clusters.len() - 1;
+            ensure!(
+                cluster <= last,
+                "the policy returned {cluster} for job {index}, not a cluster's index from 0 to {last}"
+            );
             let served = self.serve(&mut schedulers[cluster], index, &progress)?;
             queues[cluster].add(served);
             Ok((cluster, served))

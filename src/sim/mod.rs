@@ -23,7 +23,7 @@ pub use broker::{Broker, Routing};
 pub use cluster::Cluster;
 pub use divisible_job::{DivisibleJob, Split};
 pub use placement::Placement;
-pub use policy::{BrokerPolicy, BrokerView, BuiltInPolicy};
+pub use policy::{BrokerPolicy, BrokerView, BuiltInPolicy, Policies};
 pub use scheduler::{AfterOutage, Service};
 pub use task_replay::{OnFailure, Tasks};
 pub use workload::Workload;

@@ -10,7 +10,7 @@ use crate::data::{Column, Table, Text, Value, check_size};
 
 impl Trace {
     /// All the hosts of several traces. Each is unknown outside its own trace's window.
-    pub fn joined(traces: &[Self]) -> Result<Self> {
+    pub(crate) fn joined(traces: &[Self]) -> Result<Self> {
         let Some(first) = traces.first() else { bail!("there are no traces to join") };
         check_size(traces.iter().map(|trace| trace.hosts.len() as f64).sum(), MOST_HOSTS, "hosts")?;
         let causes: Arc<[Text]> =
@@ -67,7 +67,7 @@ impl Trace {
         Host { timeline: Arc::new(builder.finish()), ..host.clone() }
     }
 
-    pub fn with_attribute(&self, name: &str, values: Column) -> Result<Self> {
+    pub(crate) fn with_attribute(&self, name: &str, values: Column) -> Result<Self> {
         ensure!(
             values.len() == self.hosts.len(),
             "there are {} values for {}",

@@ -25,7 +25,7 @@ impl Profile {
 
 impl Trace {
     /// Uptimes count as down until they are trusted.
-    pub fn profiled(&self, profile: Profile) -> Self {
+    pub(crate) fn profiled(&self, profile: Profile) -> Self {
         let profiled = |host: &Host| {
             let (mut builder, mut previous) = (TimelineBuilder::default(), None);
             // Whether the last interval was a trusted uptime, so that its end is a failure of the new trace.
@@ -52,7 +52,7 @@ impl Trace {
     }
 
     /// Time outside the present window is unknown.
-    pub fn cut(&self, from: f64, to: f64) -> Result<Self> {
+    pub(crate) fn cut(&self, from: f64, to: f64) -> Result<Self> {
         let window = Window::new(from, to)?;
         if from >= self.window.to || to <= self.window.from {
             warn("the new window lies wholly outside the trace, so all its time is unknown");
@@ -62,7 +62,7 @@ impl Trace {
     }
 
     /// Time outside the periods, which are in order and apart, is unknown.
-    pub fn during(&self, periods: &[Window]) -> Self {
+    pub(crate) fn during(&self, periods: &[Window]) -> Self {
         let within = |host: &Host| {
             let parts = periods.iter().map(|&period| host.watched.within(period));
             let intervals = parts.filter(|part| part.length() > 0.0).flat_map(|part| host.timeline.intervals(part));
@@ -71,18 +71,18 @@ impl Trace {
         Self { hosts: self.hosts.par_iter().map(within).collect::<Vec<_>>().into(), ..self.clone() }
     }
 
-    pub fn has_host(&self, name: &str) -> bool {
+    pub(crate) fn has_host(&self, name: &str) -> bool {
         self.hosts.binary_search_by(|host| host.name.as_ref().cmp(name)).is_ok()
     }
 
-    pub fn host_position(&self, name: &str) -> Result<usize> {
+    pub(crate) fn host_position(&self, name: &str) -> Result<usize> {
         let names = self.hosts.iter().map(|host| host.name.as_ref());
         self.hosts
             .binary_search_by(|host| host.name.as_ref().cmp(name))
             .map_err(|_| error!("{}", words::unknown("host", name, names)))
     }
 
-    pub fn select(&self, mut positions: Vec<usize>) -> Result<Self> {
+    pub(crate) fn select(&self, mut positions: Vec<usize>) -> Result<Self> {
         ensure!(!positions.is_empty(), "no host was selected");
         positions.sort_unstable();
         positions.dedup();
@@ -92,13 +92,13 @@ impl Trace {
 
     /// Each interval in `state`, no longer than `longest` and between two of the other state, joins them.
     /// The interval before it must have a length within `after`.
-    pub fn bridge(&self, state: State, longest: f64, after: &RangeInclusive<f64>) -> Self {
+    pub(crate) fn bridge(&self, state: State, longest: f64, after: &RangeInclusive<f64>) -> Self {
         let hosts: Vec<Host> = self.hosts.par_iter().map(|host| bridged(host, state, longest, after)).collect();
         Self { hosts: hosts.into(), ..self.clone() }
     }
 
     /// Breaks each uptime with an outage of `length` whenever it has run for `every`, as a periodic chore does.
-    pub fn interrupted(&self, every: f64, length: f64) -> Result<Self> {
+    pub(crate) fn interrupted(&self, every: f64, length: f64) -> Result<Self> {
         let room = |host: &Host| {
             let uptimes = host.intervals().filter(|interval| interval.state == State::Up);
             uptimes.map(|up| up.length() / (every + length)).filter(|&breaks| breaks >= 0.99).sum()

@@ -33,7 +33,7 @@ struct Length {
 }
 
 impl Trace {
-    pub fn lengths(&self, selection: &Selection) -> Result<Durations> {
+    pub(crate) fn lengths(&self, selection: &Selection) -> Result<Durations> {
         let cause = self.cause_named(selection.cause.as_deref())?;
         let all = || self.hosts.iter().flat_map(|host| self.lengths_of(host, selection, cause));
         let lengths = Durations::from_pairs(all().map(|length| length.pair), Unit::Seconds);
@@ -47,7 +47,7 @@ impl Trace {
         Ok(lengths.with_unseen_starts(all().map(|length| length.was_running)))
     }
 
-    pub fn lengths_by_host(&self, selection: &Selection) -> Result<HostSamples> {
+    pub(crate) fn lengths_by_host(&self, selection: &Selection) -> Result<HostSamples> {
         ensure!(
             selection.unseen_starts != UnseenStarts::Equilibrium,
             "\"equilibrium\" is for fitting all hosts together; for a sample of each host, use \"keep\" or \"drop\""
@@ -63,6 +63,7 @@ impl Trace {
         Ok(HostSamples { hosts: self.hosts.iter().map(|host| host.name.clone()).collect(), samples: samples.into() })
     }
 
+    /// The instants of all failures, in order.
     pub fn failure_times(&self) -> Vector {
         let failures = self.hosts.iter().flat_map(Host::intervals).filter(Interval::is_failure);
         let mut times: Vec<f64> = failures.map(|failure| failure.start).collect();

@@ -80,6 +80,7 @@ impl Host {
     }
 }
 
+/// For each host, when it was up, down or unknown. It is immutable, and cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Trace {
     /// Sorted by name.
@@ -97,7 +98,7 @@ pub struct Trace {
 
 impl Trace {
     /// Hosts and causes are sorted by name, and each host's intervals by time.
-    pub fn of_intervals(hosts: Vec<(Text, Vec<Interval>)>, causes: Arc<[Text]>, window: Window) -> Self {
+    pub(crate) fn of_intervals(hosts: Vec<(Text, Vec<Interval>)>, causes: Arc<[Text]>, window: Window) -> Self {
         let host = |(name, intervals): (Text, Vec<Interval>)| Host {
             name,
             timeline: Arc::new(TimelineBuilder::of(intervals)),
@@ -132,35 +133,35 @@ impl Trace {
         Self { hosts, attributes: Table::default(), causes: Arc::default(), window, decimals: None, reading: None }
     }
 
-    pub fn hosts(&self) -> &[Host] {
+    pub(crate) fn hosts(&self) -> &[Host] {
         &self.hosts
     }
 
-    pub fn attributes(&self) -> &Table {
+    pub(crate) fn attributes(&self) -> &Table {
         &self.attributes
     }
 
-    pub fn causes(&self) -> &[Text] {
+    pub(crate) fn causes(&self) -> &[Text] {
         &self.causes
     }
 
-    pub fn cause_of(&self, interval: &Interval) -> Option<&Text> {
+    pub(crate) fn cause_of(&self, interval: &Interval) -> Option<&Text> {
         interval.cause.index().map(|index| &self.causes[index])
     }
 
-    pub fn window(&self) -> Window {
+    pub(crate) fn window(&self) -> Window {
         self.window
     }
 
-    pub fn reading(&self) -> Option<&Record> {
+    pub(crate) fn reading(&self) -> Option<&Record> {
         self.reading.as_ref()
     }
 
-    pub fn with_reading(self, reading: Record) -> Self {
+    pub(crate) fn with_reading(self, reading: Record) -> Self {
         Self { reading: Some(reading), ..self }
     }
 
-    pub fn time_unit(&self) -> Unit {
+    pub(crate) fn time_unit(&self) -> Unit {
         self.window.time_unit()
     }
 }

@@ -75,7 +75,7 @@ impl Periods {
 
 impl Trace {
     /// One host's activity in each of `periods` equal parts of the window.
-    pub fn activity(&self, host: &Host, periods: usize) -> Vec<Activity> {
+    pub(crate) fn activity(&self, host: &Host, periods: usize) -> Vec<Activity> {
         Periods::equal_parts(self.window, periods).activity(host.intervals())
     }
 
@@ -85,7 +85,7 @@ impl Trace {
     }
 
     /// Hosts in each state from each row's time until the next: at every change, or as means over periods.
-    pub fn down_count(&self, every: Option<f64>) -> Result<Table> {
+    pub(crate) fn down_count(&self, every: Option<f64>) -> Result<Table> {
         let (rows, unit) = match every {
             Some(every) => (self.mean_counts(every)?, Unit::Plain),
             None => (self.counts_at_changes(), Unit::Count),

@@ -27,7 +27,7 @@ struct Series {
 
 impl Trace {
     /// Failures per second of uptime in each period.
-    pub fn failure_rate(&self, every: f64, by: Option<&str>, method: RateInterval, level: f64) -> Result<Table> {
+    pub(crate) fn failure_rate(&self, every: f64, by: Option<&str>, method: RateInterval, level: f64) -> Result<Table> {
         const COLUMNS: [&str; 7] = ["start", "end", "failures", "exposure", "rate", "low", "high"];
         let series = self.series(every, by)?;
         let dispersions = match method {

@@ -11,7 +11,7 @@ use crate::stats::Stream;
 impl Trace {
     /// Moves each host's history by a random time, and brings what falls off its end round to its start.
     /// With a `step`, the time is a multiple of it, so that times on a grid stay on it.
-    pub fn rotated(&self, step: Option<f64>, stream: Stream) -> Self {
+    pub(crate) fn rotated(&self, step: Option<f64>, stream: Stream) -> Self {
         let rotate = |(position, host): (usize, &Host)| {
             let intervals: Vec<Interval> = host.intervals().collect();
             let Some((first, last)) = intervals.first().zip(intervals.last()) else { return host.clone() };

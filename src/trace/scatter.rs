@@ -14,22 +14,22 @@ const LEAST_FREEDOM: f64 = 4.0;
 
 impl Trace {
     /// The activity of the hosts at these positions in each of the [`PERIODS`].
-    pub fn activity_by_period(&self, hosts: &[usize]) -> Vec<Activity> {
+    pub(crate) fn activity_by_period(&self, hosts: &[usize]) -> Vec<Activity> {
         self.activity_of(hosts, Periods::equal_parts(self.window, PERIODS))
     }
 
     /// The scatter of hosts about their own group. `None` if no group has failures and two hosts.
-    pub fn scatter_within(&self, groups: &[Vec<usize>]) -> Option<HostScatter> {
+    pub(crate) fn scatter_within(&self, groups: &[Vec<usize>]) -> Option<HostScatter> {
         self.scatter(groups, Periods::equal_parts(self.window, PERIODS), &[1.0; PERIODS])
     }
 
     /// The scatter of the hosts' failure counts about the fleet's.
-    pub fn scatter_of_counts(&self) -> Option<HostScatter> {
+    pub(crate) fn scatter_of_counts(&self) -> Option<HostScatter> {
         self.scatter_within(&[self.all_positions()]).filter(is_informative)
     }
 
     /// The scatter of how early or late each host's failures come.
-    pub fn scatter_of_trends(&self) -> Option<HostScatter> {
+    pub(crate) fn scatter_of_trends(&self) -> Option<HostScatter> {
         let all = self.all_positions();
         let activity = self.activity_by_period(&all);
         let up: f64 = activity.iter().map(|period| period.up).sum();

@@ -82,19 +82,20 @@ impl Trace {
     }
 
     /// False if there are outages and none has any length, as in a log of failure times or a life table.
-    pub fn has_repairs(&self) -> bool {
+    pub(crate) fn has_repairs(&self) -> bool {
         let mut outages =
             self.hosts.iter().flat_map(Host::intervals).filter(|interval| interval.state == State::Down).peekable();
         outages.peek().is_none() || outages.any(|outage| outage.length() > 0.0)
     }
 
+    /// What `summary()` gives in a script: `hosts`, `failures`, `availability`, `mttf`, `mttr` and more.
     pub fn summary(&self) -> Record {
         let totals = self.totals();
         MEASURES.iter().map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
     }
 
     /// As the summary of `during`, less hosts and unknown time, but with no copy of each host for each period.
-    pub fn summary_during(&self, periods: &[Window]) -> Record {
+    pub(crate) fn summary_during(&self, periods: &[Window]) -> Record {
         let mut before = vec![0.0];
         periods.iter().for_each(|period| before.push(before[before.len() - 1] + period.length()));
         let covered_until = |time: f64| {
@@ -117,7 +118,7 @@ impl Trace {
         measures.map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
     }
 
-    pub fn summary_by(&self, by: &str) -> Result<Table> {
+    pub(crate) fn summary_by(&self, by: &str) -> Result<Table> {
         if by == "cause" {
             return self.summary_by_cause();
         }
@@ -129,7 +130,7 @@ impl Trace {
     }
 
     /// The distinct values of an attribute, sorted, and the hosts that have each.
-    pub fn groups_by(&self, attribute: &str) -> Result<(Column, Vec<Vec<usize>>)> {
+    pub(crate) fn groups_by(&self, attribute: &str) -> Result<(Column, Vec<Vec<usize>>)> {
         if attribute == "host" {
             return Ok((self.host_names(), (0..self.hosts.len()).map(|host| vec![host]).collect()));
         }
@@ -168,10 +169,11 @@ impl Trace {
         Ok(tabulate(("cause", Column::texts(names)), &rows, |name| !matches!(name, "up" | "unknown" | "availability")))
     }
 
-    pub fn host_names(&self) -> Column {
+    pub(crate) fn host_names(&self) -> Column {
         Column::texts(self.hosts.iter().map(|host| host.name.clone()))
     }
 
+    /// The same for each host, as a table.
     pub fn per_host(&self) -> Result<Table> {
         let totals = tabulate(("host", self.host_names()), &self.totals_by_host(), |name| name != "hosts");
         self.attributes.columns().try_fold(totals, |table, (name, column)| {
@@ -179,7 +181,8 @@ impl Trace {
         })
     }
 
-    pub fn interval_table(&self) -> Result<Table> {
+    /// A row for each interval: `host`, `start`, `end`, `state` and `censored`.
+    pub fn intervals(&self) -> Result<Table> {
         let count: usize = self.hosts.par_iter().map(|host| host.intervals().count()).sum();
         data::check_size(count as f64, data::MOST_VALUES / 10, "rows")?;
         let all = || self.hosts.iter().flat_map(Host::intervals);

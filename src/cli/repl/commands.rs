@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Latest, Repl};
 use crate::cli::console;
-use crate::context::{Error, Result, bail, ensure, error, warnings, words};
+use crate::context::{Error, Result, bail, ensure, error, words};
 use crate::report::plot::Figure;
 use crate::report::text;
 use crate::script::tokens::Tokens;
-use crate::script::{Script, Session, help};
+use crate::script::{Workbench, help};
 
 /// Each command, its argument, and what it does.
 pub const COMMANDS: [(&str, &str, &str); 7] = [
@@ -42,10 +42,10 @@ pub enum Command<'a> {
 }
 
 impl<'a> Command<'a> {
-    pub fn of(entry: &'a str, session: &Session) -> Result<Self> {
+    pub fn of(entry: &'a str, bench: &mut Workbench) -> Result<Self> {
         let entry = entry.trim();
         if !entry.starts_with(':') {
-            return Ok(Self::without_colon(entry, session));
+            return Ok(Self::without_colon(entry, bench));
         }
         let (word, argument) =
             entry.split_once(char::is_whitespace).map_or((entry, ""), |(word, rest)| (word, rest.trim()));
@@ -70,11 +70,11 @@ impl<'a> Command<'a> {
     }
 
     /// How people ask for help, and leave, in other REPLs.
-    fn without_colon(entry: &'a str, session: &Session) -> Self {
+    fn without_colon(entry: &'a str, bench: &mut Workbench) -> Self {
         let tokens = Tokens::of(entry.trim_end_matches(';'));
         let words: Vec<&str> = tokens.code.iter().map(|token| token.text).collect();
         match words[..] {
-            [name] | ["help", "(", name, ")"] if session.has_variable(name) => Self::Code(entry),
+            [name] | ["help", "(", name, ")"] if bench.has_variable(name) => Self::Code(entry),
             ["exit" | "quit"] | ["exit" | "quit" | "q", "(", ")"] => Self::Quit,
             ["help"] => Self::Help(""),
             ["?", ..] => Self::Help(entry[1..].trim()),
@@ -90,13 +90,16 @@ impl Repl {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
         let said = match command {
             Command::Code(code) => return Ok(console::answer(self.enter_code(code)?)?),
-            Command::Load(path) => return Ok(console::answer(self.enter(&Script::study(&path.to_string_lossy())?)?)?),
+            Command::Load(path) => {
+                let script = self.bench.borrow().study(&path.to_string_lossy())?;
+                return console::answer(self.enter(&script)?);
+            }
             Command::Quit => {
                 self.is_over = true;
                 return Ok(());
             }
             Command::Help("") => overview(),
-            Command::Help(name) => self.session.borrow().help(name)?,
+            Command::Help(name) => self.bench.borrow_mut().help(name)?,
             Command::Vars => self.inventory(),
             Command::Open("") => self.open()?,
             Command::Open(code) => match self.enter_code(code)? {
@@ -105,9 +108,8 @@ impl Repl {
             },
             Command::Save(path) => self.save(&path)?,
             Command::Reset => {
-                let fresh = Self::new(self.seed);
-                self.session.swap(&fresh.session);
-                *self = Self { session: self.session.clone(), ..fresh };
+                self.bench.borrow_mut().reset();
+                *self = Self::around(self.bench.clone());
                 "Everything is forgotten.".into()
             }
         };
@@ -115,7 +117,7 @@ impl Repl {
     }
 
     fn inventory(&self) -> String {
-        let lines = self.session.borrow().inventory();
+        let lines = self.bench.borrow_mut().inventory();
         let Some(width) = lines.iter().map(|(name, _)| name.len()).max() else {
             return "There are no variables yet; `let x = 1` makes one.".into();
         };
@@ -144,14 +146,16 @@ impl Repl {
 
     fn save(&mut self, path: &Path) -> Result<String> {
         let path = if path.extension().is_none() { path.with_extension("rhai") } else { path.into() };
-        ensure!(self.transcript.len() > 0, "there is nothing to save yet");
+        ensure!(!self.transcript.is_empty(), "there is nothing to save yet");
         ensure!(!path.exists() || self.saved.contains(&path), "{} exists already; name another file", path.display());
+        let seed = self.bench.borrow().seed();
         let mut arguments = vec!["availab".into(), "run".into(), path.display().to_string()];
-        arguments.extend([["--seed".into(), self.seed.to_string()]].into_iter().filter(|_| self.seed != 1).flatten());
+        arguments.extend([["--seed".into(), seed.to_string()]].into_iter().filter(|_| seed != 1).flatten());
         arguments.extend(self.settings.iter().flat_map(|(name, value)| ["--set".into(), format!("{name}={value}")]));
         let command = shlex::try_join(arguments.iter().map(String::as_str)).map_err(|cause| error!("{cause}"))?;
 
-        let (script, warnings) = warnings::collect(|| self.transcript.script(path.parent().unwrap_or(Path::new(""))));
+        let (script, warnings) =
+            self.bench.borrow().script_of(&self.transcript, path.parent().unwrap_or(Path::new("")));
         let cautions: String = warnings.iter().map(|warning| format!("\nCaution: {warning}.")).collect();
         let header = textwrap::indent(&format!("To get the same numbers: {command}{cautions}"), "// ");
         crate::formats::write_bytes(&path, format!("{header}\n\n{script}").as_bytes())?;

@@ -12,10 +12,10 @@ use rustyline::{CompletionType, Context, Helper};
 
 use super::commands::COMMANDS;
 use crate::cli::console;
-use crate::script::Session;
+use crate::script::Workbench;
 use crate::script::tokens::{Kind, Tokens};
 
-pub struct Assistant(pub Rc<RefCell<Session>>);
+pub struct Assistant(pub Rc<RefCell<Workbench>>);
 
 impl Helper for Assistant {}
 
@@ -29,13 +29,13 @@ fn start_of_code(entry: &str) -> Option<usize> {
     }
 }
 
-pub fn is_unfinished(session: &Session, entry: &str) -> bool {
-    start_of_code(entry).is_some_and(|start| session.is_unfinished(&entry[start..]))
+pub fn is_unfinished(bench: &mut Workbench, entry: &str) -> bool {
+    start_of_code(entry).is_some_and(|start| bench.is_unfinished(&entry[start..]))
 }
 
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let goes_on = is_unfinished(&self.0.borrow(), context.input());
+        let goes_on = is_unfinished(&mut self.0.borrow_mut(), context.input());
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
@@ -54,9 +54,9 @@ impl Completer for Assistant {
     type Candidate = Pair;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (session, typed) = (self.0.borrow(), &line[..cursor]);
+        let (mut bench, typed) = (self.0.borrow_mut(), &line[..cursor]);
         if let Some(start) = start_of_code(typed) {
-            let found = session.complete(&typed[start..]);
+            let found = bench.complete(&typed[start..]);
             let files = if found.takes_path { paths(&typed[start + found.start..]) } else { Vec::new() };
             return Ok((start + found.start, found.candidates.into_iter().map(pair).chain(files).collect()));
         }
@@ -65,7 +65,7 @@ impl Completer for Assistant {
                 COMMANDS.map(|(name, takes, _)| format!("{name}{}", if takes.is_empty() { "" } else { " " })).into(),
                 typed,
             ),
-            Some((":help", begun)) => (session.help_names(), begun),
+            Some((":help", begun)) => (bench.help_names(), begun),
             Some((_, begun)) => return Ok((cursor - begun.len(), paths(begun))),
         };
         names.retain(|name| name.starts_with(begun));
@@ -94,10 +94,10 @@ impl Hinter for Assistant {
     /// It stands on a line of its own, where it cannot be taken for what was typed. Without the space before
     /// the break, the editor miscounts its rows when a line ends at the screen's edge.
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
-        let hint = if line.ends_with('\n') && is_unfinished(&self.0.borrow(), line) {
+        let hint = if line.ends_with('\n') && is_unfinished(&mut self.0.borrow_mut(), line) {
             "the entry is unfinished; go on, or drop it with Ctrl-C".into()
         } else {
-            self.0.borrow().hint(line.get(start_of_code(line)?..cursor)?)?
+            self.0.borrow_mut().hint(line.get(start_of_code(line)?..cursor)?)?
         };
         Some(Reminder(format!(" \n{}", console::within_line(&format!("  {hint}")))))
     }

@@ -11,12 +11,12 @@ use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::editing::{Assistant, is_unfinished};
 use crate::cli::console;
-use crate::context::{Error, Result, error, interrupt};
-use crate::script::Session;
+use crate::context::{Error, Result, error};
+use crate::script::Workbench;
 
 pub enum Input {
     Terminal { editor: Box<Editor<Assistant, FileHistory>>, history: Option<PathBuf> },
-    Pipe(Rc<RefCell<Session>>),
+    Pipe(Rc<RefCell<Workbench>>),
 }
 
 fn cannot_read(cause: impl std::fmt::Display) -> Error {
@@ -31,17 +31,17 @@ fn history_file() -> Option<PathBuf> {
 }
 
 impl Input {
-    pub fn open(session: Rc<RefCell<Session>>) -> Result<Self> {
+    pub fn open(bench: Rc<RefCell<Workbench>>) -> Result<Self> {
         const ENTRIES_KEPT: usize = 10_000;
         if !std::io::stdin().is_terminal() {
-            return Ok(Self::Pipe(session));
+            return Ok(Self::Pipe(bench));
         }
         let config = Config::builder().max_history_size(ENTRIES_KEPT).map_err(cannot_read)?;
         let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
         // The assistant obeys NO_COLOR itself, and is still needed to clear hints. Esc alone must not eat the next key.
         let config = config.color_mode(ColorMode::Forced).keyseq_timeout(Some(200)).build();
         let mut editor = Editor::with_config(config).map_err(cannot_read)?;
-        editor.set_helper(Some(Assistant(session)));
+        editor.set_helper(Some(Assistant(bench)));
         let history = history_file().filter(|file| {
             let loaded = if file.exists() { editor.load_history(file) } else { Ok(()) };
             loaded
@@ -61,7 +61,7 @@ impl Input {
     pub fn next(&mut self) -> Result<Option<String>> {
         match self {
             Self::Terminal { editor, history } => typed(editor, history),
-            Self::Pipe(session) => piped(&session.borrow()),
+            Self::Pipe(bench) => piped(&mut bench.borrow_mut()),
         }
     }
 }
@@ -70,7 +70,9 @@ fn typed(editor: &mut Editor<Assistant, FileHistory>, history: &mut Option<PathB
     let entry = loop {
         match editor.readline("» ") {
             Ok(entry) if !entry.trim().is_empty() => break entry,
-            Ok(_) | Err(ReadlineError::Interrupted) => interrupt::clear(),
+            Ok(_) | Err(ReadlineError::Interrupted) => {
+                editor.helper().iter().for_each(|assistant| assistant.0.borrow().canceller().clear())
+            }
             Err(ReadlineError::Eof) => return Ok(None),
             Err(cause) => return Err(cannot_read(cause)),
         }
@@ -91,13 +93,13 @@ fn typed(editor: &mut Editor<Assistant, FileHistory>, history: &mut Option<PathB
 }
 
 /// A pasted block that is no script, for its commands or its lack of semicolons, is taken as if typed line by line.
-pub fn as_typed(session: &Session, block: &str) -> Vec<String> {
-    if session.parses(block) {
+pub fn as_typed(bench: &mut Workbench, block: &str) -> Vec<String> {
+    if bench.parses(block) {
         return vec![block.into()];
     }
     let mut entries: Vec<String> = Vec::new();
     for line in block.split_inclusive('\n') {
-        match entries.last_mut().filter(|entry| is_unfinished(session, entry)) {
+        match entries.last_mut().filter(|entry| is_unfinished(bench, entry)) {
             Some(entry) => entry.push_str(line),
             None if line.trim().is_empty() => {}
             None => entries.push(line.into()),
@@ -105,18 +107,18 @@ pub fn as_typed(session: &Session, block: &str) -> Vec<String> {
     }
     // A line that starts with a sign may have been meant to continue the one before.
     let stands_alone = |entry: &String| {
-        entry.trim().starts_with(':') || (!entry.trim().starts_with(['+', '-']) && session.parses(entry))
+        entry.trim().starts_with(':') || (!entry.trim().starts_with(['+', '-']) && bench.parses(entry))
     };
     if entries.iter().all(stands_alone) { entries } else { vec![block.into()] }
 }
 
-fn piped(session: &Session) -> Result<Option<String>> {
+fn piped(bench: &mut Workbench) -> Result<Option<String>> {
     let mut entry = String::new();
-    while entry.trim().is_empty() || is_unfinished(session, &entry) {
+    while entry.trim().is_empty() || is_unfinished(bench, &entry) {
         if std::io::stdin().read_line(&mut entry).map_err(cannot_read)? == 0 {
             break;
         }
-        interrupt::check()?;
+        bench.canceller().check()?;
     }
     let entry = entry.trim_start_matches('\u{feff}').trim();
     Ok((!entry.is_empty()).then(|| entry.into()))

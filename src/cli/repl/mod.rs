@@ -12,11 +12,11 @@ use commands::Command;
 use input::Input;
 
 use super::console::{self, Console};
-use crate::context::{Result, error, interrupt, words};
+use crate::context::{Result, error, words};
 use crate::data::Value;
 use crate::report::Event;
 use crate::report::plot::Figure;
-use crate::script::{Outcome, Script, Session, Transcript};
+use crate::script::{Reply, Script, Transcript, Workbench};
 
 /// What `:open` opens.
 enum Latest {
@@ -27,50 +27,43 @@ enum Latest {
 
 pub struct Repl {
     /// The line editor looks into it between entries.
-    session: Rc<RefCell<Session>>,
-    seed: u64,
+    bench: Rc<RefCell<Workbench>>,
     /// Each `--set` of the study that came first.
     settings: Vec<(String, String)>,
     transcript: Transcript,
     latest: Latest,
-    entries: usize,
     is_over: bool,
     /// The files that `:save` may replace.
     saved: Vec<PathBuf>,
 }
 
 impl Repl {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(mut bench: Workbench) -> Self {
+        Console::Everything.listen_to(&mut bench);
+        Self::around(Rc::new(RefCell::new(bench)))
+    }
+
+    fn around(bench: Rc<RefCell<Workbench>>) -> Self {
         Self {
-            session: Rc::new(RefCell::new(Console::Everything.session(seed, Default::default()))),
-            seed,
+            bench,
             settings: Vec::new(),
             transcript: Transcript::default(),
             latest: Latest::Nothing,
-            entries: 0,
             is_over: false,
             saved: Vec::new(),
         }
     }
 
     /// Goes on from where a study ended.
-    pub fn after(
-        study: &Script,
-        session: Session,
-        seed: u64,
-        settings: Vec<(String, String)>,
-        report: PathBuf,
-    ) -> Self {
-        session.set_observer(Box::new(|event| Console::Everything.event(event)));
-        let mut repl = Self { settings, latest: Latest::Report(report), ..Self::new(seed) };
-        repl.session.replace(session);
-        repl.transcript.push(study, Outcome::Silent);
+    pub fn after(study: &Script, bench: Workbench, settings: Vec<(String, String)>, report: PathBuf) -> Self {
+        let mut repl = Self { settings, latest: Latest::Report(report), ..Self::new(bench) };
+        repl.transcript.push(study, Reply::Silent);
         repl
     }
 
     /// With piped input it goes on after an error, as at a terminal, but then ends with status 1.
     pub fn run(mut self) -> Result<()> {
-        let mut input = Input::open(self.session.clone())?;
+        let mut input = Input::open(self.bench.clone())?;
         if input.is_terminal() {
             console::line(&format!(
                 "availab {}. Type :help for help, and Ctrl-D to leave.",
@@ -79,9 +72,9 @@ impl Repl {
         }
         let mut failures = 0;
         while let Some(block) = input.next()? {
-            let entries = input::as_typed(&self.session.borrow(), &block);
+            let entries = input::as_typed(&mut self.bench.borrow_mut(), &block);
             let outcome = entries.iter().try_for_each(|entry| {
-                let command = Command::of(entry, &self.session.borrow())?;
+                let command = Command::of(entry, &mut self.bench.borrow_mut())?;
                 if self.is_over { Ok(()) } else { self.obey(command) }
             });
             match outcome {
@@ -96,7 +89,7 @@ impl Repl {
                     failures += 1;
                 }
             }
-            interrupt::clear();
+            self.bench.borrow().canceller().clear();
             if self.is_over {
                 break;
             }
@@ -108,20 +101,19 @@ impl Repl {
     }
 
     fn enter(&mut self, script: &Script) -> Result<Value> {
-        let outcome = self.session.borrow_mut().enter(script);
-        let events = self.session.borrow().take_events();
+        let (outcome, events) = self.bench.borrow_mut().enter(script);
         let shown =
             events.iter().filter_map(|event| if let Event::Show(shown) = event { Some(&shown.value) } else { None });
         if let Some(figure) = shown.chain(&outcome).filter_map(Value::as_object::<Figure>).next_back() {
             self.latest = Latest::Figure(figure.clone());
         }
         let value = outcome?;
-        self.transcript.push(script, if matches!(value, Value::Missing) { Outcome::Silent } else { Outcome::Answered });
+        self.transcript.push(script, if matches!(value, Value::Missing) { Reply::Silent } else { Reply::Answered });
         Ok(value)
     }
 
     fn enter_code(&mut self, code: &str) -> Result<Value> {
-        self.entries += 1;
-        self.enter(&Script::inline(&format!("<entry {}>", self.entries), code))
+        let script = self.bench.borrow_mut().next_entry(code);
+        self.enter(&script)
     }
 }

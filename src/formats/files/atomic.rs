@@ -7,6 +7,7 @@ use std::path::Path;
 use flate2::write::GzEncoder;
 
 use super::drafts::{self, DraftFolder};
+use super::folder::{here, on_disk};
 use super::{ledger, zstandard};
 use crate::context::{Error, Result, bail, ensure, interrupt};
 
@@ -25,7 +26,7 @@ fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// Creates missing folders, and replaces an existing file only once `write` has succeeded without an interruption.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<()> {
-    let destination = ledger::destination(path);
+    let destination = on_disk(ledger::destination(path));
     let attempt = || {
         // What is replaced is the file that a link leads to, and it keeps its permissions.
         let path = &destination.canonicalize().ok().filter(|target| target.is_file()).unwrap_or(destination);
@@ -48,16 +49,17 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Leaves an existing file alone, also one that another process is just making. A power cut leaves no torn one.
 pub fn write_once(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = on_disk(path);
     let attempt = || {
-        let mut file = drafts::file_in(folder_of(path))?;
+        let mut file = drafts::file_in(folder_of(&target))?;
         file.write_all(bytes)?;
         file.as_file().sync_data()?;
-        match file.persist_noclobber(path) {
+        match file.persist_noclobber(&target) {
             Err(fault) if fault.error.kind() != io::ErrorKind::AlreadyExists => Err(fault.error),
             _ => Ok(()),
         }
     };
-    if path.exists() { Ok(()) } else { attempt().map_err(cannot_write(path)) }
+    if target.exists() { Ok(()) } else { attempt().map_err(cannot_write(path)) }
 }
 
 /// Compressed, if the name ends in `.gz` or `.zst`.
@@ -87,14 +89,11 @@ pub fn write_folder(
     is_ours: impl Fn(&str) -> bool,
     fill: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<()> {
-    let target = ledger::destination(path);
+    let target = on_disk(ledger::destination(path));
     let target = if target.exists() { target.canonicalize().map_err(cannot_write(path))? } else { target };
     if target.exists() {
         ensure!(target.is_dir(), "this layout is a folder, but {} is a file", path.display());
-        ensure!(
-            std::env::current_dir().is_ok_and(|current| current != target),
-            "the current folder cannot be replaced; name a new one"
-        );
+        ensure!(here().is_ok_and(|current| current != target), "the current folder cannot be replaced; name a new one");
         for entry in target.read_dir().map_err(cannot_write(path))? {
             let entry = entry.map_err(cannot_write(path))?;
             if entry.path().is_dir() || !is_ours(&entry.file_name().to_string_lossy()) {

@@ -1,16 +1,18 @@
 //! Hidden files and folders in which output is prepared. Each is locked while in use, so that a later process can tell
 //! those that a killed one left, and remove them.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempDir};
 
 use super::ledger::sha256;
+use crate::context::{Result, error};
 
 const STEM: &str = ".availab-";
 const TAG_LENGTH: usize = 8;
@@ -29,14 +31,21 @@ fn builder() -> tempfile::Builder<'static, 'static> {
 
 /// An ordinary new file, since a temporary one could be read by its owner alone.
 pub fn file_in(folder: &Path) -> io::Result<NamedTempFile> {
-    // A sweep writes thousands of files to one folder, which is therefore searched once.
-    static SEARCHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    // A sweep writes thousands of files to one folder, which each thread therefore searches once.
+    thread_local! {
+        static SEARCHED: RefCell<BTreeSet<PathBuf>> = const { RefCell::new(BTreeSet::new()) };
+    }
     fs::create_dir_all(folder)?;
-    if SEARCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.into()) {
+    if SEARCHED.with_borrow_mut(|searched| searched.insert(folder.into())) {
         clear_abandoned(folder);
     }
     // A file system without locks is no reason to refuse.
     builder().make_in(folder, |path| File::create_new(path)).inspect(|file| _ = file.as_file().try_lock())
+}
+
+/// A folder among the system's temporary ones, for output that nobody keeps.
+pub fn scratch_folder() -> Result<TempDir> {
+    tempfile::tempdir().map_err(|cause| error!(System, "cannot make a temporary folder: {cause}"))
 }
 
 pub struct DraftFolder {

@@ -1,17 +1,19 @@
 //! What a run reads, noted so that it can be repeated; and where its writes go while it is.
 //!
-//! A process carries out one run at a time, so the ledger is global. Without one, nothing is hashed.
+//! A workbench carries out one run at a time, and its threads share the ledger. Without one, nothing is hashed.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::folder::{here, on_disk};
 use super::pipes::{is_piped, original_at};
 use crate::context::{Error, Result, ensure, interrupt};
 
@@ -59,7 +61,7 @@ pub struct Listing {
 }
 
 #[derive(Debug, Default)]
-pub struct Rules {
+pub struct LedgerRules {
     /// A folder that takes the run's writes in place of the paths that it names.
     pub writes_to: Option<PathBuf>,
     pub refuses_pipes: bool,
@@ -81,24 +83,39 @@ type Stamp = Option<(u64, SystemTime)>;
 
 #[derive(Default)]
 struct Ledger {
-    rules: Rules,
+    rules: LedgerRules,
     inputs: BTreeMap<PathBuf, (Input, Stamp)>,
     listings: BTreeMap<PathBuf, Listing>,
     absent: BTreeSet<String>,
     written: BTreeSet<PathBuf>,
 }
 
-static LEDGER: Mutex<Option<Ledger>> = Mutex::new(None);
+/// Holds a ledger while a run is going on.
+#[derive(Clone, Default)]
+pub struct SharedLedger(Arc<Mutex<Option<Ledger>>>);
 
-fn with_ledger<T>(use_it: impl FnOnce(&mut Ledger) -> T) -> Option<T> {
-    LEDGER.lock().unwrap_or_else(PoisonError::into_inner).as_mut().map(use_it)
+thread_local! {
+    static OWN: OnceCell<SharedLedger> = const { OnceCell::new() };
 }
 
-pub fn keep<T>(rules: Rules, run: impl FnOnce() -> T) -> (T, Account) {
-    let swap = |ledger| std::mem::replace(&mut *LEDGER.lock().unwrap_or_else(PoisonError::into_inner), ledger);
-    swap(Some(Ledger { rules, ..Ledger::default() }));
+impl SharedLedger {
+    pub fn attach(&self) {
+        OWN.with(|own| _ = own.set(self.clone()));
+    }
+}
+
+fn with_slot<T>(use_it: impl FnOnce(&mut Option<Ledger>) -> T) -> T {
+    OWN.with(|own| use_it(&mut own.get_or_init(SharedLedger::default).0.lock().unwrap_or_else(PoisonError::into_inner)))
+}
+
+fn with_ledger<T>(use_it: impl FnOnce(&mut Ledger) -> T) -> Option<T> {
+    with_slot(|slot| slot.as_mut().map(use_it))
+}
+
+pub fn keep<T>(rules: LedgerRules, run: impl FnOnce() -> T) -> (T, Account) {
+    with_slot(|slot| *slot = Some(Ledger { rules, ..Ledger::default() }));
     let outcome = run();
-    let ledger = swap(None).unwrap_or_default();
+    let ledger = with_slot(Option::take).unwrap_or_default();
     let unsteady = ledger.inputs.iter().filter(|(path, (_, then))| !ledger.has_written(path) && stamp(path) != *then);
     let unsteady = unsteady.map(|(_, (input, _))| input.path.clone()).collect();
     let absent = ledger.absent.into_iter().collect();
@@ -108,13 +125,13 @@ pub fn keep<T>(rules: Rules, run: impl FnOnce() -> T) -> (T, Account) {
 }
 
 fn stamp(path: &Path) -> Stamp {
-    let file = path.metadata().ok().filter(|_| !is_piped(path))?;
+    let file = on_disk(path).metadata().ok().filter(|_| !is_piped(path))?;
     Some((file.len(), file.modified().ok()?))
 }
 
-/// One spelling for each path: from the current folder if it is inside it, and else from the root.
+/// One spelling for each path: from the workbench's folder if it is inside it, and else from the root.
 fn plain(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
+    let here = here().unwrap_or_default();
     let whole = path_clean::clean(here.join(path));
     whole.strip_prefix(&here).unwrap_or(&whole).into()
 }
@@ -144,7 +161,7 @@ pub fn source(path: &Path) -> Result<PathBuf> {
             ensure!(!refuses_pipes || !is_piped(path), "many runs cannot share piped input; save it to a file");
             let then = stamp(path);
             let input = Input::at(path).inspect_err(|_| {
-                if !path.exists() {
+                if !on_disk(path).exists() {
                     note_absence(path)
                 }
             })?;

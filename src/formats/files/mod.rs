@@ -3,10 +3,12 @@
 pub mod atomic;
 pub mod drafts;
 pub mod faults;
+pub mod folder;
 pub mod ledger;
 pub mod paths;
 pub mod pipes;
 pub mod text_file;
 pub mod unpack;
+pub mod workspace;
 mod zipped;
 mod zstandard;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::folder::on_disk;
 use super::ledger;
 use crate::context::{Error, Result, ensure, error, warn};
 
@@ -28,7 +29,9 @@ pub fn files_around(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let found = [given.unwrap_or_default(), own].concat();
-    if let Some(inner) = found.iter().find(|entry| path.is_dir() && entry.is_dir() && !is_aside(&lowercase_name(entry)))
+    if let Some(inner) = found
+        .iter()
+        .find(|entry| on_disk(path).is_dir() && on_disk(entry).is_dir() && !is_aside(&lowercase_name(entry)))
     {
         warn(format!(
             "folders such as {} were not read; the pattern \"{}/**/*\" includes them",
@@ -37,7 +40,7 @@ pub fn files_around(path: &Path) -> Result<Vec<PathBuf>> {
         ));
     }
     let mut files: Vec<PathBuf> =
-        found.into_iter().filter(|file| !file.is_dir() && !is_aside(&lowercase_name(file))).collect();
+        found.into_iter().filter(|file| !on_disk(file).is_dir() && !is_aside(&lowercase_name(file))).collect();
     ensure!(!files.is_empty(), "there is no data file at {}", path.display());
     files.sort();
     files.dedup();
@@ -52,13 +55,22 @@ pub fn is_aside(name: &str) -> bool {
 
 /// `None` if the path is neither a folder nor a pattern.
 fn entries_at(path: &Path) -> Result<Option<Vec<PathBuf>>> {
-    if let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists()) {
-        let matches = glob::glob(pattern)
-            .map_err(|cause| error!(BadArgument, "`{pattern}` is not a valid pattern: {}", cause.msg))?;
-        let matches = matches.map(|found| found.map_err(|cause| Error::cannot_read(cause.path(), cause.error())));
-        return matches.collect::<Result<_>>().map(Some);
+    if let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !on_disk(path).exists()) {
+        return matching(pattern).map(Some);
     }
-    path.is_dir().then(|| listing(path).map_err(|cause| Error::cannot_read(path, &cause))).transpose()
+    on_disk(path).is_dir().then(|| listing(path).map_err(|cause| Error::cannot_read(path, &cause))).transpose()
+}
+
+fn matching(pattern: &str) -> Result<Vec<PathBuf>> {
+    let start = if Path::new(pattern).is_relative() { on_disk("") } else { PathBuf::new() };
+    let matches = glob::glob(&(glob::Pattern::escape(&start.to_string_lossy()) + pattern))
+        .map_err(|cause| error!(BadArgument, "`{pattern}` is not a valid pattern: {}", cause.msg))?;
+    let as_spelt = |found: &Path| found.strip_prefix(&start).unwrap_or(found).to_owned();
+    let spelt = |found: glob::GlobResult| match found {
+        Ok(found) => Ok(as_spelt(&found)),
+        Err(cause) => Err(Error::cannot_read(&as_spelt(cause.path()), cause.error())),
+    };
+    matches.map(spelt).collect()
 }
 
 /// The files that a run whose writes are diverted has put there, by the names that it gave them.
@@ -68,20 +80,21 @@ fn diverted_entries(path: &Path) -> Result<Vec<PathBuf>> {
     let Some(diverted) = ledger::diversion(folder) else { return Ok(Vec::new()) };
     let sought = match path.strip_prefix(folder) {
         Ok(pattern) if folder != path => Path::new(&glob::Pattern::escape(&diverted.to_string_lossy())).join(pattern),
-        _ if diverted.is_dir() => diverted.clone(),
+        _ if on_disk(&diverted).is_dir() => diverted.clone(),
         _ => return Ok(Vec::new()),
     };
-    let found = entries_at(&sought)?.unwrap_or_default().into_iter().filter(|entry| entry.is_file());
+    let found = entries_at(&sought)?.unwrap_or_default().into_iter().filter(|entry| on_disk(entry).is_file());
     Ok(found.filter_map(|file| Some(folder.join(file.strip_prefix(&diverted).ok()?))).collect())
 }
 
 /// A folder's entries, with those of its partitions in their place.
 fn listing(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    for entry in folder.read_dir()? {
+    for entry in on_disk(folder).read_dir()? {
         let entry = entry?;
-        let is_partition = entry.file_type()?.is_dir() && partition_of(&entry.path()).is_some();
-        found.extend(if is_partition { listing(&entry.path())? } else { vec![entry.path()] });
+        let path = folder.join(entry.file_name());
+        let is_partition = entry.file_type()?.is_dir() && partition_of(&path).is_some();
+        found.extend(if is_partition { listing(&path)? } else { vec![path] });
     }
     Ok(found)
 }

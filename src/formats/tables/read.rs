@@ -8,6 +8,7 @@ use crate::data::{self, Column, Table, Text, Value, invisible};
 use crate::formats::cells::numbers::{self, Decimal, DecimalEvidence, Witness};
 use crate::formats::containers;
 use crate::formats::files::faults::reading;
+use crate::formats::files::folder::on_disk;
 use crate::formats::rows::choice::RowChoice;
 use crate::formats::rows::column_names::names_identifier;
 use crate::formats::rows::options::{ColumnRef, TextOptions};
@@ -45,7 +46,7 @@ enum Filling {
 
 pub fn read_table(path: &Path, options: &TableOptions) -> Result<Table> {
     reading(path, || {
-        ensure!(!path.is_dir(), "{} is a folder; read_table reads one file", path.display());
+        ensure!(!on_disk(path).is_dir(), "{} is a folder; read_table reads one file", path.display());
         let file = containers::open(path, &options.text, &|_| false)?;
         options.choice.apply(&[&*file], |chosen| read(chosen[0], options))
     })

@@ -21,7 +21,7 @@ pub fn write(parts: impl Iterator<Item = Table>, is_complete: bool, out: &mut (d
         let schema = Type::group_type_builder("schema").with_fields(fields.collect::<Result<_>>()?).build()?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let mut file = SerializedFileWriter::new(out, schema.into(), properties.into())?;
-        for part in parts.filter(|part| part.len() > 0) {
+        for part in parts.filter(|part| !part.is_empty()) {
             let mut group = file.next_row_group()?;
             for (_, column) in part.columns() {
                 let Some(mut writer) = group.next_column()? else { break };

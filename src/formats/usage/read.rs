@@ -37,7 +37,7 @@ pub fn read_usage(path: &Path, options: &UsageOptions) -> Result<Usage> {
 
 pub fn usage_from_table(table: &Table, options: &UsageOptions) -> Result<Usage> {
     reading_rows(|| {
-        ensure!(table.len() > 0, "there are no rows of data");
+        ensure!(!table.is_empty(), "there are no rows of data");
         from_rows(
             &[&TableRows::new(table)],
             Record::new().with("source", Value::Missing).with("files", Value::count(0)),

@@ -68,7 +68,7 @@ pub fn read_work(path: &Path, options: &WorkOptions) -> Result<WorkTrace> {
 
 pub fn work_from_table(table: &Table, options: &WorkOptions) -> Result<WorkTrace> {
     reading_rows(|| {
-        ensure!(table.len() > 0, "there are no rows of data");
+        ensure!(!table.is_empty(), "there are no rows of data");
         options.choice.apply(&[&TableRows::new(table)], |chosen| read(chosen, Value::Missing, options))
     })
 }

@@ -23,7 +23,7 @@ type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 impl Figure {
     /// Without its title or font, as it stands in a page.
-    pub fn svg(&self) -> Result<String> {
+    pub(crate) fn svg(&self) -> Result<String> {
         self.drawn(None)
     }
 

@@ -143,6 +143,7 @@ struct Content {
     strips: Vec<timeline::Strip>,
 }
 
+/// A plot, ready to be drawn.
 #[derive(Debug, Clone)]
 pub struct Figure(Arc<Content>);
 
@@ -165,6 +166,7 @@ impl Figure {
         Self(Arc::new(Content { title: styling.title.clone(), x, y, series, strips: Vec::new() }))
     }
 
+    /// Its title, if it has one.
     pub fn title(&self) -> Option<&str> {
         self.0.title.as_deref()
     }

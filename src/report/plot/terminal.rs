@@ -114,7 +114,7 @@ fn strokes(
 
 impl Figure {
     /// Without its title.
-    pub fn as_text(&self, screen: Screen) -> String {
+    pub(crate) fn as_text(&self, screen: Screen) -> String {
         let figure = &*self.0;
         let most_rows = screen.height.map_or(14, |height| height.saturating_sub(10).clamp(8, 18));
         let hosts = figure.y.categories.len();

@@ -59,7 +59,7 @@ pub fn in_parallel(
     argument: impl Fn(usize, Stream) -> Outcome + Sync,
 ) -> Outcome<Vec<Dynamic>> {
     data::check_size(count as f64, MOST_ITEMS, "tasks")?;
-    let (run, context) = (task::run(), call.context);
+    let (session, context) = (task::session(), call.context);
     // Copied once before any task starts, since reading a captured variable locks it too.
     let template = isolated(f, 0)?;
     let progress = Progress::start(context.fn_name(), count as u64);
@@ -72,7 +72,7 @@ pub fn in_parallel(
     };
     let one = |f: &mut Result<FnPtr>, index: usize| {
         (index < first_failure.load(Ordering::Relaxed)).then(|| {
-            let mut task = Task::parallel(run.clone(), streams.child(index));
+            let mut task = Task::parallel(session.clone(), streams.child(index));
             let outcome = task.enter(|| attempt(f, index));
             if outcome.is_err() {
                 first_failure.fetch_min(index, Ordering::Relaxed);

@@ -232,7 +232,7 @@ pub fn row_choice(options: &Options) -> Result<RowChoice> {
     let of_columns = |given: Arg| {
         let column = |(name, value): (String, Dynamic)| {
             let values =
-                Arg { name: &name, value: &value }.one_or_many(|value| value.word().and_then(|_| value.plain()))?;
+                Arg { name: &name, value: &value }.one_or_many(|value| value.word().and_then(|_| value.to_value()))?;
             Ok(Values::new(&name, &values))
         };
         given.entries()?.into_iter().map(column).collect()
@@ -279,7 +279,7 @@ pub fn instant(instant: Arg, times: &TimeOptions) -> Result<f64> {
     if let Some(offset) = length(instant).ok().filter(|_| instant.text().is_ok_and(|text| !text.contains(':'))) {
         return Ok(offset);
     }
-    let text = [instant.plain()?];
+    let text = [instant.to_value()?];
     let usual = formats::parse_instants(&text, &TimeOptions { format: None, ..times.clone() });
     let parsed = usual
         .or_else(|_| formats::parse_instants(&text, times))
@@ -308,7 +308,7 @@ fn row_options(options: &Options) -> Result<TraceOptions> {
     let times = numeric_time_options(options)?;
     let words = |key| options.read(key, |words| words.one_or_many(|word| word.word())).map(Option::unwrap_or_default);
     let fleet = |fleet: Arg| {
-        let value = if fleet.value.is_map() { Value::Table(fleet.table()?) } else { fleet.plain()? };
+        let value = if fleet.value.is_map() { Value::Table(fleet.table()?) } else { fleet.to_value()? };
         formats::fleet_from(&value, &TimeOptions { format: None, ..times.clone() }).map_err(|fault| fault.at("`fleet`"))
     };
     let assembly = Assembly {

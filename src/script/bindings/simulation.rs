@@ -2,7 +2,7 @@ use rhai::{Dynamic, FnPtr};
 
 use super::clusters::as_vector;
 use super::give;
-use crate::context::{Result, bail, ensure, error};
+use crate::context::{Result, bail, ensure, error, words};
 use crate::data::{self, Unit, Vector};
 use crate::model::{self, routing};
 use crate::script::argument::{Arg, Fields};
@@ -13,6 +13,7 @@ use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{OptionDoc, names, option};
 use crate::script::receivers::VIEW;
+use crate::script::task;
 use crate::sim::{
     AfterOutage, Behaviour, Broker, BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, DivisibleJob, MOST_NODES,
     Routing, Service, Split, Workload,
@@ -235,22 +236,36 @@ fn simulate_broker(call: &Call) -> Outcome {
         policy_stream: stream.child(2),
     };
     let shares = options.read("shares", Arg::vector)?.map(|shares| shares.to_vec());
-    let native = match options.get("policy") {
-        Some(policy) if !policy.value.is_string() => None,
-        named => Some(named.map_or(Ok(BuiltInPolicy::Billiard), |name| name.choice(&BuiltInPolicy::NAMES))?),
+    let name = options.get("policy").filter(|policy| policy.value.is_string()).map(Arg::text).transpose()?;
+    let registered = name.as_ref().and_then(|name| task::session().policies.start(name));
+    let built_in = match name.filter(|_| registered.is_none()) {
+        Some(name) => Some(built_in_policy(&name)?),
+        None => options.get("policy").is_none().then_some(BuiltInPolicy::Billiard),
     };
     ensure!(
-        shares.is_none() || matches!(native, Some(BuiltInPolicy::Billiard | BuiltInPolicy::Bernoulli)),
+        shares.is_none() || matches!(built_in, Some(BuiltInPolicy::Billiard | BuiltInPolicy::Bernoulli)),
         "`shares` goes with the policies \"billiard\" and \"bernoulli\""
     );
-    if let Some(native) = native {
-        return give(broker.simulate(Routing::Native(native, shares), level)?);
+    if let Some(policy) = built_in {
+        return give(broker.simulate(Routing::BuiltIn(policy, shares), level)?);
+    }
+    if let Some(mut policy) = registered {
+        return give(broker.simulate(Routing::Custom(&mut *policy), level)?);
     }
 
     let (choose, state) = script_policy(options.required("policy")?)?;
     let mut policy = ScriptPolicy { callbacks: Callbacks::new(call.context, [&choose]), choose, state };
     let result = broker.simulate(Routing::Custom(&mut policy), level);
     give(policy.callbacks.finish(result)?)
+}
+
+fn built_in_policy(name: &str) -> Result<BuiltInPolicy> {
+    let found = BuiltInPolicy::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.map(|(_, policy)| *policy).ok_or_else(|| {
+        let registered = task::session().policies.names();
+        let known = names(&BuiltInPolicy::NAMES).into_iter().chain(registered.iter().map(String::as_str));
+        error!("{}", words::unknown("`policy` called", name, known))
+    })
 }
 
 fn script_policy(policy: Arg) -> Result<(FnPtr, Option<Dynamic>)> {

@@ -71,7 +71,7 @@ pub const FUNCTIONS: &[Function] = &[
         "record(name, value)",
         "Stores a value in results.json.",
         r#"record("mean", mean([1, 2]))"#,
-        |call| say(Event::Record(call.arg(0).text()?, call.arg(1).plain()?)),
+        |call| say(Event::Record(call.arg(0).text()?, call.arg(1).to_value()?)),
     ),
     Function::new(
         "claim(name, options)",
@@ -106,8 +106,8 @@ pub const FUNCTIONS: &[Function] = &[
         "Describes a function, a topic or a module, finds the functions that mention a word, or lists them all.",
         r#"help("hours")"#,
         |call| {
-            let (name, run) = (call.optional(0).map(Arg::text).transpose()?, task::run());
-            say(Event::Print((run.help)(name.as_deref(), &run.described())?))
+            let (name, session) = (call.optional(0).map(Arg::text).transpose()?, task::session());
+            say(Event::Print((session.help)(name.as_deref(), &session.described())?))
         },
     ),
 ];
@@ -119,15 +119,15 @@ fn say(event: Event) -> Outcome {
 
 fn param(call: &Call) -> Outcome {
     let (name, default) = (call.arg(0).text()?, call.arg(1).value);
-    let run = task::run();
-    let value = match run.settings.get(&name) {
+    let session = task::session();
+    let value = match session.settings.get(&name) {
         None => default.clone(),
         Some(text) => typed(call, &name, text, default).map_err(|fault| fault.at(format!("--set {name}={text}")))?,
     };
-    let is_default = !run.settings.contains_key(&name);
+    let is_default = !session.settings.contains_key(&name);
     let (plain, literal) = (convert::to_value(&value)?, convert::literal(&value));
     // A closure cannot be written back, but what was typed for it can.
-    let (plain, literal) = match run.settings.get(&name) {
+    let (plain, literal) = match session.settings.get(&name) {
         Some(text) if value.is_fnptr() => (text.as_str().into(), text.clone()),
         _ => (plain, literal),
     };
@@ -146,7 +146,7 @@ fn typed(call: &Call, name: &str, text: &str, default: &Dynamic) -> Result<Dynam
     if default.is_string() {
         return Ok(text.into());
     }
-    let evaluated = task::run().modules.evaluate(call.context.engine(), &format!("--set {name}"), text);
+    let evaluated = task::session().modules.evaluate(call.context.engine(), &format!("--set {name}"), text);
     let value = match evaluated {
         Err(_) if default.is_unit() && !text.trim_start().starts_with('|') => return Ok(text.into()),
         Err(_) if text.parse::<jiff::Span>().is_ok() => {
@@ -179,7 +179,7 @@ fn typed(call: &Call, name: &str, text: &str, default: &Dynamic) -> Result<Dynam
 fn show(call: &Call) -> Outcome {
     let options = call.options()?;
     say(Event::Show(Shown {
-        value: call.arg(0).plain()?,
+        value: call.arg(0).to_value()?,
         title: options.read("title", Arg::text)?,
         caption: options.read("caption", Arg::text)?,
         rows: options.read("rows", Arg::positive_count)?.unwrap_or(Shown::USUAL_ROWS),

@@ -142,7 +142,7 @@ pub const FUNCTIONS: &[Function] = &[
         "A result from [name, value] pairs. Unlike a map, it keeps their order when it is shown or recorded.",
         r#"result([["mean", 2], ["ci", [1, 3]]])"#,
         |call| {
-            let add = |record: Record, value: &Dynamic| match (Arg { name: "each field", value }).plain()? {
+            let add = |record: Record, value: &Dynamic| match (Arg { name: "each field", value }).to_value()? {
                 Value::List(pair) if matches!(&pair[..], [Value::Text(_), _]) => {
                     Ok(record.with(&pair[0].brief(), pair[1].clone()))
                 }

@@ -122,7 +122,7 @@ fn formatted(call: &Call, unit: Unit) -> Outcome {
 
 fn date(call: &Call) -> Outcome {
     let options = time_options(&call.options()?)?;
-    if let Value::List(texts) = call.arg(0).plain()? {
+    if let Value::List(texts) = call.arg(0).to_value()? {
         return give(Vector::new(parse_instants(&texts, &options)?, Unit::Date));
     }
     let text = call.arg(0).text()?;

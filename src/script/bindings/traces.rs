@@ -135,7 +135,7 @@ pub const FUNCTIONS: &[Function] = &[
         "intervals(trace)",
         "A table of `host`, `start`, `end`, `state` and `censored`, and `cause` if there are any.",
         on_sample!("intervals().head(3)"),
-        |call| give(call.arg(0).trace()?.interval_table()?),
+        |call| give(call.arg(0).trace()?.intervals()?),
     ),
     Function::method(
         TRACE,

@@ -11,7 +11,7 @@ use wording::Site;
 use super::fault;
 use super::help::Entry;
 use super::modules::Modules;
-use super::task::Run;
+use super::task::SessionState;
 use super::tokens::Tokens;
 use crate::context::{Error, ErrorKind, Excerpt};
 
@@ -39,10 +39,10 @@ fn span(text: &str, position: Position) -> Range<usize> {
 }
 
 /// `earlier` are the functions that the session had before this script.
-pub fn explain(error: &EvalAltResult, script: &str, run: &Run, earlier: &[Entry], scope: &Scope) -> Error {
+pub fn explain(error: &EvalAltResult, script: &str, session: &SessionState, earlier: &[Entry], scope: &Scope) -> Error {
     const MOST_PLACES: usize = 6;
 
-    let sources = &run.modules.sources;
+    let sources = &session.modules.compiled;
     let (mut error, mut source) = (error, script.to_owned());
     let mut places = Vec::new();
     let (mut in_function, mut circumstance) = (false, String::new());
@@ -79,7 +79,7 @@ pub fn explain(error: &EvalAltResult, script: &str, run: &Run, earlier: &[Entry]
     let at = tokens.code.partition_point(|token| token.end() <= offset);
     let mut own = earlier.to_vec();
     places.first().inspect(|(source, _)| Modules::add_functions(source, &mut own));
-    let cause = cause_of(error, run);
+    let cause = cause_of(error, session);
     let site = Site { tokens, at, own, scope, in_function, refused: cause.argument() };
     let (message, mut help) = site.words_for(error);
     help.extend(
@@ -100,11 +100,11 @@ pub fn explain(error: &EvalAltResult, script: &str, run: &Run, earlier: &[Entry]
 }
 
 /// The error's kind, with the data's file and line if a native function raised it. Its message is yet to be worded.
-fn cause_of(error: &EvalAltResult, run: &Run) -> Error {
+fn cause_of(error: &EvalAltResult, session: &SessionState) -> Error {
     match error {
         EvalAltResult::ErrorRuntime(thrown, _) => {
             let kind = fault::kind_of(thrown);
-            let native = run.error_behind(&thrown.to_string()).filter(|native| native.kind() == kind);
+            let native = session.error_behind(&thrown.to_string()).filter(|native| native.kind() == kind);
             native.unwrap_or_else(|| Error::new(kind, ""))
         }
         EvalAltResult::ErrorStackOverflow(_) | EvalAltResult::ErrorDataTooLarge(..) => {

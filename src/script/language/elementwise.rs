@@ -111,7 +111,7 @@ fn pairwise<T>(operands: &[&mut Dynamic], f: impl Fn(f64, f64) -> T) -> Result<(
 
 /// Which items equal `one`, or with `wanted` false which do not.
 fn matching(many: Arg, one: Arg, wanted: bool) -> Result<Mask> {
-    let (column, one) = (many.column()?, one.plain()?);
+    let (column, one) = (many.column()?, one.to_value()?);
     let kind = std::mem::discriminant::<Value>;
     let is_comparable = column.cells().any(|cell| kind(&cell) == kind(&one))
         || column.cells().all(|cell| matches!(cell, Value::Missing));

@@ -36,7 +36,7 @@ impl Lookup {
     /// `position`.
     pub fn given_at(self, position: Position, name: &str) -> Dynamic {
         const SHORT: usize = 32;
-        if self.length > SHORT && task::run().modules.sources.lookups.is_one(position, name) {
+        if self.length > SHORT && task::session().modules.compiled.lookups.is_one(position, name) {
             return Dynamic::from(self);
         }
         Dynamic::from_array((0..self.length).map(|index| (self.item)(index).to_dynamic()).collect())

@@ -25,7 +25,7 @@ struct Conditioned {
 
 impl Distribution {
     /// This distribution, given a value from `low` to `high`, both included.
-    pub fn truncated(&self, low: f64, high: f64) -> Result<Self> {
+    pub(crate) fn truncated(&self, low: f64, high: f64) -> Result<Self> {
         ensure!(low < high, "low ({low}) must be below high ({high})");
         let ln_mass = self.ln_mass_from(low, high);
         ensure!(
@@ -49,7 +49,7 @@ impl Distribution {
     }
 
     /// The distribution of the time left, given survival past `age`.
-    pub fn residual(&self, age: f64) -> Result<Self> {
+    pub(crate) fn residual(&self, age: f64) -> Result<Self> {
         ensure!(age >= 0.0, "the age must be at least 0, not {age}");
         let ln_mass = self.ln_sf(age);
         ensure!(ln_mass.is_finite(), "nothing from {} survives to the age {}", self.describe(), readable::exact(age));

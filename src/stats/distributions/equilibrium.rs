@@ -27,14 +27,14 @@ pub struct Slices {
 const SLICE_WIDTH: f64 = 0.125;
 
 impl Distribution {
-    pub fn require_lengths(&self) -> Result<()> {
+    pub(crate) fn require_lengths(&self) -> Result<()> {
         ensure!(self.support().0 >= 0.0, "{} can be negative, which a length cannot", self.describe());
         Ok(())
     }
 
     /// The chance that the interval in progress at a random instant lasts over `x` more: the area under the
     /// survival function beyond `x`, over the mean.
-    pub fn equilibrium_sf(&self, x: f64) -> f64 {
+    pub(crate) fn equilibrium_sf(&self, x: f64) -> f64 {
         if x <= self.support().0 {
             return 1.0 - x / self.mean();
         }

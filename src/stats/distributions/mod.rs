@@ -88,6 +88,7 @@ pub trait Family: Debug + Send + Sync {
     }
 }
 
+/// A probability distribution, as `weibull(0.5, 10)` or a fit gives it. It is cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Distribution {
     family: Arc<dyn Family>,
@@ -101,18 +102,20 @@ impl Distribution {
     }
 
     /// A distribution fitted to seconds shows its parameters as times.
-    pub fn with_unit(self, unit: Unit) -> Self {
+    pub(crate) fn with_unit(self, unit: Unit) -> Self {
         Self { unit: if unit == Unit::Seconds { unit } else { Unit::Plain }, ..self }
     }
 
-    pub fn unit(&self) -> Unit {
+    pub(crate) fn unit(&self) -> Unit {
         self.unit
     }
 
+    /// The name of its family, such as `"weibull"`.
     pub fn name(&self) -> &'static str {
         self.family.name()
     }
 
+    /// Its parameters, by name.
     pub fn params(&self) -> Record {
         let in_own_unit = |value: &Value| match value {
             Value::Number(x, Unit::Seconds) => Value::Number(*x, self.unit),
@@ -122,11 +125,11 @@ impl Distribution {
         self.family.params().iter().map(|(name, value)| (name, in_own_unit(value))).collect()
     }
 
-    pub fn support(&self) -> (f64, f64) {
+    pub(crate) fn support(&self) -> (f64, f64) {
         self.support
     }
 
-    pub fn has_atoms(&self) -> bool {
+    pub(crate) fn has_atoms(&self) -> bool {
         self.family.has_atoms()
     }
 
@@ -134,15 +137,16 @@ impl Distribution {
         x.is_finite() && (self.support.0..=self.support.1).contains(&x)
     }
 
-    pub fn ln_pdf(&self, x: f64) -> f64 {
+    pub(crate) fn ln_pdf(&self, x: f64) -> f64 {
         if self.reaches(x) { self.family.ln_pdf(x) } else { f64::NEG_INFINITY }
     }
 
+    /// The density at x, or the chance of exactly x for a distribution of separate values.
     pub fn pdf(&self, x: f64) -> f64 {
         self.ln_pdf(x).exp()
     }
 
-    pub fn ln_sf(&self, x: f64) -> f64 {
+    pub(crate) fn ln_sf(&self, x: f64) -> f64 {
         if x >= self.support.1 {
             f64::NEG_INFINITY
         } else if self.reaches(x) {
@@ -152,10 +156,12 @@ impl Distribution {
         }
     }
 
+    /// The chance of a value above x, precise far into the tail.
     pub fn sf(&self, x: f64) -> f64 {
         self.ln_sf(x).exp()
     }
 
+    /// The chance of a value of at most x.
     pub fn cdf(&self, x: f64) -> f64 {
         if x >= self.support.1 {
             1.0
@@ -168,7 +174,7 @@ impl Distribution {
     }
 
     /// The logarithm of the chance of a value above `low` and at most `high`.
-    pub fn ln_mass(&self, low: f64, high: f64) -> f64 {
+    pub(crate) fn ln_mass(&self, low: f64, high: f64) -> f64 {
         let above_low = self.ln_sf(low);
         if above_low == f64::NEG_INFINITY {
             above_low
@@ -182,7 +188,7 @@ impl Distribution {
         self.ln_mass(if self.has_atoms() { low.next_down() } else { low }, high)
     }
 
-    /// Infinite above the support, where nothing survives.
+    /// The rate of ending at age x, given survival until then. It is infinite where nothing survives.
     pub fn hazard(&self, x: f64) -> f64 {
         if self.reaches(x) {
             self.family.hazard(x)
@@ -193,7 +199,7 @@ impl Distribution {
         }
     }
 
-    pub fn at_ln_sf(&self, target: f64) -> f64 {
+    pub(crate) fn at_ln_sf(&self, target: f64) -> f64 {
         if target >= 0.0 {
             self.support.0
         } else if target == f64::NEG_INFINITY {
@@ -203,24 +209,27 @@ impl Distribution {
         }
     }
 
+    /// The least x whose CDF reaches p, which lies from 0 to 1.
     pub fn quantile(&self, p: f64) -> f64 {
         self.at_ln_sf((-p).ln_1p())
     }
 
+    /// The mean, which may be infinite.
     pub fn mean(&self) -> f64 {
         self.family.mean()
     }
 
+    /// The variance, which may be infinite.
     pub fn variance(&self) -> f64 {
         self.family.variance()
     }
 
-    pub fn draw(&self, rng: &mut Rng) -> f64 {
+    pub(crate) fn draw(&self, rng: &mut Rng) -> f64 {
         self.family.draw(rng)
     }
 
     /// A longer sample from the same stream begins with the shorter one.
-    pub fn sample(&self, n: usize, stream: Stream) -> Result<Vector> {
+    pub(crate) fn sample(&self, n: usize, stream: Stream) -> Result<Vector> {
         const DRAWS_PER_GENERATOR: usize = 1 << 14;
         data::check_size(n as f64, data::MOST_VALUES, "draws")?;
         let mut draws = vec![0.0; n];
@@ -233,7 +242,7 @@ impl Distribution {
     }
 
     /// The distribution of `factor` times the variable.
-    pub fn scaled(&self, factor: f64) -> Result<Self> {
+    pub(crate) fn scaled(&self, factor: f64) -> Result<Self> {
         ensure!(
             factor > 0.0 && factor.is_finite(),
             "the factor that rescales a law must be positive and finite, not {}",

@@ -22,7 +22,7 @@ struct Constant {
 }
 
 impl Distribution {
-    pub fn constant(value: f64) -> Result<Self> {
+    pub(crate) fn constant(value: f64) -> Result<Self> {
         Ok(Self::of(Constant { value: finite("value", value)? }))
     }
 }

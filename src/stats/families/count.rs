@@ -30,7 +30,7 @@ struct Count {
 const SHIFT: f64 = 3.0;
 
 impl Distribution {
-    pub fn count(p1: f64, p2: f64, tail: Self) -> Result<Self> {
+    pub(crate) fn count(p1: f64, p2: f64, tail: Self) -> Result<Self> {
         ensure!(
             p1 >= 0.0 && p2 >= 0.0 && p1 + p2 <= 1.0 + 1e-12,
             "p1 and p2 are shares, which must be at least 0 and sum to at most 1, not {} and {}",

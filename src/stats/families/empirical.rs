@@ -26,7 +26,7 @@ struct Empirical {
 }
 
 impl Distribution {
-    pub fn empirical(values: &[f64]) -> Result<Self> {
+    pub(crate) fn empirical(values: &[f64]) -> Result<Self> {
         describe::require_finite(values, 1)?;
         Ok(Self::of(Empirical { sorted: Vector::new(describe::sorted(values), Unit::Seconds) }))
     }

@@ -31,7 +31,7 @@ struct Exponential {
 }
 
 impl Distribution {
-    pub fn exponential(mean: f64) -> Result<Self> {
+    pub(crate) fn exponential(mean: f64) -> Result<Self> {
         Ok(Self::of(Exponential { mean: positive("mean", mean)? }))
     }
 }

@@ -35,7 +35,7 @@ struct Gamma {
 }
 
 impl Distribution {
-    pub fn gamma(shape: f64, scale: f64) -> Result<Self> {
+    pub(crate) fn gamma(shape: f64, scale: f64) -> Result<Self> {
         let (shape, scale) = (positive("shape", shape)?, positive("scale", scale)?);
         let sampler = rand_distr::Gamma::new(shape, scale).map_err(|cause| error!("{cause}"))?;
         Ok(Self::of(Gamma { shape, scale, normaliser: gamma_normaliser(shape), sampler }))

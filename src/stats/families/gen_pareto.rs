@@ -40,7 +40,7 @@ struct GenPareto {
 const NEGLIGIBLE_SHAPE: f64 = 1e-100;
 
 impl Distribution {
-    pub fn gen_pareto(shape: f64, scale: f64) -> Result<Self> {
+    pub(crate) fn gen_pareto(shape: f64, scale: f64) -> Result<Self> {
         Ok(Self::of(GenPareto { shape: finite("shape", shape)?, scale: positive("scale", scale)? }))
     }
 }

@@ -33,7 +33,7 @@ struct HyperExp {
 }
 
 impl Distribution {
-    pub fn hyper_exp(weights: &[f64], means: &[f64]) -> Result<Self> {
+    pub(crate) fn hyper_exp(weights: &[f64], means: &[f64]) -> Result<Self> {
         let mut parts =
             Mixture::new(weights, means.iter().map(|&mean| Self::exponential(mean)).collect::<Result<_>>()?)?.parts;
         parts.sort_by(|(_, a), (_, b)| a.mean().total_cmp(&b.mean()));

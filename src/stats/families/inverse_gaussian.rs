@@ -36,7 +36,7 @@ struct InverseGaussian {
 }
 
 impl Distribution {
-    pub fn inverse_gaussian(mean: f64, shape: f64) -> Result<Self> {
+    pub(crate) fn inverse_gaussian(mean: f64, shape: f64) -> Result<Self> {
         Ok(Self::of(InverseGaussian { mean: positive("mean", mean)?, shape: positive("shape", shape)? }))
     }
 }

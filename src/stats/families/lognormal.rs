@@ -33,7 +33,7 @@ struct Lognormal {
 }
 
 impl Distribution {
-    pub fn lognormal(mu: f64, sigma: f64) -> Result<Self> {
+    pub(crate) fn lognormal(mu: f64, sigma: f64) -> Result<Self> {
         Ok(Self::of(Lognormal { mu: finite("mu", mu)?, sigma: positive("sigma", sigma)? }))
     }
 }

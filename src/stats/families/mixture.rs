@@ -32,7 +32,7 @@ pub(super) struct Mixture {
 }
 
 impl Distribution {
-    pub fn mixture(weights: &[f64], distributions: Vec<Distribution>) -> Result<Self> {
+    pub(crate) fn mixture(weights: &[f64], distributions: Vec<Distribution>) -> Result<Self> {
         Mixture::new(weights, distributions).map(Self::of)
     }
 }

@@ -33,7 +33,7 @@ struct Normal {
 }
 
 impl Distribution {
-    pub fn normal(mu: f64, sigma: f64) -> Result<Self> {
+    pub(crate) fn normal(mu: f64, sigma: f64) -> Result<Self> {
         Ok(Self::of(Normal { mu: finite("mu", mu)?, sigma: positive("sigma", sigma)? }))
     }
 }

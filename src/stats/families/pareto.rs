@@ -29,7 +29,7 @@ struct Pareto {
 }
 
 impl Distribution {
-    pub fn pareto(shape: f64, scale: f64) -> Result<Self> {
+    pub(crate) fn pareto(shape: f64, scale: f64) -> Result<Self> {
         Ok(Self::of(Pareto { shape: positive("shape", shape)?, scale: positive("scale", scale)? }))
     }
 }

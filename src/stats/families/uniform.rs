@@ -24,7 +24,7 @@ struct Uniform {
 }
 
 impl Distribution {
-    pub fn uniform(low: f64, high: f64) -> Result<Self> {
+    pub(crate) fn uniform(low: f64, high: f64) -> Result<Self> {
         ensure!(finite("low", low)? < finite("high", high)?, "low ({low}) must be below high ({high})");
         finite("the distance from low to high", high - low)?;
         Ok(Self::of(Uniform { low, high }))

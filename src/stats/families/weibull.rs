@@ -33,7 +33,7 @@ struct Weibull {
 }
 
 impl Distribution {
-    pub fn weibull(shape: f64, scale: f64) -> Result<Self> {
+    pub(crate) fn weibull(shape: f64, scale: f64) -> Result<Self> {
         Ok(Self::of(Weibull { shape: positive("shape", shape)?, scale: positive("scale", scale)? }))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::folder::{RESULTS, SUMMARY, Seen, Sweep};
+use super::folder::{RESULTS, SUMMARY, Sweep};
 use super::gather::{Gathered, Headings, MOST_ITEMS};
+use super::inputs::Seen;
 use super::summary::{Estimate, Measure, Summary};
 use crate::context::{Result, warnings, words};
 use crate::data::{Column, Record, Table, Text, Unit, Value, readable};

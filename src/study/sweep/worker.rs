@@ -1,21 +1,20 @@
 //! One run of a sweep, in a process of its own, so that one which exhausts memory or crashes takes no other with it.
 
-use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Failed, Finished, Seen};
-use crate::cli::console::{self, Console};
-use crate::cli::study;
+use super::folder::{Failed, Finished};
+use super::inputs::Seen;
 use crate::context::{Result, error};
-use crate::formats::ledger::Rules;
+use crate::formats::ledger::LedgerRules;
 use crate::report::stored::{Recipe, Results, VERSION};
+use crate::script::Workbench;
+use crate::study::run::repeat;
 
 /// The hidden command that serves a request.
 pub const COMMAND: &str = "sweep-run";
 
-/// A line of JSON on standard input, which then stays open for as long as the run is wanted.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub recipe: Recipe,
@@ -24,22 +23,17 @@ pub struct Request {
 
 pub type Reply = std::result::Result<(Finished, Vec<Seen>), Failed>;
 
-pub fn serve() -> Result<()> {
-    let mut line = String::new();
-    io::stdin().read_line(&mut line).map_err(|cause| error!("cannot read the request: {cause}"))?;
-    let request = serde_json::from_str(&line).map_err(|cause| error!("cannot read the request: {cause}"))?;
-    // The pipe closes however the sweep ends, so no run outlives it.
-    std::thread::spawn(|| {
-        io::copy(&mut io::stdin(), &mut io::sink()).ok();
-        std::process::exit(130)
-    });
-    let reply = carry_out(request)?;
-    Ok(console::line(&serde_json::to_string(&reply).map_err(|cause| error!("{cause}"))?)?)
+impl Workbench {
+    /// Does the run that a line of JSON asks for, and answers with another.
+    pub(crate) fn serve_sweep_run(&self, request: &str) -> Result<String> {
+        let request = serde_json::from_str(request).map_err(|cause| error!("cannot read the request: {cause}"))?;
+        serde_json::to_string(&self.attempt(|| carry_out(request))?).map_err(|cause| error!(Internal, "{cause}"))
+    }
 }
 
 fn carry_out(Request { recipe, writes_to }: Request) -> Result<Reply> {
-    let rules = Rules { writes_to: Some(writes_to), refuses_pipes: true };
-    let (outcome, account) = study::repeat(&recipe, Console::Silent, rules);
+    let rules = LedgerRules { writes_to: Some(writes_to), refuses_pipes: true };
+    let (outcome, account) = repeat(&recipe, rules);
     let report = match outcome {
         Ok(report) => report,
         Err(failure) if failure.is_cancelled() => return Err(failure),

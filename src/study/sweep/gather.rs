@@ -6,6 +6,7 @@ use super::folder::{Finished, State, Sweep};
 use crate::context::{Result, interrupt};
 use crate::data::flatten::flatten;
 use crate::data::{Column, Table, Text, Unit, Value};
+use crate::formats::on_disk;
 
 /// A longer vector or table is data, not a measure.
 pub const MOST_ITEMS: usize = 100;
@@ -81,7 +82,7 @@ impl Gathered {
                 }
             }
             all.add(run, finished, plan.runs());
-            all.runs_with_files.extend(sweep.folder.join(sweep.files_of(run)).exists().then_some(run));
+            all.runs_with_files.extend(on_disk(&sweep.folder).join(sweep.files_of(run)).exists().then_some(run));
         }
         let columns = all.records.entries.iter_mut().chain(&mut all.parameters.entries);
         columns.for_each(|(_, cells)| cells.resize(plan.runs(), Value::Missing));

@@ -1,62 +1,41 @@
-//! Every text that a session has compiled, so that an error can show its line.
+//! Every script that a session has compiled, so that an error can show its line.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use rhai::{AST, Engine, EvalAltResult, ParseError};
 
 use super::fault::RhaiResult;
-use super::lint;
 use super::lookup_places::LookupPlaces;
-
-#[derive(Debug, Clone)]
-pub struct Source {
-    /// What errors call it. No two sources of a session share a name.
-    pub name: String,
-    pub text: String,
-    pub file: Option<PathBuf>,
-    pub built_in: bool,
-}
-
-impl Source {
-    pub fn inline(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.into(), file: None, built_in: false }
-    }
-
-    /// Where its relative imports start.
-    pub fn folder(&self) -> &Path {
-        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
-    }
-}
+use super::{Script, lint};
 
 #[derive(Debug, Default)]
-pub struct Sources {
+pub struct CompiledScripts {
     known: RwLock<Known>,
     pub lookups: LookupPlaces,
 }
 
 #[derive(Debug, Default)]
 struct Known {
-    sources: HashMap<String, Arc<Source>>,
+    compiled: HashMap<String, Arc<Script>>,
     /// For each function's name, the sources that define it, oldest first.
     definers: HashMap<String, Vec<String>>,
 }
 
-impl Sources {
-    pub fn compile(&self, engine: &Engine, source: Source) -> RhaiResult<AST> {
+impl CompiledScripts {
+    pub fn compile(&self, engine: &Engine, source: Script) -> RhaiResult<AST> {
         self.compile_with(source, |text| engine.compile(text))
     }
 
-    pub fn compile_module(&self, engine: &Engine, source: Source) -> RhaiResult<AST> {
+    pub fn compile_module(&self, engine: &Engine, source: Script) -> RhaiResult<AST> {
         self.compile_with(source, |text| super::own_calls::compile_module(engine, text))
     }
 
-    fn compile_with(&self, source: Source, parse: impl FnOnce(&str) -> Result<AST, ParseError>) -> RhaiResult<AST> {
+    fn compile_with(&self, source: Script, parse: impl FnOnce(&str) -> Result<AST, ParseError>) -> RhaiResult<AST> {
         let source = Arc::new(source);
         let (parsed, negated_base) = lint::negated_base(|| parse(&source.text));
         let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
-        known.sources.insert(source.name.clone(), source.clone());
+        known.compiled.insert(source.name.clone(), source.clone());
         let mut ast = parsed?;
         if let Some(position) = negated_base {
             let message = "a minus sign before the base of `**` is ambiguous; write -(x ** 2) or (-x) ** 2";
@@ -78,8 +57,8 @@ impl Sources {
         read(&self.known.read().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub fn get(&self, name: &str) -> Option<Arc<Source>> {
-        self.read(|known| known.sources.get(name).cloned())
+    pub fn get(&self, name: &str) -> Option<Arc<Script>> {
+        self.read(|known| known.compiled.get(name).cloned())
     }
 
     /// Rhai reports a closure as belonging to whichever source called it, so `reported` is only a hint.
@@ -90,7 +69,7 @@ impl Sources {
         })
     }
 
-    pub fn all(&self) -> Vec<Arc<Source>> {
-        self.read(|known| known.sources.values().cloned().collect())
+    pub fn all(&self) -> Vec<Arc<Script>> {
+        self.read(|known| known.compiled.values().cloned().collect())
     }
 }

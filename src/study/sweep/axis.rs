@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::MOST_RUNS;
-use crate::cli::console::{self, Console};
-use crate::context::{Result, bail, ensure, words};
+use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{self, Value, readable};
-use crate::script::Script;
+use crate::script::{Script, Session, Setup};
+
+pub const MOST_RUNS: usize = 1_000_000;
 
 const TIME_UNITS: [&str; 4] = ["minutes(", "hours(", "days(", "years("];
 
@@ -75,8 +75,7 @@ fn split<'a>(text: &'a str, mark: &str) -> Result<Vec<&'a str>> {
 }
 
 fn evaluate(code: &str) -> Result<Value> {
-    let outcome = Console::Silent.session(1, Default::default()).run(&Script::inline("--vary", code));
-    outcome.map_err(|failure| crate::context::error!("{}", failure.message()))
+    Session::new(Setup::silent(1)).run(&Script::inline("--vary", code)).map_err(|fault| error!("{fault}"))
 }
 
 pub fn number(code: &str) -> Option<f64> {
@@ -134,7 +133,7 @@ fn range(item: &str, from: f64, rest: &str) -> Result<Vec<String>> {
     data::check_size(count, MOST_RUNS, "values")?;
     if reaches_end && !includes_end {
         let inclusive = item.replacen("..", "..=", 1);
-        console::warning(&format!("{item} leaves out its end, as it does in a script; {inclusive} includes it"));
+        warn(format!("{item} leaves out its end, as it does in a script; {inclusive} includes it"));
     }
     let decimals = (13.0 - from.abs().max(to.abs()).max(step.abs()).log10().floor()).max(0.0) as usize;
     let value = |index: usize| {

@@ -5,16 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::axis::Axis;
-use crate::cli::study::Settings;
-use crate::context::{Result, words};
+use super::axis::{Axis, MOST_RUNS};
+use crate::context::{Result, ensure, words};
 use crate::data::check_size;
 use crate::formats::ledger::sha256;
 use crate::report::stored::{Recipe, VERSION};
 use crate::report::{Origin, ScriptCopy};
 use crate::stats::Stream;
-
-pub const MOST_RUNS: usize = 1_000_000;
+use crate::study::Settings;
 
 /// The version of every file in a sweep's folder.
 pub const FORMAT: u64 = 1;
@@ -32,8 +30,14 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(recipe: Recipe, axes: Vec<Axis>, reps: usize) -> Result<Self> {
-        check_size(axes.iter().map(|axis| axis.values.len() as f64).product::<f64>() * reps as f64, MOST_RUNS, "runs")?;
-        Ok(Self { format: FORMAT, availab: VERSION.into(), axes, reps, recipe })
+        let plan = Self { format: FORMAT, availab: VERSION.into(), axes, reps, recipe };
+        plan.check().map(|()| plan)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let runs = self.axes.iter().map(|axis| axis.values.len() as f64).product::<f64>() * self.reps as f64;
+        ensure!(runs > 0.0 && !self.recipe.scripts.is_empty(), BadInput, "it is damaged: it has no script, or no runs");
+        check_size(runs, MOST_RUNS, "runs")
     }
 
     pub fn study(&self) -> &str {
@@ -58,7 +62,7 @@ impl Plan {
         point / self.stride(axis) % self.axes[axis].values.len()
     }
 
-    fn varied(&self, run: usize) -> impl Iterator<Item = (&String, &String)> {
+    pub fn varied(&self, run: usize) -> impl Iterator<Item = (&String, &String)> {
         let point = run / self.reps;
         self.axes.iter().enumerate().map(move |(at, axis)| (&axis.name, &axis.values[self.position(point, at)]))
     }

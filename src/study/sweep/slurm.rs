@@ -8,9 +8,10 @@ use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::console;
 use crate::context::{Result, ensure, error};
+use crate::formats::on_disk;
 use crate::report::text;
+use crate::study::{Listener, News};
 
 /// The CPUs that Slurm has granted, if this process is part of a job. Not every cluster enforces them.
 pub fn granted_cpus() -> Option<usize> {
@@ -21,7 +22,7 @@ pub fn granted_cpus() -> Option<usize> {
 /// Returns what it printed, on standard output and on standard error.
 fn call(program: &str, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<(String, String)> {
     let mut command = Command::new(program);
-    command.args(arguments.into_iter().map(Into::into)).stdin(Stdio::null());
+    command.args(arguments.into_iter().map(Into::into)).stdin(Stdio::null()).current_dir(on_disk("."));
     // A user's defaults for these could hide the job, or make cancelling ask questions.
     let is_default =
         |name: &OsString| ["SQUEUE_", "SCANCEL_"].iter().any(|start| name.to_string_lossy().starts_with(start));
@@ -113,9 +114,9 @@ impl Queue {
 }
 
 impl Job {
-    pub fn submit(arguments: Vec<OsString>) -> Result<Self> {
+    pub fn submit(arguments: Vec<OsString>, tell: Listener) -> Result<Self> {
         let (said, remarks) = call("sbatch", std::iter::once("--parsable".into()).chain(arguments))?;
-        remarks.lines().for_each(|line| console::aside(&text::safe(line)));
+        remarks.lines().for_each(|line| tell(News::Notice(&text::safe(line))));
         // A site's own wrapper may print more.
         let named = said.lines().rev().find_map(|line| {
             let mut parts = line.trim().split(';');

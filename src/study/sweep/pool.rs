@@ -11,25 +11,26 @@ use std::time::Duration;
 
 use super::folder::{Failed, Sweep};
 use super::worker::{self, Reply, Request};
-use crate::cli::console;
-use crate::cli::progress::Tally;
 use crate::context::{Error, Result, error, interrupt, words};
+use crate::formats::on_disk;
 use crate::report::stored::Recipe;
 use crate::report::text;
+use crate::script::Environment;
+use crate::study::news::{Count, Listener, News};
 
 /// Prints each kind of failure once, up to a few.
 #[derive(Default)]
 pub struct FailureLog(HashSet<String>);
 
 impl FailureLog {
-    pub fn tell(&mut self, sweep: &Sweep, run: usize, failed: &Failed) {
+    pub fn tell(&mut self, sweep: &Sweep, run: usize, failed: &Failed, tell: Listener) {
         const MOST_KINDS: usize = 3;
         if self.0.len() < MOST_KINDS && self.0.insert(failed.error.clone()) {
             let (name, command) = (sweep.plan.describe(run), sweep.plan.command(run));
-            console::aside(&text::safe(&format!(
+            tell(News::Notice(&text::safe(&format!(
                 "The run at {name} failed:\n{}\nTo try it alone: {command}\n",
                 failed.in_full
-            )));
+            ))));
         }
     }
 }
@@ -46,10 +47,10 @@ pub fn program() -> Result<PathBuf> {
 }
 
 /// Returns how many of the runs failed.
-pub fn run(sweep: &Sweep, runs: &[usize], threads: usize, is_quiet: bool) -> Result<usize> {
+pub fn run(sweep: &Sweep, runs: &[usize], threads: usize, environment: &Environment, tell: Listener) -> Result<usize> {
     let pool = Pool { sweep, program: program()?, lifelines: Mutex::new(Some(HashMap::new())) };
     let (next, workers) = (AtomicUsize::new(0), threads.min(runs.len()));
-    let mut tally = Tally::start(runs.len(), is_quiet);
+    let tally = Count::start(runs.len(), tell);
     let (mut log, mut done, mut failures) = (FailureLog::default(), 0, 0);
     std::thread::scope(|scope| {
         let (sender, outcomes) = mpsc::channel();
@@ -57,6 +58,7 @@ pub fn run(sweep: &Sweep, runs: &[usize], threads: usize, is_quiet: bool) -> Res
             let (pool, next, sender) = (&pool, &next, sender.clone());
             let own_threads = threads / workers + usize::from(worker < threads % workers);
             scope.spawn(move || {
+                environment.attach();
                 while let Some(&run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
                     let outcome = pool.carry_out(run, own_threads);
                     let ends_sweep = outcome.is_err();
@@ -74,7 +76,7 @@ pub fn run(sweep: &Sweep, runs: &[usize], threads: usize, is_quiet: bool) -> Res
                     done += 1;
                     if let Some(failed) = outcome? {
                         failures += 1;
-                        log.tell(sweep, run, &failed);
+                        log.tell(sweep, run, &failed, tell);
                     }
                     tally.show(done, &if failures > 0 { format!("{failures} failed") } else { String::new() });
                 }
@@ -122,7 +124,7 @@ impl Pool<'_> {
         let request = serde_json::to_string(&request).map_err(|cause| error!("{cause}"))?;
         let cannot_start = |cause| Error::io("start", &self.program, &cause);
         let mut command = Command::new(&self.program);
-        command.args([worker::COMMAND, "--quiet", "--threads", &threads.to_string()]);
+        command.args([worker::COMMAND, "--quiet", "--threads", &threads.to_string()]).current_dir(on_disk("."));
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

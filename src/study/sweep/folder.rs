@@ -8,17 +8,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use super::inputs::Seen;
 use super::plan::{FORMAT, Plan};
-use crate::cli::repeat;
-use crate::cli::study::Settings;
-use crate::context::{Error, ErrorKind, Result, bail, ensure, error, warnings};
+use crate::context::{Error, ErrorKind, Result, bail, ensure, error};
 use crate::data::flatten::Units;
-use crate::formats::ledger::{Input, Listing, sha256};
-use crate::formats::{files_at, read_saved, write_bytes, write_once};
-use crate::report::difference::describe_change;
+use crate::formats::ledger::sha256;
+use crate::formats::{on_disk, read_saved, write_bytes, write_once};
 use crate::report::html::Attachment;
 use crate::report::stored::{SWEEP_PLAN, pretty};
 use crate::report::{PAGE, is_inside};
+use crate::study::Settings;
 
 const OUTPUTS: &str = "outputs.json";
 const POINTS: &str = "points";
@@ -55,57 +54,6 @@ impl Failed {
     }
 }
 
-/// What the first run to read a path found there. Every later run must find the same.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Seen {
-    File(Input),
-    Listing(Listing),
-    Absent { path: String },
-}
-
-impl Seen {
-    fn path(&self) -> &str {
-        match self {
-            Self::File(Input { path, .. }) | Self::Listing(Listing { path, .. }) | Self::Absent { path } => path,
-        }
-    }
-
-    fn change_to(&self, now: &Self) -> Option<String> {
-        match (self, now) {
-            _ if self == now => None,
-            (Self::File(then), Self::File(now)) => describe_change(then, now),
-            (Self::Listing(then), Self::Listing(now)) => {
-                let only_in = |these: &Listing, those: &Listing| {
-                    let those: HashSet<&String> = those.files.iter().collect();
-                    these.files.iter().find(|file| !those.contains(file)).cloned()
-                };
-                let added = only_in(now, then).map(|file| format!("{file} is new"));
-                added.or_else(|| only_in(then, now).map(|file| format!("{file} is gone")))
-            }
-            _ => Some(format!("{} has changed", self.path())),
-        }
-    }
-
-    fn change_on_disk(&self) -> Option<String> {
-        let path = self.path().to_owned();
-        match self {
-            Self::File(input) => repeat::changed(input),
-            Self::Absent { .. } => {
-                let files = warnings::collect(|| files_at(Path::new(&path))).0.unwrap_or_default();
-                files.iter().find(|file| file.exists()).map(|file| format!("{} is new", file.display()))
-            }
-            Self::Listing(_) => match warnings::collect(|| files_at(Path::new(&path))).0 {
-                Ok(files) => {
-                    let files = files.iter().map(|file| file.display().to_string()).collect();
-                    self.change_to(&Self::Listing(Listing { path, files }))
-                }
-                Err(fault) => Some(fault.to_string()),
-            },
-        }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct Outputs {
     files: Vec<String>,
@@ -136,7 +84,8 @@ pub fn versioned(contents: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 fn remove(path: &Path) -> Result<()> {
-    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+    let target = on_disk(path);
+    match if target.is_dir() { fs::remove_dir_all(target) } else { fs::remove_file(target) } {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", path, &cause)),
         _ => Ok(()),
     }
@@ -161,10 +110,10 @@ impl Sweep {
         let mut sweep = Self { folder, plan };
         let ours = [OUTPUTS, POINTS, INPUTS, FILES, SOURCE, SLURM, RESULTS, SUMMARY, PAGE, "tables", "figures"];
         // Looked for before the plan, which another shard writes before anything else.
-        let taken = ours.iter().map(|name| sweep.folder.join(name)).find(|path| path.exists());
+        let taken = ours.iter().map(|name| sweep.folder.join(name)).find(|path| on_disk(path).exists());
         let file = sweep.folder.join(SWEEP_PLAN);
         let mut is_discarded = false;
-        if file.exists() {
+        if on_disk(&file).exists() {
             let earlier: Plan = read(&file)?;
             let conflict = match sweep.plan.conflict_with(&sweep.with_results_only(&earlier)?) {
                 None if !restarts => sweep.changed_input()?,
@@ -197,6 +146,13 @@ impl Sweep {
         Ok((sweep, is_discarded))
     }
 
+    /// A sweep that is only to be read.
+    pub fn stored(folder: &Path) -> Result<Self> {
+        let plan: Plan = read(&folder.join(SWEEP_PLAN))?;
+        plan.check().map_err(|fault| fault.at(folder.join(SWEEP_PLAN).display()))?;
+        Ok(Self { folder: folder.into(), plan })
+    }
+
     /// The plan without the values at which no run has finished, such as a mistyped one.
     fn with_results_only(&self, plan: &Plan) -> Result<Plan> {
         let (names, mut plan) = (self.names_in(POINTS)?, plan.clone());
@@ -215,14 +171,15 @@ impl Sweep {
         let copies = earlier.recipe.scripts.iter().filter(|script| is_inside(&script.copy));
         copies
             .map(|script| self.folder.join(&script.copy))
-            .filter(|copy| copy.is_file())
+            .filter(|copy| on_disk(copy).is_file())
             .try_for_each(|copy| remove(&copy))
     }
 
     /// The sweep's own entries, which are named by hashes.
     fn names_in(&self, part: &str) -> Result<HashSet<String>> {
         let folder = self.folder.join(part);
-        let list = || folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect();
+        let list =
+            || on_disk(&folder).read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect();
         let mut names: HashSet<String> = match list() {
             Err::<_, io::Error>(cause) if cause.kind() == io::ErrorKind::NotFound => HashSet::new(),
             listed => listed.map_err(|cause| Error::cannot_read(&folder, &cause))?,
@@ -264,7 +221,7 @@ impl Sweep {
     }
 
     pub fn has_finished(&self, run: usize) -> bool {
-        self.point_file(run, "json").exists()
+        on_disk(self.point_file(run, "json")).exists()
     }
 
     /// Where the files that a run writes go, inside the sweep's folder.
@@ -317,7 +274,10 @@ impl Sweep {
         let earlier = read(&list).map_or_else(|_| Vec::new(), |outputs: Outputs| outputs.files);
         let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
         let outdated = earlier.iter().filter(|name| is_inside(name) && !names.contains(name));
-        outdated.map(|name| self.folder.join(name)).filter(|file| file.is_file()).try_for_each(|file| remove(&file))?;
+        outdated
+            .map(|name| self.folder.join(name))
+            .filter(|file| on_disk(file).is_file())
+            .try_for_each(|file| remove(&file))?;
         write_bytes(&list, &versioned(&Outputs { files: names })?)?;
         files.iter().try_for_each(|(name, bytes)| write_bytes(&self.folder.join(name), bytes))
     }
