@@ -1,9 +1,13 @@
 //! Pages and figures carry the few glyphs they use, so they need no font on the reader's machine.
 
 use std::collections::BTreeSet;
+use std::error::Error;
 
+use allsorts::binary::read::ReadScope;
+use allsorts::font::{Font, MatchingPresentation};
+use allsorts::font_data::FontData;
+use allsorts::subset::{CmapTarget, SubsetProfile, subset};
 use base64::Engine;
-use font_subset::{Font, ParseError};
 
 use crate::context::{Result, error};
 
@@ -29,15 +33,19 @@ impl Face {
 
     /// The first character of `text` that this face cannot draw.
     pub fn first_missing(&self, text: &str) -> Option<char> {
-        let font = Font::opentype((self.data)()).ok()?;
-        text.chars().find(|&c| !c.is_ascii() && !font.contains_char(c))
+        let mut font =
+            Font::new(ReadScope::new((self.data)()).read::<FontData>().ok()?.table_provider(0).ok()?).ok()?;
+        text.chars()
+            .find(|&c| !c.is_ascii() && font.lookup_glyph_index(c, MatchingPresentation::NotRequired, None).0 == 0)
     }
 
-    fn subset(&self, text: &str) -> std::result::Result<Vec<u8>, ParseError> {
-        let font = Font::opentype((self.data)())?;
+    fn subset(&self, text: &str) -> std::result::Result<Vec<u8>, Box<dyn Error>> {
+        let file = ReadScope::new((self.data)()).read::<FontData>()?;
+        let mut font = Font::new(file.table_provider(0)?)?;
         // ASCII is always there, since escaping hides some of it from `text`.
-        let others = text.chars().filter(|&c| !c.is_ascii() && font.contains_char(c));
-        let characters: BTreeSet<char> = others.chain(' '..='~').collect();
-        Ok(font.subset(&characters)?.to_opentype())
+        let characters: BTreeSet<char> = text.chars().filter(|c| !c.is_ascii()).chain(' '..='~').collect();
+        let glyph = |c| font.lookup_glyph_index(c, MatchingPresentation::NotRequired, None).0;
+        let glyphs: BTreeSet<u16> = characters.into_iter().map(glyph).chain([0]).collect();
+        Ok(subset(&file.table_provider(0)?, &Vec::from_iter(glyphs), &SubsetProfile::Minimal, CmapTarget::Unicode)?)
     }
 }

@@ -91,7 +91,10 @@ fn moved_imports(tokens: &Tokens, from: &Path, to: &Path) -> Vec<Edit> {
 
 fn may_return(engine: &Engine, text: &str) -> bool {
     // Rhai marks a `throw` as a return that breaks.
-    let mut goes_on = |path: &[ASTNode]| !matches!(path.last(), Some(ASTNode::Stmt(Stmt::Return(_, flags, _))) if !flags.contains(ASTFlags::BREAK));
+    let mut goes_on = |path: &[ASTNode]| match path.last() {
+        Some(ASTNode::Stmt(Stmt::Return(_, flags, _))) => flags.contains(ASTFlags::BREAK),
+        _ => true,
+    };
     engine.compile(text).is_ok_and(|ast| !ast.clone_statements_only().walk(&mut goes_on))
 }
 

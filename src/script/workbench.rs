@@ -87,9 +87,11 @@ impl Workbench {
     /// let mut bench = Workbench::builder().build()?;
     /// bench.register_policy("last", || Last);
     /// let routed = bench.eval(r#"
-    ///     let clusters = [#{ nodes: 1 }, #{ nodes: 1 }];
-    ///     simulate_broker(#{ clusters: clusters, arrivals: 2, tasks: 1, runtime: 1, jobs: 200, policy: "last"
-    /// }).routed "#)?; assert_eq!(routed.as_numbers(), Some(&[0.0, 200.0][..])); # Ok::<(), availab::Error>(())
+    ///     let queue = #{ clusters: [#{ nodes: 1 }, #{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 200 };
+    ///     simulate_broker(queue + #{ policy: "last" }).routed
+    /// "#)?;
+    /// assert_eq!(routed.as_numbers(), Some(&[0.0, 200.0][..]));
+    /// # Ok::<(), availab::Error>(())
     /// ```
     pub fn register_policy<P: BrokerPolicy + 'static>(
         &mut self,

@@ -66,8 +66,9 @@ impl Workbench {
     /// use availab::{Value, Workbench};
     ///
     /// let folder = tempfile::tempdir()?;
-    /// std::fs::write(folder.path().join("fleet.rhai"), r#"record("nodes", 8 * param("racks", 1, "How many
-    /// racks"))"#)?; let mut bench = Workbench::builder().folder(folder.path()).build()?;
+    /// let study = r#"record("nodes", 8 * param("racks", 1, "How many racks"))"#;
+    /// std::fs::write(folder.path().join("fleet.rhai"), study)?;
+    /// let mut bench = Workbench::builder().folder(folder.path()).build()?;
     ///
     /// let run = bench.run("fleet.rhai", [("racks", 5)])?;
     /// assert_eq!(run.record("nodes").and_then(Value::as_number), Some(40.0));

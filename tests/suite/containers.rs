@@ -278,6 +278,21 @@ fn parquet_durations_are_seconds_and_its_texts_stay_text() {
     );
 }
 
+/// As text, 1.234 would be a thousand and more under a decimal comma, and 2.5 no number at all.
+#[test]
+fn parquet_numbers_are_numbers_whatever_the_decimal_mark_of_text_beside_them() {
+    let folder = Folder::new();
+    let rows = r#"table([#{ host: "a", start: 1.234, end: 2.5, cpu: 1.234 }, #{ host: "a", start: 5.678, end: 9, cpu: 2.5 }])"#;
+    folder.eval(&format!(r#"write_table({rows}, "log/a.parquet"); write_table({rows}, "site=x/a.parquet")"#));
+    folder.write("log/b.csv", "host;start;end\nb;1,5;2,5\n");
+    for (path, options) in [("log", ""), ("log", r#"decimal: ",""#), ("site=x/a.parquet", r#"decimal: ",""#)] {
+        let times =
+            folder.eval(&format!(r#"read_trace("{path}", #{{ layout: "outages", {options} }}).failure_times()"#));
+        assert_eq!(times, if path == "log" { json!([1.234, 1.5, 5.678]) } else { json!([1.234, 5.678]) });
+    }
+    assert_eq!(folder.eval(r#"read_table("log/a.parquet", #{ decimal: "," }).cpu"#), json!([1.234, 2.5]));
+}
+
 #[test]
 fn partition_folders_give_their_files_columns() {
     let folder = Folder::new();

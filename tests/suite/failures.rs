@@ -19,7 +19,7 @@ fn with_modules(code: &str) -> String {
 /// A log with one host for each failure.
 fn log_of(starts: impl IntoIterator<Item = f64>) -> String {
     let rows = starts.into_iter().enumerate().map(|(host, start)| format!("h{host},{start},{}\n", start + 7.0));
-    rows.fold("host,start,end\n".into(), |log, row| log + &row)
+    rows.fold("host,start,end\n".into(), |log, row| log + row.as_str())
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn untidy_log(draws: &mut ChaCha8Rng) -> String {
         lines.push(if draws.random_bool(faults) { damaged(&line, draws) } else { line });
         lines.extend(asides.choose(draws).filter(|_| draws.random_bool(0.002)).map(|aside| aside.to_string()));
     }
-    lines.join(newline) + ["", newline].choose(draws).unwrap()
+    lines.join(newline) + *["", newline].choose(draws).unwrap()
 }
 
 #[test]

@@ -1,15 +1,17 @@
-//! Tests of the `availab` command, in one binary so that it links once.
+//! Tests of the `availab` command and library, in one binary so that it links once.
 
 mod clusters;
 mod commands;
 mod containers;
 mod decisions;
+mod embedding;
 mod errors;
 mod failures;
 mod files;
 mod fuzz;
 mod language;
 mod large_files;
+mod layers;
 mod limits;
 mod log_checks;
 mod log_shapes;
@@ -28,6 +30,8 @@ mod simulation;
 mod statistics;
 mod stored;
 mod support;
+mod sweep_comparisons;
+mod sweep_values;
 mod sweeps;
 mod tables;
 #[cfg(unix)]

@@ -36,6 +36,10 @@ fn a_number_is_printed_with_its_unit_only_if_it_has_one() {
     let input = "let s = trace([#{ host: 1, start: 0, end: 5400 }], #{ layout: \"outages\", to: 21600 }).summary();\n\
                  s.down\ns.availability\ns.down / 60\nto_hours(s.down)\nmean(hours([1, 3]))\nvariance(hours([1, 3]))";
     assert_eq!(replies(input), "5400  (1.5 h)\n0.75  (75%)\n90\n1.5\n7200  (2 h)\n25920000\n");
+    // A unit belongs to a value, not to every number that equals it, and does not outlast a change in place.
+    let input =
+        "let wait = hours(2);\nwait\nhours(1); 3600.0\nlet both = [wait, 7200.0]; both[1]\nboth[0]\nwait /= 60; wait";
+    assert_eq!(replies(input), "7200  (2 h)\n3600\n7200\n7200  (2 h)\n120\n");
     assert_eq!(Folder::new().run(&["eval", "hours(1)"]).ok().stdout, "3600\n");
 }
 

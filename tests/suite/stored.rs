@@ -44,6 +44,13 @@ fn a_sweep_of_format_1_resumes_and_grows() {
 }
 
 #[test]
+fn a_sweep_of_format_1_is_verified_and_compared() {
+    let folder = copy_of("format-1");
+    assert!(folder.run(&["verify", "sweep"]).ok().stdout.contains("in 4 runs"));
+    assert!(folder.run(&["diff", "sweep", "sweep"]).ok().stdout.contains("Compared 8 runs"));
+}
+
+#[test]
 fn models_of_format_1_open() {
     let folder = copy_of("format-1");
     // A quarter of 8 Γ(3), and three quarters of 1 + 2.

@@ -56,6 +56,9 @@ impl Folder {
     pub fn with_examples() -> Self {
         let folder = Self::new();
         for file in Path::new(ROOT).join("examples").read_dir().unwrap().map(Result::unwrap) {
+            if file.path().extension().is_some_and(|ending| ending == "rs") {
+                continue;
+            }
             folder.write(&format!("examples/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
         }
         folder

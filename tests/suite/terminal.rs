@@ -94,6 +94,7 @@ fn tab_completes_each_kind_of_name() {
     assert_eq!(terminal.enter("outag\t.has_c\t"), "true");
     assert_eq!(terminal.enter("outages.summ\t).hosts"), "48");
     terminal.enter("let lab = #{ fitted: fit([1, 3], \"exponential\"), hosts: outages.per_host() };");
+    assert_eq!(terminal.enter("fit([1, 3], \"expo\t, #{ zeros: \"err\t }).n"), "2");
     assert_eq!(terminal.enter("lab.fi\t.par\t.me\t"), "2");
     assert_eq!(terminal.enter("lab.hosts.column(\"fail\t).sum()"), "305");
     assert_eq!(terminal.enter("import \"std/set\t as paper;"), "");

@@ -139,7 +139,9 @@ impl Repl {
                 figure.write(&path).map(|()| path)?
             }
         };
-        opener::open_browser(&path)
+        let browser = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
+        browser
+            .map_or_else(|| open::that_detached(&path), |browser| open::with_detached(&path, browser))
             .map_err(|cause| error!("cannot start a browser for {}: {cause}", path.display()))?;
         Ok(format!("Sent {} to the browser.", path.display()))
     }

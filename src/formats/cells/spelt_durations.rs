@@ -103,9 +103,12 @@ mod tests {
             "1560.5 min",
             "93630000ms",
         ] {
-            assert_eq!(parse(text), Ok(93_630.0), "{text}");
+            assert_eq!(parse(text).unwrap(), 93_630.0, "{text}");
         }
-        assert_eq!(["1.5 days", "2w", "5m", "1,5 h"].map(parse), [129_600.0, 1_209_600.0, 300.0, 5400.0].map(Ok));
+        assert_eq!(
+            ["1.5 days", "2w", "5m", "1,5 h"].map(|text| parse(text).unwrap()),
+            [129_600.0, 1_209_600.0, 300.0, 5400.0]
+        );
     }
 
     #[test]

@@ -68,7 +68,10 @@ pub fn functions() -> impl Iterator<Item = &'static Function> {
 
 pub fn register(module: &mut Module) {
     for function in functions() {
+        let before = module.count().1;
         function.register(module, None);
+        let added = module.count().1 - before;
+        debug_assert_eq!(added, function.argument_types(None).len(), "{} hides another function", function.signature.0);
         // Rhai prefers its own exactly typed versions, which return NaN in silence or give no vector.
         if ["sqrt", "ln", "log", "range"].contains(&function.name()) {
             function.register(module, Some(TypeId::of::<f64>()));
@@ -84,19 +87,4 @@ pub fn register(module: &mut Module) {
 /// Hands a native value to the script.
 fn give<T: Clone + Send + Sync + 'static>(value: T) -> Outcome {
     Ok(Dynamic::from(value))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_two_records_claim_the_same_call() {
-        let mut calls = std::collections::HashSet::new();
-        for function in functions() {
-            for types in function.argument_types(None) {
-                assert!(calls.insert((function.name(), types)), "{} hides another function", function.signature.0);
-            }
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! Seeded simulations of every fitter on complete, censored and rounded samples.
 
-use super::{Fit, Fitter, Options, fit};
+use super::{Fit, Options, fit};
 use crate::data::{Durations, Object, Record, Unit, Value};
 use crate::stats::{Distribution, Stream, families};
 

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::data::{Durations, Unit, Value, Vector};
-use crate::stats::fit::{Fitter, Options};
+use crate::stats::fit::Options;
 use crate::stats::{Distribution, Stream, families};
 
 fn p_value(record: &Record) -> f64 {

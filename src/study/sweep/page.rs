@@ -286,8 +286,8 @@ impl Page<'_> {
         let compared: Vec<usize> = points.into_iter().filter(|&point| measure.changes[point].n > 1).collect();
         if let Some(axis) = self.summary.compared.filter(|_| !compared.is_empty() && measure.differs_between_points()) {
             let changes = Self::estimates("change", &measure.changes, &compared, unit_of_change(measure.unit));
-            let caption = "Each replication is paired with the one of the same seed. Each interval holds 95% on its own, so \
-                 among many a few exclude zero by chance.";
+            let caption = "Each replication is paired with the one of the same seed. Each interval holds 95% on its \
+                 own, so among many a few exclude zero by chance.";
             let title = format!("Change in {} against {}", measure.name, self.describe(0, &[axis]));
             events.push(show(self.table(&compared, changes)?, &title, Some(caption.into())));
         }
