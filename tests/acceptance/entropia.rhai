@@ -1,4 +1,5 @@
-// The generated grid at full size, as means over six seeds, against an independent implementation of the same model.
+// The generated grid at full size, as means over six seeds.
+// The ranges guard against a change in the generator or the operators. They are no evidence about the paper.
 
 import "std/entropia" as entropia;
 import "std/volatile" as volatile;

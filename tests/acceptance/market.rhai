@@ -1,4 +1,5 @@
-// The market with 180 providers over 20 seeds, against the means and spreads of an independent implementation.
+// The market with 180 providers, as means and spreads over 20 seeds.
+// The ranges guard against a change in the simulator. They are no evidence about the paper.
 
 import "expect" as expect;
 

@@ -1,4 +1,5 @@
-// The published failure models at full size, against values computed independently from their parameters.
+// The published failure models at full size.
+// The ranges guard against a change in the generator or the operators. They are no evidence about the paper.
 
 import "std/comparing" as comparing;
 import "std/multisite" as multisite;

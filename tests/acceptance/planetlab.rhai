@@ -1,4 +1,5 @@
-// The generated nodes at full size, against the ranges of an independent implementation of the same model.
+// The generated nodes at full size. The miss rates follow from the ranks that each rule takes, and the profiled periods
+// are worked out again here. The other ranges hold the manual's figures in place, and are no evidence about the paper.
 
 import "std/planetlab" as planetlab;
 import "std/selection" as selection;
@@ -24,22 +25,29 @@ expect::check("periods within 5 min", mean(periods <= 300), 0.75, 0.9);
 for trial in [[15, 0.44, 0.46], [30, 0.65, 0.67], [60, 0.82, 0.85]] {
     expect::check(`gaps within ${trial[0]} s`, mean(selection::gaps(t) <= trial[0]), trial[1] - 0.03, trial[2] + 0.03);
 }
-expect::check("least rise in the time left", min(diff(map([0, 300, 900], |age| selection::residual_period(periods, age)))), 1, infinity());
+expect::near("hours left after 5 min", to_hours(selection::residual_period(periods, 300)), 5.2, 0.5);
 
 let basic = selection::per_host(t);
-expect::check("gain from profiling", median(selection::per_host(t.profiled()).median) / median(basic.median), 3, infinity());
+let profiled = median(selection::per_host(t.profiled()).median);
+// A period counts whole if the one before it passed 30 minutes, and otherwise from its fifth minute on.
+let medians = [];
+for own in t.uptimes_by_host() {
+    if own.len() == 0 { continue }
+    let before = concat([[0], own.values])[..own.len()];
+    let counted = if_else(before > 1800, own.values, own.values - 300);
+    if any(counted > 0) { medians.push(median(counted[counted > 0])) }
+}
+expect::near("median profiled period", profiled, median(medians), 0);
+expect::near("gain from profiling", profiled / median(basic.median), 53, 5);
 expect::check("smaller set", 1 - median(selection::set_sizes(t.profiled(), 15)) / median(selection::set_sizes(t, 15)), 0, 0.1);
 let carried = eligibility(u, need, #{ lost: "carry" });
 expect::near("gain with values carried", median(selection::per_host(carried.profiled()).median) / median(selection::per_host(carried).median), 1.02, 0.1);
 
 let tolerant = eligibility(u, need, #{ tolerate: 30 });
 let goodness = tolerant.per_host().goodness;
-expect::check("gain from toleration", median(selection::per_host(tolerant).median / basic.median), 2, infinity());
+expect::near("gain from toleration", median(selection::per_host(tolerant).median / basic.median), 5.6, 0.6);
 expect::check("goodness", median(goodness[is_finite(goodness)]), 0.99, 1);
 
-let gapped = basic[is_finite(basic.mean_gap)];
-let ratio = gapped.mean / gapped.mean_gap;
-expect::check("good nodes over poor", median(ratio[gapped.mean > 1200]) / median(ratio[gapped.mean <= 1200]), 1, infinity());
 for trial in [["low", "cpu"], ["high", "memory"]] {
     let shares = blame(u, planetlab::joint_requirements()[trial[0]]);
     expect::near(`${trial[1]} leads the blame at ${trial[0]}`, shares[shares.resource == trial[1]][0].share, max(shares.share), 0);

@@ -1,4 +1,5 @@
-// The SETI@home models at full size, against values computed independently from the published parameters.
+// The SETI@home models at full size. Kleinrock's formula and the rates of rejection are known in advance.
+// The other ranges guard against a change in the simulators and the clusterers.
 
 import "std/seti" as seti;
 import "expect" as expect;

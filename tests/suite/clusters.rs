@@ -163,11 +163,11 @@ fn the_study_runs_small_on_any_threads_and_says_what_does_not_reproduce() {
 }
 
 #[test]
-fn the_paper_scale_has_the_papers_bulk_and_can_stop_at_the_models() {
-    // The paper's 230,000 hosts have about 100 million uptimes, or 435 each.
-    let each =
-        r#"import "std/seti" as seti; let t = seti::population(2300, 0.2, 0.76); t.uptimes().len() / t.hosts.len()"#;
-    gives!(each, within 0.03, 435);
+fn long_lived_hosts_are_set_aside_first_and_the_paper_scale_can_stop_at_the_models() {
+    // Of 2,400 hosts, half are set aside. Of the other 1,200, a quarter are not random, in three equal kinds.
+    let kinds =
+        r#"import "std/seti" as seti; seti::population(2400, 0.25, 0.5).summary(#{ by: "kind" }).sorted("kind").hosts"#;
+    gives!(kinds, within 0.03, [1200, 100, 100, 900, 100]);
     let folder = Folder::new();
     let settings =
         ["scale=paper", "hosts=400", "compared_hosts=30", "simulate=false"].map(|setting| ["--set", setting]);
