@@ -46,10 +46,7 @@ pub fn new(study: &str, place: Option<PathBuf>) -> Result<()> {
     if study == "examples" {
         let folder = place.unwrap_or_else(|| study.into());
         write_examples(&folder)?;
-        return Ok(console::line(&format!(
-            "Wrote the example scripts and their made-up data to {}.",
-            folder.display()
-        ))?);
+        return console::line(&format!("Wrote the example scripts and their made-up data to {}.", folder.display()));
     }
     let unknown =
         || error!("{}", words::unknown("built-in study", study, STUDIES.names().chain(["examples"]))).in_usage();
@@ -59,7 +56,7 @@ pub fn new(study: &str, place: Option<PathBuf>) -> Result<()> {
     write_bytes(&file, text.as_bytes())?;
     let name = file.display().to_string();
     let quoted = shlex::try_quote(&name).unwrap_or_default();
-    Ok(console::line(&format!("Wrote {name}. Edit it, then run it with `availab run {quoted}`."))?)
+    console::line(&format!("Wrote {name}. Edit it, then run it with `availab run {quoted}`."))
 }
 
 fn refuse_existing(file: &Path) -> Result<()> {

@@ -66,7 +66,8 @@ impl Error {
         self.0.file.as_deref()
     }
 
-    /// The line or row at fault, counted from 1. It is in [`file`](Self::file), or else in the code that was given.
+    /// The line or row at fault, counted from 1. It is in [`file`](Self::file), or else in code that was given to
+    /// `eval`, in this call or an earlier one.
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }

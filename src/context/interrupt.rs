@@ -27,7 +27,8 @@ thread_local! {
 }
 
 impl Canceller {
-    /// Makes the call in progress fail, or else the next one. After that the workbench can be used again.
+    /// Makes the `eval`, `run` or `save` in progress fail, or else the next one. After that the workbench can be used
+    /// again.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -36,7 +37,8 @@ impl Canceller {
         self.0.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn clear(&self) {
+    /// Withdraws a cancellation that came too late for the call that it was meant for.
+    pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
 

@@ -10,7 +10,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// `part` is what the file calls it: a line, a row or a record.
+    /// `part` is what the file calls it: a line or a row.
     pub fn in_file(file: &Path, part: &str, number: usize) -> Self {
         Self { file: Some(file.into()), line: Some(number), words: format!("{}, {part} {number}", file.display()) }
     }

@@ -172,9 +172,9 @@ impl Serialize for Value {
     }
 }
 
-/// A table comes back as a list of records, and no number has a unit.
-impl From<&Json> for Value {
-    fn from(json: &Json) -> Self {
+impl Value {
+    /// A table comes back as a list of records, and no number has a unit.
+    pub(crate) fn from_json(json: &Json) -> Self {
         match json {
             Json::Null => Self::Missing,
             Json::Bool(flag) => Self::Flag(*flag),
@@ -182,9 +182,9 @@ impl From<&Json> for Value {
                 Self::Number(x.as_f64().unwrap_or(f64::NAN), if x.is_f64() { Unit::Plain } else { Unit::Integer })
             }
             Json::String(text) => text.as_str().into(),
-            Json::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Json::Array(items) => Self::List(items.iter().map(Self::from_json).collect()),
             Json::Object(fields) => {
-                Self::Record(fields.iter().map(|(name, value)| (name.as_str(), value.into())).collect())
+                Self::Record(fields.iter().map(|(name, value)| (name.as_str(), Self::from_json(value))).collect())
             }
         }
     }

@@ -113,8 +113,8 @@ fn whole_changes([before, after]: [Map<String, Json>; 2]) -> Group {
     let differing = names([&before, &after]).filter(|name| before.get(*name) != after.get(*name));
     let change = |name: &String| Change {
         name: name.clone(),
-        before: before.get(name).map(Value::from),
-        after: after.get(name).map(Value::from),
+        before: before.get(name).map(Value::from_json),
+        after: after.get(name).map(Value::from_json),
     };
     differing.map(change).collect()
 }
@@ -186,7 +186,7 @@ fn are_close(before: &Value, after: &Value, tolerance: f64) -> bool {
 fn groups(values: [&Map<String, Json>; 2], units: [&Units; 2], tolerance: f64) -> Vec<Group> {
     let group = |name: &String| {
         let [before, after] = [0, 1].map(|run| {
-            let found = values[run].get(name).map(|value| flatten(name, &value.into(), usize::MAX));
+            let found = values[run].get(name).map(|value| flatten(name, &Value::from_json(value), usize::MAX));
             found.into_iter().flatten().map(|flat| flat.measured_in(units[run])).collect::<Vec<FlatField>>()
         });
         let [old, new] =
@@ -201,7 +201,7 @@ fn groups(values: [&Map<String, Json>; 2], units: [&Units; 2], tolerance: f64) -
         let mut group: Group = changed.chain(added).collect();
         let is_in_order = before.iter().map(|flat| &flat.name).eq(after.iter().map(|flat| &flat.name));
         if group.is_empty() && (!is_in_order || before.is_empty()) {
-            let [before, after] = values.map(|run| run.get(name).map(Value::from));
+            let [before, after] = values.map(|run| run.get(name).map(Value::from_json));
             group.push(Change { name: format!("{name} (in order or shape)"), before, after });
         }
         group
@@ -227,7 +227,7 @@ fn claims(runs: [&StoredRun; 2], tolerance: f64) -> Group {
     for name in names(by_name.each_ref()) {
         let field = |field: &str| {
             [0, 1].map(|run| {
-                let value = Value::from(&by_name[run].get(name)?[field]);
+                let value = Value::from_json(&by_name[run].get(name)?[field]);
                 let value = if let Value::Number(x, _) = value { Value::Number(x, Unit::Plain) } else { value };
                 let flat = FlatField { name: name.clone(), kind: name.clone(), value };
                 Some(flat.measured_in(&runs[run].display.claim_units).value)

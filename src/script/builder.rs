@@ -54,7 +54,8 @@ impl Builder {
         Self { stack_size, ..self }
     }
 
-    /// Hears what scripts print, show, record and warn of, in order and as it happens. By default nobody does.
+    /// Hears what scripts print, show, record and warn of, in order and as it happens. By default nobody does. A panic
+    /// in it does not stop the script.
     pub fn on_event(mut self, hear: impl Fn(&Event) + Send + Sync + 'static) -> Self {
         self.setup.observer = Arc::new(hear);
         self

@@ -1,6 +1,7 @@
 //! Errors on their way between native code and a script.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rhai::{Dynamic, EvalAltResult, FuncRegistration, Module, NativeCallContext, Position, RhaiFunc, Shared};
 
@@ -61,10 +62,20 @@ pub fn register_raw(
     types: &[TypeId],
     run: impl Fn(&NativeCallContext, &[&mut Dynamic]) -> Outcome + Send + Sync + 'static,
 ) {
+    let own_name = name.to_owned();
     let func = Shared::new(move |context: Option<NativeCallContext>, arguments: &mut [&mut Dynamic]| {
         let context = context.ok_or("a native function was called without its context")?;
-        run(&context, arguments).map_err(|fault| fault.into_rhai(context.call_position()))
+        // A panic must not unwind into Rhai, which would panic again in a destructor and so end the process.
+        let outcome = catch_unwind(AssertUnwindSafe(|| run(&context, arguments)));
+        outcome
+            .unwrap_or_else(|panic| Err(after_panic(&own_name, &*panic).into()))
+            .map_err(|fault| fault.into_rhai(context.call_position()))
     });
     let function = RhaiFunc::Pure { func, has_context: true, is_pure: true, is_volatile: true };
     FuncRegistration::new(name).in_global_namespace().set_into_module_raw(module, types, function);
+}
+
+fn after_panic(function: &str, panic: &(dyn Any + Send)) -> Error {
+    let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+    Error::new(ErrorKind::Internal, format!("`{function}` met an internal error: {}", message.unwrap_or("it panicked")))
 }

@@ -1,5 +1,6 @@
 //! A function that an embedding program adds.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -78,6 +79,13 @@ impl NativeFunction {
              parameters last",
             signature.0
         );
+        let names: HashSet<&str> = signature.parameters().map(|name| name.trim_end_matches('?')).collect();
+        ensure!(names.len() == signature.parameters().count(), "`{}` has two parameters of one name", signature.0);
+        ensure!(
+            self.options.is_empty() || !names.is_empty(),
+            "`{}` needs a last parameter for its options",
+            signature.0
+        );
         Ok(())
     }
 
@@ -90,7 +98,13 @@ impl NativeFunction {
         for types in self.record.argument_types(None) {
             let Self { record, options, body } = self.clone();
             register_raw(&mut module, record.name(), &types, move |context, arguments| {
-                record.call(&[&options], context, arguments, &|call| Ok(body(call)?.to_dynamic()))
+                record.call(&[&options], context, arguments, &|call| {
+                    // A misspelt option is refused even on a path that reads none.
+                    if !options.is_empty() {
+                        call.options()?;
+                    }
+                    Ok(body(call)?.to_dynamic())
+                })
             });
         }
         module

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::help::Entry;
@@ -110,7 +111,8 @@ impl SessionState {
             _ => {}
         }
         let repeated = if let Event::Record(name, _) = &event { output.records.replace(name.clone()) } else { None };
-        locked(&self.observer)(&event);
+        // `print` comes here straight from Rhai, which a panic must not reach. The panic hook has reported it.
+        catch_unwind(AssertUnwindSafe(|| locked(&self.observer)(&event))).ok();
         if !matches!(event, Event::Print(_)) {
             output.events.push(event);
         }

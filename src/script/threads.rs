@@ -74,7 +74,7 @@ impl Threads {
         let guarded = || catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::after_panic()));
         let outcome = canceller.check().and_then(|()| self.run(guarded));
         if outcome.as_ref().is_err_and(Error::is_cancelled) {
-            canceller.clear();
+            canceller.reset();
         }
         outcome
     }

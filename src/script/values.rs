@@ -25,7 +25,7 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// The numbers of a vector.
+    /// The numbers of a vector. A script's array is a [`List`](Self::List), until it is passed to `vector`.
     pub fn as_numbers(&self) -> Option<&[f64]> {
         if let Self::Vector(xs) = self { Some(xs) } else { None }
     }
@@ -40,9 +40,9 @@ impl Value {
         self.as_object()
     }
 
-    /// A probability distribution.
+    /// A probability distribution. A fit serves for the one that it found.
     pub fn as_distribution(&self) -> Option<&Distribution> {
-        self.as_object()
+        if let Self::Record(fit) = self { fit.get("dist")?.as_object() } else { self.as_object() }
     }
 
     /// A figure.
@@ -69,6 +69,12 @@ impl fmt::Display for Value {
 impl From<i32> for Value {
     fn from(whole: i32) -> Self {
         Self::Number(whole.into(), Unit::Integer)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::count(count)
     }
 }
 

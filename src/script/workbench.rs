@@ -55,7 +55,8 @@ impl Workbench {
         })
     }
 
-    /// Gives a variable a value, for [`eval`](Self::eval) to use.
+    /// Gives a variable a value, for [`eval`](Self::eval) to use. A [`Record`](crate::Record) arrives as a result,
+    /// whose fields a script can read but not change.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
         ensure!(rhai::is_valid_function_name(name), "`{name}` cannot be the name of a variable");
         let value = value.into();
@@ -64,6 +65,10 @@ impl Workbench {
     }
 
     /// Adds a function, which code and studies can then call. It fails if the signature is not well formed.
+    ///
+    /// It takes the place of a built-in function of the same name, so that no function of a later release can break
+    /// your program. Only a built-in one that is for a particular type, as `len` is for arrays, still comes first for
+    /// that type.
     pub fn register(&mut self, function: NativeFunction) -> Result<()> {
         function.check()?;
         self.session.iter_mut().for_each(|session| session.register(&function));
@@ -72,6 +77,7 @@ impl Workbench {
     }
 
     /// Adds a name that `simulate_broker` takes as its `policy`. Each simulation calls `start` for a policy of its own.
+    /// It takes the place of a built-in policy of the same name.
     ///
     /// ```
     /// use availab::{BrokerPolicy, BrokerView, Workbench};

@@ -133,7 +133,7 @@ impl BrokerRun<'_> {
             Offer { clusters, demand, capacity, variance_rate: steps / workload.span + of_outages }
         };
         let Spread::Shares(shares) = &self.spread else {
-            return vec![offer(all, demand, describe::sum(&capacities), self.squared_steps(&[demand], |_| 0)[0])];
+            return vec![offer(all, demand, describe::sum(capacities), self.squared_steps(&[demand], |_| 0)[0])];
         };
         let total = describe::sum(shares);
         let demands: Vec<f64> = shares.iter().map(|share| demand * share / total).collect();

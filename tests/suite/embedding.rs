@@ -138,11 +138,13 @@ fn errors_have_a_kind_and_a_place() {
         .write("log.csv", "host,start,end\na,1,2\n\nb,soon,4\n")
         .write("dates.csv", "host,start,end\na,01/02/2024,\n");
     folder.write("new.json", r#"{"format": 9}"#).write("typo.rhai", "let a = 1;\nmaen(a)").write("a.xlsb", "x");
+    folder.write("log.json", "[\n\n{\"host\": \"a\", \"start\": \"soon\", \"end\": 4}]");
     let mut bench = in_folder(&folder).build().unwrap();
     let cases = [
         (r#"read_trace("log.csv", #{ layout: "outages" })"#, "bad_input", Some("log.csv"), Some(4)),
         (r#"read_trace("dates.csv", #{ layout: "outages" })"#, "bad_input", Some("dates.csv"), Some(2)),
         (r#"read_trace("log.csv")"#, "bad_input", Some("log.csv"), None),
+        (r#"read_trace("log.json", #{ layout: "outages" })"#, "bad_input", Some("log.json"), None),
         (r#"read_table("absent.csv")"#, "bad_input", Some("absent.csv"), None),
         (r#"read_table("a.xlsb")"#, "wrong_format", Some("a.xlsb"), None),
         (r#"read_work("log.csv")"#, "wrong_format", Some("log.csv"), None),
@@ -230,7 +232,7 @@ fn a_registered_function_is_checked_and_described_like_the_others() {
 
     bench.register(NativeFunction::new("hours(x)", "", "", |_| Ok("mine".into()))).unwrap();
     assert_eq!(bench.eval("hours(1)").unwrap().as_text(), Some("mine"));
-    for signature in ["", "f", "two words(x)", "f(a?, b)", "f(1)", "let(x)"] {
+    for signature in ["", "f", "two words(x)", "f(a?, b)", "f(1)", "let(x)", "f(x, x?)"] {
         assert!(bench.register(NativeFunction::new(signature, "", "", |_| Ok(Value::Missing))).is_err(), "{signature}");
     }
 }
@@ -258,6 +260,32 @@ fn a_registered_policy_routes_as_the_same_built_in_one_does() {
     assert!(json!(times("in_turn").unwrap()) == expected && json!(times("in_turn").unwrap()) == expected);
     assert!(times("too_far").unwrap_err().to_string().contains("returned 2 for job 2"));
     assert!(times("in_tern").unwrap_err().to_string().contains("did you mean `in_turn`?"));
+}
+
+/// Rhai lends a variable to a function in a way that does not survive unwinding.
+#[test]
+fn a_panic_in_the_embedders_code_is_an_error_and_no_abort() {
+    struct Broken;
+    impl BrokerPolicy for Broken {
+        fn choose(&mut self, _: BrokerView) -> availab::Result<usize> {
+            panic!("boom")
+        }
+    }
+    let mut bench = Workbench::builder().threads(2).on_event(|_| panic!("deaf")).build().unwrap();
+    bench.register(NativeFunction::new("boom(x)", "", "", |_| panic!("boom"))).unwrap();
+    bench.register_policy("broken", || Broken);
+    let queue = r#"#{ clusters: [#{ nodes: 1 }], arrivals: 2, tasks: 1, runtime: 1, jobs: 20, policy: "broken" }"#;
+    bench.eval(&format!("let x = {queue};")).unwrap();
+    for code in ["boom(x)", "x.boom()", "par_map([1, 2, 3], |y| boom(y))", "simulate_broker(x)"] {
+        let error = bench.eval(code).unwrap_err();
+        assert_eq!((error.kind(), error.line()), (ErrorKind::Internal, Some(1)), "{code}");
+        assert!(error.to_string().ends_with("internal error: boom"), "{error}");
+    }
+    assert_eq!(bench.eval(r#"let text = "a"; note(text); print(text); text"#).unwrap().as_text(), Some("a"));
+
+    bench.canceller().cancel();
+    bench.canceller().reset();
+    assert!(bench.eval("1").is_ok());
 }
 
 #[test]

@@ -70,6 +70,18 @@ fn nodes_that_fail_are_lost_probes_and_cost_the_others_none() {
     assert_eq!(statuses, json!(["timeout", "http 503", "no metrics", "ok"]));
 }
 
+/// The HTTP client would panic if it had not been given a back end for TLS.
+#[test]
+fn https_starts_with_a_tls_handshake() {
+    const HANDSHAKE: u8 = 22;
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}", listener.local_addr().unwrap());
+    let server =
+        std::thread::spawn(move || BufReader::new(listener.accept().unwrap().0).fill_buf().unwrap().first().copied());
+    let ran = Folder::new().run(&["monitor", "m.csv", &url, "--every", "1s", "--for", "1s"]);
+    assert!(server.join().unwrap() == Some(HANDSHAKE) && !ran.stderr.contains("panicked"), "{ran:?}");
+}
+
 #[test]
 fn a_killed_monitor_leaves_whole_rounds_and_a_restart_appends() {
     let (folder, node) = (Folder::new(), exporter(metrics));

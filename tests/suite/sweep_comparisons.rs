@@ -67,6 +67,10 @@ fn verifying_a_sweep_names_what_changed() {
     assert!(verify().failed_with(1, &["1 of its files changed"]).stdout.contains("results.csv is not what"));
     folder.write("work/a/results.csv", table);
 
+    folder.write("work/a/source/s.rhai", "// Something harmless.");
+    assert!(verify().failed_with(1, &["1 of its files changed"]).stdout.contains("source/s.rhai is not the script"));
+    folder.write("work/a/source/s.rhai", STUDY);
+
     let plan = folder.read("work/a/sweep.json");
     folder.write("work/a/sweep.json", plan.replace("unlucky", "lucky"));
     verify().failed_with(1, &["s.rhai was edited"]);

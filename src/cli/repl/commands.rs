@@ -89,7 +89,7 @@ impl<'a> Command<'a> {
 impl Repl {
     pub(super) fn obey(&mut self, command: Command) -> Result<()> {
         let said = match command {
-            Command::Code(code) => return Ok(console::answer(self.enter_code(code)?)?),
+            Command::Code(code) => return console::answer(self.enter_code(code)?),
             Command::Load(path) => {
                 let script = self.bench.borrow().study(&path.to_string_lossy())?;
                 return console::answer(self.enter(&script)?);
@@ -113,7 +113,7 @@ impl Repl {
                 "Everything is forgotten.".into()
             }
         };
-        Ok(console::line(&text::safe(&said))?)
+        console::line(&text::safe(&said))
     }
 
     fn inventory(&self) -> String {

@@ -71,7 +71,7 @@ fn typed(editor: &mut Editor<Assistant, FileHistory>, history: &mut Option<PathB
         match editor.readline("» ") {
             Ok(entry) if !entry.trim().is_empty() => break entry,
             Ok(_) | Err(ReadlineError::Interrupted) => {
-                editor.helper().iter().for_each(|assistant| assistant.0.borrow().canceller().clear())
+                editor.helper().iter().for_each(|assistant| assistant.0.borrow().canceller().reset())
             }
             Err(ReadlineError::Eof) => return Ok(None),
             Err(cause) => return Err(cannot_read(cause)),

@@ -89,13 +89,13 @@ impl Repl {
                     failures += 1;
                 }
             }
-            self.bench.borrow().canceller().clear();
+            self.bench.borrow().canceller().reset();
             if self.is_over {
                 break;
             }
         }
         if failures > 0 && !input.is_terminal() {
-            return Err(error!("{} of the input failed", words::count(failures, "statement")).into());
+            return Err(error!("{} of the input failed", words::count(failures, "statement")));
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::layout::{bar_places, label, scales};
+use super::arrangement::{bar_places, label, scales};
 use super::marks::{Drawn, INK, PALETTE, Painter, colour};
 use super::timeline::{self, SHADES};
 use super::{Content, Figure, Mark, Series};

@@ -1,6 +1,7 @@
 //! Figures: what to draw, kept apart from how and in which format.
 
 mod agreement;
+mod arrangement;
 mod binned;
 #[cfg(feature = "figure-export")]
 mod conversion;
@@ -10,7 +11,6 @@ mod draw;
 mod export;
 mod from_table;
 mod geometry;
-mod layout;
 mod marks;
 mod samples;
 mod scale;

@@ -3,8 +3,8 @@
 use drawille::Canvas;
 use textwrap::core::display_width;
 
+use super::arrangement::{bar_places, label, scales};
 use super::geometry::{self, Position};
-use super::layout::{bar_places, label, scales};
 use super::scale::Scale;
 use super::timeline::{self, SHADES};
 use super::{Content, Figure, Mark, Role, Series};

@@ -25,7 +25,9 @@ macro_rules! on_usage {
 }
 pub(super) use on_usage;
 
-const SUMMARIES: &[(&str, fn(&[f64]) -> f64)] = &[
+type Summary = fn(&[f64]) -> f64;
+
+const SUMMARIES: &[(&str, Summary)] = &[
     ("mean", mean_of_present),
     ("min", |values| values.iter().copied().fold(f64::NAN, f64::min)),
     ("max", |values| values.iter().copied().fold(f64::NAN, f64::max)),

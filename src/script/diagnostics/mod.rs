@@ -110,6 +110,7 @@ fn cause_of(error: &EvalAltResult, session: &SessionState) -> Error {
         EvalAltResult::ErrorStackOverflow(_) | EvalAltResult::ErrorDataTooLarge(..) => {
             Error::new(ErrorKind::PastLimit, "")
         }
+        EvalAltResult::ErrorTerminated(..) => Error::cancelled(),
         _ => Error::new(ErrorKind::Script, ""),
     }
 }

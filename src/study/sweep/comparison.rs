@@ -11,8 +11,8 @@ use super::summary::Summary;
 use crate::context::{Result, bail, ensure, interrupt, words};
 use crate::formats::ledger::Input;
 use crate::formats::{csv_bytes, drafts, on_disk, within};
-use crate::report::Report;
 use crate::report::stored::{SWEEP_PLAN, StoredRun, VERSION};
+use crate::report::{Report, is_inside};
 use crate::script::Environment;
 use crate::study::Listener;
 use crate::study::stored::home_among;
@@ -40,7 +40,8 @@ pub fn verify(folder: &Path, comparison: &Comparison, environment: &Environment,
     let named: Vec<(usize, String)> = runs.iter().map(|&run| (run, sweep.plan.describe(run))).collect();
     let stored = as_one_run(&sweep, &named)?;
     let is_comparable = stored.manifest.availab == VERSION && !states.contains(&State::Waiting);
-    let altered = if is_comparable { altered_tables(&sweep, &states)? } else { Vec::new() };
+    let mut altered = if is_comparable { altered_tables(&sweep, &states)? } else { Vec::new() };
+    altered.extend(altered_copies(&sweep));
     let mut remarks = Vec::new();
     if runs.len() < states.len() {
         let rest = words::count(states.len() - runs.len(), "run");
@@ -70,6 +71,15 @@ pub fn verify(folder: &Path, comparison: &Comparison, environment: &Environment,
 /// By their sizes alone, which costs no reading.
 fn are_unchanged(inputs: &[Input]) -> bool {
     inputs.iter().all(|input| on_disk(&input.path).metadata().is_ok_and(|file| file.len() == input.bytes))
+}
+
+/// The runs use the texts in the plan, but people read the copies beside it.
+fn altered_copies(sweep: &Sweep) -> impl Iterator<Item = String> {
+    let copies = sweep.plan.recipe.scripts.iter().filter(|script| is_inside(&script.copy));
+    copies.filter_map(|script| match std::fs::read(on_disk(&sweep.folder).join(&script.copy)) {
+        Ok(text) => (text != script.text.as_bytes()).then(|| format!("{} is not the script that ran.", script.copy)),
+        Err(_) => Some(format!("{} is missing, or cannot be read.", script.copy)),
+    })
 }
 
 /// A sentence for each table that is not what the stored runs give.

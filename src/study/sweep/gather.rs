@@ -77,8 +77,10 @@ impl Gathered {
             let finished = sweep.finished(run)?;
             for (name, value) in &finished.parameters {
                 match plan.axes.iter().position(|axis| axis.name == *name) {
-                    Some(axis) => drop(axes[axis][plan.position(run / plan.reps, axis)].get_or_insert(value.into())),
-                    None => set(all.parameters.entry(name), run, value.into()),
+                    Some(axis) => {
+                        _ = axes[axis][plan.position(run / plan.reps, axis)].get_or_insert(Value::from_json(value))
+                    }
+                    None => set(all.parameters.entry(name), run, Value::from_json(value)),
                 }
             }
             all.add(run, finished, plan.runs());
@@ -108,7 +110,7 @@ impl Gathered {
         let most_columns = (30_000_000 / runs).min(10_000);
         let mut taken = HashSet::new();
         for (record, value) in &finished.records {
-            for flat in flatten(record, &value.into(), MOST_ITEMS) {
+            for flat in flatten(record, &Value::from_json(value), MOST_ITEMS) {
                 let is_single = flat.is_single();
                 let mut flat = flat.measured_in(&finished.record_units);
                 while !taken.insert(flat.name.clone()) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{ChildStdin, Command, Output, Stdio};
+use std::process::{ChildStdin, Command, ExitStatus, Output, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -104,7 +104,7 @@ impl Pool<'_> {
             Err(_) if output.status.code() == Some(130) || interrupt::requested() => return Err(Error::cancelled()),
             Err(_) => {
                 // A scheduler ends a job's processes one by one. If this one is next, the run did not fail.
-                if output.status.to_string().contains("SIGTERM") {
+                if signal_of(output.status) == Some(SIGTERM) {
                     std::thread::sleep(Duration::from_secs(2));
                 }
                 Err(crash(&output))
@@ -142,12 +142,22 @@ impl Pool<'_> {
     }
 }
 
+const SIGKILL: i32 = 9;
+const SIGTERM: i32 = 15;
+
+fn signal_of(status: ExitStatus) -> Option<i32> {
+    cfg_select! {
+        unix => std::os::unix::process::ExitStatusExt::signal(&status),
+        _ => None,
+    }
+}
+
 fn crash(output: &Output) -> Failed {
-    let status = output.status.to_string();
+    let status = output.status;
     let said = String::from_utf8_lossy(&output.stderr);
     let cause = match said.lines().find(|line| !line.trim().is_empty()) {
         Some(line) => format!(": {}", words::shorten(line)),
-        None if status.contains("SIGKILL") => ", as happens when memory runs out".into(),
+        None if signal_of(status) == Some(SIGKILL) => ", as happens when memory runs out".into(),
         None => String::new(),
     };
     Failed::plainly(format!("its process ended ({status}){cause}"))

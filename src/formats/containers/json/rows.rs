@@ -271,7 +271,11 @@ impl Rows for Json {
     }
 
     fn place(&self, number: usize) -> Place {
-        Place::in_file(&self.source.path, if self.has_lines { "line" } else { "record" }, number)
+        if self.has_lines {
+            self.source.place(number)
+        } else {
+            Place::called(format!("{}, record {number}", self.name()))
+        }
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
