@@ -50,3 +50,8 @@ pub use sim::{BrokerPolicy, BrokerView};
 pub use stats::Distribution;
 pub use study::{DEFAULTS, Run};
 pub use trace::Trace;
+
+/// Compiles the program in the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Guide;

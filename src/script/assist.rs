@@ -49,7 +49,7 @@ impl Session {
     pub fn help_names(&self) -> Vec<String> {
         let own = self.own_functions();
         let functions = own.iter().chain(help::built_in()).map(|entry| entry.name.clone());
-        functions.chain(help::TOPICS.iter().map(|topic| topic.title.clone())).collect()
+        functions.chain(help::topics().iter().map(|topic| topic.title.clone())).collect()
     }
 }
 

@@ -171,6 +171,6 @@ fn overview() -> String {
     let width = console::screen().width.min(96);
     let commands =
         COMMANDS.map(|(name, takes, does)| text::wrapped(does, &format!("{:14}", format!("{name} {takes}")), width));
-    let topics: Vec<String> = help::TOPICS.iter().map(|topic| topic.title.to_lowercase()).collect();
+    let topics: Vec<String> = help::topics().iter().map(|topic| topic.title.to_lowercase()).collect();
     format!("{}\n\n{}\n\n{ADVICE}", commands.join("\n"), text::wrapped(&topics.join("; "), "Topics: ", width))
 }

@@ -26,44 +26,48 @@ mod vectors;
 mod work;
 
 use std::any::TypeId;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rhai::{Dynamic, Module};
 
 use super::fault::Outcome;
 use super::function::Function;
 
-pub static TOPICS: LazyLock<Vec<(&str, Vec<Function>)>> = LazyLock::new(|| {
-    vec![
-        ("Numbers", numbers::FUNCTIONS.into()),
-        ("Time and text", times::FUNCTIONS.into()),
-        ("Vectors and durations", vectors::FUNCTIONS.into()),
-        ("Summaries", summaries::FUNCTIONS.into()),
-        ("Tables", tables::FUNCTIONS.into()),
-        ("Reading and writing", reading::FUNCTIONS.into()),
-        ("Traces", traces::FUNCTIONS.into()),
-        ("Usage", usage::FUNCTIONS.into()),
-        ("Selecting nodes", selection::FUNCTIONS.into()),
-        ("Work and task sizes", work::FUNCTIONS.into()),
-        ("The calendar", calendar::FUNCTIONS.into()),
-        ("Laws", distributions::functions()),
-        ("Fits and survival curves", fits::FUNCTIONS.into()),
-        ("Tests", hypotheses::FUNCTIONS.into()),
-        ("Intervals and comparisons", intervals::FUNCTIONS.into()),
-        ("Series", series::FUNCTIONS.into()),
-        ("Correlated failures", failures::FUNCTIONS.into()),
-        ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS.into()),
-        ("Screening and clustering hosts", clusters::FUNCTIONS.into()),
-        ("Jobs and brokers", simulation::FUNCTIONS.into()),
-        ("Markets", market::FUNCTIONS.into()),
-        ("Plots", plots::FUNCTIONS.into()),
-        ("Studies", studies::FUNCTIONS.into()),
-        ("Parallel work", parallel::FUNCTIONS.into()),
-    ]
-});
+/// A `LazyLock` would do, but every static is compiled with all that it names, even into the unit tests.
+pub fn topics() -> &'static [(&'static str, Vec<Function>)] {
+    static TOPICS: OnceLock<Vec<(&str, Vec<Function>)>> = OnceLock::new();
+    TOPICS.get_or_init(|| {
+        vec![
+            ("Numbers", numbers::FUNCTIONS.into()),
+            ("Time and text", times::FUNCTIONS.into()),
+            ("Vectors and durations", vectors::FUNCTIONS.into()),
+            ("Summaries", summaries::FUNCTIONS.into()),
+            ("Tables", tables::FUNCTIONS.into()),
+            ("Reading and writing", reading::FUNCTIONS.into()),
+            ("Traces", traces::FUNCTIONS.into()),
+            ("Usage", usage::FUNCTIONS.into()),
+            ("Selecting nodes", selection::FUNCTIONS.into()),
+            ("Work and task sizes", work::FUNCTIONS.into()),
+            ("The calendar", calendar::FUNCTIONS.into()),
+            ("Laws", distributions::functions()),
+            ("Fits and survival curves", fits::FUNCTIONS.into()),
+            ("Tests", hypotheses::FUNCTIONS.into()),
+            ("Intervals and comparisons", intervals::FUNCTIONS.into()),
+            ("Series", series::FUNCTIONS.into()),
+            ("Correlated failures", failures::FUNCTIONS.into()),
+            ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS.into()),
+            ("Screening and clustering hosts", clusters::FUNCTIONS.into()),
+            ("Jobs and brokers", simulation::FUNCTIONS.into()),
+            ("Markets", market::FUNCTIONS.into()),
+            ("Plots", plots::FUNCTIONS.into()),
+            ("Studies", studies::FUNCTIONS.into()),
+            ("Parallel work", parallel::FUNCTIONS.into()),
+        ]
+    })
+}
 
 pub fn functions() -> impl Iterator<Item = &'static Function> {
-    TOPICS.iter().flat_map(|(_, functions)| functions)
+    topics().iter().flat_map(|(_, functions)| functions)
 }
 
 pub fn register(module: &mut Module) {

@@ -1,6 +1,6 @@
 //! The reference for other programs: Markdown for a browser, and definitions for an editor.
 
-use super::{Entry, TOPICS};
+use super::{Entry, topics};
 use crate::context::Result;
 use crate::report::text::wrapped;
 
@@ -9,7 +9,7 @@ pub fn markdown(output_of: impl Fn(&str) -> Result<String>) -> Result<String> {
     const MOST_LINES: usize = 8;
     let anchor = |title: &str| title.to_lowercase().replace(' ', "-").replace(['/', ','], "");
     let links: Vec<String> =
-        TOPICS.iter().map(|topic| format!("[{}](#{})", topic.title, anchor(&topic.title))).collect();
+        topics().iter().map(|topic| format!("[{}](#{})", topic.title, anchor(&topic.title))).collect();
     let mut parts = vec![
         "# Reference".to_owned(),
         "`availab doc --markdown` writes this page, running each example for the output below it. A parameter that\n\
@@ -17,7 +17,7 @@ pub fn markdown(output_of: impl Fn(&str) -> Result<String>) -> Result<String> {
             .to_owned(),
         links.join(" ·\n"),
     ];
-    for topic in TOPICS.iter() {
+    for topic in topics().iter() {
         parts.push(format!("## {}", topic.title));
         parts.extend(topic.introduction.clone());
         for entry in &topic.entries {
@@ -44,7 +44,7 @@ fn option_list(entry: &Entry) -> Vec<String> {
 /// it would list each replaced operator and drop the comments of modules.
 pub fn definitions() -> String {
     let mut parts = vec!["module static;".to_owned()];
-    for topic in TOPICS.iter() {
+    for topic in topics().iter() {
         let functions = topic.entries.iter().flat_map(declarations).collect::<Vec<_>>().join("\n\n");
         parts.push(match topic.title.strip_prefix("std/") {
             Some(module) => format!("module {module} {{\n{functions}\n}}"),

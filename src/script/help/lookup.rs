@@ -2,7 +2,7 @@
 
 use super::entry::{Entry, OptionEntry};
 use super::other_languages;
-use super::topics::{TOPICS, built_in, stock};
+use super::topics::{built_in, stock, topics};
 use crate::context::{Result, bail, words};
 use crate::report::text::wrapped;
 
@@ -10,7 +10,7 @@ const WIDTH: usize = 79;
 
 /// Every function's signature, by topic.
 pub fn index() -> String {
-    let topics = TOPICS.iter().map(|topic| {
+    let topics = topics().iter().map(|topic| {
         let signatures: Vec<String> =
             topic.entries.iter().map(|entry| entry.signature().replace(' ', "\u{a0}")).collect();
         format!("{}\n{}", topic.title, wrapped(&signatures.join("  "), "  ", WIDTH).replace('\u{a0}', " "))
@@ -23,7 +23,7 @@ pub fn about(asked: &str, own: &[Entry]) -> Result<String> {
     let asked = asked.trim().trim_end_matches("()");
     let exact = named(asked, own);
     let unqualified = || built_in().filter(|entry| entry.own_name() == asked).collect();
-    let topic = TOPICS.iter().find(|topic| {
+    let topic = topics().iter().find(|topic| {
         [topic.title.as_str(), topic.title.trim_start_matches("std/")]
             .iter()
             .any(|title| title.eq_ignore_ascii_case(asked))

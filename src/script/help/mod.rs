@@ -9,4 +9,4 @@ mod topics;
 pub use entry::{Entry, OptionEntry, import_of, written_in};
 pub use export::{definitions, markdown};
 pub use lookup::{about, index, named};
-pub use topics::{TOPICS, built_in, options_of, stock};
+pub use topics::{built_in, options_of, stock, topics};

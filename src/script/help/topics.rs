@@ -1,6 +1,6 @@
 //! The entries of the built-in functions, the standard library and Rhai itself.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::entry::{Entry, OptionEntry, written_in};
 use crate::script::embedded::STDLIB;
@@ -33,30 +33,34 @@ pub struct Topic {
     pub entries: Vec<Entry>,
 }
 
-pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
-    let native = bindings::TOPICS.iter().map(|(title, functions)| Topic {
-        title: (*title).into(),
-        introduction: None,
-        entries: functions.iter().map(Entry::from).collect(),
-    });
-    let modules = STDLIB.names().map(|name| {
-        let text = STDLIB.text(name).unwrap_or_default();
-        Topic {
-            title: format!("std/{name}"),
-            introduction: Some(outline::introduction(text)),
-            entries: written_in(text, Some(name)),
-        }
-    });
-    native.chain(modules).collect()
-});
+pub fn topics() -> &'static [Topic] {
+    static TOPICS: OnceLock<Vec<Topic>> = OnceLock::new();
+    TOPICS.get_or_init(|| {
+        let native = bindings::topics().iter().map(|(title, functions)| Topic {
+            title: (*title).into(),
+            introduction: None,
+            entries: functions.iter().map(Entry::from).collect(),
+        });
+        let modules = STDLIB.names().map(|name| {
+            let text = STDLIB.text(name).unwrap_or_default();
+            Topic {
+                title: format!("std/{name}"),
+                introduction: Some(outline::introduction(text)),
+                entries: written_in(text, Some(name)),
+            }
+        });
+        native.chain(modules).collect()
+    })
+}
 
 pub fn built_in<'a>() -> impl Iterator<Item = &'a Entry> {
-    TOPICS.iter().flat_map(|topic| &topic.entries)
+    topics().iter().flat_map(|topic| &topic.entries)
 }
 
 /// Rhai's own functions, each with the first paragraph of its description.
 pub fn stock() -> &'static [Entry] {
-    static STOCK: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    static STOCK: OnceLock<Vec<Entry>> = OnceLock::new();
+    STOCK.get_or_init(|| {
         let describe = |function: rhai::FuncInfo| {
             let metadata = function.metadata;
             let lines = metadata.comments.iter().flat_map(|comment| comment.lines());
@@ -79,8 +83,7 @@ pub fn stock() -> &'static [Entry] {
             is_same
         });
         entries
-    });
-    &STOCK
+    })
 }
 
 /// Each option of a built-in function, with its meaning. It is quick, since it reads none of the standard library.
