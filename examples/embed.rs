@@ -43,9 +43,9 @@ fn main() -> Result<()> {
     println!("The fleet in outages.csv has {} nines.", bench.eval("round(nines(t.summary().availability), 1)")?);
 
     for policy in ["billiard", "two_choices"] {
-        let run = bench.run("brokers.rhai", [("policy", policy), ("rate", "1.5")])?;
+        let run = bench.run("brokers.rhai", [("policy", policy), ("rate", "2.6")])?;
         let hours = run.record("hours").and_then(Value::as_number).unwrap_or(f64::NAN);
-        println!("Under {policy}, a job takes {hours:.1} hours on average.");
+        println!("Under {policy}, a job takes {hours:.2} hours on average.");
     }
 
     match bench.eval(r#"fit([5, 5, 5], "weibull")"#) {
