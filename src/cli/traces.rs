@@ -98,7 +98,7 @@ pub fn convert(bench: &mut Workbench, arguments: &ConvertArguments, common: &Com
     }
     // A shell turns `convert *.csv` into two names, of which the second is someone's log.
     if Path::new(&arguments.output).exists() && !arguments.force {
-        return Err(crate::context::error!("{} exists already; give --force to replace it", arguments.output));
+        return Err(error!("{} exists already; give --force to replace it", arguments.output));
     }
     settings.insert("output".into(), arguments.output.clone());
     settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), code_for(&layout.into()))));

@@ -20,7 +20,7 @@ pub fn run(bench: &mut Workbench, mut script: Script, settings: &[(String, Strin
         match study::run(bench, &script, study::typed(settings), Console::Study, &common) {
             Ok(page) => common.out = page.parent().map(Into::into),
             Err(failure) if failure.is_cancelled() => return Err(failure),
-            Err(stop) => console::failure(&stop),
+            Err(failure) => console::failure(&failure),
         }
         console::aside(&format!("\nWatching {} and its imports; Ctrl-C stops.", script.name()));
         let scripts = [bench.scripts(), vec![script.clone()]].concat();

@@ -241,7 +241,7 @@ pub fn literal(value: &Dynamic) -> String {
 
 /// The same with every digit, item and row, so that it can be run.
 pub fn code(value: &Dynamic) -> String {
-    to_value(value).map_or_else(|fault| fault.to_string(), |value| written(&value, true))
+    to_value(value).map_or_else(|fault| fault.to_string(), |value| code_for(&value))
 }
 
 pub fn code_for(value: &Value) -> String {
