@@ -12,14 +12,18 @@ let outcomes = table(replicate(12, |seed| {
     let runs = ["aligned", "independent"].map(|replay| {
         quietly(|| simulate_broker(jobs + #{ clusters: [#{ nodes: hosts, trace: t, replay: replay }] }))
     });
-    #{ "mean job time": runs.map(|run| run.mean), "wait to start, 99th percentile": runs.map(|run| quantile(run.waits, 0.99)) }
+    #{
+        "mean job time": runs.map(|run| run.mean),
+        "wait to start, 99th percentile": runs.map(|run| quantile(run.waits, 0.99)),
+    }
 }));
 
 for measure in outcomes.columns() {
     let sides = map(0..2, |side| outcomes[measure].map(|pair| pair[side]));
     let ci = compare(sides[0], sides[1], #{ paired: true }).ci;
-    finding(`The ${measure}: ${format_duration(mean(sides[0]))} under correlated failures and ${format_duration(mean(sides[1]))} under independent ones `
+    finding(`The ${measure}: ${format_duration(mean(sides[0]))} under correlated failures `
+        + `and ${format_duration(mean(sides[1]))} under independent ones `
         + `(difference ${format_duration(ci[0])} to ${format_duration(ci[1])}, 95% interval).`);
 }
-note("Failures that come together spoil fewer jobs, since each burst hits the same few. But they take away capacity all at once, "
-    + "so queues form that independent failures would never cause.");
+note("Failures that come together spoil fewer jobs, since each burst hits the same few. "
+    + "But they take away capacity all at once, so queues form that independent failures would never cause.");

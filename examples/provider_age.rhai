@@ -1,10 +1,13 @@
-// Can users cut job failures by weighing a provider's age? Under one seed, each rule meets the same jobs and the same churn.
+// Can users cut job failures by weighing a provider's age? Under one seed, each rule meets the same jobs and the
+// same churn.
 
 let up = pareto(1.03, 300);
 let market = #{ providers: 180, users: 1800, up: up, down: uniform(10, 190) };
 let rules = [
     // The chance that the provider lasts through the job, raised to a power to show strong dislike of a failure.
-    ["Bidding less for long jobs on risky providers", #{ valuation: |s| s.balance / s.period * (up.sf(s.age + s.duration - 0.5) / up.sf(s.age + 0.5)) ** 50 }],
+    ["Bidding less for long jobs on risky providers", #{
+        valuation: |s| s.balance / s.period * (up.sf(s.age + s.duration - 0.5) / up.sf(s.age + 0.5)) ** 50,
+    }],
     ["Shunning the riskiest providers", #{ appeal: |s| up.hazard(s.age + 8) < 0.0025 }],
 ];
 
@@ -17,7 +20,8 @@ for rule in rules {
     let changed = outcomes.call(rule[1]);
     let effects = map(["failures", "completed"], |measure| {
         let change = compare(changed[measure], usual[measure], #{ paired: true });
-        let shares = map([change.difference, change.ci[0], change.ci[1]], |x| format_share(round(x / mean(usual[measure]), 3)));
+        let amounts = [change.difference, change.ci[0], change.ci[1]];
+        let shares = map(amounts, |x| format_share(round(x / mean(usual[measure]), 3)));
         `${shares[0]} (95% interval ${shares[1]} to ${shares[2]})`
     });
     finding(`${rule[0]} changes failures by ${effects[0]}, and completed jobs by ${effects[1]}.`);

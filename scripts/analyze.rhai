@@ -1,5 +1,6 @@
 // From a failure trace to decisions: how reliable the hosts are, what breaks, whether it is getting worse, which hosts
-// are lemons, whether they fail together, which laws they follow, how to checkpoint and hold spares, and how to simulate them.
+// are lemons, whether they fail together, which laws they follow, how to checkpoint and hold spares, and how to
+// simulate them.
 
 import "std/breakdown" as breakdown;
 import "std/bursts" as bursts;
@@ -13,7 +14,8 @@ import "std/twins" as twins;
 
 let input = param("input", "", "The trace to read; without one, the study makes one up");
 let read = param("read", #{}, "Options for read_trace");
-let resolution = param("resolution", (), "The grid that times were rounded to, in seconds; without one, zero lengths are left out of the fits");
+let resolution = param("resolution", (),
+    "The grid that times were rounded to, in seconds; without one, zero lengths are left out of the fits");
 let unseen_starts = param("unseen_starts", (),
     `How fits treat uptimes that began unseen: "equilibrium", "drop" or "keep"; by default what suits the log`);
 let least_to_fit = param("least_to_fit", 10, "The fewest complete intervals to fit a law to");
@@ -21,9 +23,13 @@ let poor_fit = param("poor_fit", 0.05, "The gap to the observed survival curve a
 let most_groups = param("most_groups", 30, "An attribute with more values than this gets no table");
 let least = param("least", 20, "The fewest failures on which to judge trends, lemons and bursts, or to plan");
 let significance = param("significance", 0.05, "The level of the tests, and the share of lemons that may be false");
-let relapse = param("relapse", (), "Seconds after a repair within which a failure is a relapse; by default a day, or a twentieth of the MTTF if less");
-let peers = param("peers", (), "The attribute within whose groups lemons are sought; by default the one that differs most surely, and \"\" for none");
-let within = param("within", (), "Seconds within which failures come together; by default five minutes, or less on a busy trace");
+let relapse = param("relapse", (),
+    "Seconds after a repair within which a failure is a relapse; by default a day, or a twentieth of the MTTF if less");
+let peers = param("peers", (),
+  "The attribute within whose groups lemons are sought; by default the one that differs most surely, and \"\" for none"
+);
+let within = param("within", (),
+    "Seconds within which failures come together; by default five minutes, or less on a busy trace");
 let sizes = param("sizes", (), "A job size in nodes, or an array of them; by default powers of 4");
 let cost = param("cost", minutes(5), "Seconds to write a checkpoint");
 let restart = param("restart", minutes(10), "Seconds to start again after a failure");
@@ -44,7 +50,11 @@ if input == "" {
 }
 let is_life_table = t.reading?.layout == "lifetimes";
 let span = t.to - t.from;
-let period = if t.has_calendar { `from ${format_date(t.from)} to ${format_date(t.to)} UTC` } else { `from ${format_duration(t.from)} to ${format_duration(t.to)}` };
+let period = if t.has_calendar {
+    `from ${format_date(t.from)} to ${format_date(t.to)} UTC`
+} else {
+    `from ${format_duration(t.from)} to ${format_duration(t.to)}`
+};
 
 if t.reading != () {
     let r = t.reading;

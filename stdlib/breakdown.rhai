@@ -1,17 +1,23 @@
 //! What breaks? Causes by count and by downtime, and groups of hosts compared.
 
-/// A row for each `cause`, commonest first: its `failures`, `hosts`, time `down` and `mttr`, with its `failure_share` and `down_share`.
-/// Example: breakdown::causes(read_trace("examples/outages.csv", #{ layout: "outages" })).select(["cause", "failure_share", "down_share"])
+/// A row for each `cause`, commonest first: its `failures`, `hosts`, time `down` and `mttr`, with its `failure_share`
+/// and `down_share`.
+/// Example: breakdown::causes(read_trace("examples/outages.csv",
+///     #{ layout: "outages" })).select(["cause", "failure_share", "down_share"])
 fn causes(t) {
     let rows = t.summary(#{ by: "cause" }).sorted("failures", #{ descending: true });
     let share = |values| if sum(values) > 0 { values / sum(values) } else { values * 0 };
-    table(rows.add_column("failure_share", share.call(rows.failures)).add_column("down_share", share.call(rows.down)), #{ units: #{ failure_share: "share", down_share: "share" } })
+    let with_shares = rows
+        .add_column("failure_share", share.call(rows.failures))
+        .add_column("down_share", share.call(rows.down));
+    table(with_shares, #{ units: #{ failure_share: "share", down_share: "share" } })
 }
 
 /// Compares the hosts that share each value of an attribute. It gives the `attribute`, the `groups` as `summary` does,
 /// and a `p_value`, which is `()` if they cannot be compared. The test is `group_test`, or the log-rank test for a life
 /// table. Hosts without a value are left out.
-/// Example: breakdown::groups(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" }), "rack").p_value
+/// Example: breakdown::groups(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" }),
+///     "rack").p_value
 fn groups(t, attribute) {
     let all_rows = t.summary(#{ by: attribute });
     let key = all_rows.columns()[0];
@@ -30,9 +36,11 @@ private fn log_rank_p(t, attribute, known) {
     ()
 }
 
-/// Writes the section. It returns the `causes`, the `groups` of each attribute, and the attribute that `differs` most surely, or `()`.
+/// Writes the section. It returns the `causes`, the `groups` of each attribute, and the attribute that `differs` most
+/// surely, or `()`.
 ///
-/// Options: `most_groups`, above which an attribute is passed over (30); `significance`, shared between the attributes (0.05).
+/// Options: `most_groups`, above which an attribute is passed over (30); `significance`, shared between the
+/// attributes (0.05).
 /// Example: breakdown::report(read_trace("examples/outages.csv", #{ layout: "outages", attributes: "rack" })).differs
 fn report(t, options) {
     let o = with_defaults(options, #{ most_groups: 30, significance: 0.05 });
@@ -43,7 +51,12 @@ fn report(t, options) {
     let too_fine = filter(sizes.keys(), |name| sizes[name] > o.most_groups);
     let has_failures = t.summary().failures > 0;
     if !has_failures || (t.causes.len() == 0 && attributes.is_empty()) {
-        note(if has_failures { `Left out: the trace has no causes, and no attribute that sorts the hosts into 2 to ${o.most_groups} groups.` } else { "Left out: no failure was seen." });
+        note(if has_failures {
+            "Left out: the trace has no causes, "
+                + `and no attribute that sorts the hosts into 2 to ${o.most_groups} groups.`
+        } else {
+            "Left out: no failure was seen."
+        });
         return result([["causes", ()], ["groups", []], ["differs", ()]]);
     }
     let by_cause = if t.causes.len() > 0 { causes(t) };
@@ -56,16 +69,22 @@ fn report(t, options) {
     let threshold = o.significance / max(1, compared.len());
     for comparison in compared { show_groups(comparison, threshold, t) }
     let s = t.summary();
-    let of_failed_only = compared.filter(|comparison| sum(comparison.groups.hosts) < s.hosts && sum(comparison.groups.failures) == s.failures);
+    let of_failed_only = compared.filter(|comparison| {
+        sum(comparison.groups.hosts) < s.hosts && sum(comparison.groups.failures) == s.failures
+    });
     if !of_failed_only.is_empty() {
         let lacking = 1 - min(of_failed_only.map(|comparison| sum(comparison.groups.hosts))) / s.hosts;
-        let caution = `${format_percent(lacking)} of the hosts never failed and have no ${format_list(of_failed_only.map(|comparison| comparison.attribute))}, `
-            + "so the groups' times to failure are too low by about that share. A table for `fleet` can give each group's size.";
+        let missing = format_list(of_failed_only.map(|comparison| comparison.attribute));
+        let caution = `${format_percent(lacking)} of the hosts never failed and have no ${missing}, `
+            + "so the groups' times to failure are too low by about that share. "
+            + "A table for `fleet` can give each group's size.";
         if lacking > 0.1 { warn(caution) } else { note(caution) }
     }
     if !too_fine.is_empty() { note(`Not compared, for having over ${o.most_groups} values: ${format_list(too_fine)}.`) }
     let differing = compared.filter(|comparison| (comparison.p_value ?? 1) <= threshold);
-    let alike = compared.filter(|comparison| (comparison.p_value ?? 0) > threshold).map(|comparison| comparison.attribute);
+    let alike = compared
+        .filter(|comparison| (comparison.p_value ?? 0) > threshold)
+        .map(|comparison| comparison.attribute);
     // Of equally sure ones, the finest grouping makes the closest peers.
     differing.sort(|a, b| if a.p_value == b.p_value { b.groups.len() - a.groups.len() } else { a.p_value - b.p_value });
     for comparison in differing.extract(0, 2) { name_extremes(comparison, t) }
@@ -93,7 +112,8 @@ private fn show_counts(rows) {
 }
 
 private fn show_causes(rows) {
-    let shares = |row| `${format_percent(row.failure_share)} of the failures and ${format_percent(row.down_share)} of the downtime`;
+    let shares = |row| `${format_percent(row.failure_share)} of the failures `
+        + `and ${format_percent(row.down_share)} of the downtime`;
     let commonest = rows[0];
     let costliest = rows[argmax(rows.down_share)];
     finding(`The commonest cause is ${called(commonest)}, with ${shares.call(commonest)}.`
@@ -102,11 +122,18 @@ private fn show_causes(rows) {
         });
 
     let headings = #{ failure_share: "of failures", down: "time down", down_share: "of downtime", mttr: "MTTR" };
-    show(rows.select(["cause", "failures", "failure_share", "down", "down_share", "mttr", "hosts"]).rename(headings), #{ title: "Failures by cause", rows: 10 });
+    let columns = ["cause", "failures", "failure_share", "down", "down_share", "mttr", "hosts"];
+    show(rows.select(columns).rename(headings), #{ title: "Failures by cause", rows: 10 });
     if rows.len() > 1 {
-        let weights = rows.add_column("weight", rows.failure_share + rows.down_share).sorted("weight", #{ descending: true });
-        show(plot(weights.head(6).select(["cause", "failure_share", "down_share"]).rename(#{ failure_share: "failures", down_share: "downtime" }),
-            #{ x: "cause", y: ["failures", "downtime"], kind: "bars", y_label: "share" }), #{ title: "The main causes, by count and by downtime" });
+        let main_causes = rows
+            .add_column("weight", rows.failure_share + rows.down_share)
+            .sorted("weight", #{ descending: true })
+            .head(6)
+            .select(["cause", "failure_share", "down_share"])
+            .rename(#{ failure_share: "failures", down_share: "downtime" });
+        show(plot(main_causes, #{ x: "cause", y: ["failures", "downtime"], kind: "bars", y_label: "share" }), #{
+            title: "The main causes, by count and by downtime",
+        });
     }
 }
 

@@ -2,14 +2,15 @@
 
 import "std/chance" as chance;
 
-/// The usual time within which failures count as together: five minutes, or less where so many hosts fail that chance would join them.
+/// The usual time within which failures count as together: five minutes, or less where so many hosts fail that chance
+/// would join them.
 /// Example: bursts::usual_gap(read_trace("examples/outages.csv", #{ layout: "outages" }))
 fn usual_gap(t) {
     min(minutes(5), floor(0.05 * (t.to - t.from) / max(1, t.summary().failures)))
 }
 
-/// The grid in seconds that the failures' times lie on, as those of probes or of a log of dates do; or `()`. Failures that
-/// are whole weeks apart follow a schedule and no clock's rounding, so a grid is at most a day.
+/// The grid in seconds that the failures' times lie on, as those of probes or of a log of dates do; or `()`. Failures
+/// that are whole weeks apart follow a schedule and no clock's rounding, so a grid is at most a day.
 /// Example: bursts::time_grid(read_trace("examples/outages.csv", #{ layout: "outages" }))
 fn time_grid(t) {
     if t.reading?.step != () { return t.reading.step }
@@ -19,13 +20,17 @@ fn time_grid(t) {
     if grid != () && grid <= days(1) { grid } else if all(times == round(times)) { 1 }
 }
 
-/// A row for each group of two or more failures with at most `within` seconds between them, largest first: its `start` and its `failures`.
+/// A row for each group of two or more failures with at most `within` seconds between them, largest first: its `start`
+/// and its `failures`.
 /// Example: bursts::largest(read_trace("examples/outages.csv", #{ layout: "outages" }), hours(2)).head(2)
 fn largest(t, within) {
     let starts = group_times(t.failure_times(), within);
     let last = concat([diff(starts), [1]]) > 0;
     let sizes = if starts.len() > 0 { diff(concat([[0], vector(1..=starts.len())[last]])) } else { starts };
-    let groups = table(#{ start: if starts.len() > 0 { starts[last] } else { starts }, failures: sizes }, #{ columns: ["start", "failures"], units: #{ failures: "count" } });
+    let groups = table(#{ start: if starts.len() > 0 { starts[last] } else { starts }, failures: sizes }, #{
+        columns: ["start", "failures"],
+        units: #{ failures: "count" },
+    });
     groups[groups.failures > 1].sorted("failures", #{ descending: true })
 }
 
@@ -33,7 +38,11 @@ fn largest(t, within) {
 /// Example: bursts::measures(read_trace("examples/outages.csv", #{ layout: "outages" }), minutes(5))
 fn measures(t, within) {
     let found = if t.summary().failures > 0 { simultaneity(t.failure_times(), #{ within: within }) };
-    result([["together", found?.failure_share ?? 0.0], ["largest", found?.largest_group ?? 0], ["most_down", max(t.down_count().down)]])
+    result([
+        ["together", found?.failure_share ?? 0.0],
+        ["largest", found?.largest_group ?? 0],
+        ["most_down", max(t.down_count().down)],
+    ])
 }
 
 /// Tests the `measures` against a simulated null in which each host keeps its history, moved by a random time. It gives
@@ -65,29 +74,45 @@ fn report(t, options) {
     section("Do failures come together?");
     let s = t.summary();
     if s.hosts < 2 || s.failures < o.least {
-        note(`Left out: it takes at least 2 hosts and ${o.least} failures, and the trace has ${format_count(s.hosts, "host")} and ${format_count(s.failures, "failure")}.`);
+        note(`Left out: it takes at least 2 hosts and ${o.least} failures, `
+            + `and the trace has ${format_count(s.hosts, "host")} and ${format_count(s.failures, "failure")}.`);
         return ();
     }
     let found = test(t, #{ within: o.within, runs: o.runs });
     let within = found.within;
     let observed = found.observed;
     let control = found.control;
-    let close = if within > 0 { `within ${format_duration(within)} of another` } else { "at the same instant as another" };
+    let close = if within > 0 {
+        `within ${format_duration(within)} of another`
+    } else {
+        "at the same instant as another"
+    };
     finding(describe_correlation(found, close, time_grid(t) ?? 0));
     if t.has_repairs && chance::is_beyond(observed.most_down, control.most_down, 1) {
-        finding(`At the worst moment ${format_number(observed.most_down)} hosts were down at once, where independent hosts would reach about ${format_number(round(median(control.most_down)))}.`);
+        finding(`At the worst moment ${format_number(observed.most_down)} hosts were down at once, `
+            + `where independent hosts would reach about ${format_number(round(median(control.most_down)))}.`);
     }
 
+    let labelled = [
+        ["together", `Failures ${close}`],
+        ["largest", "Failures in the largest burst"],
+        ["most_down", "Most hosts down at once"],
+    ];
     let rows = [];
-    for measure in [["together", `Failures ${close}`], ["largest", "Failures in the largest burst"], ["most_down", "Most hosts down at once"]] {
+    for measure in labelled {
         if measure[0] == "most_down" && !t.has_repairs { continue }
         let text = |x| if measure[0] == "together" { format_percent(x) } else { format_number(round(x)) };
         let ends = [text.call(min(control[measure[0]])), text.call(max(control[measure[0]]))];
-        rows.push(result([["measure", measure[1]], ["observed", text.call(observed[measure[0]])], ["if independent", if ends[0] == ends[1] { ends[0] } else { `${ends[0]} to ${ends[1]}` }]]));
+        rows.push(result([
+            ["measure", measure[1]],
+            ["observed", text.call(observed[measure[0]])],
+            ["if independent", if ends[0] == ends[1] { ends[0] } else { `${ends[0]} to ${ends[1]}` }],
+        ]));
     }
     show(table(rows), #{
         title: "Failures together",
-        caption: `The range is over ${o.runs} copies of the trace in which each host keeps its own history, moved by a random time. A trend or a daily rhythm that hosts share also brings failures together.`,
+        caption: `The range is over ${o.runs} copies of the trace in which each host keeps its own history, `
+            + "moved by a random time. A trend or a daily rhythm that hosts share also brings failures together.",
     });
     if found.correlated { show(largest(t, within).head(5), #{ title: "The largest bursts" }) }
 

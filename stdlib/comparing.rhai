@@ -56,13 +56,21 @@ fn measures(source) {
 /// Example: comparing::labels().mean_gap
 fn labels() {
     #{
-        failures: ["failures", "count"], availability: ["availability", "share"],
-        failure_share: ["simultaneous failures", "share"], recovery_share: ["simultaneous recoveries", "share"],
-        joint_share: ["joint recoveries in a group", "share"], largest_group: ["largest group", "count"], zero_share: ["zero gaps", "share"],
-        hurst: ["Hurst", "plain"], hurst_shuffled: ["Hurst, shuffled", "plain"],
-        acf_1: ["autocorrelation at lag 1", "plain"], acf_10: ["autocorrelation at lag 10", "plain"],
-        mean_gap: ["mean positive gap", "seconds"], median_gap: ["median positive gap", "seconds"],
-        gap_99: ["99th percentile of positive gaps", "seconds"], longest_gap: ["longest gap", "seconds"],
+        failures: ["failures", "count"],
+        availability: ["availability", "share"],
+        failure_share: ["simultaneous failures", "share"],
+        recovery_share: ["simultaneous recoveries", "share"],
+        joint_share: ["joint recoveries in a group", "share"],
+        largest_group: ["largest group", "count"],
+        zero_share: ["zero gaps", "share"],
+        hurst: ["Hurst", "plain"],
+        hurst_shuffled: ["Hurst, shuffled", "plain"],
+        acf_1: ["autocorrelation at lag 1", "plain"],
+        acf_10: ["autocorrelation at lag 10", "plain"],
+        mean_gap: ["mean positive gap", "seconds"],
+        median_gap: ["median positive gap", "seconds"],
+        gap_99: ["99th percentile of positive gaps", "seconds"],
+        longest_gap: ["longest gap", "seconds"],
     }
 }
 
@@ -82,12 +90,16 @@ fn formatted(measure, x) {
 /// the tails of their gaps. Returns a table with a row for each trace. Vectors of failure times serve for traces.
 ///
 /// Options: those of `measures`; `names`, one for each trace; `lags`, the longest lag drawn (100).
-/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" }); comparing::compare_traces(t, t.bridge_uptimes(hours(6)), #{ names: ["raw", "bridged"] })
+/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" });
+///     comparing::compare_traces(t, t.bridge_uptimes(hours(6)), #{ names: ["raw", "bridged"] })
 fn compare_traces(a, b, options) {
-    let sources = [a] + if type_of(b) == "array" && b.len() > 0 && type_of(b[0]) in ["trace", "vector", "array"] { b } else { [b] };
-    let options = with_defaults(options, #{ within: 0, shuffles: (), lags: 100, names: map(1..=sources.len(), |i| `trace ${i}`) });
+    let is_several = type_of(b) == "array" && b.len() > 0 && type_of(b[0]) in ["trace", "vector", "array"];
+    let sources = [a] + if is_several { b } else { [b] };
+    let numbered = map(1..=sources.len(), |i| `trace ${i}`);
+    let options = with_defaults(options, #{ within: 0, shuffles: (), lags: 100, names: numbered });
     let names = map(options.names, |name| `${name}`);
-    if names.len() != sources.len() || table(#{ name: names + ["measure"] }).group_by("name", |g| #{}).len() <= names.len() {
+    let different_headings = table(#{ name: names + ["measure"] }).group_by("name", |g| #{}).len();
+    if names.len() != sources.len() || different_headings <= names.len() {
         throw `names must hold ${sources.len()} different names, other than "measure"`;
     }
     let rows = [];
@@ -102,10 +114,15 @@ fn compare_traces(a, b, options) {
         for (row, i) in rows { line.push([names[i], formatted(measure, row[measure])]) }
         if rows.some(|row| row[measure] != ()) { lines.push(result(line)) }
     }
+    let tolerance = if options.within > 0 {
+        ` Failures within ${format_duration(options.within)} count as simultaneous.`
+    } else {
+        ""
+    };
     show(table(lines), #{
         title: "The traces side by side",
-        caption: "Gaps are the times between failures of all hosts together. Hurst is the mean of five estimators; only its excess over the shuffled gaps shows dependence."
-            + if options.within > 0 { ` Failures within ${format_duration(options.within)} count as simultaneous.` } else { "" },
+        caption: "Gaps are the times between failures of all hosts together. Hurst is the mean of five estimators; "
+            + `only its excess over the shuffled gaps shows dependence.${tolerance}`,
     });
     let series = [];
     for source in sources { series.push(failures::gaps(source, options.within)) }
@@ -132,14 +149,20 @@ fn show_gaps(series, names, lags) {
             // Evenly spaced on the logarithmic axis, from the gap at each rank.
             let above = round(logspace(positive.len(), 1, min(300, 2 * positive.len())));
             let gap = sorted(positive)[positive.len() - above];
-            tails.push(table(#{ gap: gap, y: above / gaps.len() }, #{ units: #{ gap: "seconds" } }).add_column("trace", names[i]));
+            let tail = table(#{ gap: gap, y: above / gaps.len() }, #{ units: #{ gap: "seconds" } });
+            tails.push(tail.add_column("trace", names[i]));
         }
     }
     if !correlations.is_empty() {
-        show(plot(concat(correlations), #{ x: "lag", y: "y", by: "trace", y_label: "autocorrelation" }), #{ title: "Autocorrelation of the gaps" });
+        show(plot(concat(correlations), #{ x: "lag", y: "y", by: "trace", y_label: "autocorrelation" }), #{
+            title: "Autocorrelation of the gaps",
+        });
     }
     if !tails.is_empty() {
-        show(plot(concat(tails), #{ x: "gap", y: "y", by: "trace", log_x: true, log_y: true, y_label: "share of gaps at least this long" }), #{
+        let figure = plot(concat(tails), #{
+            x: "gap", y: "y", by: "trace", log_x: true, log_y: true, y_label: "share of gaps at least this long",
+        });
+        show(figure, #{
             title: "The tail of the gaps",
             caption: "Each curve starts at the share of gaps that are not zero.",
         });

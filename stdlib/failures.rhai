@@ -21,15 +21,26 @@ fn sets(source, options) {
     let gaps = gaps(source, options.within);
     let positive = gaps[gaps > 0];
     if positive.len() == 0 {
-        throw if gaps.len() == 0 { "a failure model takes at least two failures" } else { "all the failures are simultaneous, so there is no time between failures to model" };
+        throw if gaps.len() == 0 {
+            "a failure model takes at least two failures"
+        } else {
+            "all the failures are simultaneous, so there is no time between failures to model"
+        };
     }
     let step = options.basic_value ?? basic_value(gaps).value ?? finest_step(positive, options.within);
     if type_of(step) !in ["i64", "f64"] || !(step > 0) { throw `basic_value must be seconds above 0, not ${step}` }
     let multiples = clamp(round(positive / step), least_multiple(step, options.within), infinity());
     if abs(step * mean(multiples) / mean(positive) - 1) > 0.1 {
-        warn(`steps of ${format_duration(step)} are too coarse: they turn a mean positive gap of ${format_duration(mean(positive))} into ${format_duration(step * mean(multiples))}`);
+        warn(`steps of ${format_duration(step)} are too coarse: they turn a mean positive gap `
+            + `of ${format_duration(mean(positive))} into ${format_duration(step * mean(multiples))}`);
     }
-    result([["basic_value", step], ["zero_runs", run_lengths(gaps == 0)], ["positive_runs", run_lengths(gaps > 0)], ["multiples", multiples], ["within", options.within]])
+    result([
+        ["basic_value", step],
+        ["zero_runs", run_lengths(gaps == 0)],
+        ["positive_runs", run_lengths(gaps > 0)],
+        ["multiples", multiples],
+        ["within", options.within],
+    ])
 }
 
 fn sets(source) {
@@ -57,11 +68,14 @@ private fn finest_step(positive, within) {
 /// Example: failures::fit_counts([1, 1, 2, 1, 2])
 fn fit_counts(counts, options) {
     let options = with_defaults(options, #{ family: "gen_pareto", least: 10, name: "the counts", zeros_as: () });
-    if options.zeros_as != () && (type_of(options.zeros_as) != "f64" || !(0 < options.zeros_as && options.zeros_as < 1)) {
-        throw `zeros_as must be a number between 0 and 1, not ${options.zeros_as}`;
+    let zeros_as = options.zeros_as;
+    if zeros_as != () && (type_of(zeros_as) != "f64" || !(0 < zeros_as && zeros_as < 1)) {
+        throw `zeros_as must be a number between 0 and 1, not ${zeros_as}`;
     }
     let counts = vector(counts);
-    if counts.len() == 0 || any((counts < 1) | (counts != round(counts))) { throw "fit_counts takes one or more whole numbers of at least 1" }
+    if counts.len() == 0 || any((counts < 1) | (counts != round(counts))) {
+        throw "fit_counts takes one or more whole numbers of at least 1";
+    }
     let tail = counts[counts >= 3] - 3;
     count_law(mean(counts == 1), mean(counts == 2), if tail.len() == 0 { constant(0) } else { fit_tail(tail, options) })
 }
@@ -91,15 +105,27 @@ private fn fit_tail(tail, options) {
 
 /// The `failure_model` of a source, or of its `sets`. It takes the options of `sets`, and `family`, `least` and
 /// `zeros_as` from `fit_counts`.
-/// Example: failures::fit_model(generate_failures(multisite::model("MSI1"), #{ failures: 2000 }), #{ family: "empirical" })
+/// Example: failures::fit_model(generate_failures(multisite::model("MSI1"), #{ failures: 2000 }),
+///     #{ family: "empirical" })
 fn fit_model(source, options) {
     let options = with_defaults(options, #{ within: 0, basic_value: (), family: (), least: (), zeros_as: () });
-    let sets = if type_of(source) == "result" { source } else { sets(source, #{ within: options.within, basic_value: options.basic_value }) };
+    let sets = if type_of(source) == "result" {
+        source
+    } else {
+        sets(source, #{ within: options.within, basic_value: options.basic_value })
+    };
     let fitting = #{ family: options.family, least: options.least, zeros_as: options.zeros_as };
-    let model = #{ basic_value: sets.basic_value, zero_runs: 0, positive_runs: 1, multiples: fit_counts(sets.multiples, fitting + #{ name: "multiples" }) };
+    let model = #{
+        basic_value: sets.basic_value,
+        zero_runs: 0,
+        positive_runs: 1,
+        multiples: fit_counts(sets.multiples, fitting + #{ name: "multiples" }),
+    };
     let fitted = model.multiples.params;
     let least = least_multiple(sets.basic_value, sets.within) - 3;
-    if least > 0 { model.multiples = count_law(fitted.p1, fitted.p2, truncated(fitted.tail, least - 0.499, infinity())) }
+    if least > 0 {
+        model.multiples = count_law(fitted.p1, fitted.p2, truncated(fitted.tail, least - 0.499, infinity()));
+    }
     if sets.zero_runs.len() == 0 {
         warn("no failures are simultaneous, so the model draws independent positive gaps");
     } else {
@@ -115,8 +141,10 @@ fn fit_model(source) {
 /// A trace as long as `t` whose failures come from `model`. It has as many hosts as `t` watched on average, repair
 /// times drawn from those of `t`, and its share of joint recoveries.
 ///
-/// Options: `within`, as for `simultaneity` (0); `jitter` and `seed`, as for `generate_failures`; `name`, as for `assign_failures`.
-/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" }); failures::twin(t, quietly(|| failures::fit_model(t))).summary().failures
+/// Options: `within`, as for `simultaneity` (0); `jitter` and `seed`, as for `generate_failures`; `name`, as for
+/// `assign_failures`.
+/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" });
+///     failures::twin(t, quietly(|| failures::fit_model(t))).summary().failures
 fn twin(t, model, options) {
     let options = with_defaults(options, #{ within: 0, jitter: 0, name: (), seed: () });
     let seeds = replicate(2, |seed| seed, #{ seed: options.seed });
@@ -127,8 +155,17 @@ fn twin(t, model, options) {
     let start = t.from - max(repairs);
     let times = generate_failures(model, #{ span: t.to - start, jitter: options.jitter, seed: seeds[0] }) + start;
     let times = times[(times >= start) & (times < t.to)];
-    let assignment = #{ hosts: max(1, round((s.up + s.down) / span)), down: empirical(repairs), from: start, to: t.to, name: options.name, seed: seeds[1] };
-    let joint_share = |t| if t.summary().failures > 0 { simultaneity(t, #{ within: options.within }).joint_share ?? 0 } else { 0 };
+    let assignment = #{
+        hosts: max(1, round((s.up + s.down) / span)),
+        down: empirical(repairs),
+        from: start,
+        to: t.to,
+        name: options.name,
+        seed: seeds[1],
+    };
+    let joint_share = |t| {
+        if t.summary().failures > 0 { simultaneity(t, #{ within: options.within }).joint_share ?? 0 } else { 0 }
+    };
     // Some recoveries coincide by chance, and only the rest need to be arranged.
     let by_chance = joint_share.call(quietly(|| assign_failures(times, assignment)));
     let arranged = if by_chance < 1 { clamp((joint_share.call(t) - by_chance) / (1 - by_chance), 0, 1) } else { 0 };

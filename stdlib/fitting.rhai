@@ -48,11 +48,12 @@ private fn treatment(t, flagged, least) {
 /// Ranks the families on `lengths`, shows the ranking, the survival curves and the hazard, and says how far the
 /// best can be trusted. Returns the table from `fit_all`, or `()` if the lengths support no fit.
 ///
-/// Options: `noun`, what one length is ("interval"); `least`, the fewest complete lengths worth
-/// fitting (10); `poor`, the gap to the observed curve above which a fit is called poor, if chance does not explain it (0.05);
+/// Options: `noun`, what one length is ("interval"); `least`, the fewest complete lengths worth fitting (10);
+/// `poor`, the gap to the observed curve above which a fit is called poor, if chance does not explain it (0.05);
 /// `span`, the length of the trace, to warn of a mean beyond it; `resolution` and `families`, as for `fit_all`;
 /// `independent`, which if false withholds the median's confidence interval (true).
-/// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300), #{ noun: "uptime", families: ["exponential", "weibull"] })
+/// Example: fitting::rank_laws(weibull(0.6, hours(9)).sample(300),
+///     #{ noun: "uptime", families: ["exponential", "weibull"] })
 fn rank_laws(lengths, options) {
     let options = with_defaults(options, #{
         noun: "interval", least: 10, poor: 0.05, resolution: (), families: (), span: (), independent: true,
@@ -63,18 +64,22 @@ fn rank_laws(lengths, options) {
     let sample = without_zeros(lengths, noun, options.resolution);
     let ended = sample.complete.len();
     if ended < options.least {
-        note(`No law was fitted: that takes at least ${options.least} ${noun}s that were seen to end, and there are ${ended}.`);
+        note(`No law was fitted: that takes at least ${options.least} ${noun}s that were seen to end, `
+            + `and there are ${ended}.`);
         return ();
     }
     if min(sample.complete) == max(sample.complete) {
-        finding(`Every ${noun} that was seen to end ${if max(sample.complete) == 0 { "has no length" } else { `is ${format_duration(max(sample.complete))}` }}, so no law was fitted.`);
+        let length = max(sample.complete);
+        let description = if length == 0 { "has no length" } else { `is ${format_duration(length)}` };
+        finding(`Every ${noun} that was seen to end ${description}, so no law was fitted.`);
         return ();
     }
     let censored = sample.censored.sum();
     note(`The fits rest on ${format_count(sample.len(), noun)}. ` + if censored == 0 {
         "All were seen to end."
     } else {
-        `Of these, ${format_number(censored)} (${format_share(censored / sample.len())}) were still running when last seen; each counts as "at least this long".`
+        `Of these, ${format_number(censored)} (${format_share(censored / sample.len())}) `
+            + `were still running when last seen; each counts as "at least this long".`
     });
 
     let fits = ();
@@ -109,11 +114,16 @@ private fn without_zeros(lengths, noun, resolution) {
     let found = `${format_count(zeros, noun)} of ${format_number(lengths.len())} ${have} no length.`;
     if resolution != () {
         let each = `Each length is taken as rounded to the nearest ${format_duration(resolution)}`;
-        note(if zeros == 0 { `${each}.` } else { `${found} ${each}, so those are fitted as shorter than ${format_duration(resolution / 2)}.` });
+        note(if zeros == 0 {
+            `${each}.`
+        } else {
+            `${found} ${each}, so those are fitted as shorter than ${format_duration(resolution / 2)}.`
+        });
         return lengths;
     }
     if zeros > 0 {
-        note(`${found} Such intervals count in the summary, but are left out of the fits and curves below, since most families cannot take a zero.`);
+        note(`${found} Such intervals count in the summary, but are left out of the fits and curves below, `
+            + "since most families cannot take a zero.");
     }
     lengths[lengths.values > 0]
 }
@@ -123,8 +133,10 @@ private fn show_ranking(fits, noun) {
     let columns = #{ dist: "law", loglik: "log-likelihood", delta_aic: "ΔAIC", distance: "gap" };
     show(fitted.select(["dist", "mean", "loglik", "delta_aic", "distance"]).rename(columns), #{
         title: `Laws fitted to the ${noun}s`,
-        caption: "Maximum likelihood, best first. ΔAIC is the distance from the best in Akaike's criterion; under about 2, the data cannot choose. "
-            + "The gap is the largest difference between the law's survival curve and the observed one. A mu is the mean logarithm of seconds.",
+        caption: "Maximum likelihood, best first. "
+            + "ΔAIC is the distance from the best in Akaike's criterion; under about 2, the data cannot choose. "
+            + "The gap is the largest difference between the law's survival curve and the observed one. "
+            + "A mu is the mean logarithm of seconds.",
     });
     for row in fits[fits.note != ""] {
         note(`On ${row.family}: ${row.note}.`);
@@ -140,7 +152,8 @@ private fn show_curves(sample, fits, noun) {
     });
     show(quietly(|| plot_hazard(sample, drawn + #{ log_y: true })), #{
         title: `The hazard of ${noun}s`,
-        caption: `How fast ${noun}s of each age end. A flat hazard means that age tells nothing; a falling one, that an old one has longer to go than a young one.`,
+        caption: `How fast ${noun}s of each age end. A flat hazard means that age tells nothing; `
+            + "a falling one, that an old one has longer to go than a young one.",
     });
 }
 
@@ -172,11 +185,16 @@ private fn question_mean(sample, fits, noun, span) {
     let law = fits[0].dist;
     let longest = sample.values.max();
     if law.mean() > span {
-        let in_spans_unit = |x| if !is_finite(x) { "infinite" } else if span >= days(2) { `${format_number(round(to_days(x)))} days` } else { format_duration(x) };
+        let in_spans_unit = |x| {
+            if !is_finite(x) { return "infinite" }
+            if span >= days(2) { `${format_number(round(to_days(x)))} days` } else { format_duration(x) }
+        };
         let drawn = fits[is_finite(fits.aic)].head(4);
         let beyond = map(drawn[drawn.mean > span].rows(), |row| `${in_spans_unit.call(row.mean)} for ${row.family}`);
-        warn(`the fitted mean ${noun} is ${format_list(beyond)}, from ${in_spans_unit.call(span)} of data. That is an extrapolation: use these laws only for ${noun}s shorter than the trace.`);
+        warn(`the fitted mean ${noun} is ${format_list(beyond)}, from ${in_spans_unit.call(span)} of data. `
+            + `That is an extrapolation: use these laws only for ${noun}s shorter than the trace.`);
     } else if law.mean() > longest {
-        note(`The best law's mean, ${format_duration(law.mean())}, lies beyond the longest ${noun} seen (${format_duration(longest)}). It is an extrapolation, not a measurement.`);
+        note(`The best law's mean, ${format_duration(law.mean())}, lies beyond the longest ${noun} seen `
+            + `(${format_duration(longest)}). It is an extrapolation, not a measurement.`);
     }
 }

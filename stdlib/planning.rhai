@@ -13,10 +13,12 @@ fn usual_sizes(t) {
     sizes.extract(max(0, sizes.len() - 5))
 }
 
-/// A row for each job size: its `nodes`, its `checkpoint` from `best_checkpoint` or `()` if no failure struck it, and its `spares` from `spare_plan`.
+/// A row for each job size: its `nodes`, its `checkpoint` from `best_checkpoint` or `()` if no failure struck it, and
+/// its `spares` from `spare_plan`.
 ///
 /// Options: `sizes` (`usual_sizes`); `cost` (300) and `restart` (600), in seconds; `cover` (0.99).
-/// Example: planning::by_size(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ sizes: [16] })[0].checkpoint
+/// Example: planning::by_size(read_trace("examples/outages.csv", #{ layout: "outages" }),
+///     #{ sizes: [16] })[0].checkpoint
 fn by_size(t, options) {
     let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99 });
     let grid = bursts::time_grid(t);
@@ -25,7 +27,9 @@ fn by_size(t, options) {
         let spares = spare_plan(t, #{ nodes: nodes, cover: o.cover });
         let checkpoint = ();
         try {
-            checkpoint = best_checkpoint(#{ trace: t, nodes: nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid } });
+            checkpoint = best_checkpoint(#{
+                trace: t, nodes: nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid },
+            });
         } catch (fault) {
             if error_kind(fault) != "too_little_data" { throw fault }
         }
@@ -38,14 +42,19 @@ fn by_size(t) {
     by_size(t, #{})
 }
 
-/// Writes the section, and returns the rows of `by_size`. It takes their options, and `least`, the fewest failures worth planning on (20).
+/// Writes the section, and returns the rows of `by_size`. It takes their options, and `least`, the fewest failures
+/// worth planning on (20).
 /// Example: planning::report(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ sizes: [16] }).len()
 fn report(t, options) {
     let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99, least: 20 });
     section("What should I do?");
     let failures = t.summary().failures;
     if failures < o.least || (type_of(o.sizes) == "array" && o.sizes.is_empty()) {
-        note(if failures < o.least { `Left out: a plan takes at least ${o.least} failures, and the trace has ${failures}.` } else { "Left out: no job size was given." });
+        note(if failures < o.least {
+            `Left out: a plan takes at least ${o.least} failures, and the trace has ${failures}.`
+        } else {
+            "Left out: no job size was given."
+        });
         return [];
     }
     let plans = by_size(t, #{ sizes: o.sizes, cost: o.cost, restart: o.restart, cover: o.cover });
@@ -62,23 +71,35 @@ fn report(t, options) {
     if !workable.is_empty() {
         let best = workable[-1].checkpoint;
         let gain = best.efficiency - best.young_efficiency;
-        finding(`If ${costs}, a ${job.call(workable[-1])} should save after every ${format_duration(best.interval)} of work, and is then ${format_percent(best.efficiency)} efficient. `
-            + `Young's formula says ${format_duration(best.young)}, which does ${if gain < 0.01 { "about as well" } else { `worse, at ${format_percent(best.young_efficiency)}` }}.`);
+        let verdict = if gain < 0.01 { "about as well" } else { `worse, at ${format_percent(best.young_efficiency)}` };
+        finding(`If ${costs}, a ${job.call(workable[-1])} should save after every ${format_duration(best.interval)} `
+            + `of work, and is then ${format_percent(best.efficiency)} efficient. `
+            + `Young's formula says ${format_duration(best.young)}, which does ${verdict}.`);
     }
     if !hopeless.is_empty() {
-        finding(`${if workable.is_empty() { `If ${costs}, a` } else { "A" }} ${job.call(hopeless[0])} loses over half of its time to failures, however often it saves.`);
+        let opening = if workable.is_empty() { `If ${costs}, a` } else { "A" };
+        finding(`${opening} ${job.call(hopeless[0])} loses over half of its time to failures, however often it saves.`);
     }
-    if !blurred.is_empty() { finding(`The times lie on a grid of ${format_duration(grid)}, too coarse to say how often a ${job.call(blurred[0])} should save.`) }
+    if !blurred.is_empty() {
+        finding(`The times lie on a grid of ${format_duration(grid)}, `
+            + `too coarse to say how often a ${job.call(blurred[0])} should save.`);
+    }
     if t.has_repairs { advise_spares(plans[-1], o.cover) }
 
     let rows = [];
     for plan in judged {
         let best = plan.checkpoint;
+        let aside = if best.efficiency_ci == () { "" } else {
+            ` (${between(best.efficiency_ci, |x| format_percent(x))})`
+        };
         rows.push(result([
-            ["nodes", plan.nodes], ["job's MTTF", format_duration(best.mttf)], ["save every", format_duration(best.interval)],
+            ["nodes", plan.nodes],
+            ["job's MTTF", format_duration(best.mttf)],
+            ["save every", format_duration(best.interval)],
             ["95% confidence interval", between(if best.interval != () { best.ci }, |x| format_duration(x))],
-            ["efficiency", `${format_percent(best.efficiency)}${if best.efficiency_ci == () { "" } else { ` (${between(best.efficiency_ci, |x| format_percent(x))})` }}`],
-            ["Young says", format_duration(best.young)], ["and gets", format_percent(best.young_efficiency)],
+            ["efficiency", `${format_percent(best.efficiency)}${aside}`],
+            ["Young says", format_duration(best.young)],
+            ["and gets", format_percent(best.young_efficiency)],
         ]));
     }
     if !rows.is_empty() {

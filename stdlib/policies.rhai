@@ -1,7 +1,8 @@
 //! Broker policies to use or copy. Each function returns a value for the `policy` of `simulate_broker`.
 
 /// Draws two clusters in proportion to their capacity, and takes the one that will clear its backlog sooner.
-/// Example: simulate_broker(seti::workload(1, hours(2), hours(1)) + #{ clusters: seti::clusters(), jobs: 200, service: "fluid", policy: policies::power_of_two() }).routed
+/// Example: simulate_broker(seti::workload(1, hours(2), hours(1))
+///     + #{ clusters: seti::clusters(), jobs: 200, service: "fluid", policy: policies::power_of_two() }).routed
 fn power_of_two() {
     |s| {
         let edges = cumsum(s.capacity) / sum(s.capacity);
@@ -13,7 +14,9 @@ fn power_of_two() {
 }
 
 /// Sends jobs to the largest cluster until its backlog would take `patience` seconds to clear, then spills over.
-/// Example: simulate_broker(seti::workload(1, hours(2), hours(1)) + #{ clusters: seti::clusters(), jobs: 200, service: "fluid", policy: policies::spill_over(minutes(10)) }).routed
+/// Example: simulate_broker(seti::workload(1, hours(2), hours(1))
+///     + #{ clusters: seti::clusters(), jobs: 200, service: "fluid",
+///     policy: policies::spill_over(minutes(10)) }).routed
 fn spill_over(patience) {
     |s| {
         let delay = s.backlog / s.capacity;
@@ -23,7 +26,8 @@ fn spill_over(patience) {
 }
 
 /// Never looks at the queues, but remembers the tasks it has sent and keeps them in proportion to capacity.
-/// Example: simulate_broker(seti::workload(1, hours(2), hours(1)) + #{ clusters: seti::clusters(), jobs: 200, service: "fluid", policy: policies::balanced_tasks() }).routed
+/// Example: simulate_broker(seti::workload(1, hours(2), hours(1))
+///     + #{ clusters: seti::clusters(), jobs: 200, service: "fluid", policy: policies::balanced_tasks() }).routed
 fn balanced_tasks() {
     #{
         state: #{ sent: 0 },

@@ -88,7 +88,11 @@ fn report(t, options) {
     section("How reliable is it?");
     let found = estimates(t, options);
     let level = format_share(options.get("level") ?? 0.95);
-    let ranges = [range_of(found[0], |x| format_share(x)), range_of(found[1], |x| format_duration(x)), range_of(found[2], |x| format_duration(x))];
+    let ranges = [
+        range_of(found[0], |x| format_share(x)),
+        range_of(found[1], |x| format_duration(x)),
+        range_of(found[2], |x| format_duration(x)),
+    ];
     let has_repairs = t.has_repairs;
     let label = |i| if i == 0 || !has_repairs { `${level} confidence interval ` } else { "" };
     let aside = |i| if ranges[i] == "" { "" } else { ` (${label.call(i)}${ranges[i]})` };
@@ -113,10 +117,12 @@ fn report(t, options) {
     }
     let unknown = s.unknown / (s.hosts * span);
     if unknown > 0 {
-        finding(`The state of the hosts is unknown for ${format_share(unknown)} of the time, which counts as neither up nor down.`);
+        finding(`The state of the hosts is unknown for ${format_share(unknown)} of the time, `
+            + "which counts as neither up nor down.");
     }
     if t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"] && !t.reading.has_fleet {
-        warn("the log names only hosts that failed. If others never did, give their total with `fleet`, or availability and the time to failure will be too low.");
+        warn("the log names only hosts that failed. If others never did, give their total with `fleet`, "
+            + "or availability and the time to failure will be too low.");
     }
 
     let rows = [
@@ -157,5 +163,6 @@ fn report(t) {
 
 private fn range_of(estimate, format) {
     if estimate.low == () { return "" }
-    if estimate.high == infinity() { `over ${format.call(estimate.low)}` } else { `${format.call(estimate.low)} to ${format.call(estimate.high)}` }
+    let low = format.call(estimate.low);
+    if estimate.high == infinity() { `over ${low}` } else { `${low} to ${format.call(estimate.high)}` }
 }

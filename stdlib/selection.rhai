@@ -17,10 +17,19 @@ fn per_host(t) {
         let own = periods[i].values;
         let between = gaps[i].complete;
         if own.len() > 0 {
-            rows.push(#{ host: host, periods: own.len(), median: median(own), mean: mean(own), mean_gap: if between.len() > 0 { mean(between) } });
+            rows.push(#{
+                host: host,
+                periods: own.len(),
+                median: median(own),
+                mean: mean(own),
+                mean_gap: if between.len() > 0 { mean(between) },
+            });
         }
     }
-    table(rows, #{ columns: ["host", "periods", "median", "mean", "mean_gap"], units: #{ periods: "count", median: "seconds", mean: "seconds", mean_gap: "seconds" } })
+    table(rows, #{
+        columns: ["host", "periods", "median", "mean", "mean_gap"],
+        units: #{ periods: "count", median: "seconds", mean: "seconds", mean_gap: "seconds" },
+    })
 }
 
 /// How many hosts are up in each `step` seconds, from when the first is known.
@@ -53,24 +62,45 @@ fn persistence(t, threshold) {
 /// What a service would have met under each way of selecting its node, as a table: `migrations` over the replay with
 /// their `low` and `high` ends, the same `per_day`, and the shares of time `served` and `waiting` for a node.
 ///
-/// Options: `history`, `margin`, `lost` and `leave`, as for `eligibility`; `tolerate` (two steps); `wait` and `previous`,
-/// as for `select_nodes`; `runs` and `seed`, as for `replay_placement`.
-/// Example: selection::migrations(planetlab::nodes(#{ hosts: 8, span: hours(12) }), #{ cpu: #{ at_least: 1 } }, #{ runs: 20 })
+/// Options: `history`, `margin`, `lost` and `leave`, as for `eligibility`; `tolerate` (two steps); `wait` and
+/// `previous`, as for `select_nodes`; `runs` and `seed`, as for `replay_placement`.
+/// Example: selection::migrations(planetlab::nodes(#{ hosts: 8, span: hours(12) }),
+///     #{ cpu: #{ at_least: 1 } }, #{ runs: 20 })
 fn migrations(u, requirement, options) {
-    let o = with_defaults(options, #{ history: 20 * u.step, margin: (), lost: (), leave: (), tolerate: 2 * u.step, wait: (), previous: (), runs: (), seed: () });
+    let o = with_defaults(options, #{
+        history: 20 * u.step, margin: (), lost: (), leave: (), tolerate: 2 * u.step,
+        wait: (), previous: (), runs: (), seed: (),
+    });
     let rule = #{ history: o.history, margin: o.margin, lost: o.lost, leave: o.leave };
     let wait = o.wait ?? o.history;
     let basic = eligibility(u, requirement, rule);
     let trusted = basic.profiled(#{ wait: wait, previous: o.previous });
     let steps = o.tolerate / u.step;
     // A tolerant service learns that a lapse is no short one only when it has gone on.
-    let patient = #{ stay_while: eligibility(u, requirement, rule + #{ tolerate: o.tolerate }), delay: min(round(steps), floor(1.05 * steps)) * u.step };
+    let patient = #{
+        stay_while: eligibility(u, requirement, rule + #{ tolerate: o.tolerate }),
+        delay: min(round(steps), floor(1.05 * steps)) * u.step,
+    };
     // Every way starts when a host can first be profiled, and ends before hosts' last probes differ.
-    let common = #{ served_while: meeting(u, requirement, #{ lost: o.lost }), from: u.from + o.history + wait, to: u.to - u.step, runs: o.runs, seed: o.seed };
-    if common.from >= common.to { throw `a replay takes more than the ${format_duration(o.history + wait)} in which a host is first profiled` }
+    let common = #{
+        served_while: meeting(u, requirement, #{ lost: o.lost }),
+        from: u.from + o.history + wait,
+        to: u.to - u.step,
+        runs: o.runs,
+        seed: o.seed,
+    };
+    if common.from >= common.to {
+        throw `a replay takes more than the ${format_duration(o.history + wait)} in which a host is first profiled`;
+    }
 
+    let ways = [
+        ["basic", basic, #{}],
+        ["profiled", trusted, #{}],
+        ["tolerant", basic, patient],
+        ["profiled and tolerant", trusted, patient],
+    ];
     let rows = [];
-    for way in [["basic", basic, #{}], ["profiled", trusted, #{}], ["tolerant", basic, patient], ["profiled and tolerant", trusted, patient]] {
+    for way in ways {
         let run = replay_placement(way[1], common + way[2]);
         rows.push(result([
             ["selection", way[0]], ["migrations", run.migrations], ["low", run.ci[0]], ["high", run.ci[1]],

@@ -2,9 +2,11 @@
 
 import "std/bursts" as bursts;
 
-/// Compares the failure rate in some rows of `calendar_summary`, which the closure `is_first` picks, with that in the others. It gives
-/// the `ratio` of the two, and a `p_value` from how steadily up to twenty periods of whole weeks or days agree on it; or `()`.
-/// Example: trends::contrast(read_trace("examples/outages.csv", #{ layout: "outages" }), "day_type", |rows| rows.day_type == "weekday")
+/// Compares the failure rate in some rows of `calendar_summary`, which the closure `is_first` picks, with that in the
+/// others. It gives the `ratio` of the two, and a `p_value` from how steadily up to twenty periods of whole weeks or
+/// days agree on it; or `()`.
+/// Example: trends::contrast(read_trace("examples/outages.csv", #{ layout: "outages" }),
+///     "day_type", |rows| rows.day_type == "weekday")
 fn contrast(t, by, is_first) {
     let cycle = if by == "hour" { days(1) } else { days(7) };
     let every = cycle * ceiling((t.to - t.from) / 20 / cycle);
@@ -12,7 +14,12 @@ fn contrast(t, by, is_first) {
     for start in range(t.from, t.to, every) {
         let rows = t.window(start, start + every).calendar_summary(by);
         let first = is_first.call(rows);
-        let sums = #{ first: sum(rows.failures[first]), first_up: sum(rows.up[first]), all: sum(rows.failures), all_up: sum(rows.up) };
+        let sums = #{
+            first: sum(rows.failures[first]),
+            first_up: sum(rows.up[first]),
+            all: sum(rows.failures),
+            all_up: sum(rows.up),
+        };
         if 0 < sums.first_up && sums.first_up < sums.all_up { periods.push(sums) }
     }
     if periods.len() < 4 { return () }
@@ -23,7 +30,8 @@ fn contrast(t, by, is_first) {
     result([["ratio", ratio], ["p_value", compare(excess, excess * 0, #{ paired: true }).p_value]])
 }
 
-/// Writes the section. It returns the `trend` from `trend_test` and the contrasts `daytime` and `weekdays`, each `()` if it was not made.
+/// Writes the section. It returns the `trend` from `trend_test` and the contrasts `daytime` and `weekdays`, each `()`
+/// if it was not made.
 ///
 /// Options: `least`, the fewest failures worth testing (20); `significance` (0.05); `daytime`, in hours ([8, 18]).
 /// Example: trends::report(read_trace("examples/outages.csv", #{ layout: "outages" })).trend
@@ -34,7 +42,11 @@ fn report(t, options) {
     let rates = t.failure_rate(#{ every: (t.to - t.from) / 20 });
     let rates = rates[rates.exposure > 0];
     if failures < o.least || rates.len() < 4 {
-        note(if failures < o.least { `Left out: a trend takes at least ${o.least} failures, and the trace has ${failures}.` } else { "Left out: the hosts were watched in too few parts of the window." });
+        note(if failures < o.least {
+            `Left out: a trend takes at least ${o.least} failures, and the trace has ${failures}.`
+        } else {
+            "Left out: the hosts were watched in too few parts of the window."
+        });
         return result([["trend", ()], ["daytime", ()], ["weekdays", ()]]);
     }
     let trend = trend_test(t);
@@ -42,8 +54,12 @@ fn report(t, options) {
     let lacks_spans = t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"]
         && t.summary().unknown == 0;
     finding(describe_trend(trend, o.significance, lacks_spans));
-    let drawn = table(rates.add_column("time", (rates.start + rates.end) / 2), #{ units: #{ time: if t.has_calendar { "date" } else { "seconds" } } });
-    show(plot(drawn, #{ x: "time", y: "rate", low: "low", high: "high", kind: "points", y_label: "failures of a host" }), #{
+    let time_unit = if t.has_calendar { "date" } else { "seconds" };
+    let drawn = table(rates.add_column("time", (rates.start + rates.end) / 2), #{ units: #{ time: time_unit } });
+    let figure = plot(drawn, #{
+        x: "time", y: "rate", low: "low", high: "high", kind: "points", y_label: "failures of a host",
+    });
+    show(figure, #{
         title: "The failure rate over time",
         caption: "Failures per unit of uptime, with 95% confidence intervals that allow for bursts. The failures vary "
             + `${times(trend.dispersion)} times as much as independent ones would, which the test allows for. `
@@ -55,7 +71,8 @@ fn report(t, options) {
     }
 
     if !t.has_calendar || t.to - t.from < days(14) {
-        note(if t.has_calendar { "Hours and weekdays are left out, since they take two weeks of data." } else { "Hours and weekdays are left out, since the times are not dates." });
+        let reason = if t.has_calendar { "they take two weeks of data" } else { "the times are not dates" };
+        note(`Hours and weekdays are left out, since ${reason}.`);
         return result([["trend", trend], ["daytime", ()], ["weekdays", ()]]);
     }
     let zone = t.reading?.timezone ?? "UTC";
@@ -64,12 +81,16 @@ fn report(t, options) {
     if !has_hours { note(`Hours are left out, since the times lie on a grid of ${format_duration(grid)}.`) }
     let daytime = if has_hours { contrast(t, "hour", |rows| (rows.hour >= o.daytime[0]) & (rows.hour < o.daytime[1])) };
     let weekdays = contrast(t, "day_type", |rows| rows.day_type == "weekday");
+    let contrasts = [
+        [daytime, `from ${o.daytime[0]}:00 to ${o.daytime[1]}:00 (${zone}) as at other hours`, "time of day"],
+        [weekdays, "on weekdays as at weekends", "day of the week"],
+    ];
     let clear = [];
     let unclear = [];
-    for pair in [[daytime, `from ${o.daytime[0]}:00 to ${o.daytime[1]}:00 (${zone}) as at other hours`, "time of day"], [weekdays, "on weekdays as at weekends", "day of the week"]] {
+    for pair in contrasts {
         if pair[0] == () { continue }
         if pair[0].p_value <= o.significance / 2 {
-            clear.push(if pair[0].ratio == 0 { `never ${pair[1].split(" as at ")[0]}` } else if is_finite(pair[0].ratio) { `${times(pair[0].ratio)} times as often ${pair[1]}` } else { `only ${pair[1].split(" as at ")[0]}` });
+            clear.push(describe_contrast(pair[0].ratio, pair[1]));
         } else {
             unclear.push(pair[2]);
         }
@@ -113,6 +134,13 @@ private fn describe_trend(trend, significance, lacks_spans) {
     `The number of failures a day ${change}. Hosts are getting ${verdict} only if the fleet kept its size, and the `
         + `log does not say: a fleet that ${if rises { "grew" } else { "shrank" }} looks the same. `
         + "Give the hosts' spans with `fleet`."
+}
+
+// The `comparison` names both sides, as in "on weekdays as at weekends".
+private fn describe_contrast(ratio, comparison) {
+    let first_side = comparison.split(" as at ")[0];
+    if ratio == 0 { return `never ${first_side}` }
+    if is_finite(ratio) { `${times(ratio)} times as often ${comparison}` } else { `only ${first_side}` }
 }
 
 private fn times(ratio) {

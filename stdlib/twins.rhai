@@ -6,11 +6,12 @@ import "std/fitting" as fitting;
 import "std/lemons" as lemons;
 import "std/planning" as planning;
 
-/// Independent, identical hosts over the trace's window. Uptimes have the shape of the best law with a finite mean, scaled to the
-/// trace's MTTF. Repairs are drawn from those of the trace.
+/// Independent, identical hosts over the trace's window. Uptimes have the shape of the best law with a finite mean,
+/// scaled to the trace's MTTF. Repairs are drawn from those of the trace.
 ///
 /// Options: `hosts` (as many as were watched on average); `up`, a law to use instead of fitting one; `seed`.
-/// Example: twins::independent(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ hosts: 1000 }).summary().mttf
+/// Example: twins::independent(read_trace("examples/outages.csv", #{ layout: "outages" }),
+///     #{ hosts: 1000 }).summary().mttf
 fn independent(t, options) {
     let o = with_defaults(options, #{ hosts: (), up: (), seed: () });
     // A generated repair must take some time, so a log without repair times gets the least that shows.
@@ -25,8 +26,8 @@ fn independent(t) {
     independent(t, #{})
 }
 
-/// Hosts that fail in bursts, by a `failure_model` of the whole fleet. A larger twin is several fleets of the trace's size that
-/// fail independently of each other, and a smaller one is part of a fleet.
+/// Hosts that fail in bursts, by a `failure_model` of the whole fleet. A larger twin is several fleets of the trace's
+/// size that fail independently of each other, and a smaller one is part of a fleet.
 ///
 /// Options: `hosts` (as many as were watched on average); `model`, to use instead of fitting one; `seed`.
 /// Example: twins::correlated(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ hosts: 100 }).hosts.len()
@@ -71,49 +72,80 @@ private fn failure_model_of(t) {
 
 /// The measures of the other sections, for one trace. Those that it cannot give are `()`.
 ///
-/// Options: `relapse` and `within`, as in `std/lemons` and `std/bursts`; `nodes`, `cost`, `restart` and `cover`, as in `std/planning`.
+/// Options: `relapse` and `within`, as in `std/lemons` and `std/bursts`; `nodes`, `cost`, `restart` and `cover`, as in
+/// `std/planning`.
 /// Example: twins::measures(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ nodes: 16 })
 fn measures(t, options) {
-    let o = with_defaults(options, #{ relapse: days(1), within: minutes(5), nodes: 1, cost: 300, restart: 600, cover: 0.99 });
+    let o = with_defaults(options, #{
+        relapse: days(1), within: minutes(5), nodes: 1, cost: 300, restart: 600, cover: 0.99,
+    });
     let s = t.summary();
     let attempt = |f| if s.failures > 0 { let found = (); try { found = quietly(f) } catch { } found };
     let hosts = t.outlier_hosts(#{ relapse: o.relapse, false_discoveries: 1 });
     let together = bursts::measures(t, o.within);
     let grid = bursts::time_grid(t);
-    let checkpoint = attempt.call(|| best_checkpoint(#{ trace: t, nodes: o.nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid }, runs: 4 }));
+    let checkpoint = attempt.call(|| best_checkpoint(#{
+        trace: t, nodes: o.nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid }, runs: 4,
+    }));
     result([
-        ["unavailability", if s.availability != () { 1 - s.availability }], ["mttf", attempt.call(|| s.mttf)], ["mttr", s.mttr],
-        ["uptime_quartile", attempt.call(|| kaplan_meier(t.uptimes()).quantile(0.25))], ["median_repair", attempt.call(|| kaplan_meier(t.downtimes()).median())],
+        ["unavailability", if s.availability != () { 1 - s.availability }],
+        ["mttf", attempt.call(|| s.mttf)],
+        ["mttr", s.mttr],
+        ["uptime_quartile", attempt.call(|| kaplan_meier(t.uptimes()).quantile(0.25))],
+        ["median_repair", attempt.call(|| kaplan_meier(t.downtimes()).median())],
         ["trend", attempt.call(|| trend_test(t).ratio)],
-        ["relapses", attempt.call(|| 1 - t.bridge_uptimes(o.relapse).summary().failures / s.failures)], ["lemons", sum(hosts.q_value <= 0.05)],
-        ["together", together.together], ["largest_burst", together.largest], ["most_down", together.most_down],
-        ["checkpoint", checkpoint?.interval], ["efficiency", checkpoint?.efficiency], ["spares", attempt.call(|| spares(t, #{ nodes: o.nodes, cover: o.cover }))],
+        ["relapses", attempt.call(|| 1 - t.bridge_uptimes(o.relapse).summary().failures / s.failures)],
+        ["lemons", sum(hosts.q_value <= 0.05)],
+        ["together", together.together],
+        ["largest_burst", together.largest],
+        ["most_down", together.most_down],
+        ["checkpoint", checkpoint?.interval],
+        ["efficiency", checkpoint?.efficiency],
+        ["spares", attempt.call(|| spares(t, #{ nodes: o.nodes, cover: o.cover }))],
     ])
 }
 
 private fn labels_for(nodes) {
     let job = `${format_number(nodes)}-node job`;
     #{
-        unavailability: ["Time down", "small_share"], mttf: ["MTTF", "seconds"], mttr: ["MTTR", "seconds"],
-        uptime_quartile: ["Lower quartile of uptimes", "seconds"], median_repair: ["Median repair", "seconds"], trend: ["Last failure rate over first", "plain"],
-        relapses: ["Relapses", "share"], lemons: ["Hosts that stand out", "count"],
-        together: ["Failures together", "share"], largest_burst: ["Largest burst", "count"], most_down: ["Most hosts down at once", "count"],
-        checkpoint: [`Checkpoint interval of a ${job}`, "seconds"], efficiency: ["Its efficiency", "share"], spares: ["Its spares", "count"],
+        unavailability: ["Time down", "small_share"],
+        mttf: ["MTTF", "seconds"],
+        mttr: ["MTTR", "seconds"],
+        uptime_quartile: ["Lower quartile of uptimes", "seconds"],
+        median_repair: ["Median repair", "seconds"],
+        trend: ["Last failure rate over first", "plain"],
+        relapses: ["Relapses", "share"],
+        lemons: ["Hosts that stand out", "count"],
+        together: ["Failures together", "share"],
+        largest_burst: ["Largest burst", "count"],
+        most_down: ["Most hosts down at once", "count"],
+        checkpoint: [`Checkpoint interval of a ${job}`, "seconds"],
+        efficiency: ["Its efficiency", "share"],
+        spares: ["Its spares", "count"],
     }
 }
 
 private fn as_text(x, unit) {
     if x == () { return "n/a" }
-    switch unit { "share" => format_percent(x), "small_share" => `${format_number(100 * x, 2)}%`, "seconds" => format_duration(x), "count" => format_number(round(x)), _ => format_number(x, 2) }
+    switch unit {
+        "share" => format_percent(x),
+        "small_share" => `${format_number(100 * x, 2)}%`,
+        "seconds" => format_duration(x),
+        "count" => format_number(round(x)),
+        _ => format_number(x, 2),
+    }
 }
 
-/// Writes the section. It returns the `measures` of the `source`, and for each twin their medians over some runs; or `()`.
+/// Writes the section. It returns the `measures` of the `source`, and for each twin their medians over some runs;
+/// or `()`.
 ///
-/// Options: those of `measures`, with the other sections' defaults; `runs` (5); `near`, the factor within which a twin counts as
-/// close (1.25); `least`, the fewest failures worth modelling (30).
+/// Options: those of `measures`, with the other sections' defaults; `runs` (5); `near`, the factor within which a twin
+/// counts as close (1.25); `least`, the fewest failures worth modelling (30).
 /// Example: twins::report(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ runs: 1 }).source.spares
 fn report(t, options) {
-    let o = with_defaults(options, #{ relapse: (), within: (), nodes: (), cost: (), restart: (), cover: (), runs: 5, near: 1.25, least: 30 });
+    let o = with_defaults(options, #{
+        relapse: (), within: (), nodes: (), cost: (), restart: (), cover: (), runs: 5, near: 1.25, least: 30,
+    });
     section("Can I simulate it?");
     let s = t.summary();
     if s.failures < o.least || s.up == 0 {
@@ -121,7 +153,14 @@ fn report(t, options) {
         return ();
     }
     let nodes = min(o.nodes ?? planning::usual_sizes(t)[-1], watched(t));
-    let settings = #{ relapse: o.relapse ?? lemons::relapse_time(t), within: o.within ?? bursts::usual_gap(t), nodes: nodes, cost: o.cost, restart: o.restart, cover: o.cover };
+    let settings = #{
+        relapse: o.relapse ?? lemons::relapse_time(t),
+        within: o.within ?? bursts::usual_gap(t),
+        nodes: nodes,
+        cost: o.cost,
+        restart: o.restart,
+        cover: o.cover,
+    };
     let source = measures(t, settings);
     let labels = labels_for(nodes);
 
@@ -129,7 +168,10 @@ fn report(t, options) {
     for kind in ["independent", "correlated"] {
         try {
             let fitted = if kind == "independent" { #{ up: uptime_law(t) } } else { #{ model: failure_model_of(t) } };
-            let runs = replicate(o.runs, |seed| measures(if kind == "independent" { independent(t, fitted) } else { correlated(t, fitted) }, settings));
+            let runs = replicate(o.runs, |seed| {
+                let twin = if kind == "independent" { independent(t, fitted) } else { correlated(t, fitted) };
+                measures(twin, settings)
+            });
             medians[kind] = result(map(source.keys(), |name| {
                 let values = runs.map(|run| run[name]).filter(|x| x != ());
                 [name, if !values.is_empty() { median(values) }]
@@ -158,26 +200,39 @@ fn report(t, options) {
         let row = [["measure", labels[name][0]], ["trace", as_text(source[name], labels[name][1])]];
         for kind in kinds {
             let x = medians[kind][name];
-            row.push([`${kind} twin`, as_text(x, labels[name][1]) + if is_near.call(name, x) || x == () { "" } else if x > source[name] { " (high)" } else { " (low)" }]);
-            row.push([if kind == "independent" { "ratio" } else { "its ratio" }, if x != () && source[name] > 0 { format_number(round(x / source[name], 2)) } else { "" }]);
+            let mark = if is_near.call(name, x) || x == () { "" }
+                else if x > source[name] { " (high)" }
+                else { " (low)" };
+            let ratio = if x != () && source[name] > 0 { format_number(round(x / source[name], 2)) } else { "" };
+            row.push([`${kind} twin`, as_text(x, labels[name][1]) + mark]);
+            row.push([if kind == "independent" { "ratio" } else { "its ratio" }, ratio]);
         }
         rows.push(result(row));
     }
     show(table(rows), #{
         title: "The twins beside the trace",
-        caption: `Medians of ${format_count(o.runs, "run")}; high and low mark those off by more than a factor of ${o.near} and, for the plans, outside the trace's own interval. The twins are fitted to the rate of failures and the repairs, so agreement on those is no evidence. `
-            + "Neither has causes, attributes, a trend or a rhythm. Checkpoints are replayed on fewer sets of hosts here than above.",
+        caption: `Medians of ${format_count(o.runs, "run")}; high and low mark those off by more than a factor `
+            + `of ${o.near} and, for the plans, outside the trace's own interval. `
+            + "The twins are fitted to the rate of failures and the repairs, so agreement on those is no evidence. "
+            + "Neither has causes, attributes, a trend or a rhythm. "
+            + "Checkpoints are replayed on fewer sets of hosts here than above.",
     });
 
     let misses = kinds.map(|kind| known.filter(|name| !is_near.call(name, medians[kind][name])));
-    let scores = map(0..kinds.len(), |i| `the ${kinds[i]} twin ${if i == 0 { "is close to the trace " } else { "" }}on ${known.len() - misses[i].len()}`);
+    let scores = map(0..kinds.len(), |i| {
+        let claim = if i == 0 { "is close to the trace " } else { "" };
+        `the ${kinds[i]} twin ${claim}on ${known.len() - misses[i].len()}`
+    });
     let needs = [["checkpoint", "the checkpoint interval"]];
     if !plan.spares.too_short { needs.push(["spares", "the spares"]) }
     let missed = filter(needs, |need| misses.all(|names| need[0] in names));
     finding(`Of ${known.len()} measures, ${format_list(scores)}.`
         + if misses.all(|names| "largest_burst" in names) { " No twin has the trace's largest burst." } else { "" }
-        + if missed.is_empty() { "" } else { ` No twin gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself.` });
-    note("For a twin of any size: `import \"std/twins\" as twins; write_trace(twins::" + kinds[-1] + "(t, #{ hosts: 10000 }), \"twin.parquet\");`");
+        + if missed.is_empty() { "" } else {
+            ` No twin gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself.`
+        });
+    let code = `import "std/twins" as twins; write_trace(twins::${kinds[-1]}(t, #{ hosts: 10000 }), "twin.parquet");`;
+    note("For a twin of any size: `" + code + "`");
     result([["source", source], ["independent", medians.get("independent")], ["correlated", medians.get("correlated")]])
 }
 

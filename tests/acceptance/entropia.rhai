@@ -19,13 +19,20 @@ for (days, i) in ["weekday", "weekend"] {
         let pool = volatile::pool(work);
         let best = volatile::best_size(pool, 36.9);
         #{
-            interval: to_hours(mean(work.trace.uptimes().values)), no_cpu: 1 - work.time_above(0.01), most_cpu: work.time_above(0.9),
-            failing_2h: task_failure_rate(pool.lengths, 120 * minute), failing_5h: task_failure_rate(pool.lengths, 300 * minute),
-            best_nodes: best.nodes, best_minutes: best.size / minute,
-            nodes_2h: volatile::equivalent_nodes(pool, 0.256e12, 36.9), nodes_5h: volatile::equivalent_nodes(pool, 0.673e12, 36.9),
+            interval: to_hours(mean(work.trace.uptimes().values)),
+            no_cpu: 1 - work.time_above(0.01),
+            most_cpu: work.time_above(0.9),
+            failing_2h: task_failure_rate(pool.lengths, 120 * minute),
+            failing_5h: task_failure_rate(pool.lengths, 300 * minute),
+            best_nodes: best.nodes,
+            best_minutes: best.size / minute,
+            nodes_2h: volatile::equivalent_nodes(pool, 0.256e12, 36.9),
+            nodes_5h: volatile::equivalent_nodes(pool, 0.673e12, 36.9),
         }
     }));
-    for name in expected.keys() { expect::near(`${days} ${name}`, mean(measured[name]), expected[name][i], expected[name][2]) }
+    for name in expected.keys() {
+        expect::near(`${days} ${name}`, mean(measured[name]), expected[name][i], expected[name][2]);
+    }
 }
 
 expect::near("no CPU, all the time", mean(map(grids, |grid| 1 - grid.time_above(0.01))), 0.155, 0.006);

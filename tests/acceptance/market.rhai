@@ -8,7 +8,10 @@ fn runs_of(options) {
 }
 
 fn richest_first(runs, from, to) {
-    let used = map([3, 2, 1, 0], |group| sum(map(runs, |run| sum(run.groups.running[(run.groups.group == group) & (run.groups.step >= from) & (run.groups.step < to)]))));
+    let used = map([3, 2, 1, 0], |group| sum(map(runs, |run| {
+        let is_counted = (run.groups.group == group) & (run.groups.step >= from) & (run.groups.step < to);
+        sum(run.groups.running[is_counted])
+    })));
     vector(used) / sum(used)
 }
 
@@ -27,16 +30,20 @@ let allowed = 4 * sqrt(2 / 20);
 for row in cases {
     let runs = runs_of(row[0]);
     for (measure, i) in ["participation", "departures", "failures", "completed"] {
-        expect::near(`${row[0].up}: ${measure}`, mean(map(runs, |run| run[measure])), row[i + 1][0], allowed * row[i + 1][1]);
+        let found = mean(map(runs, |run| run[measure]));
+        expect::near(`${row[0].up}: ${measure}`, found, row[i + 1][0], allowed * row[i + 1][1]);
     }
-    expect::near(`${row[0].up}: resubmitted`, mean(map(runs, |run| run.resubmissions.jobs[0])), row[5], allowed * row[3][1]);
+    let resubmitted = mean(map(runs, |run| run.resubmissions.jobs[0]));
+    expect::near(`${row[0].up}: resubmitted`, resubmitted, row[5], allowed * row[3][1]);
 }
 
 let usual = runs_of(pareto_churn.call(1.03));
 expect::near("Pareto revenue", mean(map(usual, |run| run.revenue)), 474e6, 0.02 * 474e6);
-expect::near("exponential revenue", mean(map(runs_of(exponential_churn.call(0.01)), |run| run.revenue)), 314e6, 0.02 * 314e6);
+let exponential_revenue = mean(map(runs_of(exponential_churn.call(0.01)), |run| run.revenue));
+expect::near("exponential revenue", exponential_revenue, 314e6, 0.02 * 314e6);
 expect::check("lowest participation", mean(map(usual, |run| min(run.steps.participation))), 0.76, 0.8);
-expect::near("the richest group's queue at the end", mean(map(usual, |run| run.groups.queued[-1] / run.groups.queued[3])), 0.56, 0.02);
+let still_queued = mean(map(usual, |run| run.groups.queued[-1] / run.groups.queued[3]));
+expect::near("the richest group's queue at the end", still_queued, 0.56, 0.02);
 let valuations = [
     ["per_period", 100, [0.71, 0.29, 0, 0], [0.33, 0.28, 0.23, 0.16]],
     ["per_period", 200, [0.66, 0.34, 0, 0], [0.34, 0.28, 0.23, 0.15]],
@@ -50,7 +57,11 @@ for row in valuations {
     expect::near(`${row[0]}, late shares`, max(abs(richest_first(runs, 1000 - row[1], 1000) - row[3])), 0, 0.03);
 }
 
-for row in [[pareto_churn.call(1.03), [407, 345, 245, 178], 25], [exponential_churn.call(0.01), [756, 647, 442, 267], 70]] {
+let light_queues = [
+    [pareto_churn.call(1.03), [407, 345, 245, 178], 25],
+    [exponential_churn.call(0.01), [756, 647, 442, 267], 70],
+];
+for row in light_queues {
     let runs = runs_of(row[0] + #{ jobs: empirical(1..=15) });
     for group in 0..4 {
         let ends = map(runs, |run| {
@@ -62,5 +73,7 @@ for row in [[pareto_churn.call(1.03), [407, 345, 245, 178], 25], [exponential_ch
 }
 
 let large = #{ providers: 2500, users: 25000 };
-expect::near("large, exponential participation", simulate_market(large + exponential_churn.call(0.01)).participation, 0.525, 0.012);
-expect::check("large, lowest Pareto participation", min(simulate_market(large + pareto_churn.call(1.03)).steps.participation), 0.78, 0.81);
+let large_exponential = simulate_market(large + exponential_churn.call(0.01));
+expect::near("large, exponential participation", large_exponential.participation, 0.525, 0.012);
+let large_pareto = simulate_market(large + pareto_churn.call(1.03));
+expect::check("large, lowest Pareto participation", min(large_pareto.steps.participation), 0.78, 0.81);

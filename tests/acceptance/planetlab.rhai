@@ -39,9 +39,11 @@ for own in t.uptimes_by_host() {
 }
 expect::near("median profiled period", profiled, median(medians), 0);
 expect::near("gain from profiling", profiled / median(basic.median), 53, 5);
-expect::check("smaller set", 1 - median(selection::set_sizes(t.profiled(), 15)) / median(selection::set_sizes(t, 15)), 0, 0.1);
+let shrinkage = 1 - median(selection::set_sizes(t.profiled(), 15)) / median(selection::set_sizes(t, 15));
+expect::check("smaller set", shrinkage, 0, 0.1);
 let carried = eligibility(u, need, #{ lost: "carry" });
-expect::near("gain with values carried", median(selection::per_host(carried.profiled()).median) / median(selection::per_host(carried).median), 1.02, 0.1);
+let carried_gain = median(selection::per_host(carried.profiled()).median) / median(selection::per_host(carried).median);
+expect::near("gain with values carried", carried_gain, 1.02, 0.1);
 
 let tolerant = eligibility(u, need, #{ tolerate: 30 });
 let goodness = tolerant.per_host().goodness;
@@ -50,5 +52,6 @@ expect::check("goodness", median(goodness[is_finite(goodness)]), 0.99, 1);
 
 for trial in [["low", "cpu"], ["high", "memory"]] {
     let shares = blame(u, planetlab::joint_requirements()[trial[0]]);
-    expect::near(`${trial[1]} leads the blame at ${trial[0]}`, shares[shares.resource == trial[1]][0].share, max(shares.share), 0);
+    let share = shares[shares.resource == trial[1]][0].share;
+    expect::near(`${trial[1]} leads the blame at ${trial[0]}`, share, max(shares.share), 0);
 }

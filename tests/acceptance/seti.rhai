@@ -18,12 +18,20 @@ for i in 0..6 {
     expect::near(`cluster ${i + 1}, formula's sd`, to_hours(kleinrock(job).sd()), formula_sd[i], 0.0006);
     expect::near(`cluster ${i + 1}, fluid mean`, mean(times), formula[i], 0.003 * formula[i]);
     expect::near(`cluster ${i + 1}, fluid sd`, sd(times), fluid_sd[i], 0.06 * fluid_sd[i]);
-    expect::near(`cluster ${i + 1}, static mean`, to_hours(simulate_job(job + #{ runs: 1000, split: "static" }).mean()), equal_parts[i], 0.05 * equal_parts[i]);
+    let static_mean = to_hours(simulate_job(job + #{ runs: 1000, split: "static" }).mean());
+    expect::near(`cluster ${i + 1}, static mean`, static_mean, equal_parts[i], 0.05 * equal_parts[i]);
 }
 
 let system = seti::workload(1.65, hours(2.1), hours(1.4)) + #{ clusters: clusters, jobs: 250000 };
-for trial in [["pinned", "bernoulli", 222, 5], ["pinned", "billiard", 212, 3], ["fluid", "bernoulli", 17, 1.5], ["fluid", "billiard", 6.5, 0.3]] {
-    let means = par_map(1..=5, |seed| simulate_broker(system + #{ service: trial[0], policy: trial[1], seed: seed }).mean);
+let brokers = [
+    ["pinned", "bernoulli", 222, 5],
+    ["pinned", "billiard", 212, 3],
+    ["fluid", "bernoulli", 17, 1.5],
+    ["fluid", "billiard", 6.5, 0.3],
+];
+for trial in brokers {
+    let broker = system + #{ service: trial[0], policy: trial[1] };
+    let means = par_map(1..=5, |seed| simulate_broker(broker + #{ seed: seed }).mean);
     expect::near(`${trial[0]} ${trial[1]}`, to_hours(mean(means)), trial[2], trial[3]);
 }
 
@@ -32,7 +40,8 @@ let screened = screen_hosts(iid);
 for test in ["up_runs", "up_runs_up_down", "up_kendall"] {
     expect::check(`${test} rejects`, mean(screened[test] < 0.05), 0.04, 0.06);
 }
-expect::check("any of three rejects", mean((screened.up_runs < 0.05) | (screened.up_runs_up_down < 0.05) | (screened.up_kendall < 0.05)), 0.13, 0.155);
+let is_rejected = (screened.up_runs < 0.05) | (screened.up_runs_up_down < 0.05) | (screened.up_kendall < 0.05);
+expect::check("any of three rejects", mean(is_rejected), 0.13, 0.155);
 expect::near("independent hosts that pass", mean(screened.passed), 0.74, 0.03);
 
 let recovery = table(replicate(6, |seed| {
@@ -40,7 +49,11 @@ let recovery = table(replicate(6, |seed| {
     let truth = t.per_host().planted;
     let mixed = cluster_hosts(t, #{ method: "mixture" }).labels;
     let by_distance = cluster_hosts(t, #{ method: "kmeans", k: 6 }).labels;
-    #{ mixture: adjusted_rand(mixed, truth), gamma: adjusted_rand(mixed[truth != 3], truth[truth != 3]), kmeans: adjusted_rand(by_distance, truth) }
+    #{
+        mixture: adjusted_rand(mixed, truth),
+        gamma: adjusted_rand(mixed[truth != 3], truth[truth != 3]),
+        kmeans: adjusted_rand(by_distance, truth),
+    }
 }));
 expect::check("mixture, worst of six", min(recovery.mixture), 0.95, 1);
 expect::check("mixture among gamma clusters, worst of six", min(recovery.gamma), 0.6, 1);
@@ -49,7 +62,14 @@ expect::near("k-means", mean(recovery.kmeans), 0.33, 0.03);
 let cycling = vector(clusters.map(|c| c.nodes / (c.up.mean() + c.down.mean())));
 let up = to_hours(mixture(cycling / sum(cycling), clusters.map(|c| c.up)).sample(1e6));
 let down = to_hours(mixture(cycling / sum(cycling), clusters.map(|c| c.down)).sample(1e6));
-for trial in [[up, "weibull", "shape", 0.393], [up, "weibull", "scale", 3.11], [up, "gamma", "shape", 0.256], [up, "gamma", "scale", 45.6], [down, "lognormal", "sigma", 2.99]] {
+let pooled = [
+    [up, "weibull", "shape", 0.393],
+    [up, "weibull", "scale", 3.11],
+    [up, "gamma", "shape", 0.256],
+    [up, "gamma", "scale", 45.6],
+    [down, "lognormal", "sigma", 2.99],
+];
+for trial in pooled {
     expect::near(`pooled ${trial[1]} ${trial[2]}`, fit(trial[0], trial[1]).params[trial[2]], trial[3], 0.03 * trial[3]);
 }
 expect::near("pooled lognormal mu", fit(down, "lognormal").params.mu, -0.36, 0.05);
@@ -66,7 +86,8 @@ for row in p_values {
     for (family, i) in [row[1], "weibull", "lognormal", "gamma"] {
         let law = fit(xs, family, #{ phases: if family == "hyper_exp" { 3 } }).dist;
         for (statistic, j) in ["ad", "ks"] {
-            expect::near(`${row[0].family} as ${family}, ${statistic}`, mean_p_value(xs, law, #{ statistic: statistic, subsamples: 4000 }).p_value, row[2][i][j], 0.04);
+            let p_value = mean_p_value(xs, law, #{ statistic: statistic, subsamples: 4000 }).p_value;
+            expect::near(`${row[0].family} as ${family}, ${statistic}`, p_value, row[2][i][j], 0.04);
         }
     }
 }
