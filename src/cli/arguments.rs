@@ -88,7 +88,7 @@ pub enum Command {
     Monitor(MonitorArguments),
     /// Record the CPU that a background task really gets on this host
     Measure(MeasureArguments),
-    /// Copy a built-in study for editing, or the examples
+    /// Copy a built-in study and its method for editing, or the examples
     New {
         /// A built-in study's name, or `examples`
         study: String,

@@ -144,9 +144,11 @@ pub fn conclusion(report: &Report, page: &Path, after_output: bool) -> Result<()
         report.findings().into_iter().map(|finding| text::wrapped(finding, "• ", screen().width)).collect();
     let claims = report.claims();
     let mut parts = Vec::new();
-    if !claims.is_empty() {
-        parts.push(text::table(&Claim::table(&claims), claims.len(), Screen::plain(screen().width)));
+    let judged = Claim::table(&claims);
+    if !judged.is_empty() {
+        parts.push(text::table(&judged, judged.len(), Screen::plain(screen().width)));
     }
+    parts.extend(Claim::unjudged(&claims).iter().map(|(why, _)| text::wrapped(why, "", screen().width)));
     if !findings.is_empty() {
         parts.push(format!("{}\n{}", text::safe(report.title()), findings.join("\n")));
     }

@@ -13,7 +13,7 @@ use crate::data::Value;
 use crate::formats::{drafts, write_bytes};
 use crate::report::text::{self, Screen};
 use crate::report::{Event, Shown};
-use crate::script::embedded::{EXAMPLES, STUDIES};
+use crate::script::embedded::{EXAMPLES, STDLIB, STUDIES};
 use crate::script::{Workbench, help};
 
 pub fn doc(arguments: &DocArguments) -> Result<()> {
@@ -52,11 +52,40 @@ pub fn new(study: &str, place: Option<PathBuf>) -> Result<()> {
         || error!("{}", words::unknown("built-in study", study, STUDIES.names().chain(["examples"]))).in_usage();
     let text = STUDIES.text(study).ok_or_else(unknown)?;
     let file = place.unwrap_or_else(|| format!("{study}.rhai").into());
+    let (script, modules) = copy_of(study, text, &file);
     refuse_existing(&file)?;
-    write_bytes(&file, text.as_bytes())?;
+    modules.iter().try_for_each(|(path, _)| refuse_existing(path))?;
     let name = file.display().to_string();
     let quoted = shlex::try_quote(&name).unwrap_or_default();
-    console::line(&format!("Wrote {name}. Edit it, then run it with `availab run {quoted}`."))
+    let Some(folder) = modules.first().and_then(|(path, _)| path.parent()) else {
+        write_bytes(&file, script.as_bytes())?;
+        return console::line(&format!("Wrote {name}. Edit it, then run it with `availab run {quoted}`."));
+    };
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("make", folder, &cause))?;
+    modules.iter().try_for_each(|(path, text)| write_bytes(path, text.as_bytes()))?;
+    write_bytes(&file, script.as_bytes())?;
+    console::line(&format!(
+        "Wrote {name}, which lists the parameters and the steps, and the folder {}, whose method.rhai has a function \
+         for each step. Edit either, then run the study with `availab run {quoted}`.",
+        folder.display()
+    ))
+}
+
+/// A study's text, changed to import copies of its own modules, and those copies with their places. They go in a
+/// folder named after the file.
+fn copy_of(study: &str, text: &str, file: &Path) -> (String, Vec<(PathBuf, &'static str)>) {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    // The folder cannot have the file's own name, and an import that starts with `std/` is built in.
+    let folder = if file.extension().is_none() || stem == "std" { format!("{stem}-modules") } else { stem.into() };
+    let (mut script, mut modules) = (text.to_owned(), Vec::new());
+    for name in STDLIB.nested_names() {
+        let Some(module) = name.strip_prefix(study).and_then(|rest| rest.strip_prefix('/')) else { continue };
+        let import = serde_json::Value::from(format!("{folder}/{module}")).to_string();
+        script = script.replace(&format!("\"std/{name}\""), &import);
+        let place = file.with_file_name(&folder).join(format!("{module}.rhai"));
+        modules.extend(STDLIB.text(name).map(|text| (place, text)));
+    }
+    (script, modules)
 }
 
 fn refuse_existing(file: &Path) -> Result<()> {
@@ -112,7 +141,9 @@ pub fn run_help(bench: &Workbench, study: Option<&str>) -> Result<()> {
     let parameters = script.parameters();
     let listed = parameters.declared.iter().map(|parameter| {
         let assignment = text::safe(&format!("  {} = {}", parameter.name, parameter.default));
-        format!("\n{assignment}\n{}", text::wrapped(&parameter.description, "      ", width))
+        let limits =
+            if parameter.limits.is_empty() { String::new() } else { format!(" ({})", parameter.limits.join(", ")) };
+        format!("\n{assignment}\n{}", text::wrapped(&format!("{}{limits}", parameter.description), "      ", width))
     });
     let heading =
         if parameters.declared.is_empty() { "It declares no parameters." } else { "Parameters, with their defaults:" };

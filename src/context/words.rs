@@ -39,6 +39,14 @@ pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// "a, b or c", with this word before the last.
+pub fn joined(items: &[String], last_word: &str) -> String {
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {last_word} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// Users' text, short and free of control characters, for quoting in a message.
 pub fn shorten(text: &str) -> String {
     const MOST: usize = 60;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use kodama::Method;
 use rayon::prelude::*;
 
+use super::distance::Distance;
 use crate::context::progress::Progress;
 use crate::context::{Result, bail, ensure};
 use crate::data::{Column, Object, Record, Table, Text, Unit, Value, Vector, readable};
-use crate::stats::hypothesis::Metric;
 
 /// Their distances take 400 MB, and the linkage a copy.
 pub const MOST_HOSTS: usize = 10_000;
@@ -24,14 +24,11 @@ pub struct Distances {
 }
 
 impl Distances {
-    pub fn between(hosts: Arc<[Text]>, sorted: &[Vec<f64>], metric: Metric) -> Result<Self> {
-        let n = sorted.len();
-        ensure!(
-            n <= MOST_HOSTS,
-            PastLimit,
-            "{} hosts are too many for a distance matrix; the limit is 10,000, so cluster a subset or use k-means",
-            readable::number(n as f64)
-        );
+    pub fn between(hosts: Arc<[Text]>, sorted: &[Vec<f64>], distance: &mut Distance) -> Result<Self> {
+        let Distance::Statistic(metric) = *distance else {
+            return Self::of_pairs(hosts, |i, j| distance.between(&sorted[i], &sorted[j]));
+        };
+        let n = check_count(sorted.len())?;
         let progress = Progress::start("measuring distances", (n * n / 2) as u64);
         let row = |i: usize| {
             progress
@@ -40,6 +37,49 @@ impl Distances {
         };
         let rows: Vec<Vec<f64>> = (0..n).into_par_iter().map(row).collect::<Result<_>>()?;
         Ok(Self { hosts, values: rows.concat().into() })
+    }
+
+    /// Asks for each pair in turn, the lower index first.
+    pub fn of_pairs(hosts: Arc<[Text]>, mut distance: impl FnMut(usize, usize) -> Result<f64>) -> Result<Self> {
+        let n = check_count(hosts.len())?;
+        let progress = Progress::start("measuring distances", (n * n / 2) as u64);
+        let mut values = Vec::with_capacity(n * n.saturating_sub(1) / 2);
+        for i in 0..n {
+            (i + 1..n).try_for_each(|j| distance(i, j).map(|value| values.push(value)))?;
+            progress.advance((n - i) as u64)?;
+        }
+        Ok(Self { hosts, values: values.into() })
+    }
+
+    /// From the upper triangle, row by row, as SciPy's `pdist` gives it.
+    pub fn of_triangle(values: Vector) -> Result<Self> {
+        let n = check_count((2.0 * values.len() as f64).sqrt() as usize + 1)?;
+        ensure!(
+            n * (n - 1) / 2 == values.len(),
+            "{} distances are no upper triangle of a matrix; n hosts have n (n − 1) / 2",
+            values.len()
+        );
+        if let Some(index) = values.iter().position(|&value| !is_distance(value)) {
+            bail!("distances must be finite and at least 0, but item {index} is {}", values[index]);
+        }
+        Ok(Self { hosts: numbered(n), values })
+    }
+
+    pub fn of_square(rows: &[Vector]) -> Result<Self> {
+        let n = rows.len();
+        for (i, row) in rows.iter().enumerate() {
+            ensure!(row.len() == n, "a matrix of distances must be square, but it is {n} by {}", row.len());
+            ensure!(row[i] == 0.0, "the distance from host {i} to itself must be 0, not {}", row[i]);
+        }
+        Self::of_pairs(numbered(n), |i, j| {
+            let (there, back) = (rows[i][j], rows[j][i]);
+            ensure!(is_distance(there), "the distance between hosts {i} and {j} must be finite and at least 0");
+            ensure!(
+                (there - back).abs() <= 1e-9 * there,
+                "the matrix must be symmetric, but it has {there} and {back} between hosts {i} and {j}"
+            );
+            Ok(there)
+        })
     }
 
     pub fn tree(&self, method: Method) -> Result<Tree> {
@@ -57,6 +97,26 @@ impl Distances {
                 .collect(),
         ))
     }
+}
+
+/// A larger one could overflow in a mean.
+pub fn is_distance(value: f64) -> bool {
+    (0.0..1e300).contains(&value)
+}
+
+/// Names for hosts that have none.
+pub fn numbered(count: usize) -> Arc<[Text]> {
+    (0..count).map(|index| index.to_string().into()).collect()
+}
+
+fn check_count(hosts: usize) -> Result<usize> {
+    ensure!(
+        hosts <= MOST_HOSTS,
+        PastLimit,
+        "{} hosts are too many for a distance matrix; the limit is 10,000, so cluster a subset or use k-means",
+        readable::number(hosts as f64)
+    );
+    Ok(hosts)
 }
 
 impl Object for Distances {

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::distance::{Distance, OwnDistance};
 use crate::context::{Result, ensure, interrupt};
 use crate::stats::describe;
 use crate::stats::hypothesis::{Metric, SampleBatch};
@@ -62,7 +63,12 @@ pub struct Partition {
 }
 
 /// Takes sorted centroids. A cluster that loses every member is dropped, and the rest are numbered by rising median.
-pub fn kmeans(sorted: &[Vec<f64>], mut centres: Vec<Vec<f64>>, metric: Metric, most_steps: usize) -> Result<Partition> {
+pub fn kmeans(
+    sorted: &[Vec<f64>],
+    mut centres: Vec<Vec<f64>>,
+    distance: &mut Distance,
+    most_steps: usize,
+) -> Result<Partition> {
     ensure!(
         !centres.is_empty() && centres.iter().all(|centre| !centre.is_empty()),
         "it needs at least one centroid, and none may be empty"
@@ -75,7 +81,10 @@ pub fn kmeans(sorted: &[Vec<f64>], mut centres: Vec<Vec<f64>>, metric: Metric, m
     let batches: Vec<_> = sorted.par_chunks(BATCH).map(batch).collect();
     for _ in 0..most_steps {
         interrupt::check()?;
-        let next = compacted(nearest(sorted, &batches, &centres, metric));
+        let next = compacted(match distance {
+            Distance::Statistic(metric) => nearest(sorted, &batches, &centres, *metric),
+            Distance::Own(distance) => nearest_by_own(sorted, &centres, *distance)?,
+        });
         converged = next == labels;
         labels = next;
         if converged {
@@ -102,6 +111,14 @@ fn nearest(sorted: &[Vec<f64>], batches: &[Option<SampleBatch>], centres: &[Vec<
     sorted.par_chunks(BATCH).zip(batches).flat_map_iter(of_batch).collect()
 }
 
+fn nearest_by_own(sorted: &[Vec<f64>], centres: &[Vec<f64>], distance: OwnDistance) -> Result<Vec<usize>> {
+    let nearest = |values: &Vec<f64>| {
+        let distances = centres.iter().map(|centre| distance(values, centre)).collect::<Result<Vec<f64>>>()?;
+        Ok(describe::position(&distances, describe::min(&distances)))
+    };
+    sorted.iter().map(nearest).collect()
+}
+
 /// The same partition, numbered from 0 without gaps.
 pub fn compacted(labels: Vec<usize>) -> Vec<usize> {
     let mut used = labels.clone();
@@ -116,15 +133,17 @@ pub fn by_rising_median(sorted: &[Vec<f64>], labels: &[usize]) -> Vec<usize> {
 }
 
 /// The least distance between two centroids, and the largest mean distance of a cluster's members to its own.
-pub fn separation_and_spread(sorted: &[Vec<f64>], labels: &[usize], metric: Metric) -> Result<(f64, f64)> {
+pub fn separation_and_spread(sorted: &[Vec<f64>], labels: &[usize], distance: &mut Distance) -> Result<(f64, f64)> {
     let labels = compacted(labels.into());
     let centres = centroids(sorted, &labels)?;
     ensure!(centres.len() >= 2, "the Dunn index needs at least 2 clusters");
-    let pairs = (0..centres.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-    let separation = pairs.map(|(i, j)| metric.between(&centres[i], &centres[j])).fold(f64::INFINITY, f64::min);
+    let mut separation = f64::INFINITY;
+    for (i, j) in (0..centres.len()).flat_map(|i| (0..i).map(move |j| (i, j))) {
+        separation = separation.min(distance.between(&centres[i], &centres[j])?);
+    }
     let mut totals = vec![(0.0, 0.0); centres.len()];
     for (values, &label) in sorted.iter().zip(&labels) {
-        totals[label] = (totals[label].0 + metric.between(values, &centres[label]), totals[label].1 + 1.0);
+        totals[label] = (totals[label].0 + distance.between(values, &centres[label])?, totals[label].1 + 1.0);
     }
     Ok((separation, totals.iter().map(|(sum, members)| sum / members).fold(0.0, f64::max)))
 }

@@ -5,6 +5,7 @@ pub mod basic_value;
 pub mod blocks;
 pub mod checkpoint;
 pub mod clustering;
+pub mod distance;
 pub mod eligibility;
 pub mod failure_model;
 pub mod group_rates;

@@ -72,6 +72,8 @@ struct Page<'a> {
     /// The warnings that bear on all the findings.
     caveats: &'a [Block],
     claims: Vec<PresentedColumn>,
+    /// Why some claims have no verdict, and which they are.
+    unjudged: Vec<(Prose, Vec<String>)>,
     warnings: usize,
     blocks: &'a [Block],
     /// Name, value, description, and whether it is the default.
@@ -101,6 +103,8 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
     // A warning that comes before anything else, as those about the input do, belongs to no section.
     let leading = body.blocks.iter().take_while(|block| matches!(block, Block::Warning { .. })).count();
     let (caveats, blocks) = body.blocks.split_at(if report.findings().is_empty() { 0 } else { leading });
+    let claims = report.claims();
+    let explained = |(why, names): (String, Vec<&str>)| (prose(&why), names.into_iter().map(text::safe).collect());
     let page = Page {
         caveats,
         title: text::safe(report.title()),
@@ -108,7 +112,8 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
         seed: report.seed,
         version: env!("CARGO_PKG_VERSION"),
         findings: report.findings().into_iter().map(prose).collect(),
-        claims: presented(&Claim::table(&report.claims())),
+        claims: presented(&Claim::table(&claims)),
+        unjudged: Claim::unjudged(&claims).into_iter().map(explained).collect(),
         warnings: report.warnings().len(),
         blocks,
         parameters: parameters.collect(),

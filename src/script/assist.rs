@@ -157,7 +157,9 @@ impl<'a> Cursor<'a> {
         let start = self.tokens.code[text].start + 1;
         let (mut choices, mut takes_path) = (Vec::new(), true);
         if self.tokens.before(text, 1) == "import" {
-            choices.extend(STDLIB.names().map(|name| format!("std/{name}")));
+            let is_in_folder = self.tokens.text(text).matches('/').count() > 1;
+            let nested = STDLIB.nested_names().filter(|_| is_in_folder);
+            choices.extend(STDLIB.names().chain(nested).map(|name| format!("std/{name}")));
         } else if let Some(key) = self.key() {
             choices.extend(self.options(key).flat_map(|option| &option.choices).map(ToString::to_string));
             takes_path = false;

@@ -1,4 +1,4 @@
-//! Closures that a simulator calls. It knows only its own errors, so the script's wait here until it has returned.
+//! Closures that native code calls. It knows only its own errors, so the script's wait here until it has returned.
 
 use rhai::{Dynamic, EvalAltResult, FnPtr, GlobalRuntimeState, NativeCallContext};
 
@@ -26,7 +26,7 @@ impl<'a> Callbacks<'a> {
         &mut self,
         closure: &FnPtr,
         this: Option<&mut Dynamic>,
-        argument: Dynamic,
+        arguments: impl AsMut<[Dynamic]>,
         activity: impl FnOnce() -> String,
         read: impl FnOnce(&Dynamic) -> Result<T>,
     ) -> Result<T> {
@@ -46,7 +46,7 @@ impl<'a> Callbacks<'a> {
                 .into_rhai(definition.map_or(position, |definition| definition.body.start_position()));
             EvalAltResult::ErrorInFunctionCall(closure.fn_name().into(), String::new(), inner, position).into()
         };
-        let answer = closure.call_raw(&context, this, [argument]).and_then(|answer| read(&answer).map_err(refused));
+        let answer = closure.call_raw(&context, this, arguments).and_then(|answer| read(&answer).map_err(refused));
         answer.map_err(|error| {
             self.thrown = Some(during(&activity(), error, position));
             Error::cancelled()

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Script;
 use super::modules::Modules;
+use super::outline::{self, Parameters};
 use super::tokens::Tokens;
 use crate::formats::ledger::sha256;
 use crate::formats::on_disk;
@@ -25,21 +26,34 @@ impl Script {
 
     /// What its text imports, directly or not. A path that is computed or cannot be read is left to the run.
     pub fn imports(&self) -> Vec<Self> {
+        self.readable_imports().0
+    }
+
+    pub fn parameters(&self) -> Parameters {
+        let (own, (imports, are_all_read)) = (outline::parameters(self.text()), self.readable_imports());
+        let declares_none = |module: &Self| {
+            let parameters = outline::parameters(module.text());
+            parameters.are_all_known && parameters.declared.is_empty()
+        };
+        Parameters { are_all_known: own.are_all_known && are_all_read && imports.iter().all(declares_none), ..own }
+    }
+
+    /// With whether they are all that the texts name.
+    fn readable_imports(&self) -> (Vec<Self>, bool) {
         let (mut found, mut seen) = (vec![self.clone()], HashSet::from([self.identity()]));
-        let mut next = 0;
+        let (mut next, mut are_all_read) = (0, true);
         while let Some(importer) = found.get(next).cloned() {
             let tokens = Tokens::of(&importer.text);
             let paths = tokens.code.windows(2).filter(|pair| pair[0].text == "import");
             for path in paths.filter_map(|pair| pair[1].literal()) {
-                if let Ok((identity, file)) = Modules::locate(importer.folder(), &path)
-                    && seen.insert(identity)
-                {
-                    found.extend(Modules::read(&path, file));
-                }
+                let unseen = Modules::locate(importer.folder(), &path)
+                    .and_then(|(identity, file)| seen.insert(identity).then(|| Modules::read(&path, file)).transpose());
+                are_all_read &= unseen.is_ok();
+                found.extend(unseen.ok().flatten());
             }
             next += 1;
         }
-        found.into_iter().skip(1).collect()
+        (found.into_iter().skip(1).collect(), are_all_read)
     }
 
     /// Copies of itself and then of the modules among `others`. Files keep their places relative to each other.

@@ -20,6 +20,11 @@ impl Folder {
         wanted.map(|file| (file.path(), file.contents()))
     }
 
+    /// The scripts in its folders, such as `seti/method`.
+    pub fn nested_names(&'static self) -> impl Iterator<Item = &'static str> {
+        self.0.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str()?.strip_suffix(".rhai"))
+    }
+
     pub fn names(&'static self) -> impl Iterator<Item = &'static str> {
         self.0.files().filter_map(|file| file.path().to_str()?.strip_suffix(".rhai"))
     }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::embedded::STUDIES;
-use super::outline::{self, Parameters};
+use super::outline;
 use crate::context::{Error, Result, bail, ensure, words};
 use crate::formats::on_disk;
 
@@ -60,10 +60,6 @@ impl Script {
 
     pub fn introduction(&self) -> String {
         outline::introduction(self.text())
-    }
-
-    pub fn parameters(&self) -> Parameters {
-        outline::parameters(self.text())
     }
 
     /// Its file as it is now, if that can be read and differs.

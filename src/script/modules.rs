@@ -164,8 +164,8 @@ impl Modules {
             return read_script(&file);
         }
         let name = path.trim_start_matches("std/").trim_end_matches(".rhai");
-        let text =
-            STDLIB.text(name).ok_or_else(|| error!("{}", words::unknown("standard module", name, STDLIB.names())))?;
+        let known = STDLIB.names().chain(STDLIB.nested_names().filter(|_| name.contains('/')));
+        let text = STDLIB.text(name).ok_or_else(|| error!("{}", words::unknown("standard module", name, known)))?;
         Ok(Script::built_in(&format!("std/{name}"), text))
     }
 }

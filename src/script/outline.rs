@@ -65,18 +65,29 @@ pub fn introduction(text: &str) -> String {
     lines.map(|line| line.trim_start_matches(['/', '!']).trim()).collect::<Vec<_>>().join(" ").trim().into()
 }
 
+/// The options of `param` that bound a number: the key, its words, and whether a number keeps to the bound.
+pub type Bound = (&'static str, &'static str, fn(&f64, &f64) -> bool);
+pub const BOUNDS: [Bound; 4] = [
+    ("min", "at least", f64::ge),
+    ("above", "above", f64::gt),
+    ("max", "at most", f64::le),
+    ("below", "below", f64::lt),
+];
+
 /// A call of `param`, as written.
 #[derive(Debug)]
 pub struct Declared {
     pub name: String,
     pub default: String,
     pub description: String,
+    /// Phrases such as "at least 2".
+    pub limits: Vec<String>,
 }
 
 #[derive(Debug)]
 pub struct Parameters {
     pub declared: Vec<Declared>,
-    /// False if an import or a computed name may add to them.
+    /// False if a computed name or an import may add to them.
     pub are_all_known: bool,
 }
 
@@ -84,19 +95,37 @@ pub fn parameters(text: &str) -> Parameters {
     let tokens = Tokens::of(text);
     let written =
         |item: &Range<usize>| text[tokens.span(item.clone())].split_whitespace().collect::<Vec<_>>().join(" ");
-    let literal = |item: &Range<usize>| if item.len() == 1 { tokens.code[item.start].literal() } else { None };
+    let literal = |item: &Range<usize>| -> Option<String> {
+        let is_sum = item.len() % 2 == 1 && item.clone().skip(1).step_by(2).all(|at| tokens.text(at) == "+");
+        item.clone().step_by(2).map(|at| tokens.code[at].literal()).collect::<Option<_>>().filter(|_| is_sum)
+    };
+    let limit = |entry: Range<usize>| {
+        let value = Some(entry.start + 2..entry.end).filter(|value| !value.is_empty())?;
+        match tokens.text(entry.start) {
+            "choices" => Some(format!("one of {}", written(&value).trim_matches(['[', ']', ' ', ',']))),
+            "closure" => (written(&value) == "true").then(|| "or a closure".into()),
+            key => {
+                BOUNDS.iter().find(|bound| bound.0 == key).map(|(_, phrase, _)| format!("{phrase} {}", written(&value)))
+            }
+        }
+    };
     let read = |open| {
-        let [name, default, description, ..] = &tokens.items(open)[..] else { return None };
+        let [name, default, description, rest @ ..] = &tokens.items(open)[..] else { return None };
+        let options = rest.first().filter(|options| !options.is_empty() && tokens.text(options.start) == "#{");
         Some(Declared {
             name: literal(name)?,
             default: written(default),
             description: literal(description).unwrap_or_else(|| written(description)),
+            limits: options
+                .map_or_else(Vec::new, |map| tokens.items(map.start).into_iter().filter_map(limit).collect()),
         })
     };
     let calls: Vec<Option<Declared>> = tokens.calls_of("param").map(read).collect();
-    let imports_a_file = tokens.code.iter().enumerate().any(|(at, token)| {
-        token.kind == Kind::Keyword && token.text == "import" && !tokens.text(at + 1).starts_with("\"std/")
-    });
-    let are_all_known = !imports_a_file && calls.iter().all(Option::is_some);
+    let is_computed_import = |at: usize| {
+        let is_import = tokens.code[at].kind == Kind::Keyword && tokens.text(at) == "import";
+        let has_path = tokens.code.get(at + 1).is_some_and(|path| path.literal().is_some());
+        is_import && !(has_path && ["as", ";"].contains(&tokens.text(at + 2)))
+    };
+    let are_all_known = !(0..tokens.code.len()).any(is_computed_import) && calls.iter().all(Option::is_some);
     Parameters { declared: calls.into_iter().flatten().collect(), are_all_known }
 }

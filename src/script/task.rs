@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::help::Entry;
 use super::modules::Modules;
 use crate::context::{Error, Result};
+use crate::data::Value;
 use crate::report::Event;
 use crate::sim::Policies;
 use crate::stats::Stream;
@@ -37,7 +38,7 @@ pub struct SessionState {
 pub struct Output {
     pub events: Vec<Event>,
     warnings: HashSet<String>,
-    parameters: HashSet<String>,
+    parameters: HashMap<String, Value>,
     records: HashSet<String>,
 }
 
@@ -93,6 +94,11 @@ impl SessionState {
         locked(&self.recent_errors).get(message).cloned()
     }
 
+    /// The value of a parameter that has been declared.
+    pub fn parameter(&self, name: &str) -> Option<Value> {
+        locked(&self.output).parameters.get(name).cloned()
+    }
+
     pub fn take_events(&self) -> Vec<Event> {
         std::mem::take(&mut *locked(&self.output)).events
     }
@@ -107,7 +113,10 @@ impl SessionState {
             Event::Warning(text) if output.warnings.len() > MOST_WARNINGS => {
                 *text = "further warnings are left out".into()
             }
-            Event::Parameter(parameter) if !output.parameters.insert(parameter.name.clone()) => return,
+            Event::Parameter(parameter) if output.parameters.contains_key(&parameter.name) => return,
+            Event::Parameter(parameter) => {
+                drop(output.parameters.insert(parameter.name.clone(), parameter.value.clone()))
+            }
             _ => {}
         }
         let repeated = if let Event::Record(name, _) = &event { output.records.replace(name.clone()) } else { None };
@@ -187,6 +196,14 @@ pub fn next_stream() -> Stream {
         task.streams_taken += 1;
         task.streams.child(task.streams_taken - 1)
     })
+}
+
+/// A stream that depends on its name, and not on how many were taken before it.
+pub fn named_stream(name: &str) -> Stream {
+    // A branch that counting does not reach.
+    const NAMED: usize = u32::MAX as usize;
+    let branch = current(|task| task.streams.child(NAMED));
+    name.bytes().fold(branch, |stream, byte| stream.child(byte.into()))
 }
 
 pub fn without_warnings<T>(work: impl FnOnce() -> T) -> T {

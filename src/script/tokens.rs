@@ -247,7 +247,7 @@ mod tests {
     #[test]
     fn every_built_in_script_closes_its_brackets() {
         for folder in [&STUDIES, &STDLIB] {
-            for name in folder.names() {
+            for name in folder.names().chain(folder.nested_names()) {
                 let tokens = Tokens::of(folder.text(name).unwrap());
                 assert_eq!(tokens.open, None, "{name}");
                 let is_stray = |token: &&Token| token.is_unclosed || token.kind == Kind::Close && token.text == "|";

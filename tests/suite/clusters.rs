@@ -147,19 +147,19 @@ const SMALL: [&str; 10] = [
 ];
 
 #[test]
-fn the_study_runs_small_on_any_threads_and_says_what_does_not_reproduce() {
+fn the_study_runs_small_on_any_threads_and_judges_only_what_it_can() {
     let folder = Folder::new();
     for threads in ["1", "3"] {
         folder.run(&[&["run", "seti", "--quiet", "--threads", threads, "--out", threads], &SMALL[..]].concat()).ok();
     }
     assert_eq!(folder.read("1/results.json"), folder.read("3/results.json"));
     let results: Value = serde_json::from_str(&folder.read("1/results.json")).unwrap();
-    let factor = results["claims"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|claim| claim["claim"] == "Bernoulli's time over Billiard's, pinned");
-    assert_like(factor.unwrap(), &json!({ "published": 10, "verdict": "disagrees" }));
+    let claim = |name: &str| results["claims"].as_array().unwrap().iter().find(|claim| claim["claim"] == name).unwrap();
+    assert_like(
+        claim("Bernoulli's time over Billiard's, pinned"),
+        &json!({ "published": 10, "verdict": "no verdict" }),
+    );
+    assert_like(claim("All downtimes: lognormal mu (ln h)"), &json!({ "published": -0.586, "verdict": "disagrees" }));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::machine::{Course, Reading};
 use super::{Bound, Rule};
 use crate::context::{Result, warn, words};
-use crate::data::{Record, Table, Unit, Value, readable};
+use crate::data::{Record, Table, Unit, Value, Vector, readable};
 use crate::trace::usage::{Probes, Usage};
 use crate::trace::{Profile, State};
 
@@ -15,11 +15,17 @@ struct Verdict {
     eligible_share: f64,
     /// The least room above a level, as a share of it.
     headroom: f64,
+    /// The lengths of its earlier periods, oldest first.
+    periods: Vec<f64>,
     reason: String,
 }
 
+/// A user's score for an eligible host, from what is known of it. Higher is better.
+pub type Rank<'a> = &'a mut dyn FnMut(Record) -> Result<f64>;
+
 /// Every host. Periods that have lasted tend to last, so the profiled come first and then the longest eligible.
-pub fn select_nodes(usage: &Usage, rule: &Rule, profile: Profile) -> Result<Table> {
+/// A `rank` orders the eligible hosts instead, and leaves that order to those that it ties.
+pub fn select_nodes<'a>(usage: &'a Usage, rule: &Rule, profile: Profile, rank: Option<Rank>) -> Result<Table> {
     let courses = rule.courses(usage)?;
     let mut verdicts: Vec<(&Probes, Verdict)> = usage
         .hosts()
@@ -42,6 +48,15 @@ pub fn select_nodes(usage: &Usage, rule: &Rule, profile: Profile) -> Result<Tabl
         [f64::from(verdict.is_profiled), steps, verdict.headroom.max(f64::MIN)]
     };
     verdicts.sort_by(|a, b| merit(&b.1).partial_cmp(&merit(&a.1)).unwrap_or(std::cmp::Ordering::Equal));
+    if let Some(rank) = rank {
+        let score = |(probes, verdict): (&'a Probes, Verdict)| {
+            let score = verdict.eligible_for.map_or(Ok(f64::NEG_INFINITY), |_| rank(verdict.view(probes)))?;
+            Ok((score, (probes, verdict)))
+        };
+        let mut scored = verdicts.into_iter().map(score).collect::<Result<Vec<_>>>()?;
+        scored.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
+        verdicts = scored.into_iter().map(|(_, host)| host).collect();
+    }
     let row = |(probes, verdict): (&Probes, Verdict)| {
         Record::new()
             .with("host", probes.host.clone())
@@ -52,6 +67,18 @@ pub fn select_nodes(usage: &Usage, rule: &Rule, profile: Profile) -> Result<Tabl
             .with("reason", verdict.reason)
     };
     Ok(Table::from_rows(&verdicts.into_iter().map(row).collect::<Vec<_>>()))
+}
+
+impl Verdict {
+    fn view(&self, probes: &Probes) -> Record {
+        Record::new()
+            .with("host", probes.host.clone())
+            .with("profiled", self.is_profiled)
+            .with("eligible_for", self.eligible_for.map(Value::seconds))
+            .with("eligible_share", Value::measured(self.eligible_share, Unit::Share))
+            .with("headroom", Value::measured(self.headroom, Unit::Plain))
+            .with("periods", Vector::new(self.periods.clone(), Unit::Seconds))
+    }
 }
 
 fn judge(usage: &Usage, rule: &Rule, profile: Profile, probes: &Probes, course: &Course) -> Verdict {
@@ -71,6 +98,7 @@ fn judge(usage: &Usage, rule: &Rule, profile: Profile, probes: &Probes, course: 
         is_profiled: false,
         eligible_share: time_in(State::Up) / (time_in(State::Up) + time_in(State::Down)),
         headroom: readings().map(relative).fold(f64::NAN, f64::min),
+        periods: lengths.iter().rev().skip(1).rev().filter(|spell| spell.0 == State::Up).map(|spell| spell.1).collect(),
         reason,
     };
     let name = |bound: &Bound| &usage.resources()[bound.resource];

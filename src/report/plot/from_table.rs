@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Axis, Figure, Mark, Point, Role, Series, Styling};
 use crate::context::{Result, ensure};
 use crate::data::{self, Column, Table, Unit, Vector};
+use crate::stats::describe;
 
 const MOST_SERIES: usize = 500;
 
@@ -16,6 +17,7 @@ pub struct TablePlot {
     /// The columns of the low and high ends of an interval.
     pub band: Option<[String; 2]>,
     pub mark: Option<Mark>,
+    pub has_diagonal: bool,
 }
 
 pub fn plot_table(table: &Table, plot: &TablePlot, styling: &Styling) -> Result<Figure> {
@@ -69,6 +71,12 @@ pub fn plot_table(table: &Table, plot: &TablePlot, styling: &Styling) -> Result<
     let mut y_axis = Axis::new(&plot.y.join(", "), if same_unit { first.unit } else { Unit::Plain });
     if matches!(mark, Mark::Bars | Mark::Area) || matches!(y_axis.unit, Unit::Count | Unit::PerSecond) {
         y_axis.includes.push(0.0);
+    }
+    if plot.has_diagonal {
+        ensure!(x_axis.categories.is_empty(), "`diagonal` goes with an `x` of numbers");
+        // Through every x, so that it is also right where only one axis is logarithmic.
+        let along = describe::sorted(&Vec::from_iter(xs.iter().copied().filter(|x| x.is_finite())));
+        series.insert(0, Series::guide(along.into_iter().map(|x| (x, x))));
     }
     Ok(Figure::new(x_axis, y_axis, series, styling))
 }

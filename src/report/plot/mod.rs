@@ -3,6 +3,7 @@
 mod agreement;
 mod arrangement;
 mod binned;
+mod boxes;
 #[cfg(feature = "figure-export")]
 mod conversion;
 mod correlation;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 pub use agreement::{plot_pp, plot_qq};
 pub use binned::{plot_hazard, plot_histogram};
+pub use boxes::plot_box;
 pub use correlation::plot_acf;
 pub use dendrogram::plot_dendrogram;
 pub use from_table::{TablePlot, plot_table};

@@ -1,5 +1,6 @@
 //! Ready-made plots of a sample against fitted distributions.
 
+use super::marks::PALETTE;
 use super::{Axis, Figure, Mark, Point, Role, Series, Styling};
 use crate::context::Result;
 use crate::data::{Durations, Unit, Vector};
@@ -15,7 +16,7 @@ pub struct Overlay {
 /// A family keeps its colour from figure to figure, unless two distributions share one.
 pub(super) fn colours(overlays: &[Overlay]) -> Vec<usize> {
     let usual = |overlay: &Overlay| families::fitters().position(|fitter| fitter.name == overlay.distribution.name());
-    let by_family: Option<Vec<usize>> = overlays.iter().map(usual).collect();
+    let by_family: Option<Vec<usize>> = overlays.iter().map(|overlay| Some(usual(overlay)? % PALETTE.len())).collect();
     let is_distinct =
         |colours: &Vec<usize>| (1..colours.len()).all(|index| !colours[..index].contains(&colours[index]));
     by_family.filter(is_distinct).unwrap_or_else(|| (0..overlays.len()).collect())

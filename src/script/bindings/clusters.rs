@@ -1,12 +1,14 @@
 use rhai::Dynamic;
 
+use super::distances::{self, with_distance};
 use super::give;
 use crate::context::{Result, bail, ensure};
 use crate::data::{HostSamples, Record, Text, Unit, Value, Vector};
 use crate::model::clustering::{self, ByDistance, MOST_KMEANS_STEPS};
+use crate::model::distance::Distance;
 use crate::model::hierarchy::{Distances, LINKAGES, Tree};
 use crate::model::subsample::{sorted_values, subsample};
-use crate::model::{agreement, kmeans, mixture, screening};
+use crate::model::{agreement, kmeans, mixture};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options, SEED};
 use crate::script::fault::Outcome;
@@ -32,45 +34,18 @@ macro_rules! on_hosts {
 pub(super) use on_hosts;
 
 const METHODS: &[(&str, Option<bool>)] = &[("mixture", None), ("kmeans", Some(true)), ("hierarchical", Some(false))];
-const METRIC: OptionDoc =
-    option("metric", "The distance between CDFs: \"cvm\" (default), \"ks\", \"kuiper\" or \"ad\"")
-        .among(|| names(&Metric::NAMES));
+const METRIC: OptionDoc = option(
+    "metric",
+    "The distance between two samples: \"cvm\" (default), \"ks\", \"kuiper\", \"ad\", or a closure that is given \
+     both, sorted",
+)
+.among(|| names(&Metric::NAMES));
 const HOW_MANY: &[OptionDoc] = &[
     option("k", "The number of clusters; without it, the best is chosen"),
     option("most", "The largest k to try; default 10"),
 ];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::method(
-        TRACE,
-        "screen_hosts(trace, options?)",
-        "Three tests of randomness on each host's complete uptimes and downtimes. A row per host gives their \
-         counts, whether they are `enough`, six p-values (`up_runs` to `down_kendall`), and whether it `passed` \
-         all.",
-        on_hosts!("screen_hosts(t).head(3)"),
-        |call| {
-            let options = call.options()?;
-            let least = options.read("least", Arg::count)?.unwrap_or(30);
-            give(screening::screen_hosts(
-                &call.arg(0).trace()?,
-                least,
-                options.read("significance", Arg::level)?.unwrap_or(0.05),
-            )?)
-        },
-    )
-    .with_options(&[&[
-        option("least", "The fewest complete intervals of each state; default 30"),
-        option("significance", "A p-value below this fails; default 0.05"),
-    ]]),
-    Function::method(
-        HOST_SAMPLES,
-        "test_hosts(samples, test)",
-        "The test \"runs\", \"runs_up_down\" or \"kendall\" on each host's complete values: `host`, `n`, \
-         `statistic` and `p_value`.",
-        on_hosts!(r#"test_hosts(s, "kendall").head(3)"#),
-        |call| give(screening::test_hosts(&samples(call)?, call.arg(1).choice(&screening::TESTS)?)?),
-    )
-    .with_choices(1, || names(&screening::TESTS)),
     Function::method(
         TRACE,
         "cluster_hosts(trace, options?)",
@@ -101,11 +76,18 @@ pub const FUNCTIONS: &[Function] = &[
         HOST_SAMPLES,
         "distance_matrix(samples, options?)",
         "The distance between each two of at most 10,000 hosts. Its fields are `hosts` and `values`, the upper \
-         triangle row by row.",
+         triangle row by row. If `metric` is a closure, a table or an array may stand for the samples, and the closure \
+         is given two of its rows or items.",
         on_hosts!("distance_matrix(s[0..3]).values"),
         |call| {
+            if !call.arg(0).is::<HostSamples>() {
+                return give(distances::between_items(call, call.arg(0), call.options()?.get("metric"))?);
+            }
             let samples = samples(call)?;
-            give(Distances::between(samples.hosts.clone(), &sorted_values(&samples)?, metric(&call.options()?)?)?)
+            let between = |distance: &mut Distance| {
+                Distances::between(samples.hosts.clone(), &sorted_values(&samples)?, distance)
+            };
+            give(by_metric(call, &samples, between)?)
         },
     )
     .with_options(&[&[METRIC]]),
@@ -113,11 +95,12 @@ pub const FUNCTIONS: &[Function] = &[
         DISTANCES,
         "linkage(distances, options?)",
         "The tree of merges as a table: `left`, `right`, `height` and `size`. Of n hosts, row i makes the cluster \
-         numbered n + i.",
+         numbered n + i. The distances come from `distance_matrix`, or are your own: the upper triangle row by row, or \
+         a square matrix as an array of rows or a table.",
         on_hosts!("linkage(distance_matrix(s[0..4]))"),
         |call| {
             let method = call.options()?.read("method", |method| method.choice(&LINKAGES))?.unwrap_or(LINKAGES[0].1);
-            give(call.arg(0).native::<Distances>("distances from `distance_matrix`")?.tree(method)?.table())
+            give(distances::given(call.arg(0))?.tree(method)?.table())
         },
     )
     .with_options(&[&[
@@ -168,11 +151,9 @@ pub const FUNCTIONS: &[Function] = &[
          to its own.",
         on_hosts!("dunn_index(s, floor(vector(0..40) / 20))"),
         |call| {
-            let distances = kmeans::separation_and_spread(
-                &sorted_values(&samples(call)?)?,
-                &labels(call.arg(1))?,
-                metric(&call.options()?)?,
-            )?;
+            let (samples, labels) = (samples(call)?, labels(call.arg(1))?);
+            let sorted = sorted_values(&samples)?;
+            let distances = by_metric(call, &samples, |by| kmeans::separation_and_spread(&sorted, &labels, by))?;
             give(
                 Record::new()
                     .with("index", kmeans::dunn_index(distances))
@@ -219,12 +200,13 @@ pub const FUNCTIONS: &[Function] = &[
     ),
 ];
 
-fn samples(call: &Call) -> Result<HostSamples> {
+pub(super) fn samples(call: &Call) -> Result<HostSamples> {
     call.arg(0).native("samples by host, as from `t.uptimes_by_host()`")
 }
 
-fn metric(options: &Options) -> Result<Metric> {
-    Ok(options.read("metric", |metric| metric.choice(&Metric::NAMES))?.unwrap_or(Metric::CramerVonMises))
+fn by_metric<T>(call: &Call, samples: &HostSamples, work: impl FnOnce(&mut Distance) -> Result<T>) -> Outcome<T> {
+    let unit = samples.samples.first().map_or(Unit::Plain, |sample| sample.unit());
+    with_distance(call, call.options()?.get("metric"), unit, work)
 }
 
 fn labels(labels: Arg) -> Result<Vec<usize>> {
@@ -278,14 +260,9 @@ fn cluster_hosts(call: &Call) -> Outcome {
         return by_mixture(&samples, &options);
     };
     let (k, most) = how_many(&options)?;
-    let plan = ByDistance {
-        refine_by_kmeans,
-        metric: metric(&options)?,
-        size: options.read("size", Arg::positive_count)?.unwrap_or(30),
-        k,
-        most,
-    };
-    let (hosts, labels, scores) = clustering::cluster(&samples, &plan, options.stream()?)?;
+    let plan = ByDistance { refine_by_kmeans, size: options.read("size", Arg::positive_count)?.unwrap_or(30), k, most };
+    let (hosts, labels, scores) =
+        by_metric(call, &samples, |distance| clustering::cluster(&samples, &plan, distance, options.stream()?))?;
     give(partition(&hosts, &labels).with("scores", scores))
 }
 
@@ -295,7 +272,8 @@ fn refine(call: &Call) -> Outcome {
         centre.vector().and_then(|centre| describe::require(&centre, 1).map(|()| describe::sorted(&centre)))
     })?;
     let steps = options.read("steps", Arg::positive_count)?.unwrap_or(MOST_KMEANS_STEPS);
-    let found = kmeans::kmeans(&sorted_values(&samples)?, start, metric(&options)?, steps)?;
+    let found =
+        by_metric(call, &samples, |distance| kmeans::kmeans(&sorted_values(&samples)?, start, distance, steps))?;
     let centroids: Vec<Value> =
         found.centroids.into_iter().map(|centre| Vector::new(centre, samples.samples[0].unit()).into()).collect();
     give(partition(&samples.hosts, &found.labels).with("centroids", centroids).with("converged", found.converged))

@@ -1,18 +1,22 @@
+use rhai::{Dynamic, FnPtr};
+
 use super::give;
 use super::reading::{instant, path};
 use super::traces::{HOST_NAME, on_sample};
-use crate::context::{Result, bail};
+use crate::context::{Result, bail, ensure};
 use crate::data::Vector;
 use crate::formats::{self, TimeOptions};
 use crate::model::basic_value::{Rule, basic_value};
-use crate::model::failure_model::{Extent, FailureModel};
+use crate::model::failure_model::{Extent, FailureModel, Past};
 use crate::model::simultaneity;
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, SEED};
+use crate::script::callback::Callbacks;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::option;
 use crate::script::receivers::{TRACE, VECTOR};
+use crate::stats::Distribution;
 use crate::trace::{self, Assignment, Trace};
 
 macro_rules! on_model {
@@ -82,9 +86,18 @@ pub const FUNCTIONS: &[Function] = &[
         "failure_model(fields)",
         "A model of the times between a system's failures, in which runs of zeros alternate with runs of multiples \
          of a basic value. `failure_model(model + #{ ... })` changes a field, and `std/failures` fits one to a \
-         trace.",
+         trace. Each of the three parts may be a closure that returns a number or a distribution. It is given the \
+         `time` of the last failure, the `failures` so far, and the last `zero_run`, `positive_run` and `multiple`, \
+         which are `()` at first.",
         on_model!("failure_model(model + #{ basic_value: 300 })"),
-        |call| give(model(call.arg(0))?.record()),
+        |call| {
+            let (model, closures) = model(call.arg(0))?;
+            Ok(if closures.iter().any(Option::is_some) {
+                call.arg(0).value.flatten_clone()
+            } else {
+                Dynamic::from(model.record())
+            })
+        },
     )
     .with_options(&[&[
         option("basic_value", "The seconds of which every gap is a multiple"),
@@ -100,7 +113,11 @@ pub const FUNCTIONS: &[Function] = &[
         "write_failure_model(model, path)",
         "Saves a failure model as JSON.",
         on_model!(r#"write_failure_model(model, "model.json")"#),
-        |call| give(formats::write_failure_model(&model(call.arg(0))?, &path(call.arg(1))?)?),
+        |call| {
+            let (model, closures) = model(call.arg(0))?;
+            ensure!(closures.iter().all(Option::is_none), "a model with a closure cannot be saved; keep its script");
+            give(formats::write_failure_model(&model, &path(call.arg(1))?)?)
+        },
     )
     .with_path(1),
     Function::new(
@@ -147,11 +164,17 @@ pub const FUNCTIONS: &[Function] = &[
     ]]),
 ];
 
-fn model(given: Arg) -> Result<FailureModel> {
+/// The model, and the closure that stands in for each of its parts, if one does.
+fn model(given: Arg) -> Result<(FailureModel, [Option<FnPtr>; 3])> {
     let fields = Fields::among(given, &[&["basic_value"][..], &FailureModel::DISTRIBUTIONS].concat())?;
-    let [zero_runs, positive_runs, multiples] =
-        FailureModel::DISTRIBUTIONS.map(|name| fields.required(name)?.distribution_or_number());
-    FailureModel::new(fields.required("basic_value")?.positive()?, [zero_runs?, positive_runs?, multiples?])
+    let closures = FailureModel::DISTRIBUTIONS.map(|name| fields.get(name)?.closure().ok());
+    let [zero_runs, positive_runs, multiples] = FailureModel::DISTRIBUTIONS.map(|name| {
+        let part = fields.required(name)?;
+        if part.value.is_fnptr() { Distribution::constant(1.0) } else { part.distribution_or_number() }
+    });
+    let model =
+        FailureModel::new(fields.required("basic_value")?.positive()?, [zero_runs?, positive_runs?, multiples?]);
+    Ok((model?, closures))
 }
 
 fn generate(call: &Call) -> Outcome {
@@ -162,7 +185,19 @@ fn generate(call: &Call) -> Outcome {
         _ => bail!("give either `failures` or `span`"),
     };
     let jitter = options.read("jitter", Arg::finite_not_negative)?.unwrap_or(0.0);
-    give(model(call.arg(0))?.generate(extent, jitter, options.stream()?)?)
+    let (model, closures) = model(call.arg(0))?;
+    let mut callbacks = Callbacks::new(call.context, closures.iter().flatten());
+    let mut own = |part: usize, past: &Past| {
+        let Some(closure) = &closures[part] else { return Ok(None) };
+        let read = |value: &Dynamic| {
+            let distribution = Arg { name: "what the closure returns", value }.distribution_or_number()?;
+            distribution.require_lengths().map(|()| Some(distribution))
+        };
+        let activity = || format!("drawing from `{}`", FailureModel::DISTRIBUTIONS[part]);
+        callbacks.ask(closure, None, [Dynamic::from(past.record())], activity, read)
+    };
+    let times = model.generate(extent, jitter, &mut own, options.stream()?);
+    give(callbacks.finish(times)?)
 }
 
 fn assign(call: &Call) -> Outcome {

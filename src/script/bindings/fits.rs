@@ -13,7 +13,8 @@ use crate::stats::{KaplanMeier, families};
 
 const ZEROS: &[(&str, bool)] = &[("error", false), ("drop", true)];
 pub const FIT_OPTIONS: &[OptionDoc] = &[
-    option("phases", "The number of phases of a hyper_exp; default 2"),
+    option("phases", "The number of phases of a hyper_exp or a coxian; default 2"),
+    option("components", "The number of components of a weibull_mixture or a lognormal_mixture; default 2"),
     option("zeros", "\"drop\" leaves zeros out; by default a family that cannot take them gives an error")
         .among(|| names(ZEROS)),
     option(
@@ -46,13 +47,20 @@ pub const FUNCTIONS: &[Function] = &[
     Function::method(
         SAMPLE,
         "fit_all(xs, options?)",
-        "Fits every family to one sample and ranks them by AIC: `family`, `dist`, `mean`, `loglik`, `aic`, \
+        "Fits several families to one sample and ranks them by AIC: `family`, `dist`, `mean`, `loglik`, `aic`, \
          `delta_aic`, `bic`, `distance` (the largest gap to the Kaplan-Meier curve) and `note`. Families with no fit \
          come last, with the reason in `note`.",
         "fit_all(weibull(0.5, 10).sample(200))",
         fit_all,
     )
-    .with_options(&[FIT_OPTIONS, &[option("families", "The families to try; default all").among(fitted_families)]]),
+    .with_options(&[
+        FIT_OPTIONS,
+        &[option(
+            "families",
+            "The families to try; by default all but loglogistic, weibull_mixture, lognormal_mixture and coxian",
+        )
+        .among(fitted_families)],
+    ]),
     Function::method(
         SAMPLE,
         "kaplan_meier(xs, options?)",
@@ -131,16 +139,19 @@ pub fn fitted_families() -> Vec<&'static str> {
 }
 
 pub fn fit_options(options: &Options, fitters: &[&Fitter]) -> Result<fit::Options> {
-    let phases = options.read("phases", Arg::positive_count)?;
-    ensure!(
-        phases.is_none() || fitters.iter().any(|fitter| fitter.name == "hyper_exp"),
-        "`phases` goes with the family \"hyper_exp\" only"
-    );
+    let count = |key, families: [&str; 2]| {
+        let count = options.read(key, Arg::positive_count)?;
+        let applies = fitters.iter().any(|fitter| families.contains(&fitter.name));
+        ensure!(count.is_none() || applies, "`{key}` goes with the family {:?} or {:?} only", families[0], families[1]);
+        Ok(count)
+    };
+    let usual = fit::Options::default();
     Ok(fit::Options {
-        phases: phases.unwrap_or(fit::Options::default().phases),
+        phases: count("phases", ["hyper_exp", "coxian"])?.unwrap_or(usual.phases),
+        components: count("components", ["weibull_mixture", "lognormal_mixture"])?.unwrap_or(usual.components),
         resolution: options.read("resolution", Arg::positive)?,
         drop_zeros: options.read("zeros", |choice| choice.choice(ZEROS))?.unwrap_or(false),
-        ..fit::Options::default()
+        ..usual
     })
 }
 

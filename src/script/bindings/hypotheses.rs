@@ -1,3 +1,4 @@
+use super::distances::with_distance;
 use super::fits::{FIT_OPTIONS, fit_options, fitted_families};
 use super::give;
 use crate::context::Result;
@@ -93,13 +94,15 @@ pub const FUNCTIONS: &[Function] = &[
     Function::method(
         SAMPLE,
         "cdf_distance(xs, ys, metric)",
-        "The two-sample statistic \"ks\", \"kuiper\", \"cvm\" or \"ad\", as a number.",
+        "The two-sample statistic \"ks\", \"kuiper\", \"cvm\" or \"ad\", as a number. A closure as the `metric` is \
+         given both samples, sorted.",
         r#"cdf_distance([1, 2, 4], [3, 5], "cvm")"#,
         |call| {
             let sorted = |index| {
                 call.arg(index).uncensored().and_then(|xs| describe::require(&xs, 1).map(|()| describe::sorted(&xs)))
             };
-            give(call.arg(2).choice(&Metric::NAMES)?.between(&sorted(0)?, &sorted(1)?))
+            let unit = call.arg(0).uncensored()?.unit;
+            give(with_distance(call, Some(call.arg(2)), unit, |distance| distance.between(&sorted(0)?, &sorted(1)?))?)
         },
     )
     .with_choices(2, || names(&Metric::NAMES)),

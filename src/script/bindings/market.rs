@@ -196,6 +196,6 @@ impl CustomRules for ScriptRules<'_> {
             Ok(values)
         };
         let activity = || format!("the market was in step {}", view.step());
-        self.callbacks.ask(closure, None, Dynamic::from(view.clone()), activity, read)
+        self.callbacks.ask(closure, None, [Dynamic::from(view.clone())], activity, read)
     }
 }

@@ -1,8 +1,10 @@
 //! The functions that scripts call, a file per topic.
 
 mod calendar;
+mod claims;
 mod clusters;
 mod decisions;
+mod distances;
 mod distributions;
 mod failures;
 mod fits;
@@ -10,9 +12,12 @@ mod hypotheses;
 mod intervals;
 mod market;
 mod numbers;
+mod own_models;
 mod parallel;
+mod parameters;
 mod plots;
 mod reading;
+mod screening;
 mod selection;
 mod series;
 mod simulation;
@@ -51,16 +56,17 @@ pub fn topics() -> &'static [(&'static str, Vec<Function>)] {
             ("The calendar", calendar::FUNCTIONS.into()),
             ("Laws", distributions::functions()),
             ("Fits and survival curves", fits::FUNCTIONS.into()),
+            ("Models of your own", own_models::FUNCTIONS.into()),
             ("Tests", hypotheses::FUNCTIONS.into()),
             ("Intervals and comparisons", intervals::FUNCTIONS.into()),
             ("Series", series::FUNCTIONS.into()),
             ("Correlated failures", failures::FUNCTIONS.into()),
             ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS.into()),
-            ("Screening and clustering hosts", clusters::FUNCTIONS.into()),
+            ("Screening and clustering hosts", [screening::FUNCTIONS, clusters::FUNCTIONS].concat()),
             ("Jobs and brokers", simulation::FUNCTIONS.into()),
             ("Markets", market::FUNCTIONS.into()),
             ("Plots", plots::FUNCTIONS.into()),
-            ("Studies", studies::FUNCTIONS.into()),
+            ("Studies", [parameters::FUNCTIONS, studies::FUNCTIONS, claims::FUNCTIONS].concat()),
             ("Parallel work", parallel::FUNCTIONS.into()),
         ]
     })

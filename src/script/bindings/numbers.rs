@@ -43,11 +43,8 @@ pub const FUNCTIONS: &[Function] = &[
         "Rounds to that many decimals, by default none; halves go away from zero.",
         "round(3.14159, 2)",
         |call| {
-            let digits = call.optional(1).map_or(Ok(0), Arg::whole)?.clamp(-300, 300) as i32;
-            let factor = 10_f64.powi(digits.abs());
-            let rounded =
-                |x: f64| if digits < 0 { (x / factor).round() * factor } else { (x * factor).round() / factor };
-            math(call, |x| Some(rounded(x)).filter(|rounded| rounded.is_finite()).unwrap_or(x))
+            let digits = call.optional(1).map_or(Ok(0), Arg::whole)?;
+            math(call, rounding_to(digits))
         },
     ),
     Function::new(
@@ -99,4 +96,12 @@ fn whole_quotient(call: &Call) -> Outcome {
         return give(quotient - INT::from(a % b != 0 && (a < 0) != (b < 0)));
     }
     give(Arg { name: "the quotient", value: &Dynamic::from((a.finite()? / b.finite()?).floor()) }.whole()?)
+}
+
+pub(super) fn rounding_to(digits: rhai::INT) -> impl Fn(f64) -> f64 + Copy + Sync {
+    let factor = 10_f64.powi(digits.clamp(-300, 300).abs() as i32);
+    move |x| {
+        let rounded = if digits < 0 { (x / factor).round() * factor } else { (x * factor).round() / factor };
+        if rounded.is_finite() { rounded } else { x }
+    }
 }

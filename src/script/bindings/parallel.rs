@@ -48,6 +48,13 @@ pub const FUNCTIONS: &[Function] = &[
         },
     )
     .with_options(&[&[SEED]]),
+    Function::new(
+        "seed_for(name)",
+        "A seed that follows from the run's seed and this name. A step that draws with it gets the same numbers \
+         whatever ran before it, and changes none of those that later steps draw.",
+        r#"exponential(1).sample(3, #{ seed: seed_for("repairs") })"#,
+        |call| Ok((task::named_stream(&call.arg(0).text()?).seed() as INT).into()),
+    ),
 ];
 
 /// Calls `f` once for each index. Of several errors, the one with the lowest index is reported.

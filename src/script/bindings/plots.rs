@@ -47,7 +47,25 @@ pub const FUNCTIONS: &[Function] = &[
                 "\"line\", \"step\", \"area\", \"points\" or \"bars\"; default a line, or bars if x is text",
             )
             .among(|| names(&Mark::NAMES)),
+            option("diagonal", "Whether to draw the line on which y equals x; default false"),
         ],
+        LOG_AXES,
+        LABELS,
+    ]),
+    Function::method(
+        TABLE,
+        "plot_box(table, options)",
+        "A box plot for each group of rows. The box holds the middle half of the values, with a line at the median. \
+         The whiskers reach the last values within 1.5 times its height, and those beyond are points.",
+        r#"plot_box(table(#{ rack: vector(0..90) % 3, hours: gamma(3, 1).sample(90) }), #{ x: "rack", y: "hours" })"#,
+        |call| {
+            let options = call.options()?;
+            let (x, y) = (options.required("x")?.text()?, options.required("y")?.text()?);
+            give(plot::plot_box(&call.arg(0).table()?, &x, &y, &styling(&options)?)?)
+        },
+    )
+    .with_options(&[
+        &[option("x", "The column whose values each get a box"), option("y", "The column of numbers")],
         LOG_AXES,
         LABELS,
     ]),
@@ -218,6 +236,7 @@ fn plot_table(call: &Call) -> Outcome {
         by: options.read("by", Arg::text)?,
         band,
         mark: options.read("kind", |kind| kind.choice(&Mark::NAMES))?,
+        has_diagonal: options.read("diagonal", Arg::flag)?.unwrap_or(false),
     };
     give(plot::plot_table(&call.arg(0).table()?, &plot, &styling(&options)?)?)
 }

@@ -1,13 +1,16 @@
+use rhai::Dynamic;
+
 use super::give;
 use super::reading::instant;
 use super::usage::on_usage;
 use crate::context::{Result, ensure, warn, words};
-use crate::data::{Column, MINUTE, readable};
+use crate::data::{Column, MINUTE, Record, Value, readable};
 use crate::formats::TimeOptions;
 use crate::model::eligibility::{self, Bound, LostProbe, Rule};
 use crate::model::prediction::Predictor;
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, LEVEL, Options, SEED};
+use crate::script::callback::Callbacks;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{OptionDoc, names, option};
@@ -98,6 +101,12 @@ pub const FUNCTIONS: &[Function] = &[
                 "Whether to list the other hosts too, with what is against each and a column `eligible`; default \
                  false",
             ),
+            option(
+                "rank",
+                "A closure that scores an eligible host, higher for better. It is given the `host`, `profiled`, \
+                 `eligible_for`, `eligible_share`, its earlier `periods`, and its `headroom`: the least room beyond a \
+                 level, as a share of that level. By default the profiled come first, and then the longest eligible",
+            ),
             option("wait", "Seconds until an eligible host is profiled; default the history"),
             PREVIOUS,
         ],
@@ -138,6 +147,12 @@ pub const FUNCTIONS: &[Function] = &[
         option("history", "Seconds of past changes that it rests on; default 30 periods"),
         option("confidence", "The chance, from 0 to 1, of having at least what is predicted; default 0.95"),
         option("bound", "For a resource that is a use: what is free is this less the use"),
+        option(
+            "predictor",
+            "A rule of your own, which adds a score and columns named `own`. It is a closure that returns the capacity \
+             to promise, given the `current` mean, the `means` of the history's periods and their `ratios` to the mean \
+             before, both oldest first, and the `confidence`. It is asked wherever the other rules can predict",
+        ),
     ]]),
 ];
 
@@ -198,7 +213,21 @@ fn profile(options: &Options, usual_wait: f64) -> Result<Profile> {
 fn select_nodes(call: &Call) -> Outcome {
     let (usage, options) = (call.arg(0).usage()?, call.options()?);
     let rule = rule(&usage, call.arg(1), &options)?;
-    let hosts = eligibility::select_nodes(&usage, &rule, profile(&options, rule.history as f64 * usage.step())?)?;
+    let profile = profile(&options, rule.history as f64 * usage.step())?;
+    let hosts = match options.read("rank", Arg::closure)? {
+        None => eligibility::select_nodes(&usage, &rule, profile, None)?,
+        Some(closure) => {
+            let mut callbacks = Callbacks::new(call.context, [&closure]);
+            let mut rank = |view: Record| {
+                let host = view.get("host").map(Value::brief).unwrap_or_default();
+                let read = |value: &Dynamic| Arg { name: "the score", value }.number();
+                let activity = || format!("ranking the host `{}`", words::shorten(&host));
+                callbacks.ask(&closure, None, [Dynamic::from(view)], activity, read)
+            };
+            let hosts = eligibility::select_nodes(&usage, &rule, profile, Some(&mut rank));
+            callbacks.finish(hosts)?
+        }
+    };
     let eligible = if let Column::Flags(flags) = hosts.column("eligible")? { flags.count() } else { 0 };
     let count = options.read("count", Arg::positive_count)?;
     if options.read("all", Arg::flag)?.unwrap_or(false) {
@@ -252,5 +281,16 @@ fn predict_capacity(call: &Call) -> Outcome {
         ratios,
         confidence: options.read("confidence", Arg::level)?.unwrap_or(0.95),
     };
-    give(predictor.predict(&usage)?)
+    let Some(closure) = options.read("predictor", Arg::closure)? else {
+        return give(predictor.predict(&usage, None)?);
+    };
+    let mut callbacks = Callbacks::new(call.context, [&closure]);
+    let mut own = |host: &str, past: Record| {
+        // A promise of less than nothing is no promise.
+        let read = |value: &Dynamic| Ok(Arg { name: "the capacity", value }.finite()?.max(0.0));
+        let activity = || format!("predicting for the host `{}`", words::shorten(host));
+        callbacks.ask(&closure, None, [Dynamic::from(past)], activity, read)
+    };
+    let predicted = predictor.predict(&usage, Some(&mut own));
+    give(callbacks.finish(predicted)?)
 }

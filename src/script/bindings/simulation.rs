@@ -307,6 +307,6 @@ impl BrokerPolicy for ScriptPolicy<'_> {
             })
         };
         let activity = || format!("the policy was choosing a cluster for job {job}");
-        self.callbacks.ask(&self.choose, self.state.as_mut(), Dynamic::from(view), activity, read)
+        self.callbacks.ask(&self.choose, self.state.as_mut(), [Dynamic::from(view)], activity, read)
     }
 }

@@ -1,8 +1,9 @@
 use rhai::{Dynamic, Map};
 
 use super::give;
+use super::numbers::rounding_to;
 use crate::context::{Result, bail, ensure, warn, words};
-use crate::data::{Column, Record, Table, Unit, Value};
+use crate::data::{Column, Record, Table, Text, Unit, Value};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::{self, ToDynamic};
@@ -21,7 +22,12 @@ pub const FUNCTIONS: &[Function] = &[
         table,
     )
     .with_options(&[&[
-        option("columns", "The columns to keep, in order; a map's keys are otherwise in alphabetical order"),
+        option(
+            "columns",
+            "The columns to keep, in order; a map's keys are otherwise in alphabetical order. In place of a name, \
+             [name, label] renames the column, [name, label, unit] also sets its unit, and [name, label, unit, \
+             decimals] also rounds it",
+        ),
         option(
             "units",
             "A map from column to \"seconds\", \"date\", \"share\", \"count\", \"per_second\" or \"plain\", which \
@@ -200,17 +206,56 @@ fn record(call: &Call) -> Result<Record> {
 
 fn table(call: &Call) -> Outcome {
     let (mut table, options) = (call.arg(0).table()?, call.options()?);
-    if let Some(names) = options.read("columns", Arg::texts)? {
-        if table.names().next().is_none() {
-            table =
-                Table::new(names.iter().map(|name| (name.as_str().into(), Column::from_values(Vec::new()))).collect())?;
-        }
-        table = table.select(&names)?;
+    let wanted = options.read("columns", |columns| columns.one_or_many(WantedColumn::read))?;
+    if let Some(wanted) = &wanted
+        && table.names().next().is_none()
+    {
+        let blank =
+            |table: Table, column: &WantedColumn| table.with_column(&column.name, Column::from_values(Vec::new()));
+        table = wanted.iter().try_fold(table, blank)?;
     }
     for (name, value) in &options.read("units", Arg::entries)?.unwrap_or_default() {
         table = table.with_unit(name, Arg { name: "unit", value }.unit()?)?;
     }
-    give(table)
+    let Some(wanted) = wanted else { return give(table) };
+    give(Table::new(wanted.iter().map(|column| column.taken_from(&table)).collect::<Result<_>>()?)?)
+}
+
+/// One item of the option `columns`.
+struct WantedColumn {
+    name: String,
+    label: String,
+    unit: Option<Unit>,
+    decimals: Option<rhai::INT>,
+}
+
+impl WantedColumn {
+    fn read(item: Arg) -> Result<Self> {
+        if !item.value.is_array() {
+            return Ok(Self { name: item.text()?, label: item.text()?, unit: None, decimals: None });
+        }
+        let parts = item.items()?;
+        ensure!(
+            (2..=4).contains(&parts.len()),
+            "a column is a name or [name, label, unit, decimals], of which the last two may be left out"
+        );
+        let part = |index: usize, name| parts.get(index).map(|value| Arg { name, value });
+        Ok(Self {
+            name: Arg { name: "a column's name", value: &parts[0] }.text()?,
+            label: Arg { name: "a column's label", value: &parts[1] }.text()?,
+            unit: part(2, "unit").map(Arg::unit).transpose()?,
+            decimals: part(3, "decimals").map(Arg::whole).transpose()?,
+        })
+    }
+
+    fn taken_from(&self, table: &Table) -> Result<(Text, Column)> {
+        let Some(unit) = self.unit else { return Ok((self.label.as_str().into(), table.column(&self.name)?.clone())) };
+        let mut values = table.numbers(&self.name)?;
+        if let Some(decimals) = self.decimals {
+            values = values.map(rounding_to(decimals));
+        }
+        Ok((self.label.as_str().into(), Column::Numbers(values.with_unit(unit))))
+    }
 }
 
 fn add_column(call: &Call) -> Outcome {

@@ -1,11 +1,13 @@
+use std::collections::HashSet;
+
 use rhai::Dynamic;
 
 use super::give;
 use crate::context::{Result, ensure};
-use crate::data::{self, Durations, HostSamples, Mask, Unit, Vector};
+use crate::data::{self, Durations, HostSamples, Mask, Unit, Value, Vector};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
-use crate::script::convert::{ToDynamic, native};
+use crate::script::convert::{self, ToDynamic, native};
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::option;
@@ -95,6 +97,13 @@ pub const FUNCTIONS: &[Function] = &[
         describe::require(&xs, 0)?;
         give(Vector::new(describe::sorted(&xs), xs.unit))
     }),
+    Function::method(
+        SAMPLE,
+        "unique(xs)",
+        "The distinct items of a vector or an array, in order of first appearance.",
+        r#"unique(["b", "a", "b"])"#,
+        unique,
+    ),
     Function::method(SAMPLE, "diff(xs)", "Each value less the one before it.", "diff([1, 4, 9])", |call| {
         let xs = call.arg(0).vector()?;
         give(Vector::new(
@@ -186,6 +195,29 @@ fn length(call: &Call) -> Outcome {
         .or_else(|| native::<data::Table>(xs.value).map(|table| table.len()))
         .or_else(|| native::<Mask>(xs.value).map(|mask| mask.len()));
     Ok(known.map_or_else(|| xs.vector().map(|values| values.len()), Ok)?.to_dynamic())
+}
+
+fn unique(call: &Call) -> Outcome {
+    let xs = call.arg(0);
+    if !xs.value.is_array() {
+        let (values, mut seen) = (xs.vector()?, HashSet::new());
+        // Adding zero turns −0 into 0, and missing values are all alike.
+        let is_new = |x: &f64| seen.insert((!x.is_nan()).then(|| (x + 0.0).to_bits()));
+        return give(Vector::new(values.iter().copied().filter(is_new).collect(), values.unit));
+    }
+    let (mut kept, mut seen) = (Vec::new(), HashSet::new());
+    for item in xs.items()? {
+        ensure!(!item.is_fnptr(), "closures cannot be compared");
+        let key = match convert::to_value(&item)? {
+            // Such a number has no float of its own.
+            _ if item.as_int().is_ok_and(|whole| whole.unsigned_abs() > 1 << 53) => item.to_string(),
+            Value::Number(x, _) => Value::from(x + 0.0).plain_text(),
+            other if item.is_array() || item.is_map() => convert::code_for(&other),
+            other => serde_json::json!(other).to_string(),
+        };
+        kept.extend(seen.insert(key).then_some(item));
+    }
+    give(kept)
 }
 
 fn concat(call: &Call) -> Outcome {

@@ -82,6 +82,7 @@ pub fn explain(error: &EvalAltResult, script: &str, session: &SessionState, earl
     let cause = cause_of(error, session);
     let site = Site { tokens, at, own, scope, in_function, refused: cause.argument() };
     let (message, mut help) = site.words_for(error);
+    help.extend(site.hidden_variable(&message));
     help.extend(
         (skipped > 0).then(|| format!("the chain leaves out {}", crate::context::words::count(skipped, "call"))),
     );

@@ -8,7 +8,7 @@ use crate::script::embedded::STDLIB;
 use crate::script::engine::DEEPEST_CALLS;
 use crate::script::help::{self, Entry};
 use crate::script::tokens::Tokens;
-use crate::script::{convert, language};
+use crate::script::{convert, language, outline};
 
 /// Where an error arose, and what could be seen from there.
 pub struct Site<'a> {
@@ -29,6 +29,26 @@ fn advised(message: impl Into<String>, help: &str) -> Worded {
 }
 
 impl Site<'_> {
+    /// In a closure, Rhai reads the name of one of the file's functions as that function, even where a variable has
+    /// that name too.
+    pub fn hidden_variable(&self, message: &str) -> Option<String> {
+        let tokens = &self.tokens;
+        if !["type function", "a function", "Fn"].iter().any(|words| message.contains(words)) {
+            return None;
+        }
+        let functions = outline::definitions(tokens);
+        let is_variable = |name: &str| {
+            functions.iter().any(|function| function.parameters.contains(&name))
+                || (0..tokens.code.len()).any(|at| tokens.text(at) == name && tokens.before(at, 1) == "let")
+        };
+        let nearby = (self.at.saturating_sub(2)..self.at + 4).filter(|&at| tokens.text(at + 1) != "(");
+        let mut names = nearby.map(|at| tokens.text(at));
+        let name = names.find(|name| functions.iter().any(|function| function.name == *name) && is_variable(name))?;
+        Some(format!(
+            "`{name}` names both a variable and a function, and a closure sees the function; rename one of them"
+        ))
+    }
+
     pub fn words_for(&self, error: &EvalAltResult) -> Worded {
         match error {
             EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_string() => self.refusal(thrown.to_string()),

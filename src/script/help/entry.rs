@@ -68,8 +68,9 @@ pub fn written_in(text: &str, module: Option<&str>) -> Vec<Entry> {
             last.push('?');
             continue;
         }
-        let example = definition.comments.iter().find_map(|line| line.strip_prefix("Example: "));
-        let prose: Vec<&str> = definition.comments.into_iter().filter(|line| !line.starts_with("Example: ")).collect();
+        // The example comes last, and may take several lines.
+        let prose = definition.comments.iter().take_while(|line| !line.starts_with("Example: ")).count();
+        let (prose, example) = definition.comments.split_at(prose);
         entries.push(Entry {
             name,
             parameters: definition.parameters.into_iter().map(Into::into).collect(),
@@ -83,7 +84,7 @@ pub fn written_in(text: &str, module: Option<&str>) -> Vec<Entry> {
                 .into_iter()
                 .map(|key| OptionEntry { key: key.into(), ..OptionEntry::default() })
                 .collect(),
-            example: example.map(with_imports),
+            example: example.join(" ").strip_prefix("Example: ").map(with_imports),
             ..Entry::default()
         });
     }

@@ -1,10 +1,12 @@
 //! Finds what help has to say on a name or a word.
 
-use super::entry::{Entry, OptionEntry};
+use super::entry::{Entry, OptionEntry, written_in};
 use super::other_languages;
 use super::topics::{built_in, stock, topics};
 use crate::context::{Result, bail, words};
 use crate::report::text::wrapped;
+use crate::script::embedded::STDLIB;
+use crate::script::outline;
 
 const WIDTH: usize = 79;
 
@@ -21,6 +23,9 @@ pub fn index() -> String {
 /// A function, or else a topic, or else the functions that mention a word. `own` are those that scripts have added.
 pub fn about(asked: &str, own: &[Entry]) -> Result<String> {
     let asked = asked.trim().trim_end_matches("()");
+    if let Some(module) = module_of_study(asked.trim_start_matches("std/")) {
+        return Ok(module);
+    }
     let exact = named(asked, own);
     let unqualified = || built_in().filter(|entry| entry.own_name() == asked).collect();
     let topic = topics().iter().find(|topic| {
@@ -58,6 +63,14 @@ pub fn about(asked: &str, own: &[Entry]) -> Result<String> {
         bail!("{}", absent.trim_end_matches('.'));
     }
     Ok(format!("{absent} These mention it:\n{}", found.join("\n")))
+}
+
+/// A module such as `seti/method`, in full. These belong to their study, so the reference leaves them out.
+fn module_of_study(name: &str) -> Option<String> {
+    let (alias, text) = (name.split_once('/')?.1, STDLIB.text(name)?);
+    let heading = format!("std/{name}\n{}", wrapped(&outline::introduction(text), "", WIDTH));
+    let functions = written_in(text, Some(alias));
+    Some([heading].into_iter().chain(functions.iter().map(in_full)).collect::<Vec<_>>().join("\n\n"))
 }
 
 /// The functions of one name: a script's own and availab's, or else Rhai's.

@@ -35,6 +35,11 @@ pub fn register(module: &mut Module) {
     }
     register_raw(module, "+", &[TypeId::of::<Record>(), TypeId::of::<rhai::Map>()], |_, operands| {
         let [result, changes] = [0, 1].map(|side| Arg { name: "each side", value: operands[side] });
+        // A result holds only data, so one that gains a closure becomes a map.
+        if changes.entries()?.iter().any(|(_, value)| value.is_fnptr()) {
+            let entries = result.entries()?.into_iter().chain(changes.entries()?);
+            return Ok(rhai::Map::from_iter(entries.map(|(name, value)| (name.into(), value))).into());
+        }
         Ok(Dynamic::from(changed(result.native("a result")?, changes)?))
     });
     for sequence in [TypeId::of::<Vector>(), TypeId::of::<Mask>(), TypeId::of::<Table>(), TypeId::of::<HostSamples>()] {

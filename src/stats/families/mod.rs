@@ -2,14 +2,17 @@
 
 mod constant;
 mod count;
+mod coxian;
 mod empirical;
 mod exponential;
 mod gamma;
 mod gen_pareto;
 mod hyper_exp;
 mod inverse_gaussian;
+mod loglogistic;
 mod lognormal;
 mod mixture;
+mod mixture_of_one_family;
 mod normal;
 mod parameters;
 mod pareto;
@@ -38,6 +41,10 @@ pub static FAMILIES: &[Definition] = &[
     empirical::FAMILY,
     count::FAMILY,
     mixture::FAMILY,
+    loglogistic::FAMILY,
+    mixture_of_one_family::WEIBULL,
+    mixture_of_one_family::LOGNORMAL,
+    coxian::FAMILY,
 ];
 
 /// All that the rest of availab knows of a family: its script function and help, how it is loaded, and how it is

@@ -1,6 +1,9 @@
 //! Seeded simulations of every fitter on complete, censored and rounded samples.
 
+use rayon::prelude::*;
+
 use super::{Fit, Options, fit};
+use crate::context::warnings;
 use crate::data::{Durations, Object, Record, Unit, Value};
 use crate::stats::{Distribution, Stream, families};
 
@@ -75,9 +78,11 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
     for (truth, seen) in truths().iter().flat_map(|truth| WAYS.map(|seen| (truth, seen))) {
         let parameters = numbers(&truth.params().into());
         let mut covered = vec![0; parameters.len()];
-        for run in 0..RUNS {
+        let intervals = |run| {
             let (sample, options) = observed(truth, seen, 400, Stream::new(1).child(run));
-            let ends = field(&fitted(truth, &sample, &options).record(), "ci");
+            field(&fitted(truth, &sample, &options).record(), "ci")
+        };
+        for ends in (0..RUNS).into_par_iter().map(intervals).collect::<Vec<_>>() {
             for ((count, parameter), ends) in covered.iter_mut().zip(&parameters).zip(ends.chunks(2)) {
                 *count += usize::from((ends[0]..=ends[1]).contains(parameter));
             }
@@ -152,16 +157,72 @@ fn any_family_on_any_sample_gives_finite_numbers_or_a_reason() {
     for (index, truth) in truths().iter().chain(&wild).enumerate() {
         for (seen, n) in WAYS.into_iter().flat_map(|seen| [2, 3, 8, 60].map(|n| (seen, n))) {
             let (sample, options) = observed(truth, seen, n, Stream::new(4).child(index));
-            for fit in families::fitters().filter_map(|fitter| fit(&sample, fitter, &options).ok()) {
+            for fitter in families::fitters() {
+                let (Ok(fit), remarks) = warnings::collect(|| fit(&sample, fitter, &options)) else { continue };
                 let record = fit.record();
-                assert!(
-                    ["params", "std_errors", "loglik"].iter().flat_map(|name| field(&record, name)).all(f64::is_finite),
-                    "{record:?} from {sample:?}"
-                );
-                assert!(field(&record, "ci").iter().all(|end| !end.is_nan()), "{record:?}");
+                let all = |names: &[&str]| names.iter().flat_map(|name| field(&record, name)).collect::<Vec<_>>();
+                assert!(all(&["params", "loglik"]).iter().all(|x| x.is_finite()), "{record:?} from {sample:?}");
+                if remarks.iter().any(|remark| remark.contains("edge of the family")) {
+                    assert!(all(&["std_errors", "ci"]).iter().all(|x| x.is_nan()), "{record:?}");
+                    continue;
+                }
+                assert!(all(&["std_errors"]).iter().all(|x| x.is_finite()), "{record:?} from {sample:?}");
+                assert!(all(&["ci"]).iter().all(|end| !end.is_nan()), "{record:?}");
                 fits += 1;
             }
         }
     }
     assert!(fits > 900, "{fits}");
+}
+
+fn loglik_of(distribution: &Distribution, sample: &Durations) -> f64 {
+    sample.pairs().map(|(x, censored)| if censored { distribution.ln_sf(x) } else { distribution.ln_pdf(x) }).sum()
+}
+
+/// Each of these is a Coxian of so many phases, and the first three lie on the edge of that family.
+#[test]
+fn a_coxian_fit_is_at_least_as_likely_as_the_truth() {
+    let truths = [
+        (Distribution::gamma(2.0, 5.0), 2),
+        (Distribution::gamma(3.0, 50.0), 3),
+        (Distribution::gamma(4.0, 0.1), 4),
+        (Distribution::coxian(&[1.0, 3.0, 200.0], &[1.0, 0.2]), 3),
+        (Distribution::hyper_exp(&[0.6, 0.3, 0.1], &[1.0, 60.0, 9000.0]), 3),
+    ];
+    for (index, (truth, phases)) in truths.into_iter().enumerate() {
+        let truth = truth.unwrap();
+        (0..8).into_par_iter().for_each(|run| {
+            let (sample, _) = observed(&truth, WAYS[run % 2], 600, Stream::new(5).child(index).child(run));
+            let options = Options { phases, ..Options::default() };
+            let found = fit(&sample, families::fitter_named("coxian").unwrap(), &options).unwrap();
+            let name = format!("{} from {}, run {run}", found.distribution().describe(), truth.describe());
+            assert!(found.loglik() > loglik_of(&truth, &sample), "{name}");
+            assert!((found.loglik() - loglik_of(found.distribution(), &sample)).abs() < 1e-4, "{name}");
+        });
+    }
+}
+
+/// Components that overlap, that share a centre, and that are rare.
+#[test]
+fn a_mixture_fit_is_at_least_as_likely_as_the_truth() {
+    let truths: [(&str, &[f64]); 6] = [
+        ("weibull_mixture", &[0.3, 0.7, 0.8, 3.0, 10.0, 1000.0]),
+        ("weibull_mixture", &[0.5, 0.5, 0.5, 4.0, 100.0, 100.0]),
+        ("weibull_mixture", &[0.5, 0.3, 0.2, 1.0, 2.0, 6.0, 1.0, 50.0, 400.0]),
+        ("lognormal_mixture", &[0.9, 0.1, 5.0, 5.2, 2.0, 0.05]),
+        ("lognormal_mixture", &[0.95, 0.05, 0.0, 4.0, 1.0, 0.5]),
+        ("lognormal_mixture", &[0.4, 0.3, 0.3, 0.0, 3.0, 7.0, 0.3, 1.0, 1.5]),
+    ];
+    for (index, (family, numbers)) in truths.into_iter().enumerate() {
+        let fitter = families::fitter_named(family).unwrap();
+        let truth = (fitter.from_numbers)(numbers).unwrap();
+        (0..8).into_par_iter().for_each(|run| {
+            // Censoring would hide nearly all of a component that is both rare and long.
+            let seen = if numbers[1] < 0.1 { Seen::Whole } else { WAYS[run % 2] };
+            let (sample, _) = observed(&truth, seen, 1000, Stream::new(6).child(index).child(run));
+            let found = fit(&sample, fitter, &Options { components: numbers.len() / 3, ..Options::default() }).unwrap();
+            let name = format!("{} from {}, run {run}", found.distribution().describe(), truth.describe());
+            assert!(found.loglik() > loglik_of(&truth, &sample), "{name}");
+        });
+    }
 }

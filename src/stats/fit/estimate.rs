@@ -71,6 +71,7 @@ impl Estimate {
         let mut around = |x: f64, unit: Unit| {
             let ends = errors.next().map(|&(error, range)| {
                 [-z * error, z * error].map(|shift| match range {
+                    _ if error.is_nan() => error,
                     Range::Real => x + shift,
                     Range::Positive => x * (shift / x).exp(),
                     Range::Share if x < 1.0 => x / (x + (1.0 - x) * (-shift / (x * (1.0 - x))).exp()),

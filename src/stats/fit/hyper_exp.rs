@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::estimate::{Estimate, Range};
+use super::groups::{Group, groups_of};
 use super::newton::Peak;
-use super::phases::{Group, Phases};
+use super::phases::Phases;
 use super::{Options, Sample, exponential};
 use crate::context::{Result, bail, ensure, interrupt, warn, words};
 use crate::stats::Distribution;
@@ -51,16 +52,6 @@ pub fn estimate(sample: &Sample, options: &Options) -> Result<Estimate> {
     Ok(Estimate { free_parameters: 2 * wanted - 1, ..estimate })
 }
 
-fn groups_of(sample: &Sample, unit: f64) -> Vec<Group> {
-    let single = |width: f64| move |&x: &f64| Group { low: x / unit, width, count: 1.0 };
-    let cells = sample.cells.iter().map(|cell| Group {
-        low: cell.low.max(0.0) / unit,
-        width: (cell.high - cell.low.max(0.0)) / unit,
-        count: cell.count,
-    });
-    sample.exact.iter().map(single(0.0)).chain(sample.survived.iter().map(single(f64::INFINITY))).chain(cells).collect()
-}
-
 /// Joins values of one kind that agree in their leading five bits, at their mean.
 fn binned(groups: &[Group]) -> Vec<Group> {
     let mut bins = rustc_hash::FxHashMap::default();
@@ -79,10 +70,7 @@ fn with_another_phase(fewer: &Peak, bins: &[Group]) -> Result<Option<Peak>> {
     const GRID: u32 = 7;
     const EM_STEPS: usize = 40;
     let base = Phases::at(&fewer.point);
-    let lengths = bins
-        .iter()
-        .map(|bin| if bin.width.is_finite() { bin.low + bin.width / 2.0 } else { bin.low })
-        .filter(|&length| length > 0.0);
+    let lengths = bins.iter().map(Group::length).filter(|&length| length > 0.0);
     let (least, most) =
         lengths.fold((f64::INFINITY, 0.0_f64), |(least, most), length| (least.min(length), most.max(length)));
     let along =

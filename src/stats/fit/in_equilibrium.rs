@@ -61,8 +61,13 @@ impl Lengths {
         let ranges: Vec<Range> = first_sight.errors.iter().map(|(_, range)| *range).collect();
         let start = self.start(first_sight, &ranges, build)?;
 
-        // The first weight of a mixture follows from the others, and a minimum is no smooth parameter.
-        let is_free = |&index: &usize| !matches!((index, ranges[index]), (0, Range::Share) | (_, Range::Minimum));
+        // The first weight of a mixture follows from the others. A minimum is no smooth parameter, and neither is a
+        // chance that has reached 1.
+        let is_free = |&index: &usize| match ranges[index] {
+            Range::Share => index > 0 && start[index] < 1.0,
+            Range::Minimum => false,
+            Range::Real | Range::Positive => true,
+        };
         let free: Vec<usize> = (0..start.len()).filter(is_free).collect();
         let distribution_at = |point: &[f64]| {
             let mut numbers = start.clone();
@@ -84,6 +89,9 @@ impl Lengths {
         if let Some(minimum) = ranges.iter().position(|range| matches!(range, Range::Minimum)) {
             let whole: f64 = self.counted.iter().filter(|(length, _)| !length.was_running).map(|(_, n)| n).sum();
             estimate.errors[minimum].0 = start[minimum] / (whole * numbers_of(&estimate.distribution.params())[0]);
+        }
+        if first_sight.errors.iter().any(|(error, _)| error.is_nan()) {
+            estimate.errors.clone_from(&first_sight.errors);
         }
         Ok(Estimate { free_parameters: first_sight.free_parameters, ..estimate })
     }

@@ -5,9 +5,10 @@
 
 use super::estimate::{Estimate, Range};
 use super::newton::{Local, maximise};
+use super::standard::{Gaussian, Gumbel, Logistic, Standard, cell_terms, chain};
 use super::{Options, Sample};
 use crate::context::Result;
-use crate::stats::special::{ln_1m_exp, ln_sum_exp, normal_hazard, normal_ln_pdf, normal_ln_sf};
+use crate::stats::special::ln_sum_exp;
 use crate::stats::{Distribution, describe, reduce};
 
 pub fn weibull(sample: &Sample, _: &Options) -> Result<Estimate> {
@@ -23,56 +24,39 @@ pub fn normal(sample: &Sample, _: &Options) -> Result<Estimate> {
     Standardised::new(sample, |x| x)?.estimate::<Gaussian>([Range::Real, Range::Positive], Distribution::normal)
 }
 
-/// The distribution of z. Each function gives a logarithm and its first two derivatives.
-trait Standard {
-    fn ln_pdf(z: f64) -> [f64; 3];
-    fn ln_sf(z: f64) -> [f64; 3];
+pub fn loglogistic(sample: &Sample, _: &Options) -> Result<Estimate> {
+    let distribution = |location: f64, scale: f64| Distribution::loglogistic(1.0 / scale, location.exp());
+    Standardised::logarithms(sample)?.estimate::<Logistic>([Range::Positive; 2], distribution)
+}
+
+/// Where the search for (a, b) starts.
+trait Start: Standard {
     fn start(data: &Standardised) -> [f64; 2];
 }
 
-/// The distribution of the logarithm of a unit exponential.
-struct Gumbel;
-
-impl Standard for Gumbel {
-    fn ln_pdf(z: f64) -> [f64; 3] {
-        let e = z.exp();
-        [z - e, 1.0 - e, -e]
-    }
-
-    fn ln_sf(z: f64) -> [f64; 3] {
-        [-z.exp(); 3]
-    }
-
+impl Start for Gumbel {
     /// The slope that matches the variance, held back so that no outlier dominates, and the best offset for it.
     fn start(data: &Standardised) -> [f64; 2] {
-        const STANDARD_DEVIATION: f64 = 1.2825;
         let tops = data.cells.iter().map(|[_, high, _]| *high);
         let largest = tops.fold(describe::max(&data.exact).max(describe::max(&data.survived)), f64::max);
-        let b = STANDARD_DEVIATION.min(10.0 / largest.max(1.0));
+        let b = Self::STANDARD_DEVIATION.min(10.0 / largest.max(1.0));
         let ln_total = |ys: &[f64]| reduce::sum(ys, |y| (b * y).exp()).ln();
         let rounded = data.cells.iter().map(|[_, high, count]| b * high + count.ln());
         [ln_sum_exp(rounded.chain([ln_total(&data.exact), ln_total(&data.survived)])) - data.ended.ln(), b]
     }
 }
 
-struct Gaussian;
-
-impl Standard for Gaussian {
-    fn ln_pdf(z: f64) -> [f64; 3] {
-        [normal_ln_pdf(z), -z, -1.0]
-    }
-
-    fn ln_sf(z: f64) -> [f64; 3] {
-        let ln_sf = normal_ln_sf(z);
-        // Far out, the two logarithms would cancel.
-        let hazard = if z < 8.0 { (normal_ln_pdf(z) - ln_sf).exp() } else { normal_hazard(z) };
-        [ln_sf, -hazard, hazard * (z - hazard)]
-    }
-
+impl Start for Gaussian {
     fn start(data: &Standardised) -> [f64; 2] {
         let lowest = data.cells.first().map_or(0.0, |[_, high, _]| *high);
         // A cell far down the lower tail would have no mass in floating point.
         [0.0, 1.0_f64.min(20.0 / lowest.abs())]
+    }
+}
+
+impl Start for Logistic {
+    fn start(data: &Standardised) -> [f64; 2] {
+        Gaussian::start(data)
     }
 }
 
@@ -115,7 +99,7 @@ impl Standardised {
         })
     }
 
-    fn estimate<S: Standard>(
+    fn estimate<S: Start>(
         &self,
         ranges: [Range; 2],
         distribution: fn(f64, f64) -> Result<Distribution>,
@@ -127,8 +111,6 @@ impl Standardised {
     }
 
     fn local<S: Standard>(&self, a: f64, b: f64) -> Local {
-        let chain =
-            |y: f64, [value, slope, curve]: [f64; 3]| [value, -slope, slope * y, curve, -curve * y, curve * y * y];
         let n = self.exact.len() as f64;
         let parts = [
             [n * b.ln() + self.ln_jacobian, 0.0, n / b, 0.0, 0.0, -n / (b * b)],
@@ -138,21 +120,4 @@ impl Standardised {
         ];
         Local::of_two(std::array::from_fn(|i| parts.iter().map(|part| part[i]).sum()))
     }
-}
-
-/// ln(S(low) − S(high)) and its derivatives in (a, b).
-fn cell_terms<S: Standard>(a: f64, b: f64, low: f64, high: f64) -> [f64; 6] {
-    let above_low = if low.is_finite() { S::ln_sf(b * low - a)[0] } else { 0.0 };
-    let ln_mass = above_low + ln_1m_exp(S::ln_sf(b * high - a)[0] - above_low);
-    let mut totals = [0.0; 5];
-    for (y, sign) in [(high, 1.0), (low, -1.0)].into_iter().filter(|(y, _)| y.is_finite()) {
-        let [ln_pdf, slope, _] = S::ln_pdf(b * y - a);
-        let density = sign * (ln_pdf - ln_mass).exp();
-        let bend = if density == 0.0 { 0.0 } else { density * slope };
-        for (total, term) in totals.iter_mut().zip([-density, density * y, bend, -bend * y, bend * y * y]) {
-            *total += term;
-        }
-    }
-    let [ga, gb, haa, hab, hbb] = totals;
-    [ln_mass, ga, gb, haa - ga * ga, hab - ga * gb, hbb - gb * gb]
 }

@@ -2,8 +2,11 @@
 
 #[cfg(test)]
 mod checks;
+pub(super) mod components;
+pub(super) mod coxian;
 mod estimate;
 pub(super) mod exponential;
+mod groups;
 pub(super) mod hyper_exp;
 mod in_equilibrium;
 pub(super) mod location_scale;
@@ -12,8 +15,9 @@ pub(super) mod numeric;
 mod phases;
 mod ranking;
 mod sample;
+mod standard;
 
-pub use estimate::{Estimate, Range};
+pub use estimate::{Estimate, Range, numbers_of};
 pub use sample::Sample;
 
 use super::{DEFAULT_LEVEL, Distribution};
@@ -48,14 +52,16 @@ pub struct Options {
     /// The width of the grid that the values were rounded to.
     pub resolution: Option<f64>,
     pub drop_zeros: bool,
-    /// Of a hyper-exponential.
+    /// Of a hyper-exponential or a Coxian.
     pub phases: usize,
+    /// Of a mixture of Weibulls or of lognormals.
+    pub components: usize,
     pub level: f64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { resolution: None, drop_zeros: false, phases: 2, level: DEFAULT_LEVEL }
+        Self { resolution: None, drop_zeros: false, phases: 2, components: 2, level: DEFAULT_LEVEL }
     }
 }
 

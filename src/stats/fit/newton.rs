@@ -72,8 +72,38 @@ pub struct Peak {
     pub covariance: DMatrix<f64>,
 }
 
+/// The highest point that a search reached.
+#[derive(Debug)]
+pub struct Reached {
+    pub point: Vec<f64>,
+    pub value: f64,
+    /// Only at a peak.
+    covariance: Option<DMatrix<f64>>,
+}
+
+impl Reached {
+    pub fn peak(self) -> Result<Peak> {
+        let Some(covariance) = self.covariance else {
+            bail!(
+                "no finite estimate was found: the likelihood keeps rising, or stays flat, towards the edge of \
+                 the family"
+            )
+        };
+        Ok(Peak { point: self.point, value: self.value, covariance })
+    }
+
+    pub fn is_peak(&self) -> bool {
+        self.covariance.is_some()
+    }
+}
+
 /// Returns only a point where the gradient vanishes and the function curves down in every direction.
 pub fn maximise(start: &[f64], local: impl Fn(&[f64]) -> Local) -> Result<Peak> {
+    ascend(start, &local)?.peak()
+}
+
+/// Climbs until it finds a peak, or gains nothing more.
+pub fn ascend(start: &[f64], local: &dyn Fn(&[f64]) -> Local) -> Result<Reached> {
     const MOST_STEPS: usize = 200;
     const MOST_HALVINGS: usize = 40;
     const MOST_IDLE_STEPS: usize = 5;
@@ -92,7 +122,8 @@ pub fn maximise(start: &[f64], local: impl Fn(&[f64]) -> Local) -> Result<Peak> 
             covariance.diagonal().zip_map(&point, |variance, x| variance / (1.0 + x * x)).max() * here.noise < 1.0
         };
         if let Some(covariance) = covariance.filter(|covariance| gain < 1e-6 && reach < 1e-5 && is_curved(covariance)) {
-            return Ok(Peak { point: (point + step).as_slice().to_vec(), value: here.value + gain, covariance });
+            let point = (point + step).as_slice().to_vec();
+            return Ok(Reached { point, value: here.value + gain, covariance: Some(covariance) });
         }
         idle_steps = if gain < 1e-9 { idle_steps + 1 } else { 0 };
         if idle_steps > MOST_IDLE_STEPS {
@@ -109,5 +140,5 @@ pub fn maximise(start: &[f64], local: impl Fn(&[f64]) -> Local) -> Result<Peak> 
         (point, here) = better;
     }
     interrupt::check()?;
-    bail!("no finite estimate was found: the likelihood keeps rising, or stays flat, towards the edge of the family")
+    Ok(Reached { point: point.as_slice().to_vec(), value: here.value, covariance: None })
 }

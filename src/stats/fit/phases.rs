@@ -3,16 +3,9 @@
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
+use super::groups::Group;
 use super::newton::{Local, Peak, maximise};
 use crate::context::Result;
-
-/// Values known to lie from `low` to `low + width`: exact at width 0, censored at infinite width.
-#[derive(Debug, Clone, Copy)]
-pub struct Group {
-    pub low: f64,
-    pub width: f64,
-    pub count: f64,
-}
 
 impl Group {
     /// One phase's log-likelihood, and its first two derivatives in the logarithm of the mean.

@@ -32,14 +32,18 @@ impl Studentised {
     }
 
     fn p_value(&self, t: f64) -> Result<f64> {
-        let t = t.abs();
-        let tail = match self.freedom {
-            _ if t == f64::INFINITY => 0.0,
-            freedom if freedom < NEARLY_NORMAL => student(freedom)?.sf(t),
-            freedom => normal_sf(((freedom - 0.5) * (t * t / freedom).ln_1p()).sqrt()),
-        };
-        Ok((2.0 * tail).min(1.0))
+        student_p_value(t, self.freedom)
     }
+}
+
+/// Two-sided.
+pub fn student_p_value(t: f64, freedom: f64) -> Result<f64> {
+    let tail = match t.abs() {
+        f64::INFINITY => 0.0,
+        t if freedom < NEARLY_NORMAL => student(freedom)?.sf(t),
+        t => normal_sf(((freedom - 0.5) * (t * t / freedom).ln_1p()).sqrt()),
+    };
+    Ok((2.0 * tail).min(1.0))
 }
 
 fn student(freedom: f64) -> Result<StudentsT> {

@@ -16,7 +16,7 @@ mod two_sample;
 
 pub use goodness::{Statistic, mean_p_value, test_against};
 pub use log_rank::log_rank;
-pub use means::{compare, mean_interval, share_interval, student_critical};
+pub use means::{compare, mean_interval, share_interval, student_critical, student_p_value};
 pub use randomness::{kendall, runs, runs_up_down};
 pub use refit::test_with_refits;
 pub use sample_batch::SampleBatch;

@@ -328,6 +328,7 @@ impl Page<'_> {
             columns.push(("x".into(), self.gathered.coordinates(self.sweep, &points).swap_remove(along).1));
             columns.push(("curve".into(), Column::texts(points.iter().map(|&point| self.describe(point, &others)))));
             let plot = TablePlot {
+                has_diagonal: false,
                 x: "x".into(),
                 y: vec!["mean".into()],
                 by: (!others.is_empty()).then(|| "curve".into()),
