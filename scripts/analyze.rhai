@@ -17,7 +17,7 @@ let read = param("read", #{}, "Options for read_trace");
 let resolution = param("resolution", (),
     "The grid that times were rounded to, in seconds; without one, zero lengths are left out of the fits");
 let unseen_starts = param("unseen_starts", (),
-    `How fits treat uptimes that began unseen: "equilibrium", "drop" or "keep"; by default what suits the log`);
+    "How fits treat uptimes that began unseen: equilibrium, drop or keep; by default what suits the log");
 let least_to_fit = param("least_to_fit", 10, "The fewest complete intervals to fit a law to");
 let poor_fit = param("poor_fit", 0.05, "The gap to the observed survival curve above which a fit is called poor");
 let most_groups = param("most_groups", 30, "An attribute with more values than this gets no table");
@@ -26,8 +26,8 @@ let significance = param("significance", 0.05, "The level of the tests, and the 
 let relapse = param("relapse", (),
     "Seconds after a repair within which a failure is a relapse; by default a day, or a twentieth of the MTTF if less");
 let peers = param("peers", (),
-  "The attribute within whose groups lemons are sought; by default the one that differs most surely, and \"\" for none"
-);
+    "The attribute within whose groups lemons are sought; by default the one that differs most surely, "
+    + "and \"\" for none");
 let within = param("within", (),
     "Seconds within which failures come together; by default five minutes, or less on a busy trace");
 let sizes = param("sizes", (), "A job size in nodes, or an array of them; by default powers of 4");

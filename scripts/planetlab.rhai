@@ -1,452 +1,96 @@
-// After Padhye and Tripathi's study of PlanetLab: watch what nodes have free, find when each can be trusted
-// with a requirement, choose those that will last, and predict what they will have to spare.
-// "Table" and "Figure" in comments are the paper's.
+// After Padhye and Tripathi's study of PlanetLab: watch what nodes have free, find when each can be trusted with a
+// requirement, choose those that will last, and predict what they will have to spare.
+// "Section", "Table" and "Figure" in comments are the paper's.
 
 import "std/planetlab" as planetlab;
-import "std/selection" as selection;
+import "std/planetlab/method" as method;
+import "std/planetlab/published" as published;
+import "std/planetlab/report" as report;
 
-let input = param("input", "", "The series to study, such as a file from availab monitor; without one, nodes are generated");
+let input = param("input", "", "The series to study, as from availab monitor; without one, nodes are generated");
 let read = param("read", #{}, "Options for read_usage");
-let hosts = param("hosts", 256, "How many nodes to generate");
-let span = param("span", days(7), "How long to generate them for");
-let need = param("need", #{}, "The requirement to select nodes for, such as #{ cpu: #{ at_least: 2 } }; by default a middle level of each resource");
-let count = param("count", 10, "How many nodes to list");
-let levels = param("levels", #{}, "The levels to study, loosest first, such as #{ cpu: [1, 2, 4] }; by default the paper's, or quantiles of your series");
-let uses = param("uses", (), "An array of the resources that are a use and not what is free; by default it goes by `need` and by their names");
-let history = param("history", (), "Seconds of samples that a node enters on; by default 20 steps");
-let margin = param("margin", 2, "By how many standard deviations their mean must clear the level");
-let lost = param("lost", "fail", "What a lost probe means: fail, carry or unknown");
-let leave = param("leave", "sample", "Whether a period ends by the present sample or by the history's mean");
-let wait = param("wait", (), "Seconds until an eligible node is profiled; by default the history");
-let previous = param("previous", (), "A previous period longer than this waives the wait; by default six times the wait");
-let lapses = param("lapses", [1, 2, 4], "How many failing probes in a row to tolerate, each in turn; the middle one is replayed");
-let period = param("period", (), "Seconds to predict; by default four steps, but no more than a minute or one step");
-let ratios = param("ratios", 30, "Periods of history behind a prediction");
-let confidences = param("confidences", [0.7, 0.75, 0.8, 0.85, 0.9, 0.95], "The confidences to predict with");
+let datasets = param("datasets", (), "An array of further series on which to repeat the main measurements, "
+    + "or \"paper\" to generate seven of the paper's sizes");
+let hosts = param("hosts", 256, "How many nodes to generate", #{ min: 1 });
+let span = param("span", days(7), "How long to generate them for", #{ above: 0 });
+let need = param("need", #{}, "The requirement to select nodes for, such as #{ cpu: #{ at_least: 2 } }; "
+    + "by default a middle level of each resource");
+let count = param("count", 10, "How many nodes to list", #{ min: 1 });
+let rank = param("rank", (), "Your own score for an eligible node, such as |node| node.headroom");
+let levels = param("levels", #{}, "The levels to study, loosest first, such as #{ cpu: [1, 2, 4] }; "
+    + "by default the paper's, or quantiles of your series");
+let uses = param("uses", (), "An array of the resources that are a use and not what is free; "
+    + "by default it goes by `need` and by their names");
+let history = param("history", (), "Seconds of samples that a node enters on; by default 20 steps", #{ above: 0 });
+let margin = param("margin", 2, "By how many standard deviations their mean must clear the level", #{ min: 0 });
+let lost = param("lost", "fail", "What a lost probe means", #{ choices: ["fail", "carry", "unknown"] });
+let leave = param("leave", "sample", "Whether a period ends by the present sample or by the history's mean",
+    #{ choices: ["sample", "mean"] });
+let wait = param("wait", (), "Seconds until an eligible node is profiled; by default the history", #{ min: 0 });
+let previous = param("previous", (), "A previous period longer than this waives the wait; by default six waits",
+    #{ min: 0 });
+let lapses = param("lapses", [1, 2, 4], "How many failing probes in a row to tolerate; the middle one is replayed",
+    #{ min: 0, min_items: 1 });
+let period = param("period", (), "Seconds to predict; by default four steps, but no more than a minute or one step",
+    #{ above: 0 });
+let ratios = param("ratios", 30, "Periods of history behind a prediction", #{ min: 2 });
+let confidences = param("confidences", [0.7, 0.75, 0.8, 0.85, 0.9, 0.95], "The confidences to predict with",
+    #{ above: 0, below: 1, min_items: 1 });
+let predictor = param("predictor", (), "Your own predictor, such as |past| quantile(past.means, 1 - past.confidence)");
 
-if lapses.len() == 0 || confidences.len() == 0 { throw "lapses and confidences must each hold at least one value" }
-if ratios < 2 { throw `ratios must be at least 2, not ${ratios}` }
-for setting in [["history", history], ["wait", wait], ["previous", previous], ["period", period]] {
-    if type_of(setting[1]) !in ["()", "i64", "f64"] { throw `${setting[0]} must be seconds, such as 300 or minutes(5), not ${setting[1]}` }
-}
 let generated = input == "";
-report_title(if generated { "Selecting nodes and predicting capacity on PlanetLab" } else { `Selecting nodes in ${input.split("/").filter(|part| part != "")[-1]}` });
-
+report::title(input);
 
 section("The series"); // Table I, Figures 1 and 2
-
-let u = if generated {
-    note("The paper's data are not public. These nodes are generated by a model that was tuned to its figures: they show the method at work, and are no evidence about PlanetLab. "
-        + "CPU is free GHz, memory free GB, and network MB/s in use.");
-    planetlab::nodes(#{ hosts: hosts, span: span })
-} else {
-    read_usage(input, read)
-};
-let step = u.step;
-let overview = u.summary();
-show(overview, #{ title: `${format_count(u.hosts.len(), "host")}, probed every ${format_duration(step)} for ${format_duration(u.to - u.from)}` });
-
-// The paper's windows are 20 and 120 of its 15-second steps, and here as many of the data's.
-let history = history ?? 20 * step;
-let wait = wait ?? history;
-let profile = #{ wait: wait, previous: previous ?? 6 * wait };
-let rule = #{ history: history, margin: margin, lost: lost, leave: leave };
-let tolerate = lapses[div(lapses.len() - 1, 2)] * step;
-
-let named_uses = if uses != () { map([] + if type_of(uses) == "string" { uses.split(",") } else { uses }, |name| resource_named(u, name)) };
-let needed = #{};
-for name in need.keys() { needed[resource_named(u, name)] = need[name] }
-let uses = filter(u.resources, |name| if type_of(needed.get(name)) == "map" { "at_least" !in needed[name] } else if named_uses != () { name in named_uses } else { sounds_like(name) == "use" });
-let ladder = #{};
-if levels.len() > 0 {
-    for name in levels.keys() { ladder[resource_named(u, name)] = vector(if type_of(levels[name]) in ["i64", "f64"] { [levels[name]] } else { levels[name] }) }
-} else if generated {
-    ladder = planetlab::levels();
-} else {
-    for row in overview[overview.samples > 0].head(6) { ladder[row.resource] = usual_levels(u.series(row.resource), row.resource in uses) }
-}
-let resources = filter(u.resources, |name| name in ladder && ladder[name].len() > 0);
-if resources.is_empty() { throw "levels must give at least one level of one resource" }
-let requirement = |name, level| {
-    let one = #{};
-    one[name] = if name in uses { #{ at_most: level } } else { #{ at_least: level } };
-    one
-};
-let middle = |name| ladder[name][div(ladder[name].len() - 1, 2)];
-note(format_list(map(resources, |name| "`" + name + "` is taken as " + if name in uses { "a use" } else { "free capacity" })) + "; the parameter `uses` changes that."
-    + if generated || levels.len() > 0 { "" } else { " The levels studied are rounded quantiles of the samples; the parameter `levels` sets others." });
-let nodes = u.per_host();
-// These three are what the monitor writes.
-let doubtful = if named_uses != () || u.resources == ["cpu", "memory", "network"] { [] } else {
-    filter(resources, |name| sounds_like(name) == () && name !in needed && `capacity_${name}` !in nodes.columns())
-};
-if !doubtful.is_empty() {
-    warn(`more of ${format_list(doubtful)} was taken to be better, as of something free. If it is a use, list it in the parameter uses, or give its capacity in read`);
-}
-for name in resources {
-    show(plot_usage(u, name, #{ hosts: 4, level: middle.call(name) }), #{ title: `${name} over time`, caption: "The grey line is the middle level studied. A band is the range of the samples behind each point." });
-    let capacities = if `capacity_${name}` in nodes.columns() { known(nodes[`capacity_${name}`]) } else { vector([]) };
-    if capacities.len() >= 10 && min(capacities) < max(capacities) {
-        show(plot_histogram(capacities, #{ x_label: `capacity of ${name}`, log_x: false }), #{ title: `Hosts by capacity of ${name}` });
-    }
-}
-
-
-section("The nodes to use now");
-
-let joint = if generated && levels.len() == 0 { planetlab::joint_requirements() } else {
-    let at = |pick| resources.reduce(|all, name| all + requirement.call(name, pick.call(name)), #{});
-    #{ low: at.call(|name| ladder[name][0]), medium: at.call(|name| middle.call(name)), high: at.call(|name| ladder[name][-1]) }
-};
-let need = if need.len() > 0 { need } else { joint.medium };
-let ranked = select_nodes(u, need, rule + profile + #{ all: true });
-let usable = ranked[ranked.eligible];
-note(`A node becomes eligible when its mean over ${format_duration(history)} clears each level by ${margin} standard deviations, and stops being so at its first ${if leave == "mean" { "mean" } else { "sample" }} that fails. `
-    + `It is profiled once it has been eligible for ${format_duration(wait)}, or at once after a period of over ${format_duration(profile.previous)}.`);
-show(ranked.select(["host", "eligible", "profiled", "reason"]), #{ title: `Nodes for ${described(need)}`, rows: count, caption: "Best first, as of the last probe." });
-record("selected", usable.head(count).select(["host", "profiled", "eligible_for", "reason"]));
-finding(`For ${described(need)}, ` + if usable.len() == 0 { `none of the ${format_count(ranked.len(), "node")} is eligible now.` } else {
-    `${usable.len()} of ${format_count(ranked.len(), "node")} ${if usable.len() == 1 { "is" } else { "are" }} eligible now, and ${sum(usable.profiled)} profiled. Best: ${format_list(usable.head(3).host)}.`
+let u = if generated { planetlab::nodes(#{ hosts: hosts, span: span }) } else { read_usage(input, read) };
+let rules = method::set_rules(u, #{
+    history: history, margin: margin, lost: lost, leave: leave, wait: wait, previous: previous, lapses: lapses,
 });
+let of_paper = if generated && levels.is_empty() { published::requirements() } else { #{ levels: levels } };
+let plan = method::requirements(u, of_paper + #{ need: need, uses: uses });
+report::overview(u, plan, generated);
 
-if u.to - u.from > history + wait + 2 * step {
-    let moves = selection::migrations(u, need, rule + profile + #{ tolerate: tolerate });
-    show(moves.rename(#{ per_day: "a day" }), #{
-        title: "What each way of selecting would have cost",
-        caption: `One service replayed on the series, each time on a random candidate. Tolerant ones sit out lapses of ${format_duration(tolerate)}. `
-            + "Served is the share of time with the requirement met. The 95% interval covers the random choices only.",
-    });
-    record("migrations", moves);
-    if moves.migrations[0] > 0 {
-        let times = map(moves.migrations, |x| format_number(x, 3));
-        finding(`A service that needs this would have moved ${times[0]} times under basic selection, ${times[1]} with profiling, ${times[2]} with toleration, and ${times[3]} with both.`);
-    }
-} else {
-    note(`There is no replay: that takes more than ${format_duration(history + wait)} of samples.`);
-}
-
+section("The nodes to use now"); // Section V.C
+let ranked = method::rank_nodes(u, plan.need, rules, #{ rank: rank });
+report::best_nodes(ranked, plan, rules, count);
+report::ranking(method::try_ranking(u, plan.need, rules, #{ rank: rank, count: count }));
+report::migrations(method::replay_service(u, plan.need, rules), rules);
 
 section("Eligibility periods"); // Tables II to V, Figures 3 to 8
-
-let cases = [];
-for name in resources {
-    for level in ladder[name] {
-        let wanted = requirement.call(name, level);
-        let t = eligibility(u, wanted, rule);
-        cases.push(#{
-            name: described(wanted), resource: name, is_middle: level == middle.call(name), requirement: wanted,
-            trace: t, periods: t.uptimes().values, gaps: selection::gaps(t), nodes: selection::per_host(t), sizes: selection::set_sizes(t, step),
-        });
-    }
-}
-let by_case = |columns, units| table(par_map(cases, |c| result([["requirement", c.name]] + columns.call(c))), #{ units: units });
-let examples = cases.filter(|c| c.is_middle && c.periods.len() > 0);
-
-show(by_case.call(|c| {
-    let meets = selection::set_sizes(meeting(u, c.requirement, #{ lost: lost }), step) / u.hosts.len();
-    [["meet it, mean", mean(meets)], ["meet it, median", median(meets)], ["ever eligible", c.nodes.len()], ["set size, mean", of(c.sizes, |xs| round(mean(xs), 1))], ["set size, sd", spread(c.sizes, 1)]]
-}, #{ "meet it, mean": "share", "meet it, median": "share" }), #{
-    title: "Nodes that meet each requirement, and that are eligible",
-    caption: "A node meets a requirement when its present sample does. The set holds the eligible nodes.",
-});
-let sizes = concat(map(cases.filter(|c| c.is_middle), |c| {
-    let counts = c.trace.down_count(#{ every: max(step, (u.to - u.from) / 300) });
-    counts[counts.time >= u.from + history - step].add_column("requirement", c.name)
-}));
-if sizes.len() > 1 { show(plot(sizes, #{ x: "time", y: "up", by: "requirement", y_label: "eligible nodes" }), #{ title: "The size of the set over time" }) }
-
-let lapse_names = map(lapses, |n| `gaps to ${format_duration(n * step)}`);
-let pooled = by_case.call(|c| [["periods", c.periods.len()]]
-    + map([50, 70, 90], |p| [`${p}th`, of(c.periods, |xs| quantile(xs, p / 100))])
-    + map(0..lapses.len(), |i| [lapse_names[i], of(c.gaps, |xs| mean(xs < (lapses[i] + 0.5) * step))]),
-    #{ periods: "count" } + in_unit(["50th", "70th", "90th"], "seconds") + in_unit(lapse_names, "share"));
-show(pooled, #{
-    title: "Percentiles of the periods, and the gaps between them",
-    caption: "All nodes together, so those that flap count most. Periods that the end of the data cuts short count as they stand.",
-});
-record("periods", pooled);
-for c in examples.filter(|c| c.periods.len() >= 20 && min(c.periods) < max(c.periods)) {
-    show(plot_histogram(c.periods, #{ x_label: "eligibility period", bins: 16 }), #{ title: `Periods with ${c.name}` });
-}
-
-show(by_case.call(|c| medians_of(c.nodes), in_unit(["mean", "median", "sd"], "seconds")), #{ title: "Each node's median period", caption: "Over the nodes that were ever eligible." });
-for name in resources {
-    let curves = cases.filter(|c| c.resource == name && c.nodes.len() >= 5).map(|c|
-        table(#{ median: sorted(c.nodes.median), share: vector(1..=c.nodes.len()) / c.nodes.len() }, #{ units: #{ share: "share" } }).add_column("requirement", c.name));
-    if !curves.is_empty() {
-        show(plot(concat(curves), #{ x: "median", y: "share", by: "requirement", kind: "step", log_x: true, x_label: "median period", y_label: "share of nodes at or below" }), #{ title: `Nodes' median periods for ${name}` });
-    }
-}
-
+let cases = method::find_periods(u, plan, rules);
+let pooled = method::summarise_periods(cases, rules);
+report::periods(cases, pooled, rules);
 
 section("Telling good nodes from bad"); // Tables VI to VIII, Figures 9 to 11
+report::contrasts(cases, method::contrast_nodes(cases, rules));
+let residuals = method::residuals(cases, rules);
+report::residuals(residuals);
+report::joint_requirements(method::joint_requirements(u, plan, rules), plan);
 
-let contrasts = [];
-for c in examples {
-    let both = c.nodes[is_finite(c.nodes.mean_gap)];
-    if both.len() < 5 { continue }
-    show(plot(both, #{ x: "mean", y: "mean_gap", kind: "points", log_x: true, log_y: true, x_label: "mean period", y_label: "mean gap" }), #{ title: `Periods and gaps of each node with ${c.name}` });
-    let ratio = both.mean / both.mean_gap;
-    for threshold in vector([1, 2, 4, 6, 12]) * history {
-        let short = both.mean <= threshold;
-        contrasts.push(result([["requirement", c.name], ["threshold", threshold], ["at or below", of(ratio[short], |xs| median(xs))], ["above", of(ratio[!short], |xs| median(xs))]]));
-    }
-}
-if !contrasts.is_empty() {
-    show(table(contrasts, #{ units: #{ threshold: "seconds" } }), #{ title: "Mean period over mean gap", caption: "The median among nodes whose mean period is at or below the threshold, and above it." });
+section("Profiling and toleration"); // Section V, Tables IX and XI
+let profiling = method::profiling(cases, rules);
+let toleration = method::toleration(u, cases, rules);
+report::profiling(profiling, rules);
+report::toleration(toleration);
+report::lost_probes(method::lost_probes(u, cases, rules));
+
+section("Predicting spare capacity"); // Section VI, Table XIII
+let forecast = method::plan_forecast(u, plan, #{ period: period, ratios: ratios, confidences: confidences });
+let misses = method::miss_rates(u, forecast);
+report::forecast(forecast, method::outlook(u, forecast, ranked[ranked.eligible].head(count)));
+report::miss_rates(misses, forecast);
+report::windows(method::try_windows(u, forecast), forecast);
+if predictor != () { report::predictors(method::compare_predictors(u, forecast, predictor)) }
+
+if datasets != () {
+    section("Other data sets"); // Tables X, XII and XIV
+    let sources = if type_of(datasets) == "string" && datasets == "paper" { published::datasets() } else { datasets };
+    let repeated = method::repeat_on(sources, plan, rules, forecast, #{ read: read });
+    report::other_datasets(repeated, rules, if generated { published::validation() });
 }
 
-let ages = map(1..=3, |n| n * history);
-let ended = map(ages, |age| `ended by ${format_duration(age)}`);
-let left = map(ages, |age| `left at ${format_duration(age)}`);
-let residuals = by_case.call(|c| {
-    let columns = [["mean", of(c.periods, |xs| mean(xs))]];
-    for (age, i) in ages { columns += [[ended[i], if c.periods.len() > 0 { mean(c.periods <= age) }], [left[i], selection::residual_period(c.periods, age)]] }
-    columns + [["left at a random time", of(c.periods, |xs| sum(xs * xs) / (2 * sum(xs)))]]
-}, in_unit(ended, "share") + in_unit(left + ["mean", "left at a random time"], "seconds"));
-show(residuals, #{
-    title: "The time left of a period that has lasted",
-    caption: "A node picked at a random time is likelier to be in a long period, so it has far more left than the half of the mean that the paper states.",
+let measured = #{ pooled: pooled, residuals: residuals, profiling: profiling, toleration: toleration, misses: misses };
+claims(published::claims(), method::figures_for_claims(measured), #{
+    settings: rules.eligibility + rules.profile + #{ period: forecast.period, ratios: forecast.ratios },
+    no_verdict: if !generated { "this series is not the paper's" },
 });
-record("residuals", residuals);
-
-if resources.len() > 1 {
-    let together = table(map(["low", "medium", "high"], |name| {
-        let t = eligibility(u, joint[name], rule);
-        let nodes = selection::per_host(t);
-        result([["requirement", name], ["ever eligible", nodes.len()], ["median period", of(nodes.median, |xs| median(xs))], ["set size", of(selection::set_sizes(t, step), |xs| round(mean(xs), 1))]]
-            + map(quietly(|| blame(u, joint[name], rule)), |row| [`blame ${row.resource}`, row.share]))
-    }), #{ units: #{ "median period": "seconds" } + in_unit(map(resources, |name| `blame ${name}`), "share") });
-    show(together, #{ title: "Joint requirements", caption: "A resource is blamed at each probe where it alone keeps a node out."
-        + ["low", "medium", "high"].reduce(|all, name| all + ` The ${name} one is ${described(joint[name])}.`, "") });
-    record("joint", together);
-}
-
-
-section("Profiling and toleration"); // Section V, Tables IX to XII
-
-let longer = map([1, 2], |n| `again over ${format_duration(n * profile.previous)}`);
-let profiling = by_case.call(|c| {
-    let t = c.trace.profiled(profile);
-    let nodes = selection::per_host(t);
-    let same = if nodes.len() > 0 { nodes.join(c.nodes.select(["host", "median"]).rename(#{ median: "basic" }), "host") };
-    let size = of(c.sizes, |xs| mean(xs)) ?? 0;
-    map(0..2, |i| [longer[i], selection::persistence(c.trace, (i + 1) * profile.previous)]) + [
-        ["nodes", nodes.len()], ["median period", of(nodes.median, |xs| median(xs))],
-        ["gain", if same != () { round(median(nodes.median) / median(c.nodes.median), 2) }],
-        ["gain, same nodes", if same != () { round(median(nodes.median) / median(same.basic), 2) }],
-        ["smaller set", if size > 0 { 1 - mean(selection::set_sizes(t, step)) / size }],
-    ]
-}, in_unit(longer + ["smaller set"], "share") + #{ "median period": "seconds" });
-show(profiling, #{
-    title: "The profiled set",
-    caption: "The first two shares are the chance of a long period after one. The gain is the paper's factor: the median of nodes' median periods, over that without profiling. "
-        + "The two cover different nodes, so the next column compares only those that were ever profiled. The last compares mean set sizes.",
-});
-record("profiling", profiling);
-
-let toleration = [];
-for c in cases.filter(|c| c.nodes.len() > 0) {
-    for n in lapses {
-        let t = eligibility(u, c.requirement, rule + #{ tolerate: n * step });
-        let both = selection::per_host(t).join(c.nodes.select(["host", "median"]).rename(#{ median: "basic" }), "host");
-        let gains = round(quantile(both.median / both.basic, [0.25, 0.5, 0.75]), 2);
-        toleration.push(result([
-            ["requirement", c.name], ["tolerating", n * step], ["mean", mean(both.median)], ["median", median(both.median)],
-            ["gain, 25th", gains[0]], ["gain, 50th", gains[1]], ["gain, 75th", gains[2]], ["goodness", round(median(known(t.per_host().goodness)), 4)],
-        ]));
-    }
-}
-if !toleration.is_empty() {
-    toleration = table(toleration, #{ units: in_unit(["tolerating", "mean", "median"], "seconds") + #{ goodness: "share" } });
-    show(toleration, #{
-        title: "Nodes' median periods when short lapses are tolerated", rows: toleration.len(),
-        caption: "A node's gain is its median period over that without toleration. Goodness is the median share of a node's periods in which it met the requirement.",
-    });
-    record("toleration", toleration);
-}
-if lost == "fail" && !examples.is_empty() && max(overview.lost) > 0 {
-    let c = examples[0];
-    let ends = c.trace.summary(#{ by: "cause" });
-    let by_loss = sum(ends.failures[vector(map(ends, |row| row.cause == "lost probe")) == 1]);
-    if by_loss > max(10, 0.25 * sum(ends.failures)) {
-        let carried = eligibility(u, c.requirement, rule + #{ lost: "carry" });
-        let typical = |t| of(selection::per_host(t).median, |xs| median(xs)) ?? 0;
-        let gain = |t| format_number(typical.call(t.profiled(profile)) / typical.call(t), 3);
-        finding(`Lost probes end ${format_share(by_loss / sum(ends.failures))} of the periods with ${c.name}. Profiling multiplies the median period by ${gain.call(c.trace)}, `
-            + `and by ${gain.call(carried)} if a lost probe keeps the last value.`);
-    }
-}
-
-
-section("Predicting spare capacity"); // Section VI, Tables XIII and XIV
-
-let period = period ?? max(step, min(4 * step, 60));
-let periods_held = floor(max(nodes.probes) / max(1, round(period / step))).to_int() - 1;
-// A short series is split between the history and the predictions to check.
-let ratios = min(ratios, max(2, div(2 * periods_held, 3)));
-let predict = |series, name, options| quietly(|| predict_capacity(series, name, #{
-    period: period, history: ratios * round(period / step) * step, bound: if name in uses { ladder[name][0] },
-} + options));
-let scores = [];
-if periods_held > ratios {
-    note(`Each prediction is the last ${format_duration(period)}'s mean times a low one of the last ${ratios} ratios between such means. A miss is a period with less than was predicted. `
-        + "The published rule takes a rank that can miss more often than its confidence allows; the calibrated one does not. Predictions of 0, which follow a period that was lost or had nothing free, cannot miss and are counted apart."
-        + if uses.is_empty() { "" } else { " For a use, what is free is the loosest level less the use." });
-    if usable.len() > 0 {
-        let best = usable.head(count);
-        let outlook = best.select(["host"]);
-        for name in resources {
-            let own = u.select(best);
-            let next = if max(own.per_host().probes) * step >= (ratios + 1) * period && own.summary().filter(|row| row.resource == name)[0].samples > 0 {
-                predict.call(own, name, #{ confidence: 0.9 }).next
-            };
-            if next != () { outlook = outlook.add_column(`spare ${name}`, best.join(next, "host").calibrated) }
-        }
-        show(outlook, #{ title: `What the best nodes will have over the next ${format_duration(period)}`, caption: "At least this much, with 90% confidence, by the calibrated rule." });
-    }
-    for name in resources {
-        scores += par_map(confidences, |confidence| {
-            let p = predict.call(u, name, #{ confidence: confidence });
-            let phi = known(p.predictions.observed / p.predictions.published);
-            result([
-                ["resource", name], ["confidence", confidence], ["published", p.published.miss_rate], ["by rank", p.published.expected],
-                ["calibrated", p.calibrated.miss_rate], ["by its rank", p.calibrated.expected], ["zeros", p.published.zeros / p.predictions.len()], ["judged", p.published.judged],
-                ["5% short", of(phi, |xs| mean(xs <= 0.95))], ["50% over", of(phi, |xs| mean(xs > 1.5))],
-            ])
-        });
-    }
-    scores = table(scores, #{ units: in_unit(scores[0].keys().extract(1), "share") + #{ judged: "count" } });
-    show(scores, #{
-        title: "Miss rates", rows: scores.len(),
-        caption: "Beside each rule is the rate that its rank gives if ratios are exchangeable and never tied; ties lower it. "
-            + "The last two columns are the published rule's shares of periods with at most 95%, and over 150%, of what was predicted.",
-    });
-    record("prediction", scores);
-    for name in resources {
-        let own = scores[(scores.resource == name) & is_finite(scores.calibrated)];
-        // Four confidences are as many as a sentence can hold.
-        if own.len() > 4 { own = own[(round(100 * own.confidence) % 10 == 0) | (own.confidence > 0.9)] }
-        if own.len() == 0 { continue }
-        finding(`For ${name}, calibrated predictions at ${format_list(map(own.confidence, |x| format_share(x)))} confidence miss ${format_list(map(own.calibrated, |x| format_share(x)))} of the time.`
-            + if own.judged[0] < 1000 { ` That rests on only ${format_count(own.judged[0], "prediction")}.` } else { "" });
-    }
-    let first = scores[(scores.resource == resources[0]) & is_finite(scores.calibrated)];
-    if first.len() > 1 {
-        show(plot(first.add_column("promised", 1 - first.confidence).table(#{ units: #{ promised: "share" } }), #{ x: "confidence", y: ["published", "calibrated", "promised"], y_label: "miss rate" }),
-            #{ title: `Miss rates for ${resources[0]}` });
-    }
-
-    // A million probes settle these rates to a tenth of a percentage point.
-    let some = u.select(vector(0..nodes.len()) % ceiling(sum(nodes.probes) / 1e6) == 0);
-    let trials = [];
-    for n in [10, 20, 30, 40, 50, 60] { trials.push(#{ history: n * period, observation: period, period: period }) }
-    for observation in [1, 3, 5] {
-        for ahead in [0.5, 1, 1.5].filter(|x| x * period >= step && (observation != 1 || x != 1)) {
-            let whole = round(ahead * period / step) * step;
-            trials.push(#{ history: floor(ratios * period / whole) * whole, observation: observation * period, period: whole });
-        }
-    }
-    let longest = max(some.per_host().probes) * step;
-    let windows = par_map(trials.filter(|w| w.history >= 2 * w.period && w.history + w.observation + w.period < longest), |w| {
-        let p = predict.call(some, resources[0], w + #{ confidence: 0.9 });
-        let phi = known(p.predictions.observed / p.predictions.published);
-        result([["history", w.history], ["observed for", w.observation], ["predicted for", w.period], ["published", p.published.miss_rate], ["calibrated", p.calibrated.miss_rate],
-            ["within 10%", of(phi, |xs| mean(abs(xs - 1) <= 0.1))]])
-    });
-    if !windows.is_empty() {
-        show(table(windows, #{ units: in_unit(["history", "observed for", "predicted for"], "seconds") + in_unit(["published", "calibrated", "within 10%"], "share") }), #{
-            title: `Miss rates for ${resources[0]} at 90% confidence, by window`, caption: `Over ${format_count(some.hosts.len(), "host")}. The last column is the share of the published rule's predictions that were within a tenth.`,
-        });
-    }
-} else {
-    note(`There are no predictions: the longest series has ${format_count(max(0, periods_held + 1), "period")} of ${format_duration(period)}, and they take at least four.`);
-}
-
-
-// The paper's figures are for its own settings.
-if generated && levels.len() == 0 && rule == #{ history: 300, margin: 2, lost: "fail", leave: "sample" } && profile == #{ wait: 300, previous: 1800 } && period == 60 && ratios == 30 {
-    note("Among the claims, a range in the paper stands as its middle, with half its width as the tolerance; a single figure has a fifth of itself.");
-    let between = |name, ends, computed, basis, unit| claim(name, #{ published: mean(ends), computed: computed, tolerance: (ends[1] - ends[0]) / 2, basis: basis, unit: unit });
-    // Table XIV's ranges over seven datasets, widened by a percentage point.
-    let printed = #{ "70": [0.273, 0.324], "75": [0.249, 0.259], "80": [0.191, 0.227], "85": [0.139, 0.165], "90": [0.110, 0.134], "95": [0.067, 0.071] };
-    for row in scores[scores.resource == "cpu"] {
-        let ends = printed.get(`${round(100 * row.confidence).to_int()}`);
-        if ends == () { continue }
-        between.call(`Miss rate at ${format_share(row.confidence)}`, vector(ends) + [-0.01, 0.01], row.published, "parameters", "share");
-        if row.confidence == 0.7 { between.call("Periods 5% short at 70%, as the paper words it", vector(ends) + [-0.01, 0.01], row["5% short"], "calibrated", "share") }
-        if row.confidence == 0.9 { between.call("Periods with 150% of the CPU predicted", [0.11, 0.34], row["50% over"], "calibrated", "share") }
-    }
-    let at_2 = |all| all[all.requirement == "cpu ≥ 2"];
-    between.call("Median period at 2 GHz", minutes([1, 4]), at_2.call(pooled)[0]["50th"], "calibrated", "seconds");
-    between.call("Periods that end within 5 min", [0.85 * 0.8, 0.85 * 1.2], at_2.call(residuals)[0][ended[0]], "calibrated", "share");
-    between.call("Time left after 5 min", minutes([57.2 * 0.8, 57.2 * 1.2]), at_2.call(residuals)[0][left[0]], "calibrated", "seconds");
-    if lapses == [1, 2, 4] {
-        for (ends, i) in [[0.35, 0.52], [0.5, 0.7], [0.71, 0.84]] { between.call(`Share of ${lapse_names[i]}`, ends, at_2.call(pooled)[0][lapse_names[i]], "calibrated", "share") }
-        if type_of(toleration) == "table" && at_2.call(toleration).len() > 0 {
-            between.call("Median gain from tolerating 30 s", [1.42 * 0.8, 1.42 * 1.2], at_2.call(toleration)[1]["gain, 50th"], "calibrated", "plain");
-        }
-    }
-    between.call("Gain from profiling", [7.89, 18.01], at_2.call(profiling)[0].gain, "calibrated", "plain");
-    between.call("How much smaller the profiled set is", [0.5, 0.55], at_2.call(profiling)[0]["smaller set"], "calibrated", "share");
-}
-
-
-fn known(values) {
-    values[is_finite(values)]
-}
-
-// A summary of some values, or `()` if there are none.
-fn of(values, summary) {
-    if values.len() > 0 { summary.call(values) }
-}
-
-fn spread(values, digits) {
-    if values.len() > 1 { round(sd(values), digits) }
-}
-
-fn medians_of(nodes) {
-    [["mean", of(nodes.median, |xs| mean(xs))], ["median", of(nodes.median, |xs| median(xs))], ["sd", spread(nodes.median, 0)]]
-}
-
-fn in_unit(columns, unit) {
-    let units = #{};
-    for column in columns { units[column] = unit }
-    units
-}
-
-fn resource_named(u, name) {
-    let found = filter(u.resources, |own| own.to_lower() == `${name}`.to_lower());
-    if found.is_empty() { throw `there is no resource "${name}"; choose from ${format_list(u.resources)}` }
-    found[0]
-}
-
-// "free", "use", or `()` if the name does not say.
-fn sounds_like(name) {
-    let name = name.to_lower();
-    let has = |words| words.some(|word| name.contains(word));
-    if has.call(["free", "avail", "idle", "spare"]) { return "free" }
-    if has.call(["net", "bandwidth", "traffic", "throughput", "usage", "used", "util", "load", "busy", "percent", "pct", "%"]) { "use" }
-}
-
-// Levels that most, half and few of the samples meet; a use is skewed, so its levels lie higher.
-fn usual_levels(values, is_use) {
-    let levels = [];
-    for x in quantile(known(values), if is_use { [0.99, 0.95, 0.8] } else { [0.25, 0.5, 0.75] }) {
-        // Rounded towards the loose side, since a steady series at exactly its level never enters.
-        let digit = if x == 0 { 1.0 } else { 10.0 ** (floor(log10(abs(x))) - 1) };
-        let level = digit * if is_use { floor(x / digit) + 1 } else { ceiling(x / digit) - 1 };
-        if (is_use || level > 0) && level !in levels { levels.push(level) }
-    }
-    levels
-}
-
-fn described(requirement) {
-    let parts = [];
-    for name in requirement.keys() {
-        for side in [["at_least", "≥"], ["at_most", "≤"]] {
-            if requirement[name].get(side[0]) != () { parts.push(`${name} ${side[1]} ${format_number(requirement[name][side[0]])}`) }
-        }
-    }
-    format_list(parts)
-}

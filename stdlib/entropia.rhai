@@ -10,7 +10,10 @@ fn speed_at(mhz) {
 /// The clocks of the 220 hosts in MHz, evenly spaced within the groups that the paper describes.
 /// Example: median(entropia::clocks())
 fn clocks() {
-    concat([linspace(179, 400, 10), linspace(400, 796, 56), linspace(797, 863, 67), linspace(864, 1000, 20), linspace(1450, 3000, 67)])
+    concat([
+        linspace(179, 400, 10), linspace(400, 796, 56), linspace(797, 863, 67), linspace(864, 1000, 20),
+        linspace(1450, 3000, 67),
+    ])
 }
 
 /// The zone of its working days.
@@ -22,10 +25,14 @@ fn timezone() {
 /// The four periods of measurement, as [from, to].
 /// Example: entropia::campaigns()[0]
 fn campaigns() {
-    [["2003-08-18", "2003-08-23"], ["2003-09-03", "2003-09-18"], ["2003-09-23", "2003-09-27"], ["2003-10-03", "2003-10-07"]]
+    [
+        ["2003-08-18", "2003-08-23"], ["2003-09-03", "2003-09-18"], ["2003-09-23", "2003-09-27"],
+        ["2003-10-03", "2003-10-07"],
+    ]
 }
 
-/// A work trace of those hosts over the campaigns. Options: the Weibull `shape` of uptimes (0.6), which keeps their means, and `seed`.
+/// A work trace of those hosts over the campaigns. Options: the Weibull `shape` of uptimes (0.6), which keeps their
+/// means, and `seed`.
 /// Example: entropia::grid(#{ shape: 1 }).summary()
 fn grid(options) {
     let options = with_defaults(options, #{ shape: 0.6, seed: () });
@@ -37,15 +44,18 @@ fn grid(options) {
         let frame = #{ hosts: clocks().len(), from: campaign[0], to: campaign[1], timezone: timezone() };
         #{
             states: generate_regimes(frame + #{
-                lengths: [up.call(hours(1.9)), down.call(1700)], levels: [1, 0], weekend: #{ lengths: [up.call(hours(5.4)), down.call(540)] },
+                lengths: [up.call(hours(1.9)), down.call(1700)], levels: [1, 0],
+                weekend: #{ lengths: [up.call(hours(5.4)), down.call(540)] },
             }),
             shares: generate_regimes(frame + #{
                 lengths: truncated(exponential(300), 300, infinity()),
-                levels: levels.call([0.06, 0.03, 0.27, 0.64]), weekend: #{ levels: levels.call([0.01, 0.02, 0.255, 0.715]) },
+                levels: levels.call([0.06, 0.03, 0.27, 0.64]),
+                weekend: #{ levels: levels.call([0.01, 0.02, 0.255, 0.715]) },
             }),
         }
     }, #{ seed: options.seed });
-    let t = trace(concat(map(parts, |part| part.states)), #{ layout: "intervals", state: "level", up: 1, down: 0, timezone: timezone() });
+    let reading = #{ layout: "intervals", state: "level", up: 1, down: 0, timezone: timezone() };
+    let t = trace(concat(map(parts, |part| part.states)), reading);
     work_trace(t, #{ speed: speed_at(clocks()), shares: concat(map(parts, |part| part.shares)) })
 }
 
@@ -54,7 +64,9 @@ fn grid() {
 }
 
 /// Raw samples for `work_trace`, 10 s apart in tasks of ten minutes, with all three kinds of gap. The column `planted`
-/// is the kind of gap before a sample: 0 none, 1 dispatch, 2 CPU and 3 host. Options: `hosts` (10), `samples` for each (8,640), `seed`.
+/// is the kind of gap before a sample: 0 none, 1 dispatch, 2 CPU and 3 host.
+///
+/// Options: `hosts` (10), `samples` for each (8,640), `seed`.
 /// Example: entropia::raw_samples(#{ hosts: 2, samples: 100 }).head(3)
 fn raw_samples(options) {
     let options = with_defaults(options, #{ hosts: 10, samples: 8640, seed: () });
@@ -62,9 +74,14 @@ fn raw_samples(options) {
     concat(par_map(0..options.hosts, |host| {
         let index = vector(0..n);
         let starts_task = (index % 60 == 0) & (index > 0);
-        let planted = if_else(starts_task, if_else(two_state_chain(n, #{ enter: 0.05 }), 3, 1), 2 * two_state_chain(n, #{ enter: if_else(index > 0, 0.0002, 0) }));
-        let gaps = (planted == 1) * truncated(gamma(4, 9), 5, 119).sample(n) + (planted >= 2) * truncated(exponential(1500), 300, infinity()).sample(n);
-        table(#{ task: floor(index / 60), time: cumsum(10 + gaps), operations: round(10 * speed_at(1500) * uniform(0.8, 1).sample(n)), planted: planted })
+        let between_tasks = if_else(two_state_chain(n, #{ enter: 0.05 }), 3, 1);
+        let within_tasks = 2 * two_state_chain(n, #{ enter: if_else(index > 0, 0.0002, 0) });
+        let planted = if_else(starts_task, between_tasks, within_tasks);
+        let short = truncated(gamma(4, 9), 5, 119).sample(n);
+        let long = truncated(exponential(1500), 300, infinity()).sample(n);
+        let gaps = (planted == 1) * short + (planted >= 2) * long;
+        let operations = round(10 * speed_at(1500) * uniform(0.8, 1).sample(n));
+        table(#{ task: floor(index / 60), time: cumsum(10 + gaps), operations: operations, planted: planted })
             .add_column("host", `host-${host}`)
     }, #{ seed: options.seed }))
 }

@@ -53,10 +53,13 @@ fn other_systems() {
         ["UCB", "desktop grid", 0.05, 0.47, ()], ["Microsoft", "desktop grid", 1, 0.52, 3600],
         ["LRI", "desktop grid", 0.31, 0.56, ()], ["DEUG", "desktop grid", 0.05, 0.70, ()],
         ["Notre Dame, hosts", "desktop grid", 0.90, 0.69, 960], ["Notre Dame, CPUs", "desktop grid", 0.99, 0.58, 960],
-        ["PlanetLab", "peer to peer", 0.67, 0.65, 900], ["Overnet", "peer to peer", 1, 0.50, 1200], ["Skype", "peer to peer", 1, 0.48, 1800],
+        ["PlanetLab", "peer to peer", 0.67, 0.65, 900], ["Overnet", "peer to peer", 1, 0.50, 1200],
+        ["Skype", "peer to peer", 1, 0.48, 1800],
         ["SDSC", "cluster", 0.18, 0.53, ()], ["LANL", "cluster", 0.15, 0.76, 60], ["PNNL", "cluster", 0.42, 0.55, 100],
         ["Websites", "web servers", 0.01, 0.63, ()], ["LDNS", "DNS servers", 0.10, 0.56, ()],
     ];
-    let named = |row| result([["name", row[0]], ["kind", row[1]], ["failure_share", row[2]], ["hurst", row[3]], ["basic_value", row[4]]]);
+    let named = |row| result([
+        ["name", row[0]], ["kind", row[1]], ["failure_share", row[2]], ["hurst", row[3]], ["basic_value", row[4]],
+    ]);
     table(rows.map(named), #{ units: #{ failure_share: "share", basic_value: "seconds" } })
 }

@@ -10,7 +10,9 @@ fn levels() {
 /// Its three joint requirements: `low`, `medium` and `high`.
 /// Example: planetlab::joint_requirements().low
 fn joint_requirements() {
-    let needing = |cpu, memory, network| #{ cpu: #{ at_least: cpu }, memory: #{ at_least: memory }, network: #{ at_most: network } };
+    let needing = |cpu, memory, network| {
+        #{ cpu: #{ at_least: cpu }, memory: #{ at_least: memory }, network: #{ at_most: network } }
+    };
     #{ low: needing.call(1, 0.5, 1), medium: needing.call(2, 1, 0.6), high: needing.call(4, 2, 0.2) }
 }
 
@@ -20,9 +22,12 @@ fn nodes(options) {
     let options = with_defaults(options, #{ hosts: 256, span: days(7), seed: () });
     if options.hosts < 1 || options.span < 15 { throw "it takes at least one host and a span of 15 s" }
     let probes = round(options.span / 15);
-    if options.hosts * probes > 1e8 { throw `${format_number(options.hosts * probes)} probes are too many; the limit is 100,000,000` }
+    if options.hosts * probes > 1e8 {
+        throw `${format_number(options.hosts * probes)} probes are too many; the limit is 100,000,000`;
+    }
     let digits = `${round(options.hosts).to_int() - 1}`.len();
-    join_usage(par_map(0..round(options.hosts).to_int(), |i| node(`node-${`${10 ** digits + i}`.sub_string(1)}`, probes), #{ seed: options.seed }))
+    let name = |i| `node-${`${10 ** digits + i}`.sub_string(1)}`;
+    join_usage(par_map(0..round(options.hosts).to_int(), |i| node(name.call(i), probes), #{ seed: options.seed }))
 }
 
 fn nodes() {

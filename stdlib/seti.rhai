@@ -48,8 +48,9 @@ fn population(hosts, not_random) {
     population(hosts, not_random, 0)
 }
 
-/// The same after a share `long_lived` of the hosts is set aside for the kind "long trend", which has 3.8 times the cycles.
-/// With 230,000 hosts and a share of 0.76, the trace is as large as the paper's, and about as many of its hosts are random.
+/// The same after a share `long_lived` of the hosts is set aside for the kind "long trend", which has 3.8 times the
+/// cycles. With 230,000 hosts and a share of 0.76, the trace is as large as the paper's, and about as many of its hosts
+/// are random.
 /// Example: seti::population(50, 0.2, 0.76).summary().failures
 fn population(all, not_random, long_lived) {
     if long_lived < 0 || long_lived >= 1 { throw `long_lived must be from 0 to below 1, not ${long_lived}` }
@@ -68,7 +69,10 @@ fn population(all, not_random, long_lived) {
     if long_lived > 0 { kinds.push(planted("long trend", all * long_lived, |cycles| trend.call(3.8 * cycles))) }
     let t = join_traces(kinds);
     let n = t.hosts.len();
-    let zones = ["Central Europe", "Eastern North America", "Central North America", "Western Europe", "Western North America", "Eastern Asia"];
+    let zones = [
+        "Central Europe", "Eastern North America", "Central North America", "Western Europe", "Western North America",
+        "Eastern Asia",
+    ];
     t.add_attribute("venue", draw_names(["home", "work", "school"], [14292, 3211, 434], n))
         .add_attribute("time_zone", draw_names(zones, [11368, 6359, 3615, 3039, 2726, 1451], n))
         .add_attribute("gflops", truncated(normal(2, 0.6), 0.2, infinity()).sample(n))
@@ -79,7 +83,8 @@ private fn planted(kind, hosts, quirk) {
     let cycles = mean_cycles();
     join_traces(clusters().map(|c, i| {
         let life = truncated(exponential(cycles[i] - 30), 30, infinity());
-        let options = #{ name: `${kind}-${i + 1}`, hosts: max(1, round(hosts * shares[i])), up: c.up, down: c.down, cycles: life };
+        let count = max(1, round(hosts * shares[i]));
+        let options = #{ name: `${kind}-${i + 1}`, hosts: count, up: c.up, down: c.down, cycles: life };
         generate_trace(options + quirk.call(cycles[i])).add_attribute("kind", kind).add_attribute("planted", i + 1)
     }))
 }
@@ -95,5 +100,9 @@ private fn draw_names(names, counts, n) {
 fn workload(per_hour, mean, sd) {
     let gaps = weibull(1.5, 1);
     let positive = truncated(normal(mean, sd), 0, infinity());
-    #{ arrivals: gaps * (hours(1) / per_hour / gaps.mean()), tasks: gamma(5, 200), runtime: positive * (mean / positive.mean()) }
+    #{
+        arrivals: gaps * (hours(1) / per_hour / gaps.mean()),
+        tasks: gamma(5, 200),
+        runtime: positive * (mean / positive.mean()),
+    }
 }

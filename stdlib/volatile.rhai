@@ -13,7 +13,8 @@ fn pool(source) {
 
 /// Useful operations a second of the whole pool, for tasks of `size` operations (a number or a vector) that each
 /// start after `overhead` seconds. A failed task counts as wholly wasted.
-/// Example: volatile::work_rate(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })), hours([1, 24]), 60)
+/// Example: volatile::work_rate(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })),
+///     hours([1, 24]), 60)
 fn work_rate(pool, size, overhead) {
     if overhead < 0 { throw `the overhead cannot be negative, but is ${overhead}` }
     let size = if type_of(size) == "array" { vector(size) } else { size };
@@ -21,21 +22,30 @@ fn work_rate(pool, size, overhead) {
 }
 
 /// How many dedicated nodes of the pool's mean speed would do as much, if they paid no overhead.
-/// Example: volatile::equivalent_nodes(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })), hours(1), 60)
+/// Example: volatile::equivalent_nodes(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })),
+///     hours(1), 60)
 fn equivalent_nodes(pool, size, overhead) {
     work_rate(pool, size, overhead) / pool.speed
 }
 
 /// The `size` with the highest work rate, that `work_rate`, the equivalent `nodes`, and the sizes from `low` to
-/// `high` that come within 1% of it.
+/// `high` that come within 1% of it. `formula` is a closure that stands in for `work_rate`, and is given a vector of
+/// sizes.
 /// Example: volatile::best_size(volatile::pool(read_trace("examples/outages.csv", #{ layout: "outages" })), 60)
-fn best_size(pool, overhead) {
+fn best_size(pool, overhead, formula) {
     if !(overhead > 0) { throw "without an overhead above 0, the smallest task is always best" }
     let longest = max(pool.lengths);
     let sizes = logspace(min(pool.rate * overhead, longest) / 1000, longest, 4000);
-    let rates = work_rate(pool, sizes, overhead);
+    let rates = vector(formula.call(pool, sizes, overhead));
     let near = sizes[rates >= 0.99 * max(rates)];
-    result([["size", sizes[argmax(rates)]], ["work_rate", max(rates)], ["nodes", max(rates) / pool.speed], ["low", min(near)], ["high", max(near)]])
+    result([
+        ["size", sizes[argmax(rates)]], ["work_rate", max(rates)], ["nodes", max(rates) / pool.speed],
+        ["low", min(near)], ["high", max(near)],
+    ])
+}
+
+fn best_size(pool, overhead) {
+    best_size(pool, overhead, |pool, size, overhead| work_rate(pool, size, overhead))
 }
 
 /// A row for each share of the `hosts`, from none to all: the share of the delivered rate that the most useful of them

@@ -2,22 +2,25 @@
 // It fails if a 5% verdict is wrong more than 9% of the time, or a 95% confidence interval covers less than 90%.
 
 import "logs" as logs;
+import "models" as models;
 import "queues" as queues;
 import "statements" as statements;
 
 let quick = param("quick", false, "Measure only the kinds that are hardest to get right");
 let only = param("only", "", "Measure only the kinds whose names contain this");
-let parts = param("parts", ["tests", "estimates", "plans", "broker"], "What to measure; the plans take most time");
+let parts = param("parts", ["tests", "estimates", "plans", "broker", "models"], "What to measure; plans take longest");
 let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
 
-let hardest = ["Weibull(0.5)", "all three", "rate doubles", "one rack twice as bad", "load 0.9, 20,000 jobs"];
+let hardest = [
+    "Weibull(0.5)", "all three", "rate doubles", "one rack twice as bad", "load 0.9, 20,000 jobs", "40 uneven hosts",
+];
 let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in hardest);
 report_title("Calibration");
 
 let figures = [];
 for kind in logs::kinds().filter(is_wanted) {
     let truth = replicate(1, |seed| statements::truth_of(kind), #{ seed: 2000 + kind.seed })[0];
-    for part in parts.filter(|part| part != "broker") {
+    for part in parts.filter(|part| part !in ["broker", "models"]) {
         figures += measure(kind, count, || statements::of_part(part, logs::draw(kind), kind, truth));
     }
 }
@@ -31,7 +34,13 @@ for kind in queues::kinds().filter(|kind| "broker" in parts && is_wanted.call(ki
 }
 show_figures(of_queues, "The broker", "");
 
-figures += of_queues;
+let of_models = [];
+for kind in models::kinds().filter(|kind| "models" in parts && is_wanted.call(kind)) {
+    of_models += measure(kind, 5 * count, || models::statements(kind));
+}
+show_figures(of_models, "Regressions and models of your own", "");
+
+figures += of_queues + of_models;
 if figures.is_empty() { throw "`only` and `parts` leave nothing to measure" }
 record("figures", figures);
 let misses = figures.filter(|figure| !figure.passes).map(|figure| `${figure.statement} on ${figure.kind}`);
@@ -62,6 +71,8 @@ fn figure_of(statement, trials, kind) {
         statement != kind.must_find || sum(given) >= 0.85 * trials.len()
     } else if statement in statements::verdict_names() + ["stable is wrong"] {
         (share ?? 0) <= 0.09
+    } else if statement in (kind.get("not_promised") ?? []) {
+        true
     } else if is_withheld {
         // Too few were given for their own share to mean much, so the misses are counted against all the trials.
         sum(1 - given) <= 0.05 * trials.len()

@@ -100,6 +100,20 @@ fn no_line_passes_120_columns() {
     }
 }
 
+/// The stored runs keep the scripts of the release that made them.
+#[test]
+fn no_line_of_rhai_passes_120_columns() {
+    let root = glob::Pattern::escape(ROOT);
+    let folders = ["scripts", "stdlib", "examples", "benches", "tests/acceptance", "tests/calibration"];
+    let files = folders.map(|folder| glob::glob(&format!("{root}/{folder}/**/*.rhai")).unwrap().map(Result::unwrap));
+    let files: Vec<_> = files.into_iter().flatten().collect();
+    assert!(files.len() > 50);
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert_eq!(text.lines().find(|line| line.chars().count() > 120), None, "{}", file.display());
+    }
+}
+
 /// A `pub fn` of an exported type is a promise, wherever it stands. Others must be `pub(crate)`.
 #[test]
 fn the_public_methods_are_those_that_were_meant() {

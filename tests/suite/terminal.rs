@@ -98,6 +98,7 @@ fn tab_completes_each_kind_of_name() {
     assert_eq!(terminal.enter("lab.fi\t.par\t.me\t"), "2");
     assert_eq!(terminal.enter("lab.hosts.column(\"fail\t).sum()"), "305");
     assert_eq!(terminal.enter("import \"std/set\t as paper;"), "");
+    assert_eq!(terminal.enter("import \"std/seti/me\t as method;"), "");
     assert_eq!(terminal.enter("pap\thost_c\t)[0]"), "1516");
     assert_eq!(terminal.enter(":lo\tmy\t\t"), "");
     assert_eq!(terminal.enter("`${halv\t8)}`"), "4");

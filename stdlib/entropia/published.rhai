@@ -1,0 +1,51 @@
+//! The figures of Kondo, Taufer, Brooks, Casanova and Chien, "Characterizing and Evaluating Desktop Grids: An Empirical
+//! Study", technical report, UC San Diego, 2003.
+
+/// For `weekdays` and `weekends`: the mean interval (Figure 4), the shares of time `idle` and `near_full` speed
+/// (Figure 3), the best task size (Figure 6), and the equivalent `nodes` for tasks of two sizes (Figure 7). Those sizes
+/// are in `operations`, and the paper calls them 2 and 5 hours.
+fn results() {
+    #{
+        operations: vector([0.256e12, 0.673e12]),
+        weekdays: #{ mean_interval: hours(3), idle: 0.19, near_full: 0.55, best_size: minutes(250), nodes: [70, 78] },
+        weekends: #{ mean_interval: hours(6), idle: 0.03, near_full: 0.70, best_size: minutes(450), nodes: [97, 136] },
+    }
+}
+
+/// The paper's claims, for `claims`. The tolerances are ours.
+fn claims() {
+    // The generator was tuned with this shape, and its working days are in its own time zone.
+    let as_tuned = #{ shape: 0.6, timezone: "" };
+    let at_overhead = #{ overhead: #{ at_least: 35.9, at_most: 36.9 } };
+    let from = |source, unit, settings| #{ source: source, unit: unit, holds_for: settings };
+    let of_size = from.call("Figure 6", "seconds", as_tuned + at_overhead);
+    let of_nodes = from.call("Figure 7", "plain", as_tuned + at_overhead);
+    let of_intervals = from.call("Figure 4", "seconds", as_tuned);
+    let of_cpu = from.call("Figure 3", "share", as_tuned);
+    let of_power = from.call("Figure 8", "share", #{ shape: 0.6 });
+    let of_equation = from.call("Figure 7", "plain", at_overhead) + #{ basis: "parameters" };
+
+    let rows = [];
+    for part in ["weekdays", "weekends"] {
+        let paper = results()[part];
+        let of_part = [
+            figure("size", "Best task size", paper.best_size, 0.2 * paper.best_size) + of_size,
+            figure("shorter", "Nodes for 2 h tasks", paper.nodes[0], 0.1 * paper.nodes[0]) + of_nodes,
+            figure("longer", "Nodes for 5 h tasks", paper.nodes[1], 0.1 * paper.nodes[1]) + of_nodes,
+            figure("interval", "Mean interval", paper.mean_interval, 0.1 * paper.mean_interval) + of_intervals,
+            figure("idle", "No CPU", paper.idle, 0.01) + of_cpu,
+            figure("near_full", "CPU over 90%", paper.near_full, 0.01) + of_cpu,
+            figure("gain", "Nodes for 5 h over 2 h tasks at most", paper.nodes[1] / paper.nodes[0], 0.02) + of_equation,
+        ];
+        rows += map(of_part, |row| row + #{ key: `${part} ${row.key}`, claim: `${row.claim}, ${part}` });
+    }
+    rows + [
+        figure("idle", "No CPU, all the time", 0.16, 0.01) + of_cpu + #{ holds_for: #{ shape: 0.6 } },
+        figure("weakest", "Work of the least useful 30%", 0.14, 0.01) + of_power,
+        figure("strongest", "Work of the most useful 30%", 0.5, 0.02) + of_power,
+    ]
+}
+
+private fn figure(key, claim, published, tolerance) {
+    #{ key: key, claim: claim, published: published, tolerance: tolerance, basis: "calibrated" }
+}

@@ -1,0 +1,272 @@
+//! The steps of Minh and Pierre's study of failures in multi-site systems. Each takes data and options, returns data,
+//! and shows nothing. A gap is the time between two failures of any hosts, in seconds.
+
+import "std/common" as common;
+import "std/comparing" as comparing;
+import "std/failures" as failures;
+
+// ---- Measuring a trace
+
+/// The gaps of a trace. With the option `within`, those up to that length count as zero.
+fn gaps_of(trace, options) {
+    let o = with_defaults(options, #{ within: 0 });
+    let count = trace.summary().failures;
+    if count < 2 { throw `the trace has ${format_count(count, "failure")}; times between failures take at least two` }
+    failures::gaps(trace, o.within)
+}
+
+/// A row of `simultaneity` for each of the `tolerances`, with the share that would be simultaneous `by_chance`.
+fn simultaneous(trace, options) {
+    let o = with_defaults(options, #{ tolerances: [0, 5, 60] });
+    let gaps = failures::gaps(trace);
+    // Independent failures also meet when a log has few instants to put them on.
+    let tick = basic_value(gaps).value ?? if all(gaps == round(gaps)) { 1 } else { 0 };
+    let rows = map(sorted(o.tolerances), |within| {
+        let reach = if tick > 0 { (2 * floor(within / tick) + 1) * tick } else { 2 * within };
+        simultaneity(trace, #{ within: within }) + #{
+            within: within, zero_share: mean(failures::gaps(trace, within) == 0),
+            by_chance: 1 - exp(-reach * gaps.len() / (trace.to - trace.from)),
+        }
+    });
+    #{ rows: rows, tick: tick, failures: gaps.len() + 1 }
+}
+
+/// The five Hurst `estimates` of the gaps, and the same for `shuffled` copies. Where there are none, `fault` says why.
+fn dependence(gaps, options) {
+    let found = with_defaults(options, #{ shuffles: 20 }) + #{ estimates: (), shuffled: (), fault: () };
+    try {
+        found.shuffled = hurst_shuffled(gaps, #{ shuffles: found.shuffles });
+        found.estimates = hurst(gaps);
+    } catch (fault) {
+        found.fault = `${fault}`;
+    }
+    found
+}
+
+/// The positive gaps as `values`, their `basic_value`, and the `fits` of five families if there are at `least` enough.
+fn positive_gaps(gaps, options) {
+    let o = with_defaults(options, #{ least: 10 });
+    let values = gaps[gaps > 0];
+    let found = o + #{ values: values, basic_value: basic_value(gaps), fits: () };
+    found.quartiles = quantile(values, [0.25, 0.5, 0.75]);
+    if values.len() >= o.least && min(values) < max(values) {
+        let fits = ranked(values, #{});
+        let tests = par_map(fits, |row| quietly(|| ks_test(values, row.dist)));
+        found.fits = fits.add_column("ks", tests.map(|test| test.statistic))
+            .add_column("p_value", tests.map(|test| test.p_value));
+    }
+    found
+}
+
+private fn ranked(values, options) {
+    let families = ["gen_pareto", "weibull", "lognormal", "gamma", "exponential"];
+    let fits = quietly(|| fit_all(values, options + #{ families: families }));
+    fits[is_finite(fits.aic)]
+}
+
+// ---- Fitting the model
+
+/// The paper's sets Z, P and V, as `failures::sets` gives them, with its options.
+fn find_sets(trace, options) {
+    failures::sets(trace, options)
+}
+
+/// A row for each family on the tail of each set: its values from 3 on, less 3.
+///
+/// Options: `least`, the fewest values worth fitting (10); `resamples` behind each p-value (99).
+fn try_tails(sets, options) {
+    let o = with_defaults(options, #{ least: 10, resamples: 99 });
+    let trials = [];
+    for part in ["zero_runs", "positive_runs", "multiples"] {
+        let tail = sets[part][sets[part] >= 3] - 3;
+        if tail.len() < o.least || max(tail) - min(tail) <= 1 { continue }
+        for row in ranked(tail, #{ resolution: 1 }) { trials.push(#{ part: part, tail: tail, fit: row }) }
+    }
+    if trials.is_empty() { return trials }
+    par_map(trials, |trial| {
+        let p_value = ();
+        try {
+            let testing = #{ resolution: 1, resamples: o.resamples };
+            p_value = quietly(|| gof_test(trial.tail, trial.fit.family, testing)).p_value;
+        } catch (fault) {
+            if error_kind(fault) in ["script", "internal"] { throw fault }
+        }
+        #{
+            part: trial.part, dist: trial.fit.dist, delta_aic: trial.fit.delta_aic, p_value: p_value,
+            discretised: trial.fit.distance, continuous: quietly(|| ks_test(trial.tail, trial.fit.dist)).statistic,
+        }
+    })
+}
+
+/// The fitted `model`, a `resampled` one that draws from the values seen, and how each of the model's `parts` fits.
+///
+/// Options: `family`, `least` and `zeros_as`, as for `failures::fit_model`; `poor`, the KS distance above which a fit
+/// is called poor (0.05).
+fn fit_model(sets, options) {
+    let o = with_defaults(options, #{ family: "gen_pareto", least: 10, zeros_as: (), poor: 0.05 });
+    let model = failures::fit_model(sets, #{ family: o.family, least: o.least, zeros_as: o.zeros_as });
+    let parts = map(["zero_runs", "positive_runs", "multiples"], |part| {
+        let values = sets[part];
+        let is_fitted = model[part].family == "count_law";
+        let distance = if is_fitted { quietly(|| ks_test(values, model[part])).statistic } else { 0 };
+        #{
+            part: part, is_fitted: is_fitted, distance: distance,
+            // A few values can lie this far from their true distribution by chance.
+            is_poor: distance > max(o.poor, 1.36 / sqrt(max(1, values.len()))),
+            is_too_heavy: values.len() > 0 && model[part].mean() > 2 * mean(values),
+        }
+    });
+    o + #{ model: model, resampled: quietly(|| failures::fit_model(sets, #{ family: "empirical" })), parts: parts }
+}
+
+// ---- Running models
+
+/// For each of the `comparing::measures`, its `median` over many runs of a model, and the range from `low` to `high`
+/// that holds 95% of them. A measure that no run has is `()`. The parts of the model may be closures.
+///
+/// Options: `runs` (200), of which down to a tenth are made where a run has over 10,000 failures; `within`; `jitter`.
+fn run_model(model, count, options) {
+    let o = with_defaults(options, #{ runs: 200, within: 0, jitter: 0 });
+    let runs = table(replicate(max(2, round(o.runs * max(0.1, min(1, 10000 / count)))), |seed| {
+        let times = generate_failures(model, #{ failures: count, jitter: o.jitter, seed: seed });
+        comparing::measures(times, #{ within: o.within, shuffles: 1 })
+    }));
+    let outcome = #{ runs: runs.len() };
+    for measure in runs.columns() {
+        outcome[measure] = common::if_any(common::known(runs[measure]), |xs| {
+            #{ median: median(xs), low: quantile(xs, 0.025), high: quantile(xs, 0.975) }
+        });
+    }
+    outcome
+}
+
+/// Runs several models for as many failures as the trace has. `models` maps names to models. It gives the `measures`
+/// checked, their values in the `trace`, and the `outcomes`, each with the measures in which the trace is `atypical`.
+///
+/// Options: those of `run_model`; `shuffled`, the trace's Hurst exponent after shuffling.
+fn check_models(trace, models, options) {
+    let o = with_defaults(options, #{ runs: (), within: 0, jitter: (), shuffled: () });
+    let own = comparing::measures(trace, #{ within: o.within, shuffles: 1 }) + #{ hurst_shuffled: o.shuffled };
+    let wanted = ["zero_share", "failure_share", "hurst", "hurst_shuffled", "acf_1", "mean_gap", "gap_99"];
+    let measures = wanted.filter(|measure| own[measure] != ());
+    let outcomes = [];
+    for name in models.keys() {
+        let outcome = ();
+        try {
+            outcome = run_model(models[name], own.failures, #{ runs: o.runs, within: o.within, jitter: o.jitter });
+        } catch (fault) {
+            if error_kind(fault) == "script" { throw fault }
+            warn(`no runs of the ${name}: ${fault}`);
+            continue;
+        }
+        let judged = measures.filter(|measure| measure != "hurst_shuffled" && outcome[measure] != ());
+        let atypical = judged.filter(|m| own[m] < outcome[m].low || own[m] > outcome[m].high);
+        outcomes.push(outcome + #{ name: name, judged: judged, atypical: atypical });
+    }
+    #{ trace: own, measures: measures, outcomes: outcomes }
+}
+
+/// A synthetic trace as long as the real one from each of several models, with its `name`. The options are `within` and
+/// `jitter`.
+fn synthetic_traces(trace, models, options) {
+    let traces = [];
+    for name in models.keys() {
+        try {
+            traces.push(#{ name: name, trace: failures::twin(trace, models[name], options) });
+        } catch (fault) {
+            if error_kind(fault) == "script" { throw fault }
+            warn(`no trace from the ${name}: ${fault}`);
+        }
+    }
+    traces
+}
+
+// ---- The published models
+
+/// The gaps of one run of each system's model. The options are `within` and `jitter`.
+fn example_gaps(systems, options) {
+    let o = with_defaults(options, #{ within: 0, jitter: 0 });
+    map(systems, |system| {
+        failures::gaps(generate_failures(system.model, #{ failures: system.failures, jitter: o.jitter }), o.within)
+    })
+}
+
+/// The Hurst exponent of each model's single gaps, and of sums of 1,024 gaps, beside that of shuffled copies.
+/// Long-range dependence keeps its excess when gaps are summed, and dependence that ends with a run loses it.
+fn hurst_at_two_scales(systems, options) {
+    let o = with_defaults(options, #{ shuffles: 20 });
+    let block = 1024;
+    table(par_map(systems, |system| {
+        let times = generate_failures(system.model, #{ failures: block * block + 1 });
+        let single = comparing::dependence(diff(times[..=system.failures]), o.shuffles);
+        let summed = comparing::dependence(diff(times[range(0, times.len(), block)]), o.shuffles);
+        #{
+            model: system.name, single: single.hurst, single_shuffled: single.shuffled,
+            summed: summed.hurst, summed_shuffled: summed.shuffled,
+        }
+    }))
+}
+
+/// A system's failures on its hosts (`correlated`), beside `independent` ones at the same rate.
+///
+/// Options: `span` (35 days); `repair`, the mean of the exponential repair times (two hours).
+fn strike_hosts(system, options) {
+    let o = with_defaults(options, #{ span: days(35), repair: hours(2) });
+    let correlated = assign_failures(generate_failures(system.model, #{ span: o.span }), #{
+        hosts: system.hosts, down: exponential(o.repair), joint_share: system.joint_share, to: o.span,
+    });
+    let s = correlated.summary();
+    let alike = #{ hosts: s.hosts, up: exponential(s.mttf), down: exponential(s.mttr), span: o.span };
+    o + #{ system: system, correlated: correlated, independent: generate_trace(alike) }
+}
+
+// ---- Our figures for the paper's claims, by their keys in the module `published`
+
+/// Those of the five models. The paper prints one run to two digits, so it agrees if that could be one of our runs.
+fn figures_of_models(systems, outcomes) {
+    let figures = #{};
+    for (system, i) in systems {
+        for measure in ["zero_share", "failure_share", "hurst"] {
+            let ours = outcomes[i][measure];
+            if ours == () { continue }
+            let is_below = system.of_model[measure] < ours.median;
+            let reach = if is_below { ours.median - ours.low } else { ours.high - ours.median };
+            figures[`${system.name} ${measure}`] = #{ computed: ours.median, tolerance: 0.005 + reach };
+        }
+        let shuffled = outcomes[i].hurst_shuffled?.median;
+        if shuffled != () { figures[`${system.name} hurst`].claim = name_of_hurst(system, shuffled) }
+        let mean_gap = system.model.multiples.mean() * system.model.basic_value;
+        if is_finite(mean_gap) { figures[`${system.name} mean_gap`] = mean_gap }
+    }
+    figures
+}
+
+// A Hurst exponent says little without that of the shuffled gaps beside it.
+private fn name_of_hurst(system, shuffled) {
+    `${system.name}: Hurst (shuffled, ${comparing::formatted("hurst", shuffled)})`
+}
+
+/// Those of a trace that is one of the paper's, as `published::dataset` describes it. The option is `shuffles`.
+fn figures_of_trace(trace, system, options) {
+    let o = with_defaults(options, #{ shuffles: 20 });
+    if system.from != () {
+        if trace.to <= system.from { throw `the trace ends before the paper's ${system.name} begins` }
+        trace = trace.window(max(trace.from, system.from), trace.to);
+    }
+    let exact = comparing::measures(trace, #{ shuffles: o.shuffles });
+    let step = basic_value(failures::gaps(trace)).value;
+    let figures = #{
+        failure_share: exact.failure_share,
+        hurst: #{ computed: exact.hurst, claim: name_of_hurst(system, exact.hurst_shuffled) },
+    };
+    if system.basic_value != () {
+        figures.basic_value = step ?? #{ computed: (), claim: `${system.name}: basic value (none found)` };
+    }
+    if system.resolution == () { return figures }
+    let near = comparing::measures(trace, #{ within: system.resolution, shuffles: 1 });
+    for measure in ["failure_share", "recovery_share", "joint_share", "zero_share"] {
+        figures[measure] = exact[measure];
+        figures[`near ${measure}`] = near[measure];
+    }
+    figures
+}
