@@ -27,6 +27,7 @@ mod option;
 mod outline;
 mod own_calls;
 mod receivers;
+mod rule;
 mod session;
 mod task;
 mod threads;

@@ -1,4 +1,4 @@
-use rhai::{Dynamic, FnPtr};
+use rhai::Dynamic;
 
 use super::clusters::as_vector;
 use super::give;
@@ -13,6 +13,7 @@ use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{OptionDoc, names, option};
 use crate::script::receivers::VIEW;
+use crate::script::rule::Rule;
 use crate::script::task;
 use crate::sim::{
     AfterOutage, Behaviour, Broker, BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, DivisibleJob, MOST_NODES,
@@ -253,8 +254,9 @@ fn simulate_broker(call: &Call) -> Outcome {
         return give(broker.simulate(Routing::Custom(&mut *policy), level)?);
     }
 
-    let (choose, state) = script_policy(options.required("policy")?)?;
-    let mut policy = ScriptPolicy { callbacks: Callbacks::new(call.context, [&choose]), choose, state };
+    let rule =
+        Rule::of(options.required("policy")?, "the policy", "a policy's name, a closure, or #{ state, choose }")?;
+    let mut policy = ScriptPolicy { callbacks: Callbacks::new(call.context, [&rule.closure]), rule };
     let result = broker.simulate(Routing::Custom(&mut policy), level);
     give(policy.callbacks.finish(result)?)
 }
@@ -268,33 +270,9 @@ fn built_in_policy(name: &str) -> Result<BuiltInPolicy> {
     })
 }
 
-fn script_policy(policy: Arg) -> Result<(FnPtr, Option<Dynamic>)> {
-    if !policy.value.is_map() {
-        return Ok((
-            policy.closure().map_err(|_| policy.expected("a policy's name, a closure, or #{ state, choose }"))?,
-            None,
-        ));
-    }
-    let fields = Fields::among(policy, &["state", "choose"])?;
-    let choose = fields.get("choose").ok_or_else(|| error!("the policy has no `choose`"))?.closure()?;
-    let state = fields.get("state").map_or(Dynamic::UNIT, |state| writable(state.value));
-    Ok((choose, Some(state)))
-}
-
-/// The state starts afresh in every run, and may change even if the script holds it as a constant.
-fn writable(value: &Dynamic) -> Dynamic {
-    if let Some(map) = value.read_lock::<rhai::Map>() {
-        return Dynamic::from_map(map.iter().map(|(key, value)| (key.clone(), writable(value))).collect());
-    }
-    value
-        .read_lock::<rhai::Array>()
-        .map_or_else(|| value.flatten_clone(), |array| Dynamic::from_array(array.iter().map(writable).collect()))
-}
-
 struct ScriptPolicy<'a> {
     callbacks: Callbacks<'a>,
-    choose: FnPtr,
-    state: Option<Dynamic>,
+    rule: Rule,
 }
 
 impl BrokerPolicy for ScriptPolicy<'_> {
@@ -307,6 +285,6 @@ impl BrokerPolicy for ScriptPolicy<'_> {
             })
         };
         let activity = || format!("the policy was choosing a cluster for job {job}");
-        self.callbacks.ask(&self.choose, self.state.as_mut(), [Dynamic::from(view)], activity, read)
+        self.rule.ask(&mut self.callbacks, [Dynamic::from(view)], activity, read)
     }
 }
