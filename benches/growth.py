@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import job_queue
 import reading
+import training
 from harness import availab, duration, medians, quoted
 
 MOST_TIME, MOST_MEMORY = 13, 11
@@ -51,6 +53,13 @@ CASES: list[tuple[str, str, int, Callable[[int], tuple[str, str]]]] = [
         10_000,
         lambda n: (f"simulate_broker({LOAD.format(rate=1.65)} + #{{ clusters: seti::clusters(), jobs: {n} }})", SETI),
     ),
+    (
+        "A training job",
+        "hosts",
+        training.HOSTS,
+        lambda n: (training.replay_of(n * training.NODES // training.HOSTS), f"let t = {training.trace_of(n)}"),
+    ),
+    ("A queue", "jobs", 100_000, lambda n: (job_queue.REPLAY, job_queue.setup_of(n))),
     (
         "The market",
         "providers",
