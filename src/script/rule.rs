@@ -6,6 +6,7 @@ use super::argument::{Arg, Fields};
 use super::callback::Callbacks;
 use crate::context::{Result, error};
 
+#[derive(Clone)]
 pub struct Rule {
     pub closure: FnPtr,
     state: Option<Dynamic>,

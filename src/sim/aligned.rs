@@ -1,6 +1,6 @@
 //! A trace replayed with every host on one clock, so that what failed together fails together again.
 
-use super::uptime::Uptime;
+use super::availability::Uptime;
 use crate::context::{Result, ensure, warn, words};
 use crate::data::readable;
 use crate::stats::Distribution;
@@ -44,6 +44,10 @@ impl Aligned {
         Ok(Self { uptimes, lap: window.length(), availability, repairs })
     }
 
+    pub fn availability_of(&self, node: usize) -> f64 {
+        (self.uptimes[node].iter().map(|uptime| uptime.length()).sum::<f64>() / self.lap).min(1.0)
+    }
+
     /// Failures in a second of a node's uptime.
     pub fn failure_rate(&self) -> f64 {
         let failures = self.uptimes.iter().flatten().filter(|uptime| uptime.until.is_finite()).count();
@@ -73,8 +77,8 @@ impl Aligned {
 fn lap_of(host: &Host, from: f64, to: f64) -> Vec<Uptime> {
     let intervals: Vec<Interval> = host.intervals().collect();
     let is_up = |interval: &&Interval| interval.state == State::Up;
-    let mut uptimes: Vec<Uptime> =
-        intervals.iter().filter(is_up).map(|up| Uptime { from: up.start - from, until: up.end - from }).collect();
+    let mut uptimes =
+        Vec::from_iter(Uptime::of_host(host).map(|up| Uptime { from: up.from - from, until: up.until - from }));
     // A host that is up at both ends does not fail where the trace starts over.
     let spans_seam = intervals.first().filter(is_up).is_some_and(|first| first.start == from)
         && intervals.last().filter(is_up).is_some_and(|last| last.end == to);

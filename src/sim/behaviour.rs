@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 
 use super::aligned::Aligned;
+use super::availability::Uptime;
 use super::replay::{Cursor, Replay};
-use super::uptime::Uptime;
 use crate::context::{Result, ensure, interrupt};
 use crate::data::check_size;
 use crate::stats::distributions::Equilibrium;
@@ -65,6 +65,10 @@ impl Behaviour {
             Self::Trace(replay) => replay.repairs.as_ref(),
             Self::Aligned(aligned) => aligned.repairs.as_ref(),
         }
+    }
+
+    pub fn availability_of(&self, node: usize) -> f64 {
+        if let Self::Aligned(aligned) = self { aligned.availability_of(node) } else { self.availability() }
     }
 
     pub fn availability(&self) -> f64 {

@@ -5,18 +5,22 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::strikes::{Fleet, Strike};
+use super::training::{Entry, Happening};
+use super::{Scoring, Training};
 use crate::context::{Result, ensure, interrupt, words};
 use crate::data::{Record, Unit, Vector};
 use crate::model::blocks::{self, BLOCKS, Block};
 use crate::model::checkpoint::{Costs, peak, record};
 use crate::stats::hypothesis::student_critical;
 use crate::stats::{Distribution, Stream, describe, poisson_interval};
-use crate::trace::{State, Trace};
+use crate::trace::{State, Trace, Window};
 
 /// A stretch in which the job ran without a failure.
 #[derive(Debug, Clone, Copy)]
 struct Stint {
     length: f64,
+    /// The part of its length, at its start, in which the job had too few hosts or had not noticed a failure.
+    idle: f64,
     /// What a stint loses beyond the cost of saving is lost at its end, so it belongs to the block there.
     block: usize,
     follows_failure: bool,
@@ -25,7 +29,7 @@ struct Stint {
 
 impl Stint {
     fn useful(self, interval: f64, costs: Costs) -> f64 {
-        let running = (self.length - if self.follows_failure { costs.restart } else { 0.0 }).max(0.0);
+        let running = (self.length - self.idle - if self.follows_failure { costs.restart } else { 0.0 }).max(0.0);
         let period = interval + costs.checkpoint;
         // A stint that only passes out of view loses nothing, and still owes its part of the next checkpoint.
         interval * if self.is_cut_by_failure { (running / period).floor() } else { running / period }
@@ -38,11 +42,32 @@ fn stints(strikes: &[Strike], time: &[f64]) -> Vec<Stint> {
     let ends = strikes.iter().chain([&end]).enumerate();
     let stint = |(index, end): (usize, &Strike)| Stint {
         length: (end.at - index.checked_sub(1).map_or(0.0, |previous| strikes[previous].at)).max(0.0),
+        idle: 0.0,
         block: end.block,
         follows_failure: index > 0,
         is_cut_by_failure: index < strikes.len(),
     };
     ends.map(stint).collect()
+}
+
+/// The stints of a job in the training simulator. Its hosts and its interruptions do not depend on when it saves, so
+/// one run serves for every interval.
+fn stints_in(log: &[Entry], window: Window) -> Vec<Stint> {
+    let (mut stints, mut since, mut started) = (Vec::new(), 0.0, None);
+    let mut close = |end: f64, started: Option<f64>, is_cut_by_failure| {
+        let (length, idle, block) =
+            (end - since, started.unwrap_or(end) - since, blocks::block_at(window, window.from + end));
+        stints.push(Stint { length, idle, block, follows_failure: !stints.is_empty(), is_cut_by_failure });
+        since = end;
+    };
+    for entry in log {
+        if entry.what == Happening::Interruption {
+            close(entry.time, started.take(), true);
+        }
+        started = Some(entry.resumed).filter(|time| time.is_finite());
+    }
+    close(window.length(), started, false);
+    stints
 }
 
 /// Left on a grid, failures would reward a job that saves just before each tick.
@@ -73,7 +98,7 @@ impl Trials {
         };
         let losses = intervals.par_iter().zip(&unfailing).map(losses_at).collect::<Result<Vec<_>>>()?;
         let block = |index: usize| Block { time: time[index], sums: losses.iter().map(|all| all[index]).collect() };
-        let longest = stints.iter().map(|stint| stint.length).fold(0.0, f64::max);
+        let longest = stints.iter().map(|stint| stint.length - stint.idle).fold(0.0, f64::max);
         let can_save = intervals.iter().map(|interval| interval + costs.checkpoint <= longest).collect();
         Ok(Self { blocks: (0..BLOCKS).map(block).collect(), intervals, unfailing, can_save })
     }
@@ -147,11 +172,20 @@ fn widened_for_few(ci: [f64; 2], failures: usize, mttf: f64, costs: Costs, level
     Ok([ci[0].min(best_at(most)?), ci[1].max(best_at(fewest)?)])
 }
 
+/// How a job replaces a host that fails.
+#[derive(Clone, Copy)]
+pub enum Replacing<'a> {
+    /// At no cost in time, with failures spread over this grid if there is one.
+    AtOnce { resolution: Option<f64> },
+    /// As in the training simulator, with the closure that picks its hosts if it has one.
+    AsSimulated(&'a Training, Option<&'a dyn Scoring>),
+}
+
 pub fn best_for_trace(
     trace: &Trace,
     nodes: usize,
     costs: Costs,
-    resolution: Option<f64>,
+    replacing: Replacing,
     runs: Option<usize>,
     level: f64,
     stream: Stream,
@@ -170,15 +204,20 @@ pub fn best_for_trace(
     let failures = intervals().filter(|interval| interval.is_failure()).count() as f64;
     let up: f64 = intervals().filter(|interval| interval.state == State::Up).map(|interval| interval.length()).sum();
 
-    let steps = (hosts + fleet.events()) as f64 + STEPS_FOR_A_FAILURE * failures * nodes as f64 / hosts as f64;
+    let uptimes = intervals().filter(|interval| interval.state == State::Up).count();
+    let steps = (hosts + 2 * uptimes) as f64 + failures + STEPS_FOR_A_FAILURE * failures * nodes as f64 / hosts as f64;
     let usual_runs = ((STEPS_WORTH_TAKING / steps) as usize).clamp(4, 1000);
-    let runs = if nodes >= hosts && resolution.is_none() { 1 } else { runs.unwrap_or(usual_runs) };
+    let runs = match replacing {
+        Replacing::AtOnce { resolution: None } if nodes >= hosts => 1,
+        Replacing::AsSimulated(_, Some(_)) => runs.unwrap_or(usual_runs.min(20)),
+        _ => runs.unwrap_or(usual_runs),
+    };
     crate::data::check_size(
         runs as f64,
         ((MOST_STEPS / steps) as usize).clamp(usual_runs, 300_000),
         "runs on this trace",
     )?;
-    let replay = |run| {
+    let replay = |run, resolution: Option<f64>| {
         let mut ranks = Vec::from_iter(0..hosts as u32);
         let mut rng = stream.child(0).rng(run);
         ranks.shuffle(&mut rng);
@@ -188,13 +227,22 @@ pub fn best_for_trace(
         }
         interrupt::check().map(|()| stints(&strikes, &fleet.time))
     };
-    let by_run = (0..runs).into_par_iter().map(replay).collect::<Result<Vec<_>>>()?;
+    let simulate = |job: &Training, pick: Option<&dyn Scoring>, run| {
+        job.log(trace, &fleet.changes, pick, stream.child(2).child(run)).map(|log| stints_in(&log, trace.window()))
+    };
+    let by_run: Vec<_> = match replacing {
+        Replacing::AtOnce { resolution } => (0..runs).into_par_iter().map(|run| replay(run, resolution)).collect(),
+        Replacing::AsSimulated(job, None) => (0..runs).into_par_iter().map(|run| simulate(job, None, run)).collect(),
+        Replacing::AsSimulated(job, pick) => (0..runs).map(|run| simulate(job, pick, run)).collect::<Result<_>>(),
+    }?;
     let (of_sampling, stints) = (sampling_variance(&by_run), by_run.into_iter().flatten().collect::<Vec<_>>());
     let strikes = stints.iter().filter(|stint| stint.is_cut_by_failure).count();
     ensure!(strikes > 0, TooLittleData, "no failure struck the job, so the trace cannot say how often to save");
 
-    let time = fleet.time.map(|time| time * runs as f64);
-    let (mttf, young) = (describe::sum(&time) / strikes as f64, costs.young(up / failures / nodes as f64));
+    let is_simulated = matches!(replacing, Replacing::AsSimulated(..));
+    let time = if is_simulated { [trace.window().length() / BLOCKS as f64; BLOCKS] } else { fleet.time };
+    let (time, idle) = (time.map(|time| time * runs as f64), stints.iter().map(|stint| stint.idle).sum::<f64>());
+    let (mttf, young) = ((describe::sum(&time) - idle) / strikes as f64, costs.young(up / failures / nodes as f64));
     // Steps of 2%, to thirty times and a thirtieth of Young's interval for the job's own rate.
     let around_young = (-172..=172).map(|step| costs.young(mttf) * 1.02_f64.powi(step));
     let trials = Trials::of([young].into_iter().chain(around_young).collect(), &stints, time, costs)?;

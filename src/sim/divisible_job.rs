@@ -4,9 +4,9 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Cluster;
+use super::availability::Uptime;
 use super::behaviour::{Nodes, check_failures};
 use super::loser_tree::LoserTree;
-use super::uptime::Uptime;
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure};
 use crate::data::{MOST_VALUES, Unit, Vector, check_size};

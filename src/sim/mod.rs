@@ -1,32 +1,35 @@
 //! Simulators of work on hosts that come and go.
 
 mod aligned;
+mod availability;
 mod behaviour;
-mod broker;
+pub mod broker;
 pub mod checkpoint_replay;
 mod cluster;
 mod divisible_job;
+mod events;
 mod loser_tree;
 pub mod market;
 mod placement;
-mod policy;
+pub mod pool;
+pub mod queue;
+mod recovery;
 mod replay;
-mod scheduler;
-mod steady_state;
+mod scoring;
 mod strikes;
 mod task_replay;
-mod uptime;
-mod workload;
+mod training;
 
+pub use availability::Uptime;
 pub use behaviour::Behaviour;
-pub use broker::{Broker, Routing};
+pub use broker::{BrokerPolicy, BrokerView, Policies};
 pub use cluster::Cluster;
 pub use divisible_job::{DivisibleJob, Split};
 pub use placement::Placement;
-pub use policy::{BrokerPolicy, BrokerView, BuiltInPolicy, Policies};
-pub use scheduler::{AfterOutage, Service};
+pub use recovery::{Checkpoints, Recovery};
+pub use scoring::{OwnRules, Scoring};
 pub use task_replay::{OnFailure, Tasks};
-pub use workload::Workload;
+pub use training::Training;
 
-/// Each takes about 100 bytes.
+/// Each takes 100 to 300 bytes.
 pub const MOST_NODES: usize = 1 << 24;

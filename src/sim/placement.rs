@@ -4,12 +4,13 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
+use super::Uptime;
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, interrupt};
 use crate::data::{Record, Unit, Value, Vector, check_size, readable};
 use crate::stats::hypothesis::mean_interval;
 use crate::stats::{Rng, Stream, describe};
-use crate::trace::{Host, State, Trace};
+use crate::trace::{Host, Trace};
 
 #[derive(Debug)]
 pub struct Placement {
@@ -31,11 +32,11 @@ struct Uptimes(Vec<[f64; 3]>);
 impl Uptimes {
     fn of(host: &Host) -> Self {
         let mut total = 0.0;
-        let periods = host.intervals().filter(|interval| interval.state == State::Up && interval.length() > 0.0);
+        let periods = Uptime::of_host(host).filter(|uptime| uptime.length() > 0.0);
         let counted = periods.map(|period| {
             let before = total;
             total += period.length();
-            [period.start, period.end, before]
+            [period.from, period.until, before]
         });
         Self(counted.collect())
     }

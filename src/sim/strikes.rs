@@ -3,25 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
+use super::availability::{Change, Turn};
 use crate::context::Result;
 use crate::model::blocks::{self, BLOCKS};
-use crate::trace::{State, Trace};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Change {
-    ComesUp,
-    Leaves,
-    Fails,
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Event {
-    time: f64,
-    host: u32,
-    change: Change,
-}
+use crate::trace::Trace;
 
 /// From the trace's `time` on, the job's own clock runs at `pace`, starting from `reading`.
 #[derive(Debug, Clone, Copy)]
@@ -45,7 +30,7 @@ pub struct Strike {
 pub struct Fleet<'a> {
     trace: &'a Trace,
     nodes: usize,
-    events: Vec<Event>,
+    pub changes: Vec<Change>,
     clock: Vec<Tick>,
     /// The job's seconds in each block.
     pub time: [f64; BLOCKS],
@@ -53,21 +38,6 @@ pub struct Fleet<'a> {
 
 impl<'a> Fleet<'a> {
     pub fn of(trace: &'a Trace, nodes: usize) -> Result<Self> {
-        let mut events = Vec::new();
-        for (position, host) in trace.hosts().iter().enumerate() {
-            let mut add = |time, change| events.push(Event { time, host: position as u32, change });
-            for interval in host.intervals() {
-                if interval.state == State::Up {
-                    add(interval.start, Change::ComesUp);
-                    add(interval.end, Change::Leaves);
-                } else if interval.is_failure() {
-                    add(interval.start, Change::Fails);
-                }
-            }
-        }
-        // A stable sort keeps the order of one host's changes at one instant.
-        events.par_sort_by(|a, b| a.time.total_cmp(&b.time));
-
         let (counts, window) = (trace.down_count(None)?, trace.window());
         let (times, down, up) = (counts.numbers("time")?, counts.numbers("down")?, counts.numbers("up")?);
         let (mut clock, mut time, mut reading) = (Vec::<Tick>::new(), [0.0; BLOCKS], 0.0);
@@ -80,11 +50,7 @@ impl<'a> Fleet<'a> {
             blocks::pieces(window, times[row], end).for_each(|(block, length)| time[block] += pace * length);
             reading += pace * (end - times[row]);
         }
-        Ok(Self { trace, nodes, events, clock, time })
-    }
-
-    pub fn events(&self) -> usize {
-        self.events.len()
+        Ok(Self { trace, nodes, changes: Change::all_of(trace), clock, time })
     }
 
     /// The job's clock at this time, if it was running just before.
@@ -96,28 +62,24 @@ impl<'a> Fleet<'a> {
     /// The job holds the hosts of lowest rank among those that are up. Failures at one instant strike it once.
     pub fn strikes(&self, ranks: &[u32]) -> Vec<Strike> {
         let (mut held, mut idle, mut strikes) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-        for instant in self.events.chunk_by(|a, b| a.time == b.time) {
+        for instant in self.changes.chunk_by(|a, b| a.time == b.time) {
             // By rank and not by membership, since a log can leave a gap between an uptime and its failure.
             let last_held = held.last().copied().filter(|_| held.len() == self.nodes).unwrap_or(u32::MAX);
-            if instant.iter().any(|event| event.change == Change::Fails && ranks[event.host as usize] <= last_held) {
+            if instant.iter().any(|change| change.turn == Turn::Fails && ranks[change.host as usize] <= last_held) {
                 let (time, window) = (instant[0].time, self.trace.window());
                 strikes.extend(self.reading_at(time).map(|at| Strike { at, block: blocks::block_at(window, time) }));
             }
-            for event in instant {
-                let rank = ranks[event.host as usize];
-                match event.change {
-                    Change::ComesUp if held.len() == self.nodes && held.last() < Some(&rank) => {
-                        idle.insert(rank);
-                    }
-                    Change::ComesUp => {
-                        held.insert(rank);
-                        idle.extend(if held.len() > self.nodes { held.pop_last() } else { None });
-                    }
-                    Change::Leaves if !idle.remove(&rank) => {
-                        held.remove(&rank);
+            for change in instant {
+                let rank = ranks[change.host as usize];
+                if !change.turn.is_up() {
+                    if !idle.remove(&rank) && held.remove(&rank) {
                         held.extend(idle.pop_first());
                     }
-                    Change::Leaves | Change::Fails => {}
+                } else if held.len() == self.nodes && held.last() < Some(&rank) {
+                    idle.insert(rank);
+                } else {
+                    held.insert(rank);
+                    idle.extend(if held.len() > self.nodes { held.pop_last() } else { None });
                 }
             }
         }

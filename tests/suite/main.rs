@@ -1,5 +1,6 @@
 //! Tests of the `availab` command and library, in one binary so that it links once.
 
+mod cluster_properties;
 mod clusters;
 mod commands;
 mod containers;
@@ -23,6 +24,7 @@ mod own_models;
 mod own_steps;
 mod plots;
 mod presets;
+mod queues;
 mod repeats;
 mod repl;
 mod reports;
@@ -38,10 +40,12 @@ mod sweep_comparisons;
 mod sweep_values;
 mod sweeps;
 mod tables;
+mod tasks;
 #[cfg(unix)]
 mod terminal;
 mod trace_properties;
 mod traces;
+mod training;
 mod usage;
 mod verdicts;
 mod work;

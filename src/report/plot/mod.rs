@@ -15,6 +15,7 @@ mod geometry;
 mod marks;
 mod samples;
 mod scale;
+mod spells;
 mod terminal;
 mod ticks;
 mod timeline;
@@ -29,6 +30,7 @@ pub use correlation::plot_acf;
 pub use dendrogram::plot_dendrogram;
 pub use from_table::{TablePlot, plot_table};
 pub use samples::{Overlay, plot_cdf, plot_mass_count, plot_survival};
+pub use spells::plot_spells;
 pub use timeline::plot_timeline;
 pub use usage::plot_usage;
 

@@ -1,4 +1,5 @@
 use super::give;
+use super::host_rules::{self, DETECT, HOST_RULES, with_rules};
 use super::traces::on_sample;
 use crate::context::{Result, ensure};
 use crate::model::checkpoint::{self, Costs};
@@ -12,7 +13,10 @@ use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{OptionDoc, option};
 use crate::script::receivers::TRACE;
-use crate::sim::checkpoint_replay;
+use crate::sim::checkpoint_replay::{self, Replacing};
+use crate::sim::pool::Roster;
+use crate::sim::{Checkpoints, Recovery, Training};
+use crate::stats::Distribution;
 use crate::stats::hypothesis::{Period, trend};
 use crate::trace::{PERIODS, RateInterval, Selection, State, Trace, UnseenStarts};
 
@@ -108,25 +112,30 @@ pub const FUNCTIONS: &[Function] = &[
         "The `interval` of work between checkpoints that gives a job its highest `efficiency`, the useful share of \
          its time. It also gives the job's `mttf`, the interval by Young's formula for independent nodes (`young`), \
          and what that achieves (`young_efficiency`). From a trace it adds the confidence intervals `ci` and \
-         `efficiency_ci`, and scores the interval on failures that had no part in choosing it.",
+         `efficiency_ci`, and scores the interval on failures that had no part in choosing it. A failed node \
+         is replaced at once, unless `detect` or a rule for hosts is given: the job then runs as in \
+         `simulate_training`, and its efficiency counts the time spent waiting for hosts.",
         "best_checkpoint(#{ time_to_failure: exponential(days(1)), cost: minutes(5), restart: minutes(10) })",
         best_checkpoint,
     )
-    .with_options(&[&[
-        option("time_to_failure", "The law of the time between failures of the whole job"),
-        option("trace", "In place of the law: a trace to replay, in which failures at one instant count once"),
-        NODES,
-        option("cost", "Seconds to write a checkpoint"),
-        option("restart", "Seconds to start again after a failure; default 0"),
-        option(
-            "resolution",
-            "The grid that the trace's times lie on, in seconds; failures are then spread over it, or the advice \
+    .with_options(&[
+        &[
+            option("time_to_failure", "The law of the time between failures of the whole job"),
+            option("trace", "In place of the law: a trace to replay, in which failures at one instant count once"),
+            NODES,
+            option("cost", "Seconds to write a checkpoint"),
+            option("restart", "Seconds to start again after a failure; default 0"),
+            option(
+                "resolution",
+                "The grid that the trace's times lie on, in seconds; failures are then spread over it, or the advice \
              may lock onto the grid",
-        ),
-        option("runs", "How many sets of hosts to replay; default 1000, or fewer on a large trace"),
-        LEVEL,
-        SEED,
-    ]]),
+            ),
+            option("runs", "How many sets of hosts to replay; default 1000, or fewer on a large trace"),
+            DETECT,
+        ],
+        HOST_RULES,
+        &[LEVEL, SEED],
+    ]),
     Function::method(
         TRACE,
         "spares(trace, options?)",
@@ -193,7 +202,9 @@ fn best_checkpoint(call: &Call) -> Outcome {
         checkpoint: options.required("cost")?.positive()?,
         restart: options.read("restart", Arg::finite_not_negative)?.unwrap_or(0.0),
     };
+    let job_rule = HOST_RULES.iter().chain([&DETECT]).map(|rule| rule.key).find(|name| options.get(name).is_some());
     let Some(trace) = options.read("trace", Arg::trace)? else {
+        ensure!(job_rule.is_none(), "`{}` goes with a `trace`", job_rule.unwrap_or_default());
         ensure!(
             ["nodes", "resolution", "runs"].iter().all(|name| options.get(name).is_none()),
             "`nodes`, `resolution` and `runs` go with a `trace`; `time_to_failure` is already that of the whole job"
@@ -204,14 +215,22 @@ fn best_checkpoint(call: &Call) -> Outcome {
         )?);
     };
     ensure!(options.get("time_to_failure").is_none(), "give either `time_to_failure` or a `trace`");
-    let runs = options.read("runs", Arg::positive_count)?;
-    give(checkpoint_replay::best_for_trace(
-        &trace,
-        nodes(&trace, &options)?,
-        costs,
-        options.read("resolution", Arg::positive)?,
-        runs,
-        options.level()?,
-        options.stream()?,
-    )?)
+    let (runs, resolution) = (options.read("runs", Arg::positive_count)?, options.read("resolution", Arg::positive)?);
+    let (nodes, level, stream) = (nodes(&trace, &options)?, options.level()?, options.stream()?);
+    let best =
+        |replacing: Replacing| checkpoint_replay::best_for_trace(&trace, nodes, costs, replacing, runs, level, stream);
+    let Some(job_rule) = job_rule else { return give(best(Replacing::AtOnce { resolution })?) };
+    ensure!(resolution.is_none(), "`resolution` cannot go with `{job_rule}`, which replays the trace as it stands");
+    let (hosts, own_pick) = host_rules::host_rules(&options, false)?;
+    let (detect, restart) = (host_rules::delay(&options, "detect")?, Distribution::constant(costs.restart)?);
+    let job = Training {
+        roster: Roster::of_trace(&trace, trace.hosts().len()),
+        nodes,
+        min_nodes: None,
+        work: f64::INFINITY,
+        recovery: Recovery { checkpoints: Checkpoints::NONE, detect, restart },
+        hosts,
+    };
+    job.check()?;
+    give(with_rules(call, [&own_pick, &None], |rules| best(Replacing::AsSimulated(&job, rules.pick)))?)
 }

@@ -1,13 +1,16 @@
 //! The functions that scripts call, a file per topic.
 
+mod broker;
 mod calendar;
 mod claims;
+mod cluster_jobs;
 mod clusters;
 mod decisions;
 mod distances;
 mod distributions;
 mod failures;
 mod fits;
+mod host_rules;
 mod hypotheses;
 mod intervals;
 mod market;
@@ -63,7 +66,8 @@ pub fn topics() -> &'static [(&'static str, Vec<Function>)] {
             ("Correlated failures", failures::FUNCTIONS.into()),
             ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS.into()),
             ("Screening and clustering hosts", [screening::FUNCTIONS, clusters::FUNCTIONS].concat()),
-            ("Jobs and brokers", simulation::FUNCTIONS.into()),
+            ("Jobs and brokers", [simulation::FUNCTIONS, broker::FUNCTIONS].concat()),
+            ("Training jobs and queues", cluster_jobs::FUNCTIONS.into()),
             ("Markets", market::FUNCTIONS.into()),
             ("Plots", plots::FUNCTIONS.into()),
             ("Studies", [parameters::FUNCTIONS, studies::FUNCTIONS, claims::FUNCTIONS].concat()),

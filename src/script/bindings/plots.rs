@@ -3,7 +3,7 @@ use super::give;
 use super::reading::path;
 use super::traces::on_sample;
 use super::usage::on_usage;
-use crate::context::{Result, bail};
+use crate::context::{Result, bail, ensure};
 use crate::data::{Durations, Object, Table};
 use crate::model::hierarchy::Tree;
 use crate::report::plot::{self, Figure, Mark, Overlay, Styling, TablePlot};
@@ -166,17 +166,31 @@ pub const FUNCTIONS: &[Function] = &[
     Function::method(
         TRACE,
         "plot_timeline(trace, options?)",
-        "Hosts as rows, shaded by how much of each short period they were down.",
+        "Hosts as rows, shaded by how much of each short period they were down. Given a simulation's `timeline` in \
+         place of a trace, it shows when each host was idle, working, wasted, held out or down.",
         on_sample!("plot_timeline()"),
         |call| {
             const MOST_ROWS: usize = 400;
             let options = call.options()?;
             let hosts = options.read("hosts", Arg::positive_count)?.unwrap_or(60).min(MOST_ROWS);
-            give(plot::plot_timeline(&call.arg(0).trace()?, hosts, &labels(&options)?))
+            let (source, styling) = (call.arg(0), labels(&options)?);
+            let span = [options.read("from", Arg::finite)?, options.read("to", Arg::finite)?];
+            if source.is::<crate::data::Table>() {
+                return give(plot::plot_spells(&source.table()?, span, hosts, &styling)?);
+            }
+            let trace = source
+                .trace()
+                .map_err(|_| source.expected("a trace, or the `timeline` that a simulation gives on request"))?;
+            ensure!(span == [None; 2], "`from` and `to` go with a simulation's timeline; cut a trace with `window`");
+            give(plot::plot_timeline(&trace, hosts, &styling))
         },
     )
     .with_options(&[
-        &[option("hosts", "The most hosts to draw, evenly spaced in order of name; default 60, at most 400")],
+        &[
+            option("hosts", "The most hosts to draw, evenly spaced in order of name; default 60, at most 400"),
+            option("from", "Where a simulation's timeline begins, in seconds on its own clock"),
+            option("to", "Where it ends"),
+        ],
         LABELS,
     ]),
     Function::method(

@@ -1,38 +1,14 @@
-//! One cluster's queue. Jobs go first in, first out, so nothing that comes later can delay one: each is
-//! simulated to its end as it arrives, and no list of events is needed.
+//! One cluster's queue, while tasks are neither placed, moved nor copied. Jobs go first in, first out, so nothing that
+//! comes later can delay one: each is simulated to its end as it arrives, and no list of events is needed.
 
-use super::Cluster;
-use super::behaviour::Nodes;
-use super::loser_tree::LoserTree;
-use super::uptime::Uptime;
+use super::service::{AfterOutage, Served, Service};
 use super::workload::{Job, Workload};
 use crate::context::{Result, bail, ensure};
 use crate::data::readable;
+use crate::sim::behaviour::Nodes;
+use crate::sim::loser_tree::LoserTree;
+use crate::sim::{Cluster, Uptime};
 use crate::stats::Stream;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Service {
-    /// Each task goes to the node that is free and up soonest, and stays there through outages.
-    Pinned(AfterOutage),
-    /// The cluster is one server as fast as its mean number of nodes up.
-    Fluid,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum AfterOutage {
-    Resume,
-    Restart,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Served {
-    /// When its first and its last task left the queue.
-    pub dispatch: [f64; 2],
-    pub finish: f64,
-    pub work: f64,
-    /// Work done and then lost to restarts.
-    pub lost: f64,
-}
 
 pub enum Scheduler<'a> {
     Pinned(Pinned<'a>),
@@ -54,12 +30,12 @@ impl<'a> Scheduler<'a> {
                 let mut served =
                     Served { dispatch: [f64::INFINITY, job.arrival], finish: job.arrival, ..Served::default() };
                 served.work = workload.each_task(job, |runtime| pinned.run(job.arrival, runtime, &mut served))?;
-                served
+                Served { wasted: served.lost, ..served }
             }
             Self::Fluid { capacity, free_at } => {
                 let (start, work) = (job.arrival.max(*free_at), workload.work(job)?);
                 *free_at = start + work / *capacity;
-                Served { dispatch: [start, *free_at], finish: *free_at, work, lost: 0.0 }
+                Served { dispatch: [start, *free_at], finish: *free_at, work, ..Served::default() }
             }
         };
         ensure!(served.finish.is_finite(), "its time overflows");

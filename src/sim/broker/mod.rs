@@ -1,23 +1,38 @@
 //! A broker that routes each job, whole, to one of several clusters.
 
-use std::collections::VecDeque;
+mod attempts;
+mod fast_path;
+mod policy;
+mod service;
+mod site;
+mod steady_state;
+mod tasks;
+mod workload;
+
 use std::sync::{Arc, Mutex};
 
-use rand::RngExt;
 use rayon::prelude::*;
 
+use self::policy::Soonest;
+pub use self::policy::{BrokerPolicy, BrokerView, BuiltInPolicy, Policies};
+use self::service::Served;
+pub use self::service::{AfterOutage, Copying, Service, TaskRules};
+use self::site::{Closed, Site};
+use self::steady_state::{BrokerRun, Spread};
+pub use self::workload::Workload;
 use super::behaviour::check_failures;
-use super::policy::Soonest;
-use super::scheduler::{Scheduler, Served};
-use super::steady_state::{BrokerRun, Spread};
-use super::{BrokerPolicy, BrokerView, BuiltInPolicy, Cluster, Service, Workload};
+use super::{Cluster, OwnRules};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure};
-use crate::data::{Record, Unit, Value, Vector};
+use crate::data::{Record, Table, Unit, Value, Vector, check_size};
 use crate::model::routing::optimal_split;
 use crate::stats::{Stream, describe};
 
 const FEWEST_JOBS: usize = 10;
+/// On the event core, where a task in a queue takes 24 bytes, and an event takes about ten times as long as a failure
+/// on the fast path.
+const MOST_TASKS_WITH_EVENTS: usize = 200_000_000;
+const COST_OF_EVENTS: f64 = 10.0;
 
 pub enum Routing<'a> {
     /// Bernoulli and Billiard can be given their shares.
@@ -30,28 +45,27 @@ pub struct Broker {
     pub clusters: Vec<Cluster>,
     pub workload: Workload,
     pub service: Service,
-    /// Hosts and the policy each have a stream of their own, apart from the workload's.
+    /// `None` for the fast path.
+    pub tasks: Option<TaskRules>,
+    /// Hosts, the policy and the rules for tasks each have a stream of their own, apart from the workload's.
     pub host_stream: Stream,
     pub policy_stream: Stream,
+    pub rule_stream: Stream,
 }
 
-/// Each job's cluster and what became of it there.
-type Outcomes = Vec<(usize, Served)>;
-
 impl Broker {
-    pub fn simulate(&self, routing: Routing, level: f64) -> Result<Record> {
+    pub fn simulate(&self, routing: Routing, rules: OwnRules, level: f64) -> Result<Record> {
         ensure!(!self.clusters.is_empty(), "there must be at least one cluster");
         ensure!(self.workload.jobs.len() >= FEWEST_JOBS, "it needs at least {FEWEST_JOBS} jobs");
-        if self.service != Service::Fluid {
-            check_failures(self.expected_failures())?;
-        }
-        let (outcomes, spread) = match routing {
-            Routing::Custom(policy) => (self.route_in_turn(policy)?, Spread::Unknown),
+        self.check_size()?;
+        let in_turn = |policy: &mut dyn BrokerPolicy| self.route_in_turn(policy, rules);
+        let ((routes, closed), spread) = match routing {
+            Routing::Custom(policy) => (in_turn(policy)?, Spread::Unknown),
             Routing::BuiltIn(BuiltInPolicy::ShortestQueue, _) => {
-                (self.route_in_turn(&mut Soonest { mean_runtime: None })?, Spread::Balanced)
+                (in_turn(&mut Soonest { mean_runtime: None })?, Spread::Balanced)
             }
             Routing::BuiltIn(BuiltInPolicy::LeastWork, _) => {
-                (self.route_in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, Spread::Balanced)
+                (in_turn(&mut Soonest { mean_runtime: Some(self.workload.mean_runtime) })?, Spread::Balanced)
             }
             Routing::BuiltIn(policy, given) => {
                 let shares = given.map_or_else(|| self.shares(policy), Ok)?;
@@ -62,10 +76,27 @@ impl Broker {
                     self.clusters.len()
                 );
                 let routes = policy.blind_routes(&shares, self.workload.jobs.len(), &mut self.policy_stream.rng(0))?;
-                (self.serve_apart(&routes)?, Spread::Shares(shares))
+                let closed = self.serve_apart(&routes, rules)?;
+                ((routes, closed), Spread::Shares(shares))
             }
         };
-        self.result(&outcomes, spread, level)
+        let mut served: Vec<_> = closed.iter().map(|site| site.served.iter().copied()).collect();
+        let outcomes =
+            Vec::from_iter(routes.iter().map(|&cluster| (cluster, served[cluster].next().unwrap_or_default())));
+        let result = self.result(&outcomes, spread, rules.pick.is_some(), level)?;
+        self.with_tables(result, closed)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.tasks.is_none() {
+            return if self.service == Service::Fluid { Ok(()) } else { check_failures(self.expected_failures()) };
+        }
+        let tasks = self.workload.jobs.iter().map(|job| job.tasks as f64).sum();
+        check_size(tasks, MOST_TASKS_WITH_EVENTS, "tasks that are placed, moved or copied")?;
+        // Every node is followed all the time.
+        let of_cluster = |cluster: &Cluster| cluster.mean_nodes_up() * cluster.behaviour.failure_rate();
+        let followed = self.workload.span * self.clusters.iter().map(of_cluster).sum::<f64>();
+        check_failures(COST_OF_EVENTS * followed.max(self.expected_failures()))
     }
 
     /// Nodes fail while they work, and those that get any task are also followed while they wait.
@@ -96,55 +127,56 @@ impl Broker {
         if demand < capacities.iter().sum() { optimal_split(&capacities, demand) } else { Ok(capacities.to_vec()) }
     }
 
-    fn scheduler(&self, cluster: usize) -> Scheduler<'_> {
-        // Aligned clusters share a starting point, so that sites cut from one trace still fail together.
-        let phase = self.host_stream.rng(0).random();
-        Scheduler::new(&self.clusters[cluster], self.service, self.host_stream.child(cluster), phase)
-    }
-
-    fn serve(&self, scheduler: &mut Scheduler, job: usize, progress: &Progress) -> Result<Served> {
+    fn count_job(&self, job: usize, progress: &Progress) -> Result<()> {
         const BATCH: usize = 64;
         if job.is_multiple_of(BATCH) || self.workload.jobs[job].tasks > 1000 {
             progress.advance(if job.is_multiple_of(BATCH) { BATCH as u64 } else { 0 })?;
         }
-        scheduler.serve(&self.workload, &self.workload.jobs[job]).map_err(|fault| fault.at(format_args!("job {job}")))
+        Ok(())
     }
 
-    /// With the routes known, the clusters are independent and run in parallel.
-    fn serve_apart(&self, routes: &[usize]) -> Result<Outcomes> {
+    /// With the routes known, the clusters are independent. They run in parallel, unless a closure must be asked.
+    fn serve_apart(&self, routes: &[usize], rules: OwnRules) -> Result<Vec<Closed>> {
+        if rules.pick.is_some() || rules.order.is_some() {
+            // The clusters share the closures' state, so they keep in step.
+            return self.route_in_turn(&mut Given(routes), rules).map(|(_, closed)| closed);
+        }
         let progress = Progress::start("simulating jobs", routes.len() as u64);
         let mut own_jobs = vec![Vec::new(); self.clusters.len()];
         routes.iter().enumerate().for_each(|(job, &cluster)| own_jobs[cluster].push(job));
         let run = |(cluster, jobs): (usize, &Vec<usize>)| {
-            let mut scheduler = self.scheduler(cluster);
-            jobs.iter().map(|&job| self.serve(&mut scheduler, job, &progress)).collect::<Result<Vec<_>>>()
+            let mut site = Site::new(self, cluster, OwnRules::default());
+            for &job in jobs {
+                self.count_job(job, &progress)?;
+                site.advance(self.workload.jobs[job].arrival)?;
+                site.add(&self.workload, job)?;
+            }
+            site.close()
         };
         // The busiest cluster takes longest, so it starts first.
         let mut queue = Vec::from_iter(own_jobs.iter().enumerate());
         queue.sort_by_key(|(_, jobs)| std::cmp::Reverse(jobs.len()));
-        let mut served: Vec<_> = queue.into_iter().par_bridge().map(|own| (own.0, run(own))).collect();
-        served.sort_by_key(|(cluster, _)| *cluster);
-        let mut served =
-            served.into_iter().map(|(_, served)| served.map(Vec::into_iter)).collect::<Result<Vec<_>>>()?;
-        Ok(routes.iter().map(|&cluster| (cluster, served[cluster].next().unwrap_or_default())).collect())
+        let mut closed: Vec<_> = queue.into_iter().par_bridge().map(|own| (own.0, run(own))).collect();
+        closed.sort_by_key(|(cluster, _)| *cluster);
+        closed.into_iter().map(|(_, closed)| closed).collect()
     }
 
-    fn route_in_turn(&self, policy: &mut dyn BrokerPolicy) -> Result<Outcomes> {
+    fn route_in_turn(&self, policy: &mut dyn BrokerPolicy, rules: OwnRules) -> Result<(Vec<usize>, Vec<Closed>)> {
         let progress = Progress::start("simulating jobs", self.workload.jobs.len() as u64);
-        let mut schedulers: Vec<Scheduler> = (0..self.clusters.len()).map(|cluster| self.scheduler(cluster)).collect();
-        let mut queues = vec![Queue::default(); self.clusters.len()];
+        let mut sites = Vec::from_iter((0..self.clusters.len()).map(|cluster| Site::new(self, cluster, rules)));
+        let mut routed = vec![0.0; sites.len()];
         let (capacity, rng) = (self.capacities(), Arc::new(Mutex::new(self.policy_stream.rng(0))));
-        let route = |(index, job): (usize, &super::workload::Job)| {
-            queues.iter_mut().for_each(|queue| queue.advance(job.arrival));
-            let of_queues = |unit, read: &dyn Fn(&Queue) -> f64| Vector::new(queues.iter().map(read).collect(), unit);
+        let route = |(index, job): (usize, &workload::Job)| {
+            sites.iter_mut().try_for_each(|site| site.advance(job.arrival))?;
+            let of_sites = |unit, read: &dyn Fn(&Site) -> f64| Vector::new(sites.iter().map(read).collect(), unit);
             let cluster = policy.choose(BrokerView {
                 job: index,
                 time: job.arrival,
                 tasks: job.tasks,
                 capacity: capacity.clone(),
-                queued: of_queues(Unit::Count, &|queue| queue.waiting.len() as f64),
-                backlog: of_queues(Unit::Seconds, &|queue| queue.backlog(job.arrival)),
-                routed: of_queues(Unit::Count, &|queue| queue.routed),
+                queued: of_sites(Unit::Count, &|site| site.queued_jobs() as f64),
+                backlog: of_sites(Unit::Seconds, &|site| site.backlog(job.arrival)),
+                routed: Vector::new(routed.clone(), Unit::Count),
                 rng: rng.clone(),
             })?;
             let last = self.clusters.len() - 1;
@@ -152,14 +184,32 @@ impl Broker {
                 cluster <= last,
                 "the policy returned {cluster} for job {index}, not a cluster's index from 0 to {last}"
             );
-            let served = self.serve(&mut schedulers[cluster], index, &progress)?;
-            queues[cluster].add(served);
-            Ok((cluster, served))
+            self.count_job(index, &progress)?;
+            routed[cluster] += 1.0;
+            sites[cluster].add(&self.workload, index).map(|()| cluster)
         };
-        self.workload.jobs.iter().enumerate().map(route).collect()
+        let routes = self.workload.jobs.iter().enumerate().map(route).collect::<Result<_>>()?;
+        Ok((routes, sites.into_iter().map(Site::close).collect::<Result<_>>()?))
     }
 
-    fn result(&self, outcomes: &Outcomes, spread: Spread, level: f64) -> Result<Record> {
+    /// Adds the tables that were asked for.
+    fn with_tables(&self, mut result: Record, closed: Vec<Closed>) -> Result<Record> {
+        let timelines = Vec::from_iter(closed.iter().filter_map(|site| site.timeline.clone()));
+        if self.tasks.as_ref().is_some_and(|rules| rules.keeps_attempts) {
+            result =
+                result.with("attempts", attempts::table(closed.into_iter().flat_map(|site| site.attempts).collect()));
+        }
+        Ok(if timelines.is_empty() { result } else { result.with("timeline", Table::stacked(&timelines)?) })
+    }
+
+    /// `outcomes` has each job's cluster and what became of it there.
+    fn result(
+        &self,
+        outcomes: &[(usize, Served)],
+        spread: Spread,
+        may_leave_nodes_out: bool,
+        level: f64,
+    ) -> Result<Record> {
         let since_arrival = |instant: fn(&Served) -> f64| {
             Vector::new(
                 outcomes
@@ -181,7 +231,8 @@ impl Broker {
         let load: Vec<f64> = taken.iter().zip(capacities.iter()).map(load_of).collect();
 
         let (clusters, workload, capacities) = (&self.clusters, &self.workload, &self.capacities());
-        let run = BrokerRun { clusters, capacities, workload, service: self.service, outcomes, spread };
+        let run =
+            BrokerRun { clusters, capacities, workload, service: self.service, outcomes, spread, may_leave_nodes_out };
         let verdict = run.verdict(&times, &load, level)?;
         Ok(Record::new()
             .with("mean", Value::seconds(verdict.steady.mean))
@@ -194,33 +245,16 @@ impl Broker {
             .with("waits", since_arrival(|served| served.dispatch[0]))
             .with("routed", Vector::new(routed, Unit::Count))
             .with("capacity", capacities.clone())
-            .with("load", Vector::new(load, Unit::Share)))
+            .with("load", Vector::new(load, Unit::Share))
+            .with("wasted", Value::seconds(outcomes.iter().map(|(_, served)| served.wasted).sum())))
     }
 }
 
-/// The jobs of one cluster that still have a task in its queue.
-#[derive(Debug, Clone, Default)]
-struct Queue {
-    waiting: VecDeque<Served>,
-    work: f64,
-    routed: f64,
-}
+/// Routes that were fixed in advance.
+struct Given<'a>(&'a [usize]);
 
-impl Queue {
-    fn add(&mut self, served: Served) {
-        self.waiting.push_back(served);
-        (self.work, self.routed) = (self.work + served.work, self.routed + 1.0);
-    }
-
-    fn advance(&mut self, now: f64) {
-        while let Some(gone) = self.waiting.pop_front_if(|served| served.dispatch[1] <= now) {
-            self.work = if self.waiting.is_empty() { 0.0 } else { self.work - gone.work };
-        }
-    }
-
-    /// The job at the head is taken to leave the queue at an even pace, which under fluid service it does.
-    fn backlog(&self, now: f64) -> f64 {
-        let gone = |head: &Served| head.work * (now - head.dispatch[0]) / (head.dispatch[1] - head.dispatch[0]);
-        (self.work - self.waiting.front().filter(|head| head.dispatch[0] < now).map_or(0.0, gone)).max(0.0)
+impl BrokerPolicy for Given<'_> {
+    fn choose(&mut self, view: BrokerView) -> Result<usize> {
+        Ok(self.0[view.job])
     }
 }

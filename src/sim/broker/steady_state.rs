@@ -1,9 +1,10 @@
 //! Whether a broker's run has a steady state, and whether it was long enough to measure it.
 
-use super::scheduler::Served;
-use super::{AfterOutage, Behaviour, Cluster, Service, Workload};
+use super::service::{AfterOutage, Served, Service};
+use super::workload::Workload;
 use crate::context::{Result, warn};
 use crate::data::readable;
+use crate::sim::{Behaviour, Cluster};
 use crate::stats::hypothesis::mean_interval;
 use crate::stats::series::SteadyMean;
 use crate::stats::{Distribution, describe};
@@ -42,6 +43,8 @@ pub struct BrokerRun<'a> {
     /// Each job's cluster and what became of it there.
     pub outcomes: &'a [(usize, Served)],
     pub spread: Spread,
+    /// Whether a closure picks the nodes, and so may leave some of the capacity unused.
+    pub may_leave_nodes_out: bool,
 }
 
 pub struct Verdict {
@@ -120,7 +123,8 @@ impl BrokerRun<'_> {
 
     /// Whether the load of every cluster follows from the distributions alone.
     fn follows_distributions(&self) -> bool {
-        !matches!(self.spread, Spread::Unknown) && self.service != Service::Pinned(AfterOutage::Restart)
+        !matches!(self.spread, Spread::Unknown)
+            && matches!(self.service, Service::Fluid | Service::Pinned(AfterOutage::Resume))
     }
 
     /// Each cluster where the shares are known, and else all together. Work lost to restarts is not counted.
@@ -159,7 +163,8 @@ impl BrokerRun<'_> {
         let cluster = &self.clusters[cluster];
         self.outages(cluster).map_or(0.0, |(uptime, down)| {
             let (a, u) = (uptime, down.mean());
-            cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
+            let speed = cluster.capacity() / cluster.mean_nodes_up();
+            speed * speed * cluster.nodes as f64 * a * a * (u * u + down.variance()) / (a + u).powi(3)
         })
     }
 
@@ -176,6 +181,12 @@ impl BrokerRun<'_> {
         if over.is_empty() && !self.follows_distributions() {
             for (cluster, loads) in each.chunks(1).zip(self.late_loads()) {
                 over.extend(is_above_capacity(&loads)?.then(|| (cluster, describe::mean(&loads))));
+            }
+        }
+        if over.is_empty() && self.may_leave_nodes_out {
+            for cluster in each.chunks(1) {
+                let Some(paces) = self.late_paces(cluster[0]) else { continue };
+                over.extend(is_above_capacity(&paces)?.then(|| (cluster, describe::mean(&paces))));
             }
         }
         Ok(over.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(clusters, load)| {
@@ -199,6 +210,20 @@ impl BrokerRun<'_> {
         loads
     }
 
+    /// How long a cluster took to start the jobs that arrived in a second, in ten parts of the run's second half.
+    /// That is the load of the nodes that it really uses, if its queue is never empty.
+    fn late_paces(&self, cluster: usize) -> Option<Vec<f64>> {
+        let late = self.outcomes.iter().zip(&self.workload.jobs).skip(self.outcomes.len() / 2);
+        let own = late.filter(|((routed_to, _), _)| *routed_to == cluster);
+        let times = Vec::from_iter(own.map(|((_, served), job)| [job.arrival, served.dispatch[1]]));
+        let last = times.len().checked_sub(1).filter(|&last| last >= 10)?;
+        let pace = |part: usize| {
+            let [from, to] = [part, part + 1].map(|edge| times[edge * last / 10]);
+            (to[0] > from[0]).then(|| (to[1] - from[1]) / (to[0] - from[0]))
+        };
+        (0..10).map(pace).collect()
+    }
+
     /// The correlation time of the slowest queue, by its limit in heavy traffic (Whitt, 1989).
     fn relaxation_in_jobs(&self, offers: &[Offer]) -> f64 {
         let seconds = |offer: &Offer| 2.0 * offer.variance_rate / (offer.capacity - offer.demand).powi(2);
@@ -217,7 +242,7 @@ impl BrokerRun<'_> {
         let in_series = (typical_time / workload.mean_work).min(1.0);
         let of_cluster = |index: usize| {
             let (cluster, is_fluid) = (&self.clusters[index], self.service == Service::Fluid);
-            let spare = if is_fluid { 1.0 } else { (cluster.capacity() * (1.0 - loads[index])).ceil().max(1.0) };
+            let spare = if is_fluid { 1.0 } else { (cluster.mean_nodes_up() * (1.0 - loads[index])).ceil().max(1.0) };
             let order = 1.0 + spare.recip();
             let [mut all, mut unseen] = match &workload.runtime {
                 Some(distribution) => moments(distribution, order, tasks[index]),

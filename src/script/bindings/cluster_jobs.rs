@@ -1,0 +1,116 @@
+use super::give;
+use super::host_rules::{self, CHECKPOINTS, HOST_RULES, RECOVERY, TIMELINE, flag, with_rules};
+use super::traces::on_sample;
+use crate::context::bail;
+use crate::data::check_size;
+use crate::script::argument::Arg;
+use crate::script::call::{Call, SEED};
+use crate::script::fault::Outcome;
+use crate::script::function::Function;
+use crate::script::option::{names, option};
+use crate::script::receivers::{TABLE, TRACE};
+use crate::sim::pool::Roster;
+use crate::sim::queue::{Backfilling, JobQueue, Priority};
+use crate::sim::{MOST_NODES, Training};
+
+const SCHEDULERS: &[(&str, Backfilling)] =
+    &[("easy", Backfilling::Easy), ("fcfs", Backfilling::None), ("conservative", Backfilling::Conservative)];
+const PRIORITIES: &[(&str, Priority)] = &[
+    ("arrival", Priority::Arrival),
+    ("shortest", Priority::Shortest),
+    ("narrowest", Priority::Narrowest),
+    ("widest", Priority::Widest),
+];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::method(
+        TRACE,
+        "simulate_training(trace, options)",
+        "Replays one job that needs many hosts at once; the trace's other hosts are its spares. It gives the time \
+         `elapsed`, whether the job `finished`, its `interruptions`, its `goodput`, a table of `events`, and in `time` \
+         the seconds `useful`, `lost`, `saving`, `detecting`, `waiting` and `restarting`. Hosts fail when the trace \
+         says, whether or not the job uses them.",
+        on_sample!("simulate_training(#{ nodes: 32, every: hours(2), cost: minutes(5), restart: minutes(10) }).time"),
+        simulate_training,
+    )
+    .with_options(&[
+        &[
+            option("nodes", "How many hosts the job holds"),
+            option("work", "Seconds of useful work to do; by default the job runs to the trace's end"),
+        ],
+        CHECKPOINTS,
+        RECOVERY,
+        HOST_RULES,
+        &[
+            option("min_nodes", "Makes the job elastic: it runs more slowly on as few hosts as this, instead of waiting"),
+            option("whole", "An attribute such as \"rack\", whose groups are taken and given back only whole"),
+            TIMELINE,
+            SEED,
+        ],
+    ]),
+    Function::method(
+        TABLE,
+        "simulate_queue(jobs, options)",
+        "Schedules a table of jobs with `arrival`, `tasks` (hosts held at once), `runtime` and optionally \
+         `requested_time`. It gives the `mean_wait`, `bounded_slowdown`, `utilisation`, `goodput`, the time `elapsed`, \
+         the `interruptions`, how many jobs were `unfinished` at the trace's end, the host-seconds in `time`, and the \
+         `jobs` with their `start`, `end`, `wait`, `slowdown` and `interruptions`.",
+        "simulate_queue(table(#{ arrival: [0, 10, 20], tasks: [3, 4, 1], runtime: [100, 50, 60] }), #{ nodes: 4 }).jobs",
+        simulate_queue,
+    )
+    .with_options(&[
+        &[
+            option("nodes", "How many hosts, which never fail"),
+            option("trace", "In place of `nodes`: the hosts, which fail when it says"),
+            option("scheduler", "\"easy\" (default) or \"conservative\" backfilling, or \"fcfs\" for none")
+                .among(|| names(SCHEDULERS)),
+            option(
+                "priority",
+                "The order of the queue: \"arrival\" (default), \"shortest\", \"narrowest\", \"widest\", or a closure \
+                 that gets the waiting jobs as columns (`waited`, `estimate`, `interruptions` and the table's own) \
+                 and returns a score for each. The lowest goes first",
+            )
+            .among(|| names(PRIORITIES)),
+        ],
+        CHECKPOINTS,
+        RECOVERY,
+        HOST_RULES,
+        &[TIMELINE, SEED],
+    ]),
+];
+
+fn simulate_training(call: &Call) -> Outcome {
+    let (trace, options) = (call.arg(0).trace()?, call.options()?);
+    let (hosts, own_pick) = host_rules::host_rules(&options, flag(&options, "timeline")?)?;
+    let job = Training {
+        roster: match options.read("whole", Arg::text)? {
+            Some(attribute) => Roster::in_groups(&trace, &attribute)?,
+            None => Roster::of_trace(&trace, trace.hosts().len()),
+        },
+        nodes: options.required("nodes")?.positive_count()?,
+        min_nodes: options.read("min_nodes", Arg::positive_count)?,
+        work: options.read("work", Arg::positive)?.unwrap_or(f64::INFINITY),
+        recovery: host_rules::recovery(&options)?,
+        hosts,
+    };
+    let stream = options.stream()?;
+    give(with_rules(call, [&own_pick, &None], |rules| job.simulate(&trace, rules.pick, stream))?)
+}
+
+fn simulate_queue(call: &Call) -> Outcome {
+    let (jobs, options) = (call.arg(0).table()?, call.options()?);
+    let trace = options.read("trace", Arg::trace)?;
+    let roster = match (options.read("nodes", Arg::positive_count)?, &trace) {
+        (Some(nodes), None) => check_size(nodes as f64, MOST_NODES, "nodes").map(|()| Roster::of_nodes(nodes))?,
+        (None, Some(trace)) => Roster::of_trace(trace, trace.hosts().len()),
+        _ => bail!("give either `nodes`, for hosts that never fail, or a `trace`, whose hosts are the cluster"),
+    };
+    let (mut hosts, own_pick) = host_rules::host_rules(&options, flag(&options, "timeline")?)?;
+    // Hosts that never fail have no names that could bias the result, and a timeline is easier to read in order.
+    hosts.breaks_ties_by_name |= trace.is_none() && options.get("ties").is_none();
+    let (priority, own_priority) = host_rules::rule(&options, "priority", PRIORITIES)?;
+    let backfilling = options.read("scheduler", |name| name.choice(SCHEDULERS))?.unwrap_or(Backfilling::Easy);
+    let queue = JobQueue { roster, trace, backfilling, priority, recovery: host_rules::recovery(&options)?, hosts };
+    let stream = options.stream()?;
+    give(with_rules(call, [&own_pick, &own_priority], |rules| queue.simulate(&jobs, rules, stream))?)
+}

@@ -1,0 +1,149 @@
+//! The jobs of a queue: what a table says of each, what became of it, and what a rule may know of it.
+
+use super::schedule::Waiting;
+use crate::context::{Result, bail, ensure, words};
+use crate::data::{Column, Record, Table, Unit, Value, Vector, readable};
+use crate::sim::pool::Clock;
+use crate::sim::scoring;
+use crate::trace::Trace;
+
+/// In the bounded slowdown, a shorter job counts as this long.
+const SHORTEST: f64 = 10.0;
+/// Columns of a log that tell how a job turned out.
+const HINDSIGHT: [&str; 5] = ["runtime", "wait", "status", "start", "end"];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Job {
+    pub row: usize,
+    pub arrival: f64,
+    pub hosts: usize,
+    pub runtime: f64,
+    pub estimate: f64,
+    /// These three are missing until they happen.
+    pub reserved: f64,
+    pub start: f64,
+    pub end: f64,
+    pub wait: f64,
+    pub interruptions: u32,
+}
+
+impl Job {
+    /// A job that has not ended counts up to the time `until`.
+    pub fn bounded_slowdown(&self, until: f64) -> f64 {
+        ((self.end.min(until) - self.arrival) / self.runtime.max(SHORTEST)).max(1.0)
+    }
+}
+
+pub struct Jobs {
+    /// In order of arrival, with times from the start of the simulation.
+    pub all: Vec<Job>,
+    /// That of the table's arrivals.
+    pub clock: Clock,
+    table: Table,
+    known_in_advance: Table,
+}
+
+impl Jobs {
+    pub fn of(table: &Table, hosts: usize, trace: Option<&Trace>) -> Result<Self> {
+        ensure!(!table.is_empty(), "the table has no jobs");
+        let (arrivals, tasks, runtimes) =
+            (table.numbers("arrival")?, table.numbers("tasks")?, table.numbers("runtime")?);
+        let requested = table.find("requested_time").map(|_| table.numbers("requested_time")).transpose()?;
+        let clock = clock_of(&arrivals, trace)?;
+        let job = |row: usize| {
+            ensure!(arrivals[row].is_finite(), "the job in row {row} has no `arrival`");
+            let (runtime, width) = (runtimes[row], tasks[row]);
+            let shown = readable::exact;
+            ensure!(
+                runtime.is_finite() && runtime >= 0.0,
+                "the `runtime` in row {row} must be at least 0, but is {}",
+                shown(runtime)
+            );
+            ensure!(
+                width >= 1.0 && width.fract() == 0.0,
+                "`tasks` in row {row} must be a whole number of at least 1, but is {}",
+                shown(width)
+            );
+            ensure!(
+                width <= hosts as f64,
+                "the job in row {row} needs {}, but the cluster has only {}; `tasks` counts hosts, so divide cores \
+                 by the cores of a host",
+                words::count(width as usize, "host"),
+                words::grouped(&hosts.to_string())
+            );
+            let asked = requested.as_ref().map(|times| times[row]).filter(|time| time.is_finite());
+            Ok(Job {
+                row,
+                arrival: arrivals[row] - clock.origin,
+                hosts: width as usize,
+                runtime,
+                estimate: asked.map_or(runtime, |time| time.max(runtime)),
+                reserved: f64::NAN,
+                start: f64::NAN,
+                end: f64::NAN,
+                wait: 0.0,
+                interruptions: 0,
+            })
+        };
+        let mut all = Vec::with_capacity(table.len());
+        for row in 0..table.len() {
+            all.push(job(row)?);
+        }
+        all.sort_by(|a: &Job, b| a.arrival.total_cmp(&b.arrival));
+        let known = table.columns().filter(|(name, _)| !HINDSIGHT.contains(name));
+        let known_in_advance = Table::of(known.map(|(name, column)| (name, column.clone())));
+        Ok(Self { all, clock, table: table.clone(), known_in_advance })
+    }
+
+    /// The waiting jobs, as a priority rule sees them.
+    pub fn view(&self, waiting: &[Waiting], now: f64, free: usize) -> Record {
+        let jobs = || waiting.iter().map(|waiting| &self.all[waiting.job]);
+        let view = Record::new()
+            .with("time", self.clock.value(now))
+            .with("free", Value::count(free))
+            .with("waited", Vector::new(jobs().map(|job| now - job.arrival).collect(), Unit::Seconds))
+            .with("estimate", Vector::new(waiting.iter().map(|job| job.length).collect(), Unit::Seconds))
+            .with("interruptions", Vector::new(jobs().map(|job| job.interruptions.into()).collect(), Unit::Count));
+        scoring::with_rows(view, &self.known_in_advance, &Vec::from_iter(jobs().map(|job| job.row)))
+    }
+
+    /// What a rule that picks hosts is told of the job.
+    pub fn about(&self, job: &Waiting) -> Record {
+        Record::new().with("needed", Value::count(job.hosts)).with("estimate", Value::seconds(job.length))
+    }
+
+    /// The user's table, with what became of each job.
+    pub fn outcomes(&self, has_reservations: bool) -> Result<Table> {
+        let in_rows = |read: &dyn Fn(&Job) -> f64| {
+            let mut values = vec![0.0; self.all.len()];
+            self.all.iter().for_each(|job| values[job.row] = read(job));
+            values
+        };
+        let if_ended = |job: &Job, value| if job.end.is_nan() { f64::NAN } else { value };
+        let mut columns = vec![
+            ("start", self.clock.column(in_rows(&|job| job.start))),
+            ("end", self.clock.column(in_rows(&|job| job.end))),
+            ("wait", Column::numbers(in_rows(&|job| if_ended(job, job.wait)), Unit::Seconds)),
+            ("slowdown", Column::numbers(in_rows(&|job| if_ended(job, job.bounded_slowdown(job.end))), Unit::Plain)),
+            ("interruptions", Column::numbers(in_rows(&|job| job.interruptions.into()), Unit::Count)),
+        ];
+        columns.extend(has_reservations.then(|| ("reserved", self.clock.column(in_rows(&|job| job.reserved)))));
+        columns.into_iter().try_fold(self.table.clone(), |table, (name, column)| table.with_column(name, column))
+    }
+}
+
+/// Arrivals are on the trace's clock if the first lies within the trace, and otherwise count from its start.
+fn clock_of(arrivals: &Vector, trace: Option<&Trace>) -> Result<Clock> {
+    let first = arrivals.iter().copied().fold(f64::INFINITY, f64::min);
+    let unit = if arrivals.unit == Unit::Date { Unit::Date } else { Unit::Seconds };
+    let Some(trace) = trace.filter(|_| first.is_finite()) else { return Ok(Clock { origin: first, unit }) };
+    let window = trace.window();
+    if (window.from..window.to).contains(&first) {
+        Ok(Clock::of_trace(trace))
+    } else if unit != Unit::Date && (0.0..window.length()).contains(&first) {
+        Ok(Clock::FROM_ZERO)
+    } else {
+        let [first, from, to] = [first, window.from, window.to].map(readable::instant);
+        bail!("the first job arrives at {first}, but the trace runs from {from} to {to}; shift `arrival` into it")
+    }
+}

@@ -1,0 +1,296 @@
+//! One job that needs many hosts at once, replayed on a trace.
+
+use super::availability::{Change, Turn};
+use super::events::{Event, Events};
+use super::pool::{Clock, HostRules, Pool, Roster, Wanted};
+use super::recovery::{Recovery, TimeUse};
+use super::scoring::Scoring;
+use crate::context::{Result, ensure, warn, words};
+use crate::data::{Column, Record, Table, Text, Unit, Value};
+use crate::stats::{Rng, Stream};
+use crate::trace::Trace;
+
+#[derive(Debug, Clone)]
+pub struct Training {
+    pub roster: Roster,
+    pub nodes: usize,
+    /// Given for an elastic job.
+    pub min_nodes: Option<usize>,
+    /// Infinite for a job that runs to the trace's end.
+    pub work: f64,
+    pub recovery: Recovery,
+    pub hosts: HostRules,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Happening {
+    Start,
+    Interruption,
+    Growth,
+    Finish,
+}
+
+const HAPPENINGS: [&str; 4] = ["start", "interruption", "growth", "finish"];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    pub time: f64,
+    pub what: Happening,
+    /// When the job had its hosts again, which is missing if it never did.
+    pub resumed: f64,
+    /// The change that interrupted the job.
+    cause: Option<(u32, Turn)>,
+    /// What it held from then on.
+    nodes: u32,
+    lost: f64,
+}
+
+/// A step is void unless it carries the number of the present stint.
+#[derive(Debug, Clone, Copy)]
+enum Step {
+    FailureIsDetected,
+    CheckpointIsSafe(usize),
+    WorkIsDone(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Phase {
+    Waiting,
+    Detecting,
+    /// It restarts, and then works and saves at a `pace` of at most 1.
+    Running {
+        restart: f64,
+        pace: f64,
+    },
+    Finished,
+}
+
+struct Run<'a> {
+    job: &'a Training,
+    events: Events<'a, Step>,
+    pool: Pool<'a>,
+    /// For the delays of detection and of restarts.
+    rngs: [Rng; 2],
+    phase: Phase,
+    since: f64,
+    stint: usize,
+    held: usize,
+    /// The lots that it took last.
+    taken: Vec<u32>,
+    work_left: f64,
+    /// When a job that is short of hosts will next look for more.
+    may_grow_at: Option<f64>,
+    time: TimeUse,
+    shrunk: f64,
+    log: Vec<Entry>,
+}
+
+impl Training {
+    pub fn check(&self) -> Result<()> {
+        let (nodes, hosts) = (words::count(self.nodes, "node"), words::count(self.roster.hosts, "host"));
+        ensure!(self.nodes <= self.roster.hosts, "the job needs {nodes}, but the trace has only {hosts}");
+        ensure!(self.min_nodes <= Some(self.nodes), "`min_nodes` must be at most the job's {nodes}");
+        Ok(())
+    }
+
+    pub fn simulate(&self, trace: &Trace, own_pick: Option<&dyn Scoring>, stream: Stream) -> Result<Record> {
+        self.check()?;
+        let changes = Change::all_of(trace);
+        self.run(trace, &changes, own_pick, stream)?.result()
+    }
+
+    /// When the job started and stopped, in seconds from the trace's start.
+    pub fn log(
+        &self,
+        trace: &Trace,
+        changes: &[Change],
+        own_pick: Option<&dyn Scoring>,
+        stream: Stream,
+    ) -> Result<Vec<Entry>> {
+        Ok(self.run(trace, changes, own_pick, stream)?.log)
+    }
+
+    fn run<'a>(
+        &'a self,
+        trace: &Trace,
+        changes: &'a [Change],
+        own_pick: Option<&'a dyn Scoring>,
+        stream: Stream,
+    ) -> Result<Run<'a>> {
+        let mut run = Run {
+            job: self,
+            events: Events::replaying(changes, trace.window()),
+            pool: Pool::new(&self.roster, Clock::of_trace(trace), self.hosts, own_pick, stream.child(0)),
+            rngs: [0, 1].map(|delay| stream.child(1).rng(delay)),
+            phase: Phase::Waiting,
+            since: 0.0,
+            stint: 0,
+            held: 0,
+            taken: Vec::new(),
+            work_left: self.work,
+            may_grow_at: None,
+            time: TimeUse::default(),
+            shrunk: 0.0,
+            log: Vec::with_capacity(changes.len() / 2),
+        };
+        run.until(trace.window().length()).map(|()| run)
+    }
+}
+
+impl Run<'_> {
+    fn until(&mut self, end: f64) -> Result<()> {
+        while let Some(event) = self.events.next(end)? {
+            let now = self.events.now();
+            match event {
+                Event::Step(Step::FailureIsDetected) => drop(self.turn_to(Phase::Waiting, now, false)),
+                Event::Step(Step::WorkIsDone(stint)) if stint == self.stint => {
+                    self.turn_to(Phase::Finished, now, true);
+                    self.note(Happening::Finish, None, 0.0);
+                    return Ok(());
+                }
+                Event::Step(Step::CheckpointIsSafe(stint)) if stint == self.stint => self.may_grow_at = Some(now),
+                Event::Host(change) => self.meet(change, now),
+                Event::HoldEnds(host) => self.pool.refresh(host, now),
+                Event::Decide if self.phase == Phase::Waiting => self.try_to_start(now)?,
+                Event::Decide if self.held < self.job.nodes => self.try_to_grow(now)?,
+                Event::Step(_) | Event::Arrival(_) | Event::Decide => {}
+            }
+        }
+        self.turn_to(Phase::Waiting, end, true);
+        Ok(())
+    }
+
+    fn meet(&mut self, change: Change, now: f64) {
+        self.pool.apply(change, &mut self.events);
+        if self.pool.holder(change.host).is_none() {
+            return;
+        }
+        self.held -= self.pool.release(change.host, now);
+        if matches!(self.phase, Phase::Running { .. }) {
+            let detect = self.job.recovery.detect.draw(&mut self.rngs[0]);
+            let lost = self.turn_to(if detect > 0.0 { Phase::Detecting } else { Phase::Waiting }, now, false);
+            self.note(Happening::Interruption, Some((change.host, change.turn)), lost);
+            if detect > 0.0 {
+                self.events.schedule(now + detect, Event::Step(Step::FailureIsDetected));
+            }
+        }
+    }
+
+    /// Takes hosts until it holds `nodes`, if it can get to at least `least`.
+    fn fill(&mut self, least: usize, now: f64) -> Result<bool> {
+        let [least, most] = [least, self.job.nodes].map(|nodes| nodes.saturating_sub(self.held));
+        let about = || Record::new().with("needed", Value::count(most));
+        self.taken.clear();
+        let hosts = self.pool.take(Wanted { least, most, holder: 0 }, now, about, &mut self.taken)?;
+        self.held += hosts.unwrap_or(0);
+        Ok(hosts.is_some())
+    }
+
+    fn try_to_start(&mut self, now: f64) -> Result<()> {
+        if self.fill(self.job.min_nodes.unwrap_or(self.job.nodes), now)? {
+            self.start(self.log.is_empty().then_some(Happening::Start), now);
+        }
+        Ok(())
+    }
+
+    /// Growing costs a restart, so an elastic job does it only at a checkpoint, and only to its full size.
+    fn try_to_grow(&mut self, now: f64) -> Result<()> {
+        let Phase::Running { restart, .. } = self.phase else { return Ok(()) };
+        if self.may_grow_at.take_if(|&mut time| time == now).is_some() && self.fill(self.job.nodes, now)? {
+            self.start(Some(Happening::Growth), now);
+        } else if self.may_grow_at.is_none() && self.held + self.pool.free_hosts() >= self.job.nodes {
+            let began = self.since + restart;
+            let time = (began + self.job.recovery.checkpoints.next_safe(now - began)).max(now.next_up());
+            self.may_grow_at = Some(time);
+            self.events.schedule(time, Event::Step(Step::CheckpointIsSafe(self.stint)));
+        }
+        Ok(())
+    }
+
+    /// `what` is `None` after an interruption.
+    fn start(&mut self, what: Option<Happening>, now: f64) {
+        let recovery = &self.job.recovery;
+        let restart = if self.log.is_empty() { 0.0 } else { recovery.restart.draw(&mut self.rngs[1]) };
+        let pace = (self.held as f64 / self.job.nodes as f64).min(1.0);
+        let lost = self.turn_to(Phase::Running { restart, pace }, now, false);
+        if let Some(what) = what {
+            self.note(what, None, lost);
+        }
+        if let Some(last) = self.log.last_mut() {
+            (last.resumed, last.nodes) = (now, self.held as u32);
+        }
+        let end = now + restart + recovery.checkpoints.length(self.work_left / pace);
+        self.events.schedule(end, Event::Step(Step::WorkIsDone(self.stint)));
+    }
+
+    /// Accounts for the phase that ends, and returns the seconds that it lost.
+    fn turn_to(&mut self, next: Phase, now: f64, keeps_unsaved: bool) -> f64 {
+        let (phase, since) = (std::mem::replace(&mut self.phase, next), std::mem::replace(&mut self.since, now));
+        (self.stint, self.may_grow_at) = (self.stint + 1, None);
+        let Phase::Running { restart, pace } = phase else {
+            *(if phase == Phase::Detecting { &mut self.time.detecting } else { &mut self.time.waiting }) += now - since;
+            self.pool.waste(None, [since, now]);
+            return 0.0;
+        };
+        let restarting = restart.min(now - since);
+        let spent = self.job.recovery.checkpoints.spent(now - since - restarting, self.work_left / pace);
+        let (kept, lost) =
+            if keeps_unsaved { (spent.saved + spent.unsaved, 0.0) } else { (spent.saved, spent.unsaved) };
+        self.work_left -= kept * pace;
+        self.time.useful += kept * pace;
+        self.shrunk += kept * (1.0 - pace);
+        self.time.lost += lost;
+        self.time.saving += spent.saving;
+        self.time.restarting += restarting;
+        self.pool.waste(None, [since, since + restarting]);
+        if !keeps_unsaved {
+            self.pool.waste(None, [since + restarting + spent.saved_after, now]);
+        }
+        lost
+    }
+
+    fn note(&mut self, what: Happening, cause: Option<(u32, Turn)>, lost: f64) {
+        self.log.push(Entry { time: self.events.now(), what, resumed: f64::NAN, cause, nodes: 0, lost });
+    }
+
+    fn result(&self) -> Result<Record> {
+        let causes = || self.log.iter().filter_map(|entry| entry.cause);
+        let (interruptions, unseen) = (causes().count(), causes().filter(|cause| cause.1 == Turn::Vanishes).count());
+        if self.log.is_empty() {
+            warn("the job never started, since it could never have enough hosts at once");
+        } else if unseen > 0 {
+            warn(format!(
+                "{} of the {} came from a host whose state became unknown, and not from a failure",
+                words::grouped(&unseen.to_string()),
+                words::count(interruptions, "interruption")
+            ));
+        }
+        let time = self.time.record();
+        let result = Record::new()
+            .with("elapsed", Value::seconds(self.since))
+            .with("finished", self.phase == Phase::Finished)
+            .with("interruptions", Value::count(interruptions))
+            .with("goodput", Value::measured(self.time.useful / self.since, Unit::Share))
+            .with(
+                "time",
+                if self.job.min_nodes.is_some() { time.with("shrunk", Value::seconds(self.shrunk)) } else { time },
+            )
+            .with("events", self.event_table());
+        Ok(self.pool.timeline(self.since)?.into_iter().fold(result, |result, table| result.with("timeline", table)))
+    }
+
+    fn event_table(&self) -> Table {
+        let (names, nobody) = (HAPPENINGS.map(Text::from), Text::from(""));
+        let host = |entry: &Entry| {
+            entry.cause.map_or_else(|| nobody.clone(), |(host, _)| self.job.roster.host_name(host as usize))
+        };
+        Table::of([
+            ("time", self.pool.clock.column(self.log.iter().map(|entry| entry.time))),
+            ("event", Column::texts(self.log.iter().map(|entry| names[entry.what as usize].clone()))),
+            ("host", Column::texts(self.log.iter().map(host))),
+            ("lost", Column::numbers(self.log.iter().map(|entry| entry.lost), Unit::Seconds)),
+            ("resumed", self.pool.clock.column(self.log.iter().map(|entry| entry.resumed))),
+            ("nodes", Column::numbers(self.log.iter().map(|entry| entry.nodes.into()), Unit::Count)),
+        ])
+    }
+}
