@@ -40,6 +40,8 @@ let busy_rate = param("busy_rate", 1.65, "The rate at which all policies are com
 let fluid_jobs = param("fluid_jobs", 250000, "Jobs in each run with fluid service", #{ min: 10 });
 let pinned_jobs = param("pinned_jobs", if scale == "paper" { 250000 } else { 8000 },
     "Jobs in each run with pinned service; up to three times as many at the busy rate", #{ min: 10 });
+let remedy_rate = param("remedy_rate", 1, "Jobs an hour at which remedies for slow tasks are tried", #{ above: 0 });
+let remedy_jobs = param("remedy_jobs", min(200, pinned_jobs), "Jobs in each of their runs", #{ min: 10 });
 
 let generated = input == "";
 let origin = if generated { "generated" } else if dataset == "seti" { "seti" } else { "other" };
@@ -95,6 +97,10 @@ if simulate {
     let busy = method::compare_policies(grid, #{ rate: busy_rate });
     report::policies(busy, origin);
     figures += method::simulation_figures(jobs, busy);
+
+    section("Remedies for slow tasks"); // Ours
+    let trial = #{ rate: remedy_rate, jobs: remedy_jobs };
+    report::remedies(method::try_remedies(grid, method::usual_remedies(), trial));
 }
 
 claims(published::claims(origin), figures);

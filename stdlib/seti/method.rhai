@@ -438,6 +438,47 @@ fn compare_policies(grid, options) {
     }
 }
 
+/// Our own remedies for the tasks that hold up a job, each with its `name` and its `rules` for `simulate_broker`.
+fn usual_remedies() {
+    let moving = #{ after_outage: "migrate", detect: minutes(10) };
+    let saving = moving + #{ every: minutes(30), cost: minutes(1) };
+    [
+        #{ name: "longest up", rules: #{ pick: "longest_up" } },
+        #{ name: "copy stalled tasks", rules: #{ replicas: 3, copy: "stalled" } },
+        #{ name: "two copies", rules: #{ replicas: 2 } },
+        #{ name: "migrate", rules: moving },
+        #{ name: "migrate with checkpoints", rules: saving },
+        #{ name: "longest up, migrate with checkpoints", rules: saving + #{ pick: "longest_up" } },
+    ]
+}
+
+/// Runs pinned tasks under Billiard, first as they are and then under each remedy, on the same jobs and failures. Each
+/// row has the `mean` completion time, the `ratio` to that of the first row with its interval from `low` to `high`,
+/// the `wasted` work as a share of the jobs' own, and whether any run was `overloaded`.
+///
+/// Options: `rate` of jobs an hour (1); `jobs` in a run (200); `runs` (5).
+fn try_remedies(grid, remedies, options) {
+    let o = with_defaults(options, #{ rate: 1, jobs: 200, runs: 5 });
+    let first_seed = seed_for("remedies") % 1000000;
+    let loads = map(0..o.runs, |i| workload_of(grid, grid.tasks[0], o.rate) + #{ jobs: o.jobs, seed: first_seed + i });
+    let work = sum(map(loads, |load| { let jobs = generate_jobs(load); sum(jobs.tasks * jobs.runtime) }));
+    let cases = [#{ name: "none", rules: #{} }] + remedies;
+    let runs = map(cases, |one| par_map(loads, |load| {
+        quietly(|| simulate_broker(load + one.rules + #{ clusters: grid.models }))
+    }, #{ seed: first_seed }));
+    let means = map(runs, |own| vector(map(own, |run| run.mean)));
+    let rows = cases.map(|one, i| {
+        // Mean completion times are skewed, and their logarithms much less so.
+        let changes = ln(means[i] / means[0]);
+        let ci = exp(mean_ci(changes));
+        #{
+            remedy: one.name, mean: mean(means[i]), ratio: exp(mean(changes)), low: ci[0], high: ci[1],
+            wasted: sum(map(runs[i], |run| run.wasted)) / work, overloaded: runs[i].some(|run| !run.stable),
+        }
+    });
+    o + #{ rows: rows }
+}
+
 // ---- Our figures for the paper's claims, by their keys in the module `published`
 
 /// Those of screening, clustering and fitting. `pooled` is from `pool` or `pool_published_models`, or is `()`.

@@ -453,3 +453,40 @@ private fn models_against_trace(busy, origin) {
             + "`busy_rate`."
     });
 }
+
+/// The rows of `method::try_remedies`.
+fn remedies(tried) {
+    let rate = if tried.rate == 1 { "one job an hour" } else { `${tried.rate} jobs an hour` };
+    note("This section is ours, and not the paper's. A pinned job waits for its slowest task, so these runs try other "
+        + `ways to place, copy and move tasks, under Billiard at ${rate}.`);
+    let rows = tried.rows;
+    let shown = |ratio| format_number(ratio, if ratio < 0.95 { 2 } else { 3 });
+    let ratio_of = |row| `${shown.call(row.ratio)} (${shown.call(row.low)} to ${shown.call(row.high)})`;
+    let cells = rows.map(|row, i| result([
+        ["remedy", row.remedy], ["mean time", if row.overloaded { "diverges" } else { format_duration(row.mean) }],
+        ["ratio to none", if i > 0 && !row.overloaded { ratio_of.call(row) } else { "" }],
+        ["wasted work", format_share(round(row.wasted, 3))],
+    ]));
+    show(table(cells), #{
+        title: "Remedies for tasks that hold up a job",
+        caption: `Each row is from the same ${tried.runs} runs of ${format_count(tried.jobs, "job")}, which start on `
+            + "idle nodes. The ratio is the geometric mean over the runs, with its 95% confidence interval. Wasted "
+            + "work is that of lost and cancelled attempts, as a share of the jobs' own.",
+    });
+    record("remedies", table(rows, #{ columns: ["remedy", "mean", "ratio", "low", "high", "wasted", "overloaded"] }));
+
+    if rows[0].overloaded {
+        finding(`At ${rate} the system is overloaded, so the remedies cannot be compared. Lower the parameter `
+            + "`remedy_rate`.");
+        return;
+    }
+    let helpful = rows.filter(|row| !row.overloaded && row.high < 1);
+    if helpful.is_empty() {
+        finding("No remedy shortens the mean completion time beyond chance.");
+        return;
+    }
+    let best = helpful[argmin(map(helpful, |row| row.mean))];
+    finding(`Of the remedies tried, "${best.remedy}" gave the shortest mean completion time: `
+        + `${format_duration(best.mean)} instead of ${format_duration(rows[0].mean)}, while it wasted `
+        + `${format_share(round(best.wasted, 3))} as much work as the jobs needed.`);
+}

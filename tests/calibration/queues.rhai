@@ -17,6 +17,8 @@ fn kinds() {
         replayed_nodes(2000),
         replayed_nodes(20000),
         replayed_nodes(100000),
+        volatile_nodes("tasks that migrate", #{ after_outage: "migrate", detect: 600, every: 1800, cost: 60 }),
+        volatile_nodes("tasks with copies", #{ replicas: 2, pick: "longest_up" }),
     ];
     listed.map(|kind, place| kind + #{ seed: place + 1 })
 }
@@ -61,6 +63,17 @@ private fn replayed_nodes(jobs) {
     };
     let long_run = simulate_broker(options + #{ jobs: 4000000, seed: 1 });
     #{ name: `nodes from a trace, ${format_count(jobs, "job")}`, options: options, mean: long_run.mean }
+}
+
+// Nodes of unequal speed that fail every few hours. The mean is again that of a far longer run.
+private fn volatile_nodes(name, rules) {
+    let speeds = linspace(0.5, 1.5, 32);
+    let options = rules + #{
+        clusters: [#{ nodes: 32, up: weibull(0.5, hours(8)), down: lognormal(8, 1), speeds: speeds }],
+        arrivals: exponential(hours(1)), tasks: 8, runtime: exponential(hours(2)), jobs: 5000,
+    };
+    let long_run = simulate_broker(options + #{ jobs: 500000, seed: 1 });
+    #{ name: `${name}, 5,000 jobs`, options: options, mean: long_run.mean }
 }
 
 private fn one_node(name, node, rate, jobs) {

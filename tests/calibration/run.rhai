@@ -1,6 +1,7 @@
 // Measures how often each verdict and confidence interval is wrong, on generated data whose truth is known.
 // It fails if a 5% verdict is wrong more than 9% of the time, or a 95% confidence interval covers less than 90%.
 
+import "jobs" as jobs;
 import "logs" as logs;
 import "models" as models;
 import "queues" as queues;
@@ -8,7 +9,8 @@ import "statements" as statements;
 
 let quick = param("quick", false, "Measure only the kinds that are hardest to get right");
 let only = param("only", "", "Measure only the kinds whose names contain this");
-let parts = param("parts", ["tests", "estimates", "plans", "broker", "models"], "What to measure; plans take longest");
+let parts = param("parts", ["tests", "estimates", "plans", "broker", "training", "models"],
+    "What to measure; plans take longest");
 let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
 
 let hardest = [
@@ -18,9 +20,10 @@ let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in harde
 report_title("Calibration");
 
 let figures = [];
-for kind in logs::kinds().filter(is_wanted) {
+let parts_of_logs = parts.filter(|part| part in ["tests", "estimates", "plans"]);
+for kind in logs::kinds().filter(|kind| !parts_of_logs.is_empty() && is_wanted.call(kind)) {
     let truth = replicate(1, |seed| statements::truth_of(kind), #{ seed: 2000 + kind.seed })[0];
-    for part in parts.filter(|part| part !in ["broker", "models"]) {
+    for part in parts_of_logs {
         figures += measure(kind, count, || statements::of_part(part, logs::draw(kind), kind, truth));
     }
 }
@@ -34,13 +37,20 @@ for kind in queues::kinds().filter(|kind| "broker" in parts && is_wanted.call(ki
 }
 show_figures(of_queues, "The broker", "");
 
+let of_training = [];
+for kind in jobs::kinds().filter(|kind| "training" in parts && is_wanted.call(kind)) {
+    let truth = jobs::truth_of(kind);
+    of_training += measure(kind, count, || jobs::statements(kind, truth));
+}
+show_figures(of_training, "A training job", "");
+
 let of_models = [];
 for kind in models::kinds().filter(|kind| "models" in parts && is_wanted.call(kind)) {
     of_models += measure(kind, 5 * count, || models::statements(kind));
 }
 show_figures(of_models, "Regressions and models of your own", "");
 
-figures += of_queues + of_models;
+figures += of_queues + of_training + of_models;
 if figures.is_empty() { throw "`only` and `parts` leave nothing to measure" }
 record("figures", figures);
 let misses = figures.filter(|figure| !figure.passes).map(|figure| `${figure.statement} on ${figure.kind}`);

@@ -124,7 +124,8 @@ fn seti_on_a_trace_replays_it_and_is_judged_only_if_it_is_named() {
     assert_eq!(other.record("sensitivity").as_array().unwrap().iter().find(is_own).unwrap()["agreement"], 1.0);
 
     // About three quarters of independent hosts pass, where the paper has 21%.
-    let named = study.run(&["dataset=seti", "busy_rate=9"]);
+    let named = study.run(&["dataset=seti", "busy_rate=9", "remedy_rate=9"]);
+    named.says("the remedies cannot be compared").does_not_say("gave the shortest");
     named.judges("Tested hosts that are random", "disagrees").does_not_judge("Bernoulli's time", "overloaded");
     named.says("the system is overloaded").does_not_say("times as long");
 }
@@ -137,6 +138,8 @@ fn seti_judges_the_brokers_only_at_the_papers_rate() {
     let idle = study.run(&["busy_rate=0.1"]);
     idle.does_not_judge("Bernoulli's time over Billiard's, fluid", "`busy_rate` is 0.1 instead of 1.65");
     idle.does_not_say("The paper reports 10").does_not_say("Random routing overloads");
+    let moved = &idle.says("gave the shortest mean completion time").record("remedies")[4];
+    assert!(moved["remedy"] == "migrate" && moved["high"].as_f64() < Some(0.5) && moved["wasted"].as_f64() > Some(0.0));
 }
 
 #[test]
@@ -226,9 +229,9 @@ fn entropia_contradicts_the_paper_only_at_its_overhead() {
 fn the_market_explains_only_what_happened() {
     let study = Study::new("market", &["sizes=[10]", "runs=3", "steps=400", "rates=[0.01]", "shapes=[1.03]"]);
     let usual = study.run(&[]);
-    usual.judges_nothing().says("fails its job").says("That depends on the valuation").says("of its jobs queued");
+    usual.judges_nothing().says("leaves fails its job, which").says("That depends on the valuation").says("of its jobs queued");
     let graceful = study.run(&["departure=graceful"]);
-    graceful.does_not_say("fails its job").says("No job failed").does_not_judge("Pareto churn: lowest", "`departure`");
+    graceful.does_not_say("leaves fails its job, which").says("No job failed").does_not_judge("Pareto churn: lowest", "`departure`");
     let idle = study.run(&["most_jobs=2"]);
     idle.does_not_say("depends on the valuation").says("Its queue has emptied").says("queue does empty");
     study.run(&["groups=[1, 1000]", "period=2"]).says("The valuation changes that little");
