@@ -31,7 +31,7 @@ impl Study {
             .run(&Vec::from_iter(["run", self.name, "--out", "run"].into_iter().chain(settings)))
             .ok()
             .stdout
-            + &self.folder.read("run/report.html");
+            + self.folder.read("run/report.html").as_str();
         let results = serde_json::from_str(&self.folder.read("run/results.json")).unwrap();
         Run { results, said: said.split_whitespace().collect::<Vec<_>>().join(" ") }
     }
