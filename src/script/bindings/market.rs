@@ -1,29 +1,32 @@
-use rhai::{Dynamic, FnPtr};
-
 use super::give;
-use crate::context::{Result, bail, ensure, words};
-use crate::data::{Vector, readable};
+use super::market_rules::ScriptRules;
+use crate::context::{Result, bail, ensure};
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options, SEED};
-use crate::script::callback::Callbacks;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{names, option};
 use crate::script::receivers::VIEW;
+use crate::script::rule::Rule;
 use crate::sim::market::{
-    Bidding, Churn, CustomRules, Departure, Market, MarketView, Price, Question, Rules, Valuation,
+    Bidding, Churn, Departure, Market, MarketView, Mechanism, Question, Reluctance, Reserve, Rules, Valuation,
 };
 use crate::stats::{Distribution, Stream};
 
-const PRICES: &[(&str, Price)] = &[("first", Price::First), ("second", Price::Second)];
+const PRICES: &[(&str, Mechanism)] = &[("first", Mechanism::FirstPrice), ("second", Mechanism::SecondPrice)];
+const MECHANISMS: &[(&str, Mechanism)] =
+    &[("first_price", Mechanism::FirstPrice), ("second_price", Mechanism::SecondPrice)];
+const RESERVES: &[(&str, Reserve)] = &[("none", Reserve::Fixed(0.0)), ("declining", Reserve::Declining)];
 const BIDDINGS: &[(&str, Bidding)] = &[("equilibrium", Bidding::Equilibrium), ("truthful", Bidding::Truthful)];
 const DEPARTURES: &[(&str, Departure)] = &[("abrupt", Departure::Abrupt), ("graceful", Departure::Graceful)];
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "simulate_market(options)",
         "Providers that come and go auction their CPU to users in budget groups. It gives the mean `participation`, \
-         the totals `departures`, `failures`, `completed`, `jobs` and `revenue`, the mean `price`, and the tables \
-         `steps`, `groups` (by step and group) and `resubmissions`.",
+         the totals `departures`, `failures`, `completed`, `jobs` and `revenue`, the mean `price`, the `welfare` (the \
+         value of completed jobs to their users), the `fairness` (Jain's index of the users' completed work), the \
+         `mean_wait` of completed jobs, and the tables `steps`, `groups` (by step and group), `resubmissions`, \
+         `by_user` and `by_provider`. Any closure may keep state as `#{ state, choose }`.",
         "simulate_market(#{ providers: 20, users: 200, steps: 300, up: pareto(1.03, 100), down: uniform(10, 190), \
          valuation: |s| s.balance / s.queued_work })",
         simulate_market,
@@ -59,15 +62,34 @@ pub const FUNCTIONS: &[Function] = &[
         ),
         option("price", "Whether the winner pays the \"first\" (default) or the \"second\" highest bid")
             .among(|| names(PRICES)),
-        option("reserve", "The least price for a step; default 0"),
+        option(
+            "mechanism",
+            "\"first_price\" (default), \"second_price\", or a closure from a view with the tables `bids` and `offers` \
+             to the `user`, `provider` and `price` of each sale, as in std/auctions; it overrides `price`",
+        )
+        .among(|| names(MECHANISMS)),
+        option(
+            "reserve",
+            "A provider's least price for a step: a number, \"none\" (default), \"declining\" (its last price, less a \
+             tenth for each step unsold), or a closure of the free providers' view",
+        )
+        .among(|| names(RESERVES)),
+        option(
+            "reluctance",
+            "The steps for which a provider withholds its CPU after it completes a job: a number, a distribution, or a \
+             closure of those providers' view; default 0",
+        ),
+        option("by_job", "Whether the result has the table `by_job`, with each job's wait; default false"),
         SEED,
     ]]),
     Function::method(
         VIEW,
         "random(view)",
-        "In a rule of a market, a uniform draw from 0 to 1 for each item of the view. Both views have `step`, \
-         `period`, and the vectors `provider`, `speed` and `age`. The bidders' also has `user`, `group`, `factor`, \
-         `balance`, `queued`, `queued_work`, `duration` and `bidders`.",
+        "In a rule of a market, a uniform draw from 0 to 1 for each provider or bidder of the view. Every view has \
+         `step`, `period`, `prices` and `last_price`. The providers' has the vectors `provider`, `speed`, `age`, \
+         `reputation`, `provider_completed`, `provider_failures`, `provider_revenue`, `last_sale_price`, `idle` and, \
+         once it is set, `reserve`. The bidders' also has `user`, `group`, `factor`, `balance`, `queued`, \
+         `queued_work`, `length`, `duration`, `bidders`, `wins`, `since_win`, `last_win_price` and `spent`.",
         "simulate_market(#{ providers: 5, users: 40, steps: 50, valuation: |s| s.factor * 500 * s.random() }).price",
         |call| give(call.arg(0).native::<MarketView>("the view that a rule is given")?.random()),
     )
@@ -103,14 +125,63 @@ fn speeds(options: &Options, providers: usize, stream: Stream) -> Result<Vec<f64
     Ok(given.iter().copied().cycle().take(providers).collect())
 }
 
-/// A preset by its name, or else `scripted` and the closure.
-fn rule<T: Copy>(given: Option<Arg>, presets: &[(&str, T)], scripted: T) -> Result<(T, Option<FnPtr>)> {
-    match given {
-        None => Ok((presets[0].1, None)),
-        Some(name) if name.value.is_string() => Ok((name.choice(presets)?, None)),
-        Some(closure) => {
-            Ok((scripted, Some(closure.closure().map_err(|_| closure.expected("a rule's name or a closure"))?)))
+/// A script's rules, each with the question that it answers.
+#[derive(Default)]
+struct Scripted(Vec<(Question, Rule)>);
+
+impl Scripted {
+    fn add(&mut self, question: Question, given: Arg, expected: &str) -> Result<()> {
+        self.0.push((question, Rule::of(given, &format!("`{}`", given.name), expected)?));
+        Ok(())
+    }
+
+    /// A preset by its name, the first by default, or else `custom` for a rule of the script's.
+    fn preset_or<T: Copy>(
+        &mut self,
+        custom: T,
+        options: &Options,
+        question: Question,
+        presets: &[(&str, T)],
+    ) -> Result<T> {
+        let expected = if question == Question::Reserve {
+            "a number, a rule's name or a closure"
+        } else {
+            "a rule's name or a closure"
+        };
+        match options.get(question.name()) {
+            None => Ok(presets[0].1),
+            Some(name) if name.value.is_string() => name.choice(presets),
+            Some(rule) => self.add(question, rule, expected).map(|()| custom),
         }
+    }
+
+    fn rules(&mut self, options: &Options, budget_per_step: f64) -> Result<Rules> {
+        let price = options.read("price", |price| price.choice(PRICES))?;
+        if let Some(appeal) = options.get("appeal") {
+            self.add(Question::Appeal, appeal, "a closure such as |s| s.reputation")?;
+        }
+        Ok(Rules {
+            valuation: self.preset_or(Valuation::Custom, options, Question::Valuation, &valuations(budget_per_step))?,
+            bidding: self.preset_or(Bidding::Custom, options, Question::Bid, BIDDINGS)?,
+            has_appeal: options.get("appeal").is_some(),
+            mechanism: match price {
+                Some(price) if options.get("mechanism").is_none() => price,
+                _ => self.preset_or(Mechanism::Custom, options, Question::Mechanism, MECHANISMS)?,
+            },
+            reserve: match options.get("reserve") {
+                Some(reserve) if reserve.is_number() => Reserve::Fixed(reserve.finite_not_negative()?),
+                _ => self.preset_or(Reserve::Custom, options, Question::Reserve, RESERVES)?,
+            },
+        })
+    }
+
+    fn reluctance(&mut self, given: Arg) -> Result<Reluctance> {
+        if given.is_number() {
+            return Distribution::constant(given.finite_not_negative()?).map(Reluctance::Drawn);
+        }
+        given.distribution().map(Reluctance::Drawn).or_else(|_| {
+            self.add(Question::Reluctance, given, "a number, a distribution or a closure").map(|()| Reluctance::Custom)
+        })
     }
 }
 
@@ -131,9 +202,7 @@ fn simulate_market(call: &Call) -> Outcome {
         options.read("budget", Arg::finite_not_negative)?.unwrap_or(50_000.0),
         options.read("period", Arg::positive_count)?.unwrap_or(100),
     );
-    let (valuation, of_value) = rule(options.get("valuation"), &valuations(budget / period as f64), Valuation::Custom)?;
-    let (bidding, of_bid) = rule(options.get("bid"), BIDDINGS, Bidding::Custom)?;
-    let appeal = options.read("appeal", Arg::closure)?;
+    let mut scripted = Scripted::default();
     let alike = |key, low: u8, high: u8| {
         options
             .read(key, Arg::distribution_or_number)?
@@ -151,51 +220,12 @@ fn simulate_market(call: &Call) -> Outcome {
         period,
         jobs: alike("jobs", 1, 150)?,
         length: alike("length", 2, 8)?,
-        rules: Rules {
-            valuation,
-            bidding,
-            has_appeal: appeal.is_some(),
-            price: options.read("price", |price| price.choice(PRICES))?.unwrap_or(Price::First),
-            reserve: options.read("reserve", Arg::finite_not_negative)?.unwrap_or(0.0),
-        },
+        rules: scripted.rules(&options, budget / period as f64)?,
+        reluctance: options.get("reluctance").map(|given| scripted.reluctance(given)).transpose()?,
         steps,
+        logs_jobs: options.read("by_job", Arg::flag)?.unwrap_or(false),
     };
-    let closures = [appeal, of_value, of_bid];
-    let mut script = ScriptRules { callbacks: Callbacks::new(call.context, closures.iter().flatten()), closures };
+    let mut script = ScriptRules::new(call.context, scripted.0);
     let result = market.simulate(&mut script, stream);
-    give(script.callbacks.finish(result)?)
-}
-
-struct ScriptRules<'a> {
-    callbacks: Callbacks<'a>,
-    /// In the order of [`Question`].
-    closures: [Option<FnPtr>; 3],
-}
-
-impl CustomRules for ScriptRules<'_> {
-    fn answer(&mut self, question: Question, view: MarketView) -> Result<Vector> {
-        let (name, item) = [("appeal", "provider"), ("valuation", "user"), ("bid", "user")][question as usize];
-        let Some(closure) = &self.closures[question as usize] else { bail!("there is no closure for `{name}`") };
-        let read = |answer: &Dynamic| {
-            let answer = Arg { name, value: answer };
-            let values = if answer.is_number() {
-                vec![answer.finite().unwrap_or(f64::NAN); view.size()].into()
-            } else {
-                answer.vector()?
-            };
-            let crowd =
-                words::count(view.size(), if question == Question::Appeal { "free provider" } else { "bidder" });
-            ensure!(values.len() == view.size(), "the {name} has {} for {crowd}", words::count(values.len(), "value"));
-            if let Some(index) = values.iter().position(|x| !(0.0..f64::INFINITY).contains(x)) {
-                let whose =
-                    if let Some(crate::data::Value::Vector(all)) = view.field(item) { all[index] } else { f64::NAN };
-                let value =
-                    if values[index].is_nan() { "not a number".into() } else { readable::number(values[index]) };
-                bail!("the {name} of {item} {whose} is {value}, but must be finite and at least 0");
-            }
-            Ok(values)
-        };
-        let activity = || format!("the market was in step {}", view.step());
-        self.callbacks.ask(closure, None, [Dynamic::from(view.clone())], activity, read)
-    }
+    give(script.finish(result)?)
 }

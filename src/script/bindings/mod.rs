@@ -11,6 +11,7 @@ mod fits;
 mod hypotheses;
 mod intervals;
 mod market;
+mod market_rules;
 mod numbers;
 mod own_models;
 mod parallel;

@@ -4,8 +4,8 @@
 //! and are left off the floor, which changes no result.
 
 use super::bank::cents;
-use super::floor::{Bidder, Floor, User};
-use super::rules::{Bidding, Price, Rules, Valuation};
+use super::floor::{Floor, User};
+use super::rules::{Bidding, Mechanism, Rules, Valuation};
 use crate::stats::Rng;
 
 /// A ceiling's leading bits, which sort as it does.
@@ -43,11 +43,11 @@ impl Entrants {
     pub fn gather(&mut self, floor: &mut Floor, rules: Rules, choose: impl Fn(&mut Rng) -> u32) {
         let (period, fastest) = (floor.period as f64, floor.offers.iter().map(|offer| offer.speed).fold(0.0, f64::max));
         match rules.valuation {
-            Valuation::PerQueuedWork => self.enter(floor, rules.price, choose, |user| 1.0 / user.work as f64),
-            Valuation::PerJob => self.enter(floor, rules.price, choose, |user| {
+            Valuation::PerQueuedWork => self.enter(floor, rules.mechanism, choose, |user| 1.0 / user.work as f64),
+            Valuation::PerJob => self.enter(floor, rules.mechanism, choose, |user| {
                 (fastest / f64::from(user.next_length)).max(1.0 / f64::from(u32::MAX))
             }),
-            _ => self.enter(floor, rules.price, choose, move |_| 1.0 / period),
+            _ => self.enter(floor, rules.mechanism, choose, move |_| 1.0 / period),
         }
         floor.offers.iter_mut().zip(&self.rivals).for_each(|(offer, rivals)| offer.bidders = rivals.count);
 
@@ -57,14 +57,20 @@ impl Entrants {
         let least: Vec<Level> = (0..floor.offers.len() as u32).map(least).collect();
         for (user, &(level, offer)) in (0..).zip(&self.levels) {
             if level >= least[offer as usize] {
-                floor.bidders.push(bidder(floor, user, offer));
+                floor.bidders.push(floor.bidder(user, offer));
             }
         }
     }
 
     /// A step is worth at most this `share` of a user's balance.
     #[inline(never)]
-    fn enter(&mut self, floor: &Floor, price: Price, choose: impl Fn(&mut Rng) -> u32, share: impl Fn(&User) -> f64) {
+    fn enter(
+        &mut self,
+        floor: &Floor,
+        mechanism: Mechanism,
+        choose: impl Fn(&mut Rng) -> u32,
+        share: impl Fn(&User) -> f64,
+    ) {
         self.rivals.clear();
         self.rivals.resize(floor.offers.len(), Rivals::default());
         self.levels.resize(floor.users.len(), (0, 0));
@@ -79,7 +85,7 @@ impl Entrants {
             let (level, offer) = (level_of(balance as f64 * share(state)), choose(&mut choices));
             let (rank, Rivals { count, first, second }) =
                 (Rank::from(level) << 32 | user as Rank, &mut all_rivals[offer as usize]);
-            if price == Price::Second {
+            if mechanism == Mechanism::SecondPrice {
                 *second = rank.min(*first).max(*second);
             }
             (*count, *first) = (*count + 1, rank.max(*first));
@@ -91,22 +97,17 @@ impl Entrants {
     /// Below this level, a bid is surely lower than the one that sets the price.
     fn least_level(&self, floor: &Floor, rules: Rules, offer: u32) -> Option<Level> {
         let Rivals { count, first, second } = self.rivals[offer as usize];
-        let value_of = |rank| rules.value(floor, bidder(floor, rank as u32, offer), 0.0);
-        let to_beat = match rules.price {
+        let value_of = |rank| rules.value(floor, floor.bidder(rank as u32, offer), 0.0);
+        let to_beat = match rules.mechanism {
             _ if count <= 2 => return None,
-            Price::First => value_of(first),
-            Price::Second => value_of(first).min(value_of(second)),
+            Mechanism::FirstPrice => value_of(first),
+            Mechanism::SecondPrice => value_of(first).min(value_of(second)),
+            Mechanism::Custom => return None,
         };
         // Bids rise with values, but are cut to cents, and may lose one more to the balance.
         let losing = to_beat * (1.0 - 1e-9) - 0.1;
-        let loses = losing > 0.0 && cents(rules.bid(losing, count)) + 2 < cents(rules.bid(to_beat, count));
+        let bid = |value| cents(rules.bid(value, floor.offers[offer as usize]));
+        let loses = losing > 0.0 && bid(losing) + 2 < bid(to_beat);
         loses.then(|| level_of(100.0 * losing))
     }
-}
-
-fn bidder(floor: &Floor, user: u32, offer: u32) -> Bidder {
-    // 2.1 / 0.7 is three steps, however it rounds.
-    let steps = f64::from(floor.users[user as usize].next_length) / floor.offers[offer as usize].speed
-        * (1.0 - 4.0 * f64::EPSILON);
-    Bidder { user, offer, duration: (steps as u32).saturating_add(1) }
 }

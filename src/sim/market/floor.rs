@@ -1,12 +1,7 @@
-//! What users know as they choose and bid, and a script's view of it.
+//! The state of the market that users and providers act on. It holds nothing about the future.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rand::RngExt;
-
-use super::bank::{Bank, amount};
-use crate::data::{Object, Record, Unit, Value, Vector};
-use crate::stats::Rng;
+use super::accounts::{Accounts, ProviderAccount, UserAccount};
+use super::bank::{Bank, Cents, amount};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct User {
@@ -22,6 +17,7 @@ pub struct Offer {
     pub provider: usize,
     pub speed: f64,
     pub age: usize,
+    pub reserve: Cents,
     pub bidders: u32,
 }
 
@@ -39,44 +35,50 @@ pub struct Floor {
     pub period: usize,
     pub factors: Vec<f64>,
     pub bank: Bank,
+    pub accounts: Accounts,
+    /// The mean price of each earlier step that had a sale.
+    pub prices: Vec<f64>,
     pub users: Vec<User>,
     /// How many jobs each user has. Every step reads them all, so they lie together.
     pub queued: Vec<u32>,
+    /// In the order of their providers.
     pub offers: Vec<Offer>,
+    /// In the order of their users.
     pub bidders: Vec<Bidder>,
     /// For each bidder, once they are known.
     pub values: Vec<f64>,
 }
 
-/// Its vectors are made only when a script reads them.
-#[derive(Debug, Clone)]
-pub struct MarketView {
-    pub(super) floor: Arc<Floor>,
-    /// Whether it is of the offers, and not of the bidders.
-    pub(super) of_offers: bool,
-    pub(super) rng: Arc<Mutex<Rng>>,
+#[derive(Debug, Clone, Copy)]
+pub struct Sale {
+    pub bidder: Bidder,
+    /// For each step.
+    pub price: Cents,
+    /// What the whole job is worth to its user.
+    pub value: f64,
 }
 
-type Field<T> = (&'static str, Unit, fn(&Floor, T) -> f64);
-
-const OFFER_FIELDS: [Field<Offer>; 3] = [
-    ("provider", Unit::Integer, |_, offer| offer.provider as f64),
-    ("speed", Unit::Plain, |_, offer| offer.speed),
-    ("age", Unit::Count, |_, offer| offer.age as f64),
-];
-
-const BIDDER_FIELDS: [Field<Bidder>; 8] = [
-    ("user", Unit::Integer, |_, bidder| bidder.user.into()),
-    ("group", Unit::Integer, |floor, bidder| floor.user(bidder).group.into()),
-    ("factor", Unit::Plain, Floor::factor),
-    ("balance", Unit::Plain, Floor::balance),
-    ("queued", Unit::Count, |floor, bidder| floor.queued[bidder.user as usize].into()),
-    ("queued_work", Unit::Count, |floor, bidder| floor.user(bidder).work as f64),
-    ("duration", Unit::Count, |_, bidder| bidder.duration.into()),
-    ("bidders", Unit::Count, |floor, bidder| floor.offer(bidder).bidders.into()),
-];
-
 impl Floor {
+    pub fn bidder(&self, user: u32, offer: u32) -> Bidder {
+        // 2.1 / 0.7 is three steps, however it rounds.
+        let steps = f64::from(self.users[user as usize].next_length) / self.offers[offer as usize].speed
+            * (1.0 - 4.0 * f64::EPSILON);
+        Bidder { user, offer, duration: (steps as u32).saturating_add(1) }
+    }
+
+    /// What its job is worth to the bidder at this index, whichever provider runs it.
+    pub fn job_value(&self, index: usize) -> f64 {
+        self.values[index] * f64::from(self.bidders[index].duration)
+    }
+
+    pub fn user_account(&self, bidder: Bidder) -> &UserAccount {
+        &self.accounts.users[bidder.user as usize]
+    }
+
+    pub fn provider_account(&self, offer: Offer) -> &ProviderAccount {
+        &self.accounts.providers[offer.provider]
+    }
+
     pub fn user(&self, bidder: Bidder) -> User {
         self.users[bidder.user as usize]
     }
@@ -91,64 +93,5 @@ impl Floor {
 
     pub fn factor(&self, bidder: Bidder) -> f64 {
         self.factors[self.user(bidder).group as usize]
-    }
-}
-
-impl MarketView {
-    pub fn step(&self) -> usize {
-        self.floor.step
-    }
-
-    pub fn size(&self) -> usize {
-        if self.of_offers { self.floor.offers.len() } else { self.floor.bidders.len() }
-    }
-
-    /// A uniform draw for each item, from the rules' own stream.
-    pub fn random(&self) -> Vector {
-        let mut rng = self.rng.lock().unwrap_or_else(PoisonError::into_inner);
-        (0..self.size()).map(|_| rng.random::<f64>()).collect()
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        let of_bidders =
-            BIDDER_FIELDS.iter().map(|field| field.0).chain((!self.floor.values.is_empty()).then_some("value"));
-        ["step", "period"]
-            .into_iter()
-            .chain(OFFER_FIELDS.map(|field| field.0))
-            .chain(of_bidders.filter(|_| !self.of_offers))
-    }
-
-    pub fn field(&self, name: &str) -> Option<Value> {
-        let floor = &*self.floor;
-        let each_bidder = |unit, read: &dyn Fn(Bidder) -> f64| {
-            Vector::new(floor.bidders.iter().map(|&bidder| read(bidder)).collect(), unit)
-        };
-        let vector = match name {
-            _ if !self.names().any(|own| own == name) => return None,
-            "step" => return Some(Value::count(floor.step)),
-            "period" => return Some(Value::count(floor.period)),
-            "value" => floor.values.clone().into(),
-            _ => match OFFER_FIELDS.iter().find(|field| field.0 == name) {
-                Some(&(_, unit, read)) if self.of_offers => {
-                    Vector::new(floor.offers.iter().map(|&offer| read(floor, offer)).collect(), unit)
-                }
-                Some(&(_, unit, read)) => each_bidder(unit, &|bidder| read(floor, floor.offer(bidder))),
-                None => BIDDER_FIELDS
-                    .iter()
-                    .find(|field| field.0 == name)
-                    .map(|&(_, unit, read)| each_bidder(unit, &|bidder| read(floor, bidder)))?,
-            },
-        };
-        Some(vector.into())
-    }
-}
-
-impl Object for MarketView {
-    fn describe(&self) -> String {
-        self.contents().brief()
-    }
-
-    fn contents(&self) -> Value {
-        self.names().map(|name| (name, self.field(name).into())).collect::<Record>().into()
     }
 }

@@ -1,12 +1,14 @@
 //! What happened in each step, and the result that scripts get.
 
 use super::Market;
+use super::accounts::Accounts;
 use super::bank::{Cents, amount};
 use crate::data::{Column, Record, Table, Unit, Value};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct StepRow {
     pub participating: usize,
+    pub withholding: usize,
     pub departures: usize,
     pub failures: usize,
     pub completed: usize,
@@ -51,7 +53,7 @@ impl History {
         self.resubmitted[times - 1] += 1;
     }
 
-    pub fn into_record(self, market: &Market) -> Record {
+    pub fn into_record(self, market: &Market, accounts: &Accounts) -> Record {
         let total = |read: fn(&StepRow) -> usize| self.steps.iter().map(read).sum::<usize>();
         let money = |read: fn(&StepRow) -> Cents| amount(self.steps.iter().map(read).sum());
         let resubmissions = Table::of([
@@ -72,6 +74,9 @@ impl History {
             .with("jobs", Value::count(self.jobs))
             .with("revenue", money(|row| row.revenue))
             .with("price", Value::measured(money(|row| row.prices) / total(|row| row.sales) as f64, Unit::Plain))
+            .with("welfare", accounts.welfare())
+            .with("fairness", Value::measured(accounts.fairness(), Unit::Plain))
+            .with("mean_wait", Value::measured(accounts.mean_wait(), Unit::Plain))
             .with("resubmissions", resubmissions)
             .with("steps", self.step_table(market))
             .with("groups", self.group_table(market))
@@ -105,6 +110,7 @@ impl History {
             ("least_balance", each(Unit::Plain, &|row| amount(row.least_balance))),
             ("escrow", each(Unit::Plain, &|row| amount(row.escrow))),
             ("issued", each(Unit::Plain, &|row| amount(row.issued))),
+            ("withholding", each(Unit::Count, &|row| row.withholding as f64)),
         ])
     }
 

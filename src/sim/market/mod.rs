@@ -1,18 +1,29 @@
 //! A market in which providers come and go, and auction their CPU to users in each step (Abdelkader and Arfa).
 
+mod accounts;
 mod auction;
 mod bank;
 mod churn;
+mod custom;
 mod entrants;
 mod floor;
 mod history;
+mod job_log;
+mod question;
+mod queues;
+mod reluctance;
 mod rules;
+mod sales;
 mod trading;
+mod view;
 
-pub use auction::{CustomRules, Question};
 pub use churn::Churn;
-pub use floor::MarketView;
-pub use rules::{Bidding, Price, Rules, Valuation};
+pub use custom::CustomRules;
+pub use floor::Sale;
+pub use question::Question;
+pub use reluctance::Reluctance;
+pub use rules::{Bidding, Mechanism, Reserve, Rules, Valuation};
+pub use view::MarketView;
 
 use crate::context::{Result, ensure};
 use crate::data::{Object, Record, check_size};
@@ -36,6 +47,7 @@ pub struct Market {
     pub speeds: Vec<f64>,
     pub churn: Churn,
     pub departure: Departure,
+    pub reluctance: Option<Reluctance>,
     pub users: usize,
     /// Each group's multiple of the budget and of the replenishment.
     pub factors: Vec<f64>,
@@ -47,6 +59,8 @@ pub struct Market {
     pub length: Distribution,
     pub rules: Rules,
     pub steps: usize,
+    /// Whether the result has a row for each job.
+    pub logs_jobs: bool,
 }
 
 impl Market {
@@ -76,7 +90,8 @@ impl Market {
             self.users
         );
         check_size(self.steps as f64 * self.factors.len() as f64, MOST_ROWS, "steps of all groups")?;
-        for (name, distribution) in [("jobs", &self.jobs), ("length", &self.length)] {
+        let gaps = self.reluctance.as_ref().and_then(Reluctance::distribution).map(|gaps| ("reluctance", gaps));
+        for (name, distribution) in [("jobs", &self.jobs), ("length", &self.length)].into_iter().chain(gaps) {
             ensure!(distribution.support().0 >= 0.0, "`{name}` is {}, which can be negative", distribution.describe());
         }
         check_size((self.users as f64 * self.jobs.mean()).round(), MOST_JOBS, "jobs")?;

@@ -1,33 +1,23 @@
 //! The steps of a market. In each: due jobs complete, providers leave and fail theirs, budgets are replenished,
-//! auctions are held, and the books are read.
+//! reluctant providers withdraw their offers, auctions are held, and the books are read.
 
 use std::sync::Arc;
 
-use super::auction::{Auctioneer, CustomRules, Sale};
-use super::bank::{Bank, Cents, cents};
+use super::accounts::{Accounts, Contract};
+use super::auction::Auctioneer;
+use super::bank::{Bank, amount, cents};
 use super::churn::Presence;
-use super::floor::{Floor, Offer, User};
+use super::custom::{CustomRules, Script};
+use super::floor::{Floor, Offer, Sale, User};
 use super::history::{GroupRow, History, StepRow};
-use super::{Departure, MOST_JOBS, Market};
+use super::job_log::JobLog;
+use super::queues::Queues;
+use super::reluctance::Gaps;
+use super::{Departure, Market};
 use crate::context::Result;
 use crate::context::progress::Progress;
-use crate::data::{Record, check_size};
+use crate::data::Record;
 use crate::stats::Stream;
-
-#[derive(Debug, Clone, Copy)]
-struct Job {
-    length: u32,
-    failures: u32,
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Contract {
-    user: usize,
-    group: usize,
-    job: Job,
-    due: usize,
-    cost: Cents,
-}
 
 struct Provider {
     presence: Presence,
@@ -37,53 +27,51 @@ struct Provider {
 struct Trading<'a> {
     market: &'a Market,
     floor: Arc<Floor>,
-    /// For each user, with the next job last.
-    queues: Vec<Vec<Job>>,
+    queues: Queues,
     providers: Vec<Provider>,
     /// For each group, its jobs in progress.
     running: Vec<usize>,
     history: History,
+    job_log: Option<JobLog>,
 }
 
 pub fn run(market: &Market, custom: &mut dyn CustomRules, stream: Stream) -> Result<Record> {
     let mut trading = Trading::open(market, stream)?;
-    let mut auctioneer = Auctioneer::new(market.rules, custom, stream.child(2));
+    let mut script = Script::new(custom, stream.child(2));
+    let mut auctioneer = Auctioneer::new(market.rules, stream.child(2));
+    let mut gaps = market.reluctance.as_ref().map(|rule| Gaps::new(rule, market.speeds.len(), stream.child(4)));
     let progress = Progress::start("trading", market.steps as u64);
     for step in 0..market.steps {
         progress.advance(1)?;
         let mut row = trading.settle(step);
         trading.replenish(step);
-        let sales = auctioneer.sell(&mut trading.floor)?;
+        if let Some(gaps) = &mut gaps {
+            row.withholding = gaps.withhold(&mut trading.floor, &mut script)?;
+        }
+        let sales = auctioneer.sell(&mut trading.floor, &mut script)?;
         (row.sales, row.prices) = (sales.len(), sales.iter().map(|sale| sale.price).sum());
         trading.start(&sales);
         trading.read_books(row);
     }
-    Ok(trading.history.into_record(market))
+    Ok(trading.into_record())
 }
 
 impl<'a> Trading<'a> {
     fn open(market: &'a Market, stream: Stream) -> Result<Self> {
-        let (rng, mut jobs) = (&mut stream.child(0).rng(0), 0.0);
-        let mut queues = Vec::with_capacity(market.users);
-        for _ in 0..market.users {
-            let count = market.jobs.draw(rng).round();
-            jobs += count;
-            check_size(jobs, MOST_JOBS, "jobs")?;
-            let job = |_| Job { length: ((market.length.draw(rng) + 0.5) as u32).max(1), failures: 0 };
-            queues.push((0..count as usize).map(job).collect::<Vec<_>>());
-        }
-        let user = |(user, queue): (usize, &Vec<Job>)| User {
+        let queues = Queues::draw(market, stream.child(0))?;
+        let user = |user: usize| User {
             group: (user * market.factors.len() / market.users) as u32,
-
-            work: queue.iter().map(|job| u64::from(job.length)).sum(),
-            next_length: queue.last().map_or(0, |job| job.length),
+            work: queues.untried(user).iter().copied().map(u64::from).sum(),
+            next_length: queues.next_length(user),
         };
+        let queued: Vec<u32> = (0..market.users).map(|user| queues.untried(user).len() as u32).collect();
         let floor = Floor {
             period: market.period,
             factors: market.factors.clone(),
             bank: Bank::new(market.users),
-            users: queues.iter().enumerate().map(user).collect(),
-            queued: queues.iter().map(|queue| queue.len() as u32).collect(),
+            accounts: Accounts::new(&queued, market.speeds.len()),
+            users: (0..market.users).map(user).collect(),
+            queued,
             ..Floor::default()
         };
         let churn = stream.child(1);
@@ -93,10 +81,11 @@ impl<'a> Trading<'a> {
         Ok(Self {
             market,
             floor: Arc::new(floor),
-            queues,
             providers,
             running: vec![0; market.factors.len()],
-            history: History::new(jobs as usize),
+            history: History::new(queues.jobs()),
+            job_log: market.logs_jobs.then(|| JobLog::new(&queues, market.users)).transpose()?,
+            queues,
         })
     }
 
@@ -106,24 +95,28 @@ impl<'a> Trading<'a> {
         floor.step = step;
         floor.offers.clear();
         for (index, Provider { presence, contract }) in self.providers.iter_mut().enumerate() {
-            if let Some(done) = contract.take_if(|contract| contract.due <= step) {
-                floor.bank.pay(done.cost);
-                self.running[done.group] -= 1;
-                (row.completed, row.revenue) = (row.completed + 1, row.revenue + done.cost);
+            if let Some(done) = contract.take_if(|contract| contract.due() <= step) {
+                floor.bank.pay(done.cost());
+                floor.accounts.complete(index, &done);
+                self.running[done.group as usize] -= 1;
+                (row.completed, row.revenue) = (row.completed + 1, row.revenue + done.cost());
             }
             if presence.stay.end <= step {
                 presence.advance(&self.market.churn, index);
                 row.departures += 1;
-                if let Some(Contract { user, group, job, cost, .. }) =
-                    contract.take_if(|_| self.market.departure == Departure::Abrupt)
-                {
-                    floor.bank.refund(user, cost);
-                    self.running[group] -= 1;
-                    self.queues[user].push(Job { failures: job.failures + 1, ..job });
+                if let Some(failed) = contract.take_if(|_| self.market.departure == Departure::Abrupt) {
+                    let (user, job) = (failed.user as usize, failed.job.failed_after(step - failed.start));
+                    floor.bank.refund(user, failed.cost());
+                    floor.accounts.fail(index, &failed);
+                    self.running[failed.group as usize] -= 1;
+                    self.queues.put_back(user, job);
+                    if let Some(log) = &mut self.job_log {
+                        log.fail(job);
+                    }
                     let state = &mut floor.users[user];
                     (state.work, state.next_length) = (state.work + u64::from(job.length), job.length);
                     floor.queued[user] += 1;
-                    self.history.count_resubmission(job.failures as usize + 1);
+                    self.history.count_resubmission(job.failures as usize);
                     row.failures += 1;
                 }
             }
@@ -134,6 +127,7 @@ impl<'a> Trading<'a> {
                     provider: index,
                     speed: self.market.speeds[index],
                     age: step - presence.stay.start,
+                    reserve: 0,
                     bidders: 0,
                 });
             }
@@ -155,26 +149,33 @@ impl<'a> Trading<'a> {
     fn start(&mut self, sales: &[Sale]) {
         // The queues are far apart in memory. In a loop of their own, the processor fetches many at once.
         let take = |sale: &Sale| {
-            let queue = &mut self.queues[sale.bidder.user as usize];
-            Some((queue.pop()?, queue.last().map_or(0, |job| job.length)))
+            let user = sale.bidder.user as usize;
+            Some((self.queues.take(user)?, self.queues.next_length(user)))
         };
         let jobs: Vec<_> = sales.iter().map(take).collect();
         let floor = Arc::make_mut(&mut self.floor);
-        for (&Sale { bidder, price }, taken) in sales.iter().zip(jobs) {
+        floor.offers.iter().for_each(|offer| floor.accounts.providers[offer.provider].idle += 1);
+        for (&Sale { bidder, price, value }, taken) in sales.iter().zip(jobs) {
             let (user, Some((job, next_length))) = (bidder.user as usize, taken) else { continue };
             let state = &mut floor.users[user];
             (state.work, state.next_length) = (state.work - u64::from(job.length), next_length);
-            let (group, cost) = (state.group as usize, price * Cents::from(bidder.duration));
+            let (group, start, duration) = (state.group, floor.step, bidder.duration);
+            let contract = Contract { user: bidder.user, group, job, start, duration, price, value };
+            let provider = floor.offer(bidder).provider;
             floor.queued[user] -= 1;
-            self.running[group] += 1;
-            floor.bank.hold(user, cost);
-            let due = floor.step + bidder.duration as usize;
-            self.providers[floor.offer(bidder).provider].contract = Some(Contract { user, group, job, due, cost });
+            self.running[group as usize] += 1;
+            floor.bank.hold(user, contract.cost());
+            floor.accounts.sell(provider, &contract);
+            if let Some(log) = &mut self.job_log {
+                log.start(provider, contract);
+            }
+            self.providers[provider].contract = Some(contract);
         }
     }
 
     fn read_books(&mut self, row: StepRow) {
-        let Floor { users, queued, bank, factors, .. } = Arc::make_mut(&mut self.floor);
+        let Floor { users, queued, bank, factors, prices, .. } = Arc::make_mut(&mut self.floor);
+        prices.extend((row.sales > 0).then(|| amount(row.prices) / row.sales as f64));
         // Groups are blocks of users.
         let first_of = |group: usize| (group * users.len()).div_ceil(factors.len());
         let group = |group: usize| {
@@ -185,5 +186,18 @@ impl<'a> Trading<'a> {
         let groups = (0..factors.len()).map(group).collect();
         let least_balance = bank.least_balance();
         self.history.add(StepRow { escrow: bank.escrow, issued: bank.issued, least_balance, ..row }, groups);
+    }
+
+    fn into_record(self) -> Record {
+        let Floor { accounts, users, bank, .. } = &*self.floor;
+        let record = self
+            .history
+            .into_record(self.market, accounts)
+            .with("by_user", accounts.user_table(users.iter().map(|user| user.group), &bank.balances))
+            .with("by_provider", accounts.provider_table(&self.market.speeds));
+        match self.job_log {
+            Some(log) => record.with("by_job", log.table(users, self.market.steps)),
+            None => record,
+        }
     }
 }
