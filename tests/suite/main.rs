@@ -1,5 +1,6 @@
 //! Tests of the `availab` command and library, in one binary so that it links once.
 
+mod auctions;
 mod clusters;
 mod commands;
 mod containers;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{Folder, eval, fails, gives};
 
 /// Three users with 95,000, 80,000 and 50,000, who each have one job of four steps, and one provider.
-fn worked(more: &str) -> String {
+pub fn worked(more: &str) -> String {
     format!(
         "simulate_market(#{{ providers: 1, users: 3, groups: [1.9, 1.6, 1], jobs: 1, length: 4, steps: 5 }} + #{{ {more} }})"
     )
@@ -123,7 +123,7 @@ fn a_bad_answer_stops_the_run_at_its_line_and_step() {
     fails(&worked("jobs: 1e9"), &["too many"]);
 }
 
-fn column(table: &Value, name: &str) -> Vec<i64> {
+pub fn column(table: &Value, name: &str) -> Vec<i64> {
     let hundredths = |row: &Value| (100.0 * row[name].as_f64().unwrap()).round() as i64;
     table.as_array().unwrap().iter().map(hundredths).collect()
 }
