@@ -28,7 +28,9 @@ impl Contract {
     }
 }
 
+/// It fills one cache line.
 #[derive(Debug, Clone, Default)]
+#[repr(align(64))]
 pub struct UserAccount {
     jobs: u32,
     pub wins: u32,
@@ -84,22 +86,28 @@ impl Accounts {
         (&mut self.users[contract.user as usize], &mut self.providers[provider])
     }
 
-    pub fn sell(&mut self, provider: usize, contract: &Contract) {
-        let (user, provider) = self.parties(provider, contract);
-        (user.wins, user.last_win, user.last_price) = (user.wins + 1, contract.start, contract.price);
-        (provider.sales, provider.idle, provider.last_price) = (provider.sales + 1, 0, contract.price);
+    /// Takes a step's contracts together, each with its provider. Users' accounts are far apart in memory, and in a
+    /// loop of their own the processor fetches many at once.
+    pub fn sell(&mut self, contracts: &[(usize, Contract)]) {
+        for (provider, contract) in contracts {
+            let (user, provider) = self.parties(*provider, contract);
+            (user.wins, user.last_win, user.last_price) = (user.wins + 1, contract.start, contract.price);
+            (provider.sales, provider.idle, provider.last_price) = (provider.sales + 1, 0, contract.price);
+        }
     }
 
-    pub fn complete(&mut self, provider: usize, contract: &Contract) {
-        let (user, provider) = self.parties(provider, contract);
-        user.completed += 1;
-        user.spent += contract.cost();
-        user.work += u64::from(contract.job.length);
-        user.wait += contract.job.wait_until(contract.start);
-        user.value += contract.value;
-        provider.completed += 1;
-        provider.revenue += contract.cost();
-        provider.last_completion = Some(contract.due());
+    pub fn complete(&mut self, contracts: &[(usize, Contract)]) {
+        for (provider, contract) in contracts {
+            let (user, provider) = self.parties(*provider, contract);
+            user.completed += 1;
+            user.spent += contract.cost();
+            user.work += u64::from(contract.job.length);
+            user.wait += contract.job.wait_until(contract.start);
+            user.value += contract.value;
+            provider.completed += 1;
+            provider.revenue += contract.cost();
+            provider.last_completion = Some(contract.due());
+        }
     }
 
     pub fn fail(&mut self, provider: usize, contract: &Contract) {

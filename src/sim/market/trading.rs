@@ -31,6 +31,8 @@ struct Trading<'a> {
     providers: Vec<Provider>,
     /// For each group, its jobs in progress.
     running: Vec<usize>,
+    /// The contracts that the accounts have yet to record, each with its provider.
+    unrecorded: Vec<(usize, Contract)>,
     history: History,
     job_log: Option<JobLog>,
 }
@@ -83,6 +85,7 @@ impl<'a> Trading<'a> {
             floor: Arc::new(floor),
             providers,
             running: vec![0; market.factors.len()],
+            unrecorded: Vec::new(),
             history: History::new(queues.jobs()),
             job_log: market.logs_jobs.then(|| JobLog::new(&queues, market.users)).transpose()?,
             queues,
@@ -97,7 +100,7 @@ impl<'a> Trading<'a> {
         for (index, Provider { presence, contract }) in self.providers.iter_mut().enumerate() {
             if let Some(done) = contract.take_if(|contract| contract.due() <= step) {
                 floor.bank.pay(done.cost());
-                floor.accounts.complete(index, &done);
+                self.unrecorded.push((index, done));
                 self.running[done.group as usize] -= 1;
                 (row.completed, row.revenue) = (row.completed + 1, row.revenue + done.cost());
             }
@@ -132,6 +135,8 @@ impl<'a> Trading<'a> {
                 });
             }
         }
+        floor.accounts.complete(&self.unrecorded);
+        self.unrecorded.clear();
         row
     }
 
@@ -165,12 +170,14 @@ impl<'a> Trading<'a> {
             floor.queued[user] -= 1;
             self.running[group as usize] += 1;
             floor.bank.hold(user, contract.cost());
-            floor.accounts.sell(provider, &contract);
+            self.unrecorded.push((provider, contract));
             if let Some(log) = &mut self.job_log {
                 log.start(provider, contract);
             }
             self.providers[provider].contract = Some(contract);
         }
+        floor.accounts.sell(&self.unrecorded);
+        self.unrecorded.clear();
     }
 
     fn read_books(&mut self, row: StepRow) {
