@@ -229,9 +229,16 @@ fn entropia_contradicts_the_paper_only_at_its_overhead() {
 fn the_market_explains_only_what_happened() {
     let study = Study::new("market", &["sizes=[10]", "runs=3", "steps=400", "rates=[0.01]", "shapes=[1.03]"]);
     let usual = study.run(&[]);
-    usual.judges_nothing().says("leaves fails its job, which").says("That depends on the valuation").says("of its jobs queued");
+    usual
+        .judges_nothing()
+        .says("leaves fails its job, which")
+        .says("That depends on the valuation")
+        .says("of its jobs queued");
     let graceful = study.run(&["departure=graceful"]);
-    graceful.does_not_say("leaves fails its job, which").says("No job failed").does_not_judge("Pareto churn: lowest", "`departure`");
+    graceful
+        .does_not_say("leaves fails its job, which")
+        .says("No job failed")
+        .does_not_judge("Pareto churn: lowest", "`departure`");
     let idle = study.run(&["most_jobs=2"]);
     idle.does_not_say("depends on the valuation").says("Its queue has emptied").says("queue does empty");
     study.run(&["groups=[1, 1000]", "period=2"]).says("The valuation changes that little");

@@ -14,6 +14,7 @@ mod host_rules;
 mod hypotheses;
 mod intervals;
 mod market;
+mod market_rules;
 mod numbers;
 mod own_models;
 mod parallel;

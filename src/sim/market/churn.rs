@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::context::{Result, ensure, warn, words};
 use crate::data::readable;
+use crate::sim::Uptime;
 use crate::stats::{Distribution, Rng, Stream};
-use crate::trace::{Host, State, Trace};
+use crate::trace::{Host, Trace};
 
 const NEVER: usize = usize::MAX;
 
@@ -50,11 +51,10 @@ impl Churn {
         let (mut seen, mut missed) = (0, 0);
         let stays = |host: &Host| {
             let mut stays: Vec<Range<usize>> = Vec::new();
-            for uptime in host.intervals().filter(|interval| interval.state == State::Up && at(interval.start) < steps)
-            {
+            for uptime in Uptime::of_host(host).filter(|uptime| at(uptime.from) < steps) {
                 // An outage of any length ends the job in progress, so it takes at least a step.
                 let stay =
-                    at(uptime.start).max(stays.last().map_or(0, |last| last.end.saturating_add(1)))..at(uptime.end);
+                    at(uptime.from).max(stays.last().map_or(0, |last| last.end.saturating_add(1)))..at(uptime.until);
                 (seen, missed) = (seen + 1, missed + usize::from(stay.is_empty()));
                 stays.extend((!stay.is_empty()).then_some(stay));
             }
