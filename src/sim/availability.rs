@@ -1,6 +1,8 @@
 //! A host's availability as every simulator sees it: uptimes, and the changes between them. A host can be used only
 //! in an uptime, so unknown time is as good as downtime.
 
+use crate::context::warn;
+use crate::data::readable;
 use crate::trace::{Host, State, Trace, Window};
 
 #[derive(Debug, Clone, Copy)]
@@ -47,7 +49,7 @@ impl Change {
     /// In order of time. Those of one instant are in the order of the hosts, and each host's in its own order.
     pub fn all_of(trace: &Trace) -> Vec<Self> {
         let window = trace.window();
-        let mut changes = Vec::new();
+        let mut changes = Vec::with_capacity(trace.hosts().iter().map(Host::stored_changes).sum());
         for (position, host) in trace.hosts().iter().enumerate() {
             let mut add = |time, turn| changes.push(Self { time, host: position as u32, turn });
             let (mut up_until, mut was_down) = (None, false);
@@ -91,5 +93,25 @@ impl Change {
             start = end;
         }
         sorted
+    }
+}
+
+/// Hosts that enter a log late, or leave it early, can keep a job waiting for years.
+pub fn warn_of_unknown_time(trace: &Trace, changes: &[Change]) {
+    const WORTH_TELLING: f64 = 0.001;
+    let window = trace.window();
+    let tells_of_a_gap =
+        |change: &Change| change.time > window.from && matches!(change.turn, Turn::Appears | Turn::Vanishes);
+    if !changes.iter().any(tells_of_a_gap) {
+        return;
+    }
+    let known: f64 = trace.hosts().iter().flat_map(Host::intervals).map(|interval| interval.length()).sum();
+    let unknown = 1.0 - known / (trace.hosts().len() as f64 * window.length());
+    if unknown > WORTH_TELLING {
+        warn(format!(
+            "{} of the hosts' time is unknown, and no job can use a host then; `window` and `select` cut a trace \
+             down to the part that was watched",
+            readable::share(unknown)
+        ));
     }
 }

@@ -1,6 +1,6 @@
 //! How a user's rule reaches a simulator: it sees some candidates as columns, and gives each a score.
 
-use crate::context::Result;
+use crate::context::{Result, warn};
 use crate::data::{Column, Record, Table, Value, Vector};
 
 pub trait Scoring {
@@ -22,6 +22,12 @@ pub fn with_rows(view: Record, table: &Table, rows: &[usize]) -> Record {
     table.columns().fold(view, |view, (name, column)| {
         if view.get(name).is_some() { view } else { view.with(name, as_field(column.pick(rows))) }
     })
+}
+
+pub fn warn_of_hidden(table: &Table, own_fields: &[&str], rule: &str) {
+    for name in own_fields.iter().filter(|name| table.find(name).is_some()) {
+        warn(format!("`{rule}` sees the simulator's own `{name}`, and not yours; give yours another name to use it"));
+    }
 }
 
 pub fn as_field(column: Column) -> Value {

@@ -1,6 +1,6 @@
 //! One job that needs many hosts at once, replayed on a trace.
 
-use super::availability::{Change, Turn};
+use super::availability::{Change, Turn, warn_of_unknown_time};
 use super::events::{Event, Events};
 use super::pool::{Clock, HostRules, Pool, Roster, Wanted};
 use super::recovery::{Recovery, TimeUse};
@@ -96,6 +96,7 @@ impl Training {
     pub fn simulate(&self, trace: &Trace, own_pick: Option<&dyn Scoring>, stream: Stream) -> Result<Record> {
         self.check()?;
         let changes = Change::all_of(trace);
+        warn_of_unknown_time(trace, &changes);
         self.run(trace, &changes, own_pick, stream)?.result()
     }
 

@@ -73,6 +73,11 @@ pub struct Host {
 }
 
 impl Host {
+    /// At least as many as the changes of state in its window.
+    pub(crate) fn stored_changes(&self) -> usize {
+        self.timeline.len()
+    }
+
     /// The up and down intervals, in order and cut to the window.
     #[inline]
     pub fn intervals(&self) -> impl Iterator<Item = Interval> + '_ {

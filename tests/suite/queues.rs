@@ -109,6 +109,15 @@ fn arrivals_are_on_the_traces_clock_or_count_from_its_start() {
 }
 
 #[test]
+fn a_doubtful_reading_draws_a_warning() {
+    let late = format!("trace: {}.window(50, 1000)", outages([(0, 100.0, 200.0)], 1, 1000.0));
+    Folder::new().warns(&queue(&[[49, 1, 1, 1]], &late), "counted from the trace's start");
+    let own = "simulate_queue(table(#{ arrival: [0], tasks: [1], runtime: [1], estimate: [9] }), #{ nodes: 1, priority: |jobs| jobs.estimate })";
+    Folder::new().warns(own, "the simulator's own `estimate`");
+    fails(&own.replace("arrival: [0]", r#"arrival: ["2025-01-01"]"#), &["date(jobs.arrival)"]);
+}
+
+#[test]
 fn bad_input_is_named() {
     fails(&queue(&[[0, 1, 1, 1], [0, 5, 1, 1]], "nodes: 4"), &["row 1 needs 5 hosts", "only 4"]);
     fails(&queue(&[[0, 0, 1, 1]], "nodes: 4"), &["`tasks` in row 0"]);

@@ -104,6 +104,7 @@ fn unknown_time_interrupts_the_job_and_is_reported() {
         simulate_training(t, #{ nodes: 1, probation: 10 })"#;
     gives!(code, { "interruptions": 1, "time": { "useful": 30, "lost": 40, "waiting": 30 } });
     Folder::new().warns(code, "became unknown");
+    Folder::new().warns(code, "30% of the hosts' time is unknown");
 }
 
 /// τ / (M e^(R/M) (e^((τ+C)/M) − 1)) with M = 5,000 s, and a mean detection of 100 s after each failure.
@@ -124,7 +125,7 @@ fn the_best_checkpoint_under_a_rule_is_that_of_the_simulated_job() {
         let goodput = |every| simulate_training(t, job + #{ every: every }).goodput;
         let plain = best_checkpoint(#{ trace: t, nodes: 20, cost: 300, restart: 600, runs: 2 });
         [best.young_efficiency / goodput.call(best.young), best.efficiency / goodput.call(best.interval),
-            [0.5, 2].all(|factor| goodput.call(factor * best.interval) < best.efficiency), best.efficiency < plain.efficiency - 0.05]"#;
+            [0.5, 2].all(|factor| goodput.call(factor * best.interval) < best.efficiency), best.efficiency < plain.efficiency * (1 - job.detect / best.mttf / 2)]"#;
     gives!(code, within 0.003, [1, 1, true, true]);
 }
 

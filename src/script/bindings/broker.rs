@@ -108,8 +108,8 @@ pub const FUNCTIONS: &[Function] = &[
             .among(|| names(SERVICES)),
             option(
                 "after_outage",
-                "Whether a task waits for its node and will \"resume\" (default) or \"restart\", or will \"migrate\" to \
-                 another",
+                "Whether a task waits for its node and will \"resume\" (default) or \"restart\", or will \
+                 \"migrate\" to another",
             )
             .among(|| names(AFTER_OUTAGE)),
             DETECT,

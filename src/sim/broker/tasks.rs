@@ -14,7 +14,8 @@ use crate::sim::recovery::Spent;
 use crate::sim::scoring::{Scoring, best_first};
 use crate::stats::Rng;
 
-const MOST_FAILURES_OF_A_TASK: u32 = 100_000;
+/// Of one task, or of all the tasks on a hundred nodes.
+const MOST_FAILURES_IN_A_ROW: usize = 100_000;
 const MOST_REFUSALS: u32 = 100_000;
 const MOST_ATTEMPTS: usize = 20_000_000;
 
@@ -52,7 +53,7 @@ struct Task {
     nodes: Vec<u32>,
     /// Attempts that have failed, but still count as copies.
     undetected: usize,
-    failures: u32,
+    failures: usize,
     is_finished: bool,
     /// Its count of copies in `copyable`, if it is there.
     listed_with: Option<usize>,
@@ -94,6 +95,8 @@ pub struct Tasks<'a> {
     unfinished: u64,
     /// Decisions in a row at which the rule took no node, while no task was under way.
     refusals: u32,
+    /// Failures since any task last finished or saved.
+    fruitless: usize,
     taken: Vec<u32>,
     pub past: Vec<PastAttempt>,
 }
@@ -126,6 +129,7 @@ impl<'a> Tasks<'a> {
             copyable: BTreeSet::new(),
             unfinished: 0,
             refusals: 0,
+            fruitless: 0,
             taken: Vec::new(),
             past: Vec::new(),
         }
@@ -401,7 +405,7 @@ impl<'a> Tasks<'a> {
         let task = &mut self.tasks[slot as usize];
         let served = &mut self.jobs[task.about.job as usize].served;
         (served.finish, served.wasted) = (now, served.wasted + (task.done - task.about.work).max(0.0));
-        (task.is_finished, self.unfinished) = (true, self.unfinished - 1);
+        (task.is_finished, self.unfinished, self.fruitless) = (true, self.unfinished - 1, 0);
         self.relist(slot);
         Ok(())
     }
@@ -438,11 +442,13 @@ impl<'a> Tasks<'a> {
         let saved_before = self.tasks[slot as usize].saved;
         self.close(node, Ending::Failed, now)?;
         let task = &mut self.tasks[slot as usize];
-        task.failures = if task.saved > saved_before { 0 } else { task.failures + 1 };
+        (task.failures, self.fruitless) =
+            if task.saved > saved_before { (0, 0) } else { (task.failures + 1, self.fruitless + 1) };
         ensure!(
-            task.failures < MOST_FAILURES_OF_A_TASK,
+            task.failures.max(self.fruitless / (1 + self.attempts.len() / 100)) < MOST_FAILURES_IN_A_ROW,
             PastLimit,
-            "a task of {} failed 100,000 times in a row, so uptimes are too short for it; try a smaller `every`",
+            "the run cannot end, since a task of {} keeps failing and uptimes are too short for it; let it save more \
+             often with `every` and `cost`",
             readable::duration(task.about.work)
         );
         if self.after_outage == AfterOutage::Migrate {

@@ -86,6 +86,9 @@ impl<'a> Pool<'a> {
         own_pick: Option<&'a dyn Scoring>,
         stream: Stream,
     ) -> Self {
+        if own_pick.is_some() {
+            scoring::warn_of_hidden(&roster.attributes, &["time", "up_for", "failures", "random", "needed"], "pick");
+        }
         let mut ranks = Vec::from_iter(0..roster.lots() as u32);
         let new_lot =
             |&lot: &u32| Lot { unusable_hosts: roster.size(lot) as u32, failures: 0, holder: None, up_since: 0.0 };

@@ -1,7 +1,7 @@
 //! The jobs of a queue: what a table says of each, what became of it, and what a rule may know of it.
 
 use super::schedule::Waiting;
-use crate::context::{Result, bail, ensure, words};
+use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::{Column, Record, Table, Unit, Value, Vector, readable};
 use crate::sim::pool::Clock;
 use crate::sim::scoring;
@@ -10,7 +10,7 @@ use crate::trace::Trace;
 /// In the bounded slowdown, a shorter job counts as this long.
 const SHORTEST: f64 = 10.0;
 /// Columns of a log that tell how a job turned out.
-const HINDSIGHT: [&str; 5] = ["runtime", "wait", "status", "start", "end"];
+const HINDSIGHT: [&str; 7] = ["runtime", "wait", "status", "start", "end", "slowdown", "reserved"];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Job {
@@ -46,6 +46,10 @@ pub struct Jobs {
 impl Jobs {
     pub fn of(table: &Table, hosts: usize, trace: Option<&Trace>) -> Result<Self> {
         ensure!(!table.is_empty(), "the table has no jobs");
+        ensure!(
+            !matches!(table.column("arrival")?, Column::Texts(_)),
+            "column `arrival` holds text; if that is dates, use `jobs.add_column(\"arrival\", date(jobs.arrival))`"
+        );
         let (arrivals, tasks, runtimes) =
             (table.numbers("arrival")?, table.numbers("tasks")?, table.numbers("runtime")?);
         let requested = table.find("requested_time").map(|_| table.numbers("requested_time")).transpose()?;
@@ -128,7 +132,9 @@ impl Jobs {
             ("interruptions", Column::numbers(in_rows(&|job| job.interruptions.into()), Unit::Count)),
         ];
         columns.extend(has_reservations.then(|| ("reserved", self.clock.column(in_rows(&|job| job.reserved)))));
-        columns.into_iter().try_fold(self.table.clone(), |table, (name, column)| table.with_column(name, column))
+        let own = self.table.columns().filter(|(name, _)| *name != "reserved");
+        let own = Table::of(own.map(|(name, column)| (name, column.clone())));
+        columns.into_iter().try_fold(own, |table, (name, column)| table.with_column(name, column))
     }
 }
 
@@ -141,6 +147,13 @@ fn clock_of(arrivals: &Vector, trace: Option<&Trace>) -> Result<Clock> {
     if (window.from..window.to).contains(&first) {
         Ok(Clock::of_trace(trace))
     } else if unit != Unit::Date && (0.0..window.length()).contains(&first) {
+        if trace.time_unit() != Unit::Date {
+            let [first, from] = [first, window.from].map(readable::instant);
+            warn(format!(
+                "the first job arrives at {first} and the trace starts at {from}, so all arrivals were counted from \
+                 the trace's start; add that start to `arrival` to say so"
+            ));
+        }
         Ok(Clock::FROM_ZERO)
     } else {
         let [first, from, to] = [first, window.from, window.to].map(readable::instant);

@@ -7,11 +7,11 @@ mod schedule;
 use self::jobs::Jobs;
 pub use self::schedule::Backfilling;
 use self::schedule::{Schedule, Waiting};
-use super::availability::{Change, Turn};
+use super::availability::{Change, Turn, warn_of_unknown_time};
 use super::events::{Event, Events};
 use super::pool::{HostRules, Pool, Roster, Wanted};
 use super::recovery::{Recovery, TimeUse};
-use super::scoring::OwnRules;
+use super::scoring::{OwnRules, best_first, warn_of_hidden};
 use crate::context::{Result, ensure, warn, words};
 use crate::data::{Record, Table, Unit, Value};
 use crate::stats::{Rng, Stream};
@@ -80,6 +80,12 @@ impl JobQueue {
     pub fn simulate(&self, table: &Table, rules: OwnRules, stream: Stream) -> Result<Record> {
         let jobs = Jobs::of(table, self.roster.hosts, self.trace.as_ref())?;
         let changes = self.trace.as_ref().map_or_else(Vec::new, Change::all_of);
+        if let Some(trace) = &self.trace {
+            warn_of_unknown_time(trace, &changes);
+        }
+        if rules.order.is_some() {
+            warn_of_hidden(table, &["time", "free", "waited", "estimate"], "priority");
+        }
         let mut events =
             self.trace.as_ref().map_or_else(Events::new, |trace| Events::replaying(&changes, trace.window()));
         let has_pool = self.trace.is_some() || self.hosts.keeps_timeline || rules.pick.is_some();
@@ -182,7 +188,7 @@ impl Run<'_> {
             Some(rule) => rule.scores(self.jobs.view(waiting, now, free), waiting.len(), self.jobs.clock.value(now))?,
             None => waiting.iter().map(built_in).collect(),
         };
-        let mut order = super::scoring::best_first(&scores);
+        let mut order = best_first(&scores);
         order.extend((0..scores.len()).filter(|&at| scores[at] == f64::INFINITY));
         self.schedule.reorder(&order);
         Ok(())
