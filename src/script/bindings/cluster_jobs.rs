@@ -42,7 +42,7 @@ pub const FUNCTIONS: &[Function] = &[
         RECOVERY,
         HOST_RULES,
         &[
-            option("min_nodes", "Makes the job elastic: it runs more slowly on as few hosts as this, instead of waiting"),
+            option("min_nodes", "Makes the job elastic: it runs on as few hosts as this instead of waiting"),
             option("whole", "An attribute such as \"rack\", whose groups are taken and given back only whole"),
             TIMELINE,
             SEED,
@@ -55,7 +55,7 @@ pub const FUNCTIONS: &[Function] = &[
          `requested_time`. It gives the `mean_wait`, `bounded_slowdown`, `utilisation`, `goodput`, the time `elapsed`, \
          the `interruptions`, how many jobs were `unfinished` at the trace's end, the host-seconds in `time`, and the \
          `jobs` with their `start`, `end`, `wait`, `slowdown` and `interruptions`.",
-        "simulate_queue(table(#{ arrival: [0, 10, 20], tasks: [3, 4, 1], runtime: [100, 50, 60] }), #{ nodes: 4 }).jobs",
+        "simulate_queue(table(#{ arrival: [0, 1, 2], tasks: [3, 4, 1], runtime: [10, 5, 6] }), #{ nodes: 4 }).jobs",
         simulate_queue,
     )
     .with_options(&[
