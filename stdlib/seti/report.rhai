@@ -470,8 +470,9 @@ fn remedies(tried) {
     show(table(cells), #{
         title: "Remedies for tasks that hold up a job",
         caption: `Each row is from the same ${tried.runs} runs of ${format_count(tried.jobs, "job")}, which start on `
-            + "idle nodes. The ratio is the geometric mean over the runs, with its 95% confidence interval. Wasted "
-            + "work is that of lost and cancelled attempts, as a share of the jobs' own.",
+            + "idle nodes. The ratio is the geometric mean over the runs, with its 95% confidence interval, which "
+            + "is too narrow if long outages are so rare that these runs may have missed them. Wasted work is that "
+            + "of lost and cancelled attempts, as a share of the jobs' own.",
     });
     record("remedies", table(rows, #{ columns: ["remedy", "mean", "ratio", "low", "high", "wasted", "overloaded"] }));
 
@@ -482,11 +483,11 @@ fn remedies(tried) {
     }
     let helpful = rows.filter(|row| !row.overloaded && row.high < 1);
     if helpful.is_empty() {
-        finding("No remedy shortens the mean completion time beyond chance.");
+        finding("These runs cannot show that any of our own remedies for slow tasks shortens the mean job.");
         return;
     }
     let best = helpful[argmin(map(helpful, |row| row.mean))];
-    finding(`Of the remedies tried, "${best.remedy}" gave the shortest mean completion time: `
+    finding(`Of our own remedies for slow tasks, "${best.remedy}" gave the shortest mean completion time: `
         + `${format_duration(best.mean)} instead of ${format_duration(rows[0].mean)}, while it wasted `
         + `${format_share(round(best.wasted, 3))} as much work as the jobs needed.`);
 }
