@@ -108,7 +108,9 @@ def run() -> Iterator[Ratio]:
     jobs = read_jobs(log_of(JOBS))
     answer = "#{ mean_wait: found.mean_wait, bounded_slowdown: found.bounded_slowdown }"
     own, peer = medians(
-        lambda: availab(REPLAY, setup_of(JOBS), answer, threads=1), lambda: python(lambda: with_python(jobs, NODES))
+        lambda: availab(REPLAY, setup_of(JOBS), answer, threads=1),
+        lambda: python(lambda: with_python(jobs, NODES)),
+        repeats=15,
     )
     for name, value in peer.value.items():
         assert math.isclose(own.value[name], value, rel_tol=1e-9), (name, own.value[name], value)

@@ -127,6 +127,7 @@ def run() -> Iterator[Ratio]:
     own, peer = medians(
         lambda: availab(replay_of(NODES), setup, answer, threads=1),
         lambda: python(lambda: Cluster(hosts, NODES, EVERY, COST, RESTART).run(SPAN)),
+        repeats=15,
     )
     for name, value in peer.value.items():
         assert math.isclose(own.value[name], value, rel_tol=1e-9, abs_tol=1e-6), (name, own.value[name], value)

@@ -66,6 +66,15 @@ impl Column {
         (0..self.len()).map(|row| self.get(row))
     }
 
+    /// As a script sees it.
+    pub fn into_value(self) -> Value {
+        match self {
+            Self::Numbers(numbers) => Value::Vector(numbers),
+            Self::Flags(flags) => Value::Mask(flags),
+            other => Value::List(other.cells().collect()),
+        }
+    }
+
     pub fn pick(&self, rows: &[usize]) -> Self {
         match self {
             Self::Numbers(values) => Self::Numbers(values.pick(rows)),

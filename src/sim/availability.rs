@@ -47,52 +47,57 @@ pub struct Change {
 
 impl Change {
     /// In order of time. Those of one instant are in the order of the hosts, and each host's in its own order.
-    pub fn all_of(trace: &Trace) -> Vec<Self> {
-        let window = trace.window();
-        let mut changes = Vec::with_capacity(trace.hosts().iter().map(Host::stored_changes).sum());
-        for (position, host) in trace.hosts().iter().enumerate() {
-            let mut add = |time, turn| changes.push(Self { time, host: position as u32, turn });
-            let (mut up_until, mut was_down) = (None, false);
-            for interval in host.intervals() {
-                if let Some(end) = up_until.take().filter(|&end| !interval.is_failure() || end < interval.start) {
-                    add(end, Turn::Vanishes);
-                }
-                if interval.state == State::Up {
-                    add(interval.start, if was_down { Turn::Repaired } else { Turn::Appears });
-                    up_until = Some(interval.end);
-                } else if interval.is_failure() {
-                    add(interval.start, Turn::Fails);
-                }
-                was_down = interval.state == State::Down;
-            }
-            if let Some(end) = up_until.filter(|&end| end < window.to) {
-                add(end, Turn::Vanishes);
-            }
-        }
-        Self::sorted(&changes, window)
-    }
-
+    ///
     /// Sorting is much of a replay's time. Dealing the changes into short periods first makes it several times as fast.
-    fn sorted(changes: &[Self], window: Window) -> Vec<Self> {
-        let periods = changes.len() / 2 + 1;
+    pub fn all_of(trace: &Trace) -> Vec<Self> {
+        let (window, hosts) = (trace.window(), trace.hosts());
+        let periods = hosts.iter().map(Host::stored_changes).sum::<usize>() + 1;
         let scale = periods as f64 / window.length();
-        let period_of = |change: &Self| (((change.time - window.from) * scale) as usize).min(periods - 1);
-        let mut starts = vec![0_usize; periods + 1];
-        changes.iter().for_each(|change| starts[period_of(change) + 1] += 1);
-        (1..periods).for_each(|period| starts[period] += starts[period - 1]);
-        let mut sorted = changes.to_vec();
-        for change in changes {
-            let place = &mut starts[period_of(change)];
-            sorted[*place] = *change;
-            *place += 1;
+        let period_of = |time: f64| (((time - window.from) * scale) as i64 as usize).min(periods - 1);
+        let (mut starts, mut count) = (vec![0_u32; periods], 0);
+        hosts.iter().for_each(|host| each_turn(host, window, |time, _| starts[period_of(time)] += 1));
+        starts.iter_mut().for_each(|start| (*start, count) = (count, count + *start));
+        let mut sorted = vec![Self { time: 0.0, host: 0, turn: Turn::Appears }; count as usize];
+        for (position, host) in hosts.iter().enumerate() {
+            each_turn(host, window, |time, turn| {
+                let place = &mut starts[period_of(time)];
+                sorted[*place as usize] = Self { time, host: position as u32, turn };
+                *place += 1;
+            });
         }
-        // Each start has moved on to its period's end.
-        let mut start = 0;
-        for &end in &starts[..periods] {
-            sorted[start..end].sort_by(|a, b| a.time.total_cmp(&b.time));
-            start = end;
+        // Each start has moved on to its period's end. Most periods are in order already.
+        for at in 1..sorted.len() {
+            if sorted[at].time < sorted[at - 1].time {
+                let period = period_of(sorted[at].time);
+                let start = period.checked_sub(1).map_or(0, |before| starts[before]);
+                sorted[start as usize..starts[period] as usize].sort_by(|a, b| a.time.total_cmp(&b.time));
+            }
         }
         sorted
+    }
+}
+
+#[inline(always)]
+fn each_turn(host: &Host, window: Window, mut visit: impl FnMut(f64, Turn)) {
+    if let Some(flips) = host.flips(window) {
+        visit(window.from, Turn::Appears);
+        return flips.iter().enumerate().for_each(|(at, &time)| visit(time, [Turn::Fails, Turn::Repaired][at % 2]));
+    }
+    let (mut up_until, mut was_down) = (None, false);
+    for interval in host.intervals() {
+        if let Some(end) = up_until.take().filter(|&end| !interval.is_failure() || end < interval.start) {
+            visit(end, Turn::Vanishes);
+        }
+        if interval.state == State::Up {
+            visit(interval.start, if was_down { Turn::Repaired } else { Turn::Appears });
+            up_until = Some(interval.end);
+        } else if interval.is_failure() {
+            visit(interval.start, Turn::Fails);
+        }
+        was_down = interval.state == State::Down;
+    }
+    if let Some(end) = up_until.filter(|&end| end < window.to) {
+        visit(end, Turn::Vanishes);
     }
 }
 

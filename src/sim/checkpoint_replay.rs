@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::strikes::{Fleet, Strike};
-use super::training::{Entry, Happening};
+use super::training::{Happening, Log};
 use super::{Scoring, Training};
 use crate::context::{Result, ensure, interrupt, words};
 use crate::data::{Record, Unit, Vector};
@@ -52,7 +52,7 @@ fn stints(strikes: &[Strike], time: &[f64]) -> Vec<Stint> {
 
 /// The stints of a job in the training simulator. Its hosts and its interruptions do not depend on when it saves, so
 /// one run serves for every interval.
-fn stints_in(log: &[Entry], window: Window) -> Vec<Stint> {
+fn stints_in(log: &Log, window: Window) -> Vec<Stint> {
     let (mut stints, mut since, mut started) = (Vec::new(), 0.0, None);
     let mut close = |end: f64, started: Option<f64>, is_cut_by_failure| {
         let (length, idle, block) =
@@ -60,11 +60,11 @@ fn stints_in(log: &[Entry], window: Window) -> Vec<Stint> {
         stints.push(Stint { length, idle, block, follows_failure: !stints.is_empty(), is_cut_by_failure });
         since = end;
     };
-    for entry in log {
-        if entry.what == Happening::Interruption {
-            close(entry.time, started.take(), true);
+    for (row, &what) in log.what.iter().enumerate() {
+        if what == Happening::Interruption {
+            close(log.time[row], started.take(), true);
         }
-        started = Some(entry.resumed).filter(|time| time.is_finite());
+        started = Some(log.resumed[row]).filter(|time| time.is_finite());
     }
     close(window.length(), started, false);
     stints

@@ -8,22 +8,28 @@ use super::behaviour::Nodes;
 use crate::context::{Result, interrupt};
 use crate::trace::Window;
 
-/// The events of one instant come in the order of these variants. Steps, holds and arrivals each come in the order
-/// in which they were scheduled, and hosts change in their own order.
+/// The events of one instant come in the order of these variants. Steps and holds each come in the order in which
+/// they were scheduled. Hosts change, and jobs arrive, in their own order.
 #[derive(Debug, Clone, Copy)]
 pub enum Event<S> {
     /// A step of the simulator's own ends, such as a job or the detection of a failure.
     Step(S),
-    Host(Change),
+    Host(u32, Turn),
     /// A host's probation or quarantine is due to end.
     HoldEnds(u32),
-    Arrival(usize),
+    Arrival(u32),
     /// Nothing more happens at this instant, so it is time to give out hosts.
     Decide,
 }
 
-const HOST_STAGE: u64 = 1;
-const ARRIVAL_STAGE: u64 = 3;
+#[derive(Clone, Copy)]
+enum Stage {
+    Step,
+    Host,
+    Hold,
+    Arrival,
+    Decision,
+}
 
 struct Due<S> {
     /// The time, then the stage, then the order within the stage.
@@ -32,8 +38,8 @@ struct Due<S> {
 }
 
 /// Times are at least 0, so their bits sort as they do.
-fn key(time: f64, stage: u64, order: u64) -> u128 {
-    u128::from(time.abs().to_bits()) << 64 | u128::from(stage << 60 | order)
+fn key(time: f64, stage: Stage, order: u64) -> u128 {
+    u128::from(time.abs().to_bits()) << 64 | u128::from((stage as u64) << 60 | order)
 }
 
 fn time_of(key: u128) -> f64 {
@@ -117,22 +123,30 @@ impl<'a, S: Copy> Events<'a, S> {
 
     /// An event at an infinite time never comes.
     #[inline]
-    pub fn schedule(&mut self, time: f64, event: Event<S>) {
-        self.scheduled += 1;
-        let (stage, order) = match event {
-            Event::Step(_) => (0, self.scheduled),
-            Event::Host(change) => (HOST_STAGE, change.host.into()),
-            Event::HoldEnds(_) => (2, self.scheduled),
-            Event::Arrival(_) => (ARRIVAL_STAGE, self.scheduled),
-            Event::Decide => (4, self.scheduled),
-        };
+    fn push(&mut self, time: f64, stage: Stage, order: Option<u32>, event: Event<S>) {
         if time.is_finite() {
-            self.due.push(Reverse(Due { key: key(time.max(self.now), stage, order), event }));
+            self.scheduled += 1;
+            let key = key(time.max(self.now), stage, order.map_or(self.scheduled, u64::from));
+            self.due.push(Reverse(Due { key, event }));
         }
     }
 
+    #[inline]
+    pub fn schedule(&mut self, time: f64, step: S) {
+        self.push(time, Stage::Step, None, Event::Step(step));
+    }
+
+    pub fn end_hold(&mut self, time: f64, host: u32) {
+        self.push(time, Stage::Hold, None, Event::HoldEnds(host));
+    }
+
+    /// Asks for a decision at a time when nothing else may happen.
+    pub fn decide_at(&mut self, time: f64) {
+        self.push(time, Stage::Decision, None, Event::Decide);
+    }
+
     fn expect(&mut self, time: f64, host: u32, turn: Turn) {
-        self.schedule(time, Event::Host(Change { time, host, turn }));
+        self.push(time, Stage::Host, Some(host), Event::Host(host, turn));
     }
 
     /// The next event, unless there is none up to and including the time `until`.
@@ -143,8 +157,8 @@ impl<'a, S: Copy> Events<'a, S> {
             interrupt::check()?;
         }
         let own = self.due.peek().map_or(u128::MAX, |due| due.0.key);
-        let replayed = self.replayed.first().map_or(u128::MAX, |next| key(next.time - self.origin, HOST_STAGE, 0));
-        let arrival = self.arrivals.get(self.arrived).map_or(u128::MAX, |&time| key(time, ARRIVAL_STAGE, 0));
+        let replayed = self.replayed.first().map_or(u128::MAX, |next| key(next.time - self.origin, Stage::Host, 0));
+        let arrival = self.arrivals.get(self.arrived).map_or(u128::MAX, |&time| key(time, Stage::Arrival, 0));
         let time = Some(own.min(replayed).min(arrival)).filter(|&key| key < u128::MAX).map(time_of);
         if self.owes_decision && time != Some(self.now) {
             self.owes_decision = false;
@@ -153,30 +167,31 @@ impl<'a, S: Copy> Events<'a, S> {
         let Some(time) = time.filter(|&time| time <= until) else { return Ok(None) };
         let event = if arrival < own.min(replayed) {
             self.arrived += 1;
-            Some(Event::Arrival(self.arrived - 1))
+            Some(Event::Arrival(self.arrived as u32 - 1))
         } else if replayed < own {
-            self.replayed.split_off_first().map(|change| Event::Host(*change))
+            self.replayed.split_off_first().map(|change| Event::Host(change.host, change.turn))
         } else {
-            self.due.pop().map(|due| due.0.event)
+            self.take_due(time)?
         };
         (self.now, self.owes_decision) = (time, !matches!(event, Some(Event::Decide)));
-        if let (Some(Event::Host(change)), Some(_)) = (event, &self.drawn) {
-            self.draw_next(change)?;
-        }
         Ok(event)
     }
 
-    fn draw_next(&mut self, Change { host, turn, .. }: Change) -> Result<()> {
-        let Some((nodes, uptimes)) = &mut self.drawn else { return Ok(()) };
-        let uptime = &mut uptimes[host as usize];
-        let (time, next) = if turn.is_up() {
-            (uptime.until, Turn::Fails)
-        } else {
-            *uptime = nodes.after(host as usize, uptime.until)?;
-            (uptime.from, Turn::Repaired)
-        };
-        self.expect(time, host, next);
-        Ok(())
+    /// A drawn node's next change is scheduled as its last one is taken.
+    #[inline]
+    fn take_due(&mut self, time: f64) -> Result<Option<Event<S>>> {
+        let event = self.due.pop().map(|due| due.0.event);
+        if let (Some(Event::Host(host, turn)), Some((nodes, uptimes))) = (event, &mut self.drawn) {
+            let uptime = &mut uptimes[host as usize];
+            let (next_time, next) = if turn.is_up() {
+                (uptime.until, Turn::Fails)
+            } else {
+                *uptime = nodes.after(host as usize, uptime.until)?;
+                (uptime.from, Turn::Repaired)
+            };
+            self.expect(next_time.max(time), host, next);
+        }
+        Ok(event)
     }
 }
 
@@ -188,12 +203,12 @@ mod tests {
     fn one_instant_has_steps_then_hosts_then_holds_then_arrivals_then_one_decision() {
         let changes = [3, 4].map(|host| Change { time: 105.0, host, turn: Turn::Fails });
         let mut events = Events::replaying(&changes, Window::new(100.0, 200.0).unwrap()).with_arrivals(vec![5.0]);
-        for event in [Event::HoldEnds(1), Event::Step('b'), Event::Step('a')] {
-            events.schedule(5.0, event);
+        events.end_hold(5.0, 1);
+        for (time, step) in [(5.0, 'b'), (5.0, 'a'), (6.0, 'c')] {
+            events.schedule(time, step);
         }
-        events.schedule(6.0, Event::Step('c'));
         let name = |event| match event {
-            Event::Host(change) => format!("Host({})", change.host),
+            Event::Host(host, _) => format!("Host({host})"),
             other => format!("{other:?}"),
         };
         let order = Vec::from_iter(std::iter::from_fn(|| events.next(5.0).unwrap().map(name)));

@@ -60,16 +60,19 @@ impl Checkpoints {
 
     fn periods_in(self, running: f64) -> f64 {
         let periods = running / (self.every + self.cost) + ROUNDING;
-        if periods < 1.0 { 0.0 } else { periods.floor() }
+        // A cast is several times as fast as `floor`, and numbers too large for it are whole already.
+        if periods < 1e18 { (periods.max(0.0) as i64) as f64 } else { periods }
     }
 
     /// The first `running` seconds of doing `work`.
+    #[inline(always)]
     pub fn spent(self, running: f64, work: f64) -> Spent {
         if !self.are_taken() {
             return Spent { saved: 0.0, unsaved: running, saving: 0.0, saved_after: 0.0 };
         }
         let (period, saves) = (self.every + self.cost, self.saves(work));
-        let [written, safe] = [running, running - self.background].map(|time| self.periods_in(time).min(saves));
+        let written = self.periods_in(running).min(saves);
+        let safe = if self.background > 0.0 { self.periods_in(running - self.background).min(saves) } else { written };
         let in_last_piece = (running - times(written, period)).clamp(0.0, self.every);
         let worked = (times(written, self.every) + in_last_piece).min(running);
         let saved = times(safe, self.every).min(worked);
@@ -100,7 +103,57 @@ pub struct TimeUse {
     pub restarting: f64,
 }
 
+/// A time for which a job ran without a break.
+#[derive(Debug, Clone, Copy)]
+pub struct Stint {
+    pub from: f64,
+    pub until: f64,
+    pub restarting: f64,
+    pub spent: Spent,
+    /// Whether it ended so that the work since its last checkpoint counts.
+    pub keeps_unsaved: bool,
+}
+
+impl Stint {
+    /// The job first needs the time `restart`, and then does at most `work`.
+    #[inline]
+    pub fn new(
+        checkpoints: Checkpoints,
+        [from, until]: [f64; 2],
+        restart: f64,
+        work: f64,
+        keeps_unsaved: bool,
+    ) -> Self {
+        let restarting = restart.min(until - from);
+        Self { from, until, restarting, spent: checkpoints.spent(until - from - restarting, work), keeps_unsaved }
+    }
+
+    pub fn kept(&self) -> f64 {
+        if self.keeps_unsaved { self.spent.saved + self.spent.unsaved } else { self.spent.saved }
+    }
+
+    pub fn lost(&self) -> f64 {
+        if self.keeps_unsaved { 0.0 } else { self.spent.unsaved }
+    }
+
+    /// The spans in which the hosts' work came to nothing.
+    pub fn wasted(&self) -> [[f64; 2]; 2] {
+        let began = self.from + self.restarting;
+        let lost_from = if self.keeps_unsaved { self.until } else { began + self.spent.saved_after };
+        [[self.from, began], [lost_from, self.until]]
+    }
+}
+
 impl TimeUse {
+    /// Each second counts `weight` times, and of the work that was kept the share `pace` is useful.
+    #[inline]
+    pub fn add(&mut self, stint: &Stint, weight: f64, pace: f64) {
+        self.useful += weight * pace * stint.kept();
+        self.lost += weight * stint.lost();
+        self.saving += weight * stint.spent.saving;
+        self.restarting += weight * stint.restarting;
+    }
+
     pub fn record(&self) -> Record {
         let parts = [
             ("useful", self.useful),

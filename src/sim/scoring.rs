@@ -1,7 +1,7 @@
 //! How a user's rule reaches a simulator: it sees some candidates as columns, and gives each a score.
 
 use crate::context::{Result, warn};
-use crate::data::{Column, Record, Table, Value, Vector};
+use crate::data::{Record, Table, Value, Vector};
 
 pub trait Scoring {
     /// A score for each of `count` candidates, none of them missing. The lowest is best. `time` is for messages.
@@ -20,21 +20,13 @@ pub struct OwnRules<'a> {
 /// Adds these rows of a table to a view, but for the columns whose names are taken.
 pub fn with_rows(view: Record, table: &Table, rows: &[usize]) -> Record {
     table.columns().fold(view, |view, (name, column)| {
-        if view.get(name).is_some() { view } else { view.with(name, as_field(column.pick(rows))) }
+        if view.get(name).is_some() { view } else { view.with(name, column.pick(rows).into_value()) }
     })
 }
 
 pub fn warn_of_hidden(table: &Table, own_fields: &[&str], rule: &str) {
     for name in own_fields.iter().filter(|name| table.find(name).is_some()) {
         warn(format!("`{rule}` sees the simulator's own `{name}`, and not yours; give yours another name to use it"));
-    }
-}
-
-pub fn as_field(column: Column) -> Value {
-    match column {
-        Column::Numbers(numbers) => Value::Vector(numbers),
-        Column::Flags(flags) => Value::Mask(flags),
-        other => Value::List(other.cells().collect()),
     }
 }
 

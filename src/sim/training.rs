@@ -3,7 +3,7 @@
 use super::availability::{Change, Turn, warn_of_unknown_time};
 use super::events::{Event, Events};
 use super::pool::{Clock, HostRules, Pool, Roster, Wanted};
-use super::recovery::{Recovery, TimeUse};
+use super::recovery::{Recovery, Stint, TimeUse};
 use super::scoring::Scoring;
 use crate::context::{Result, ensure, warn, words};
 use crate::data::{Column, Record, Table, Text, Unit, Value};
@@ -32,17 +32,60 @@ pub enum Happening {
 
 const HAPPENINGS: [&str; 4] = ["start", "interruption", "growth", "finish"];
 
-#[derive(Debug, Clone, Copy)]
-pub struct Entry {
-    pub time: f64,
-    pub what: Happening,
+/// What happened to a job, as columns, which become its table of events without a copy.
+#[derive(Debug)]
+pub struct Log {
+    pub what: Vec<Happening>,
+    pub time: Vec<f64>,
     /// When the job had its hosts again, which is missing if it never did.
-    pub resumed: f64,
-    /// The change that interrupted the job.
-    cause: Option<(u32, Turn)>,
+    pub resumed: Vec<f64>,
     /// What it held from then on.
-    nodes: u32,
-    lost: f64,
+    nodes: Vec<f64>,
+    lost: Vec<f64>,
+    /// The host of each interruption.
+    culprits: Vec<u32>,
+}
+
+impl Log {
+    fn with_room(rows: usize) -> Self {
+        let [time, resumed, nodes, lost] = [(); 4].map(|()| Vec::with_capacity(rows));
+        Self { what: Vec::with_capacity(rows), time, resumed, nodes, lost, culprits: Vec::with_capacity(rows) }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.what.is_empty()
+    }
+
+    #[inline]
+    fn note(&mut self, what: Happening, time: f64, lost: f64) {
+        self.what.push(what);
+        self.time.push(time);
+        self.resumed.push(f64::NAN);
+        self.nodes.push(0.0);
+        self.lost.push(lost);
+    }
+
+    fn resume(&mut self, time: f64, nodes: usize) {
+        if let Some(last) = self.what.len().checked_sub(1) {
+            (self.resumed[last], self.nodes[last]) = (time, nodes as f64);
+        }
+    }
+
+    fn into_table(self, roster: &Roster, clock: Clock) -> Table {
+        let (names, nobody, mut culprits) = (HAPPENINGS.map(Text::from), Text::from(""), self.culprits.into_iter());
+        let host = |&what: &Happening| {
+            let culprit = if what == Happening::Interruption { culprits.next() } else { None };
+            culprit.map_or_else(|| nobody.clone(), |host| roster.host_name(host as usize))
+        };
+        Table::of([
+            ("time", clock.column(self.time)),
+            ("event", Column::texts(self.what.iter().map(|&what| names[what as usize].clone()))),
+            ("host", Column::texts(self.what.iter().map(host))),
+            ("lost", Column::numbers(self.lost, Unit::Seconds)),
+            ("resumed", clock.column(self.resumed)),
+            ("nodes", Column::numbers(self.nodes, Unit::Count)),
+        ])
+    }
 }
 
 /// A step is void unless it carries the number of the present stint.
@@ -82,7 +125,9 @@ struct Run<'a> {
     may_grow_at: Option<f64>,
     time: TimeUse,
     shrunk: f64,
-    log: Vec<Entry>,
+    /// The interruptions by hosts that only went out of view.
+    unseen: usize,
+    log: Log,
 }
 
 impl Training {
@@ -107,7 +152,7 @@ impl Training {
         changes: &[Change],
         own_pick: Option<&dyn Scoring>,
         stream: Stream,
-    ) -> Result<Vec<Entry>> {
+    ) -> Result<Log> {
         Ok(self.run(trace, changes, own_pick, stream)?.log)
     }
 
@@ -132,7 +177,8 @@ impl Training {
             may_grow_at: None,
             time: TimeUse::default(),
             shrunk: 0.0,
-            log: Vec::with_capacity(changes.len() / 2),
+            unseen: 0,
+            log: Log::with_room(changes.len().saturating_sub(self.roster.hosts) / 2 + 2),
         };
         run.until(trace.window().length()).map(|()| run)
     }
@@ -146,11 +192,11 @@ impl Run<'_> {
                 Event::Step(Step::FailureIsDetected) => drop(self.turn_to(Phase::Waiting, now, false)),
                 Event::Step(Step::WorkIsDone(stint)) if stint == self.stint => {
                     self.turn_to(Phase::Finished, now, true);
-                    self.note(Happening::Finish, None, 0.0);
+                    self.log.note(Happening::Finish, now, 0.0);
                     return Ok(());
                 }
                 Event::Step(Step::CheckpointIsSafe(stint)) if stint == self.stint => self.may_grow_at = Some(now),
-                Event::Host(change) => self.meet(change, now),
+                Event::Host(host, turn) => self.meet(host, turn, now),
                 Event::HoldEnds(host) => self.pool.refresh(host, now),
                 Event::Decide if self.phase == Phase::Waiting => self.try_to_start(now)?,
                 Event::Decide if self.held < self.job.nodes => self.try_to_grow(now)?,
@@ -161,18 +207,20 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn meet(&mut self, change: Change, now: f64) {
-        self.pool.apply(change, &mut self.events);
-        if self.pool.holder(change.host).is_none() {
+    fn meet(&mut self, host: u32, turn: Turn, now: f64) {
+        self.pool.apply(host, turn, &mut self.events);
+        if self.pool.holder(host).is_none() {
             return;
         }
-        self.held -= self.pool.release(change.host, now);
+        self.held -= self.pool.release(host, now);
         if matches!(self.phase, Phase::Running { .. }) {
             let detect = self.job.recovery.detect.draw(&mut self.rngs[0]);
             let lost = self.turn_to(if detect > 0.0 { Phase::Detecting } else { Phase::Waiting }, now, false);
-            self.note(Happening::Interruption, Some((change.host, change.turn)), lost);
+            self.log.note(Happening::Interruption, now, lost);
+            self.log.culprits.push(host);
+            self.unseen += usize::from(turn == Turn::Vanishes);
             if detect > 0.0 {
-                self.events.schedule(now + detect, Event::Step(Step::FailureIsDetected));
+                self.events.schedule(now + detect, Step::FailureIsDetected);
             }
         }
     }
@@ -203,7 +251,7 @@ impl Run<'_> {
             let began = self.since + restart;
             let time = (began + self.job.recovery.checkpoints.next_safe(now - began)).max(now.next_up());
             self.may_grow_at = Some(time);
-            self.events.schedule(time, Event::Step(Step::CheckpointIsSafe(self.stint)));
+            self.events.schedule(time, Step::CheckpointIsSafe(self.stint));
         }
         Ok(())
     }
@@ -215,16 +263,15 @@ impl Run<'_> {
         let pace = (self.held as f64 / self.job.nodes as f64).min(1.0);
         let lost = self.turn_to(Phase::Running { restart, pace }, now, false);
         if let Some(what) = what {
-            self.note(what, None, lost);
+            self.log.note(what, now, lost);
         }
-        if let Some(last) = self.log.last_mut() {
-            (last.resumed, last.nodes) = (now, self.held as u32);
-        }
+        self.log.resume(now, self.held);
         let end = now + restart + recovery.checkpoints.length(self.work_left / pace);
-        self.events.schedule(end, Event::Step(Step::WorkIsDone(self.stint)));
+        self.events.schedule(end, Step::WorkIsDone(self.stint));
     }
 
     /// Accounts for the phase that ends, and returns the seconds that it lost.
+    #[inline(always)]
     fn turn_to(&mut self, next: Phase, now: f64, keeps_unsaved: bool) -> f64 {
         let (phase, since) = (std::mem::replace(&mut self.phase, next), std::mem::replace(&mut self.since, now));
         (self.stint, self.may_grow_at) = (self.stint + 1, None);
@@ -233,30 +280,17 @@ impl Run<'_> {
             self.pool.waste(None, [since, now]);
             return 0.0;
         };
-        let restarting = restart.min(now - since);
-        let spent = self.job.recovery.checkpoints.spent(now - since - restarting, self.work_left / pace);
-        let (kept, lost) =
-            if keeps_unsaved { (spent.saved + spent.unsaved, 0.0) } else { (spent.saved, spent.unsaved) };
-        self.work_left -= kept * pace;
-        self.time.useful += kept * pace;
-        self.shrunk += kept * (1.0 - pace);
-        self.time.lost += lost;
-        self.time.saving += spent.saving;
-        self.time.restarting += restarting;
-        self.pool.waste(None, [since, since + restarting]);
-        if !keeps_unsaved {
-            self.pool.waste(None, [since + restarting + spent.saved_after, now]);
-        }
-        lost
+        let stint =
+            Stint::new(self.job.recovery.checkpoints, [since, now], restart, self.work_left / pace, keeps_unsaved);
+        self.work_left -= stint.kept() * pace;
+        self.shrunk += stint.kept() * (1.0 - pace);
+        self.time.add(&stint, 1.0, pace);
+        stint.wasted().into_iter().for_each(|span| self.pool.waste(None, span));
+        stint.lost()
     }
 
-    fn note(&mut self, what: Happening, cause: Option<(u32, Turn)>, lost: f64) {
-        self.log.push(Entry { time: self.events.now(), what, resumed: f64::NAN, cause, nodes: 0, lost });
-    }
-
-    fn result(&self) -> Result<Record> {
-        let causes = || self.log.iter().filter_map(|entry| entry.cause);
-        let (interruptions, unseen) = (causes().count(), causes().filter(|cause| cause.1 == Turn::Vanishes).count());
+    fn result(self) -> Result<Record> {
+        let (interruptions, unseen) = (self.log.culprits.len(), self.unseen);
         if self.log.is_empty() {
             warn("the job never started, since it could never have enough hosts at once");
         } else if unseen > 0 {
@@ -276,22 +310,7 @@ impl Run<'_> {
                 "time",
                 if self.job.min_nodes.is_some() { time.with("shrunk", Value::seconds(self.shrunk)) } else { time },
             )
-            .with("events", self.event_table());
+            .with("events", self.log.into_table(&self.job.roster, self.pool.clock));
         Ok(self.pool.timeline(self.since)?.into_iter().fold(result, |result, table| result.with("timeline", table)))
-    }
-
-    fn event_table(&self) -> Table {
-        let (names, nobody) = (HAPPENINGS.map(Text::from), Text::from(""));
-        let host = |entry: &Entry| {
-            entry.cause.map_or_else(|| nobody.clone(), |(host, _)| self.job.roster.host_name(host as usize))
-        };
-        Table::of([
-            ("time", self.pool.clock.column(self.log.iter().map(|entry| entry.time))),
-            ("event", Column::texts(self.log.iter().map(|entry| names[entry.what as usize].clone()))),
-            ("host", Column::texts(self.log.iter().map(host))),
-            ("lost", Column::numbers(self.log.iter().map(|entry| entry.lost), Unit::Seconds)),
-            ("resumed", self.pool.clock.column(self.log.iter().map(|entry| entry.resumed))),
-            ("nodes", Column::numbers(self.log.iter().map(|entry| entry.nodes.into()), Unit::Count)),
-        ])
     }
 }

@@ -110,6 +110,19 @@ impl Timeline {
         self.changes.windows(3).zip(self.times.iter().skip(2)).filter(is_one).map(|(_, time)| *time)
     }
 
+    /// For a timeline that is up as the window opens and then only fails and is repaired, as most are: when it does so.
+    #[inline]
+    pub fn flips(&self, window: Window) -> Option<&[f64]> {
+        let first = self.times.partition_point(|&time| time <= window.from);
+        let end = self.times.partition_point(|&time| time < window.to);
+        let opens_up =
+            first > 0 && self.changes[first - 1] == Change::Up && (first == 1 || self.times[first - 1] < window.from);
+        let closes_quietly = *self.times.get(end)? > window.to || end + 1 == self.len();
+        let only_flips =
+            self.changes.get(first..end)?.iter().all(|change| matches!(change, Change::Up | Change::Failed));
+        (opens_up && closes_quietly && only_flips).then(|| &self.times[first..end])
+    }
+
     #[inline]
     pub fn intervals(&self, window: Window) -> impl Iterator<Item = Interval> + '_ {
         let first = self.times.partition_point(|&time| time < window.from).saturating_sub(1);

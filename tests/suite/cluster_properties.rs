@@ -164,3 +164,18 @@ fn a_rule_cannot_tell_two_traces_apart_before_they_differ() {
     });
     assert!(differences.get() > 30);
 }
+
+/// A timeline makes the queue leave its fast path for the event core.
+#[test]
+fn a_queues_fast_path_schedules_as_the_event_core_does() {
+    let code = |rng: &mut ChaCha8Rng| {
+        let (jobs, scheduler) = (random_jobs(rng), one_of(rng, &["fcfs", "easy"]));
+        let options = format!(r#"#{{ nodes: {HOSTS}, scheduler: "{scheduler}", timeline: keeps }}"#);
+        format!("[false, true].map(|keeps| simulate_queue({jobs}, {options}))")
+    };
+    each_case(11, code, |runs, case| {
+        for (name, value) in runs[0].as_object().unwrap() {
+            assert_eq!(value, &runs[1][name], "{name} of {case}");
+        }
+    });
+}

@@ -7,7 +7,7 @@ use super::service::{AfterOutage, Copying, Served, TaskRules};
 use super::workload::Workload;
 use crate::context::{Result, ensure};
 use crate::data::{Record, Unit, Value, Vector, check_size, readable};
-use crate::sim::availability::Change;
+use crate::sim::availability::Turn;
 use crate::sim::events::{Event, Events};
 use crate::sim::pool::{Pool, Wanted};
 use crate::sim::recovery::Spent;
@@ -139,7 +139,7 @@ impl<'a> Tasks<'a> {
     pub fn advance(&mut self, until: f64) -> Result<()> {
         // Nodes were kept from copying at the instant of the last arrival, in case a new task needed them.
         if !self.copyable.is_empty() && self.last_arrival < until {
-            self.events.schedule(self.last_arrival, Event::Decide);
+            self.events.decide_at(self.last_arrival);
         }
         self.last_arrival = until;
         while let Some(event) = self.events.next(until)? {
@@ -163,13 +163,13 @@ impl<'a> Tasks<'a> {
         self.jobs[position as usize].served.work = work;
         (self.queued_jobs, self.backlog) = (self.queued_jobs + 1, self.backlog + work);
         self.unfinished += job.tasks;
-        self.events.schedule(job.arrival, Event::Decide);
+        self.events.decide_at(job.arrival);
         Ok(())
     }
 
     /// Runs until every job is done, and returns what became of each.
     pub fn finish(&mut self) -> Result<Vec<Served>> {
-        self.events.schedule(self.last_arrival, Event::Decide);
+        self.events.decide_at(self.last_arrival);
         while self.unfinished > 0 {
             let event = self.events.next(f64::INFINITY)?;
             ensure!(
@@ -192,7 +192,7 @@ impl<'a> Tasks<'a> {
                 self.detect(slot);
                 Ok(())
             }
-            Event::Host(change) => self.meet(change, now),
+            Event::Host(host, turn) => self.meet(host, turn, now),
             Event::Decide => {
                 self.dispatch(now)?;
                 let may_copy = self.queue.is_empty() && now < next_arrival && !self.copyable.is_empty();
@@ -282,7 +282,7 @@ impl<'a> Tasks<'a> {
             has_copied |= self.try_copy(slots[at], now)?;
         }
         if has_copied {
-            self.events.schedule(now, Event::Decide);
+            self.events.decide_at(now);
         }
         Ok(())
     }
@@ -347,7 +347,7 @@ impl<'a> Tasks<'a> {
         attempt.running_since = Some(now);
         let end = now + self.rules.checkpoints.at_speed(speed).length(attempt.left / speed);
         ensure!(end.is_finite(), "a task's run time overflows");
-        self.events.schedule(end, Event::Step(Step::AttemptEnds(node, attempt.stops)));
+        self.events.schedule(end, Step::AttemptEnds(node, attempt.stops));
         let slot = attempt.slot;
         self.relist(slot);
         Ok(())
@@ -410,14 +410,13 @@ impl<'a> Tasks<'a> {
         Ok(())
     }
 
-    fn meet(&mut self, change: Change, now: f64) -> Result<()> {
-        let node = change.host;
-        self.pool.apply(change, &mut self.events);
+    fn meet(&mut self, node: u32, turn: Turn, now: f64) -> Result<()> {
+        self.pool.apply(node, turn, &mut self.events);
         if self.pool.holder(node).is_none() {
             return Ok(());
         }
         let slot = self.attempts[node as usize].slot;
-        if change.turn.is_up() {
+        if turn.is_up() {
             if self.after_outage == AfterOutage::Restart {
                 let (task, attempt) = (&self.tasks[slot as usize], &mut self.attempts[node as usize]);
                 let owed = task.about.work - task.saved;
@@ -455,8 +454,7 @@ impl<'a> Tasks<'a> {
             task.nodes.retain(|&other| other != node);
             task.undetected += 1;
             self.pool.release(node, now);
-            self.events
-                .schedule(now + self.rules.detect.draw(&mut self.rng), Event::Step(Step::FailureIsDetected(slot)));
+            self.events.schedule(now + self.rules.detect.draw(&mut self.rng), Step::FailureIsDetected(slot));
         }
         Ok(())
     }

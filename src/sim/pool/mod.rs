@@ -14,8 +14,8 @@ use self::free_lots::FreeLots;
 pub use self::free_lots::Pick;
 pub use self::roster::{Clock, Roster};
 use self::timeline::{Doing, Timeline};
-use super::availability::{Change, Turn};
-use super::events::{Event, Events};
+use super::availability::Turn;
+use super::events::Events;
 use super::scoring::{self, Scoring};
 use crate::context::Result;
 use crate::data::{Record, Table, Unit, Vector};
@@ -120,7 +120,8 @@ impl<'a> Pool<'a> {
     }
 
     /// A host that goes down stays with its holder until it is released.
-    pub fn apply<S: Copy>(&mut self, Change { host, turn, .. }: Change, events: &mut Events<S>) {
+    #[inline]
+    pub fn apply<S: Copy>(&mut self, host: u32, turn: Turn, events: &mut Events<S>) {
         let (now, lot) = (events.now(), self.roster.lot_of(host) as usize);
         let state = &mut self.hosts[host as usize];
         state.is_up = turn.is_up();
@@ -138,7 +139,7 @@ impl<'a> Pool<'a> {
             let hold = self.rules.probation.max(quarantine.map_or(0.0, |quarantine| quarantine.duration));
             if hold > 0.0 && now + hold > state.held_out_until {
                 state.held_out_until = now + hold;
-                events.schedule(now + hold, Event::HoldEnds(host));
+                events.end_hold(now + hold, host);
             }
         }
         if turn.is_up() {
@@ -148,6 +149,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Takes note of whether the host can be used now.
+    #[inline(always)]
     pub fn refresh(&mut self, host: u32, now: f64) {
         let (state, lot) = (&mut self.hosts[host as usize], self.roster.lot_of(host));
         let is_usable = state.is_up && state.held_out_until <= now;
@@ -169,6 +171,7 @@ impl<'a> Pool<'a> {
         lot.unusable_hosts == 0 && lot.holder.is_none()
     }
 
+    #[inline(always)]
     fn offer(&mut self, lot: u32, now: f64) {
         if !self.is_free(lot) {
             return;
@@ -186,6 +189,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Gives back the lot of a host that is held, and returns how many hosts that is.
+    #[inline]
     pub fn release(&mut self, host: u32, now: f64) -> usize {
         let lot = self.roster.lot_of(host);
         self.lots[lot as usize].holder = None;
@@ -196,6 +200,7 @@ impl<'a> Pool<'a> {
 
     /// Adds the lots that it takes to `taken`, and returns how many hosts they have, or `None` if there are too few.
     /// `about` is what a closure is told of the request.
+    #[inline]
     pub fn take(
         &mut self,
         wanted: Wanted,
@@ -240,7 +245,7 @@ impl<'a> Pool<'a> {
         let column = |unit, read: &dyn Fn(usize) -> f64| Vector::new(free.iter().map(|&lot| read(lot)).collect(), unit);
         let mut view = about
             .with("time", self.clock.value(now))
-            .with("host", scoring::as_field(self.roster.lot_names(&free)))
+            .with("host", self.roster.lot_names(&free).into_value())
             .with("up_for", column(Unit::Seconds, &|lot| now - self.lots[lot].up_since))
             .with("failures", column(Unit::Count, &|lot| self.lots[lot].failures.into()))
             .with("random", random);
@@ -255,7 +260,15 @@ impl<'a> Pool<'a> {
         Ok(scoring::best_first(&scores).into_iter().map(|at| free[at] as u32).collect())
     }
 
+    #[inline]
     fn mark(&mut self, lot: u32, now: f64) {
+        if self.timeline.is_some() {
+            self.mark_timeline(lot, now);
+        }
+    }
+
+    #[cold]
+    fn mark_timeline(&mut self, lot: u32, now: f64) {
         let Some(timeline) = &mut self.timeline else { return };
         for host in self.roster.members(lot) {
             let doing = match self.hosts[host] {
@@ -269,6 +282,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Notes that the work of a host, or of all hosts, came to nothing between two times.
+    #[inline]
     pub fn waste(&mut self, host: Option<u32>, span: [f64; 2]) {
         if let Some(timeline) = &mut self.timeline {
             timeline.waste(host, span);

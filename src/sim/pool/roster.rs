@@ -77,6 +77,7 @@ impl Roster {
         self.speeds.as_ref().map_or(1.0, |speeds| speeds[lot as usize])
     }
 
+    #[inline]
     pub fn host_name(&self, host: usize) -> Text {
         self.trace.as_ref().map_or_else(|| host.to_string().into(), |trace| trace.hosts()[host].name.clone())
     }

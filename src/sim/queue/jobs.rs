@@ -1,4 +1,4 @@
-//! The jobs of a queue: what a table says of each, what became of it, and what a rule may know of it.
+//! The jobs of a queue: what a table says of each, and what a rule may know of it.
 
 use super::schedule::Waiting;
 use crate::context::{Result, bail, ensure, warn, words};
@@ -7,31 +7,16 @@ use crate::sim::pool::Clock;
 use crate::sim::scoring;
 use crate::trace::Trace;
 
-/// In the bounded slowdown, a shorter job counts as this long.
-const SHORTEST: f64 = 10.0;
 /// Columns of a log that tell how a job turned out.
 const HINDSIGHT: [&str; 7] = ["runtime", "wait", "status", "start", "end", "slowdown", "reserved"];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Job {
-    pub row: usize,
+    pub row: u32,
+    pub hosts: u32,
     pub arrival: f64,
-    pub hosts: usize,
     pub runtime: f64,
     pub estimate: f64,
-    /// These three are missing until they happen.
-    pub reserved: f64,
-    pub start: f64,
-    pub end: f64,
-    pub wait: f64,
-    pub interruptions: u32,
-}
-
-impl Job {
-    /// A job that has not ended counts up to the time `until`.
-    pub fn bounded_slowdown(&self, until: f64) -> f64 {
-        ((self.end.min(until) - self.arrival) / self.runtime.max(SHORTEST)).max(1.0)
-    }
 }
 
 pub struct Jobs {
@@ -39,7 +24,7 @@ pub struct Jobs {
     pub all: Vec<Job>,
     /// That of the table's arrivals.
     pub clock: Clock,
-    table: Table,
+    pub table: Table,
     known_in_advance: Table,
 }
 
@@ -64,7 +49,7 @@ impl Jobs {
                 shown(runtime)
             );
             ensure!(
-                width >= 1.0 && width.fract() == 0.0,
+                width >= 1.0 && (width as i64 as f64 == width || width > hosts as f64),
                 "`tasks` in row {row} must be a whole number of at least 1, but is {}",
                 shown(width)
             );
@@ -76,65 +61,37 @@ impl Jobs {
                 words::grouped(&hosts.to_string())
             );
             let asked = requested.as_ref().map(|times| times[row]).filter(|time| time.is_finite());
-            Ok(Job {
-                row,
-                arrival: arrivals[row] - clock.origin,
-                hosts: width as usize,
-                runtime,
-                estimate: asked.map_or(runtime, |time| time.max(runtime)),
-                reserved: f64::NAN,
-                start: f64::NAN,
-                end: f64::NAN,
-                wait: 0.0,
-                interruptions: 0,
-            })
+            let estimate = asked.map_or(runtime, |time| time.max(runtime));
+            Ok(Job { row: row as u32, hosts: width as u32, arrival: arrivals[row] - clock.origin, runtime, estimate })
         };
         let mut all = Vec::with_capacity(table.len());
         for row in 0..table.len() {
             all.push(job(row)?);
         }
-        all.sort_by(|a: &Job, b| a.arrival.total_cmp(&b.arrival));
+        if !arrivals.is_sorted() {
+            all.sort_by(|a: &Job, b| a.arrival.total_cmp(&b.arrival));
+        }
         let known = table.columns().filter(|(name, _)| !HINDSIGHT.contains(name));
         let known_in_advance = Table::of(known.map(|(name, column)| (name, column.clone())));
         Ok(Self { all, clock, table: table.clone(), known_in_advance })
     }
 
     /// The waiting jobs, as a priority rule sees them.
-    pub fn view(&self, waiting: &[Waiting], now: f64, free: usize) -> Record {
-        let jobs = || waiting.iter().map(|waiting| &self.all[waiting.job]);
+    pub fn view(&self, waiting: &[Waiting], interruptions: &[f64], now: f64, free: usize) -> Record {
+        let jobs = || waiting.iter().map(|waiting| &self.all[waiting.job as usize]);
+        let interruptions = waiting.iter().map(|waiting| interruptions[waiting.job as usize]);
         let view = Record::new()
             .with("time", self.clock.value(now))
             .with("free", Value::count(free))
             .with("waited", Vector::new(jobs().map(|job| now - job.arrival).collect(), Unit::Seconds))
             .with("estimate", Vector::new(waiting.iter().map(|job| job.length).collect(), Unit::Seconds))
-            .with("interruptions", Vector::new(jobs().map(|job| job.interruptions.into()).collect(), Unit::Count));
-        scoring::with_rows(view, &self.known_in_advance, &Vec::from_iter(jobs().map(|job| job.row)))
+            .with("interruptions", Vector::new(interruptions.collect(), Unit::Count));
+        scoring::with_rows(view, &self.known_in_advance, &Vec::from_iter(jobs().map(|job| job.row as usize)))
     }
 
     /// What a rule that picks hosts is told of the job.
     pub fn about(&self, job: &Waiting) -> Record {
-        Record::new().with("needed", Value::count(job.hosts)).with("estimate", Value::seconds(job.length))
-    }
-
-    /// The user's table, with what became of each job.
-    pub fn outcomes(&self, has_reservations: bool) -> Result<Table> {
-        let in_rows = |read: &dyn Fn(&Job) -> f64| {
-            let mut values = vec![0.0; self.all.len()];
-            self.all.iter().for_each(|job| values[job.row] = read(job));
-            values
-        };
-        let if_ended = |job: &Job, value| if job.end.is_nan() { f64::NAN } else { value };
-        let mut columns = vec![
-            ("start", self.clock.column(in_rows(&|job| job.start))),
-            ("end", self.clock.column(in_rows(&|job| job.end))),
-            ("wait", Column::numbers(in_rows(&|job| if_ended(job, job.wait)), Unit::Seconds)),
-            ("slowdown", Column::numbers(in_rows(&|job| if_ended(job, job.bounded_slowdown(job.end))), Unit::Plain)),
-            ("interruptions", Column::numbers(in_rows(&|job| job.interruptions.into()), Unit::Count)),
-        ];
-        columns.extend(has_reservations.then(|| ("reserved", self.clock.column(in_rows(&|job| job.reserved)))));
-        let own = self.table.columns().filter(|(name, _)| *name != "reserved");
-        let own = Table::of(own.map(|(name, column)| (name, column.clone())));
-        columns.into_iter().try_fold(own, |table, (name, column)| table.with_column(name, column))
+        Record::new().with("needed", Value::count(job.hosts as usize)).with("estimate", Value::seconds(job.length))
     }
 }
 

@@ -6,7 +6,7 @@ pub struct Plan(Vec<(f64, i64)>);
 
 impl Plan {
     /// `releases` are the times at which running jobs give back their hosts, in order.
-    pub fn new(now: f64, free: usize, releases: impl Iterator<Item = (f64, usize)>) -> Self {
+    pub fn new(now: f64, free: u32, releases: impl Iterator<Item = (f64, u32)>) -> Self {
         let (mut steps, mut free) = (vec![(now, free as i64)], free as i64);
         for (time, hosts) in releases {
             free += hosts as i64;
@@ -32,7 +32,7 @@ impl Plan {
     }
 
     /// The first time from which so many hosts are free for so long. It is infinite if there are not that many.
-    pub fn earliest(&self, hosts: usize, length: f64) -> f64 {
+    pub fn earliest(&self, hosts: u32, length: f64) -> f64 {
         let mut start = f64::INFINITY;
         for &(time, free) in &self.0 {
             if time >= start + length {

@@ -1,6 +1,7 @@
 //! Which waiting jobs to start. It knows only their estimates, and how many hosts are free.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
 use super::plan::Plan;
 use crate::context::{Result, interrupt};
@@ -15,19 +16,27 @@ pub enum Backfilling {
 #[derive(Debug, Clone, Copy)]
 pub struct Waiting {
     /// Jobs are numbered in order of arrival.
-    pub job: usize,
-    pub hosts: usize,
+    pub job: u32,
+    pub hosts: u32,
     /// By its estimate, with its restart and its saves.
     pub length: f64,
     /// The start that conservative backfilling has reserved, or infinity.
     pub reserved: f64,
 }
 
+impl Waiting {
+    pub fn new(job: usize, hosts: u32, length: f64) -> Self {
+        // A job of no length still needs its hosts for a moment.
+        const MOMENT: f64 = 1e-3;
+        Self { job: job as u32, hosts, length: if length > 0.0 { length } else { MOMENT }, reserved: f64::INFINITY }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Running {
     expected_end: f64,
-    job: usize,
-    hosts: usize,
+    job: u32,
+    hosts: u32,
 }
 
 /// What has happened to the plan since the scheduler last ran, from the least to the most.
@@ -43,10 +52,12 @@ enum Upset {
 pub struct Schedule {
     backfilling: Backfilling,
     pub waiting: VecDeque<Waiting>,
-    /// In order of expected end.
+    /// From the last expected end to the first, since most jobs are short and then move few others.
     running: Vec<Running>,
-    pub free: usize,
+    pub free: u32,
     plan: Plan,
+    /// The jobs that had no reservation before conservative backfilling last ran.
+    pub promised: Vec<Waiting>,
     upset: Upset,
     /// Under EASY, if nothing but arrivals has happened since it last ran: the reservation, and how many jobs it
     /// passed over. They cannot start now either.
@@ -57,13 +68,25 @@ pub struct Schedule {
 #[derive(Debug, Clone, Copy)]
 struct Reservation {
     start: f64,
-    left_over: usize,
+    left_over: u32,
+}
+
+/// Keeps items in order from the latest time to the earliest.
+#[inline(always)]
+pub fn insert_from_the_back<T: Copy>(items: &mut Vec<T>, new: T, time: impl Fn(&T) -> f64) {
+    let mut at = items.len();
+    items.push(new);
+    while at > 0 && time(&items[at - 1]) < time(&new) {
+        items[at] = items[at - 1];
+        at -= 1;
+    }
+    items[at] = new;
 }
 
 impl Schedule {
-    pub fn new(backfilling: Backfilling, free: usize) -> Self {
-        let (waiting, running) = (VecDeque::new(), Vec::new());
-        Self { backfilling, waiting, running, free, plan: Plan::default(), upset: Upset::Loss, settled: None }
+    pub fn new(backfilling: Backfilling, free: u32) -> Self {
+        let (waiting, running, promised, plan) = (VecDeque::new(), Vec::new(), Vec::new(), Plan::default());
+        Self { backfilling, waiting, running, free, plan, promised, upset: Upset::Loss, settled: None }
     }
 
     pub fn add(&mut self, job: Waiting) {
@@ -82,26 +105,33 @@ impl Schedule {
         self.upset = Upset::Loss;
     }
 
-    pub fn set_free(&mut self, free: usize) {
+    pub fn set_free(&mut self, free: u32) {
         if free != self.free {
             self.upset = self.upset.max(if free < self.free { Upset::Loss } else { Upset::Gain });
             self.free = free;
         }
     }
 
-    fn position(&self, expected_end: f64, job: usize) -> usize {
-        // Times are at least 0, so their bits sort as they do.
-        let key = |end: f64, job: usize| u128::from(end.to_bits()) << 64 | job as u128;
-        self.running.partition_point(|other| key(other.expected_end, other.job) < key(expected_end, job))
-    }
-
-    fn hold(&mut self, job: usize, hosts: usize, expected_end: f64) {
-        self.running.insert(self.position(expected_end, job), Running { expected_end, job, hosts });
+    #[inline(always)]
+    fn hold(&mut self, job: u32, hosts: u32, expected_end: f64) {
+        insert_from_the_back(&mut self.running, Running { expected_end, job, hosts }, |job| job.expected_end);
         self.free -= hosts;
     }
 
-    pub fn release(&mut self, job: usize, expected_end: f64, now: f64) {
-        self.free += self.running.remove(self.position(expected_end, job)).hosts;
+    #[inline(always)]
+    fn forget(&mut self, job: u32) -> Running {
+        let mut lifted = self.running.pop().expect("the job is running");
+        let mut others = self.running.iter_mut();
+        while lifted.job != job {
+            std::mem::swap(&mut lifted, others.next_back().expect("the job is running"));
+        }
+        lifted
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self, job: u32, now: f64) {
+        let Running { hosts, expected_end, .. } = self.forget(job);
+        self.free += hosts;
         self.settled = None;
         if now < expected_end {
             self.upset = self.upset.max(Upset::Gain);
@@ -109,28 +139,30 @@ impl Schedule {
     }
 
     /// A running job has lost a host, and keeps the others until `new_end`.
-    pub fn lose_host(&mut self, job: usize, expected_end: f64, new_end: f64) {
-        let hosts = self.running.remove(self.position(expected_end, job)).hosts - 1;
+    pub fn lose_host(&mut self, job: u32, new_end: f64) {
+        let hosts = self.forget(job).hosts - 1;
         self.free += hosts;
         self.hold(job, hosts, new_end);
         self.upset = Upset::Loss;
     }
 
     /// Takes the jobs that start now out of the queue, and adds them to `started`.
+    #[inline(always)]
     pub fn start_jobs(&mut self, now: f64, started: &mut Vec<Waiting>) -> Result<()> {
         if self.backfilling == Backfilling::Conservative {
-            self.make_reservations(now)?;
-            started.extend(self.waiting.iter().filter(|job| job.reserved <= now));
-            self.waiting.retain(|job| job.reserved > now);
-            started.iter().for_each(|job| self.hold(job.job, job.hosts, now + job.length));
-            return Ok(());
+            return self.start_reserved(now, started);
         }
         let is_unchanged = std::mem::replace(&mut self.upset, Upset::Nothing) == Upset::Nothing;
-        let settled = self.settled.filter(|_| is_unchanged).or_else(|| self.start_in_order(now, started));
-        self.settled = settled.map(|(reservation, passed)| self.backfill(reservation, passed, now, started));
+        if !is_unchanged || self.settled.is_none() {
+            self.settled = self.start_in_order(now, started);
+        }
+        if let Some((reservation, passed)) = self.settled {
+            self.settled = Some(self.backfill(reservation, passed, now, started));
+        }
         Ok(())
     }
 
+    #[inline(always)]
     fn start(&mut self, at: usize, now: f64, started: &mut Vec<Waiting>) {
         if let Some(job) = if at == 0 { self.waiting.pop_front() } else { self.waiting.remove(at) } {
             self.hold(job.job, job.hosts, now + job.length);
@@ -139,13 +171,14 @@ impl Schedule {
     }
 
     /// Starts jobs until one does not fit. Under EASY, it returns that one's reservation and the position after it.
+    #[inline(always)]
     fn start_in_order(&mut self, now: f64, started: &mut Vec<Waiting>) -> Option<(Reservation, usize)> {
         let mut at = 0;
         loop {
             let hosts = self.waiting.get(at)?.hosts;
             if hosts <= self.free {
                 self.start(at, now, started);
-            } else if self.backfilling == Backfilling::None || self.free == 0 {
+            } else if self.backfilling == Backfilling::None || self.free == 0 || at + 1 == self.waiting.len() {
                 return None;
             } else if let Some(reservation) = self.reservation_for(hosts) {
                 return Some((reservation, at + 1));
@@ -155,6 +188,7 @@ impl Schedule {
         }
     }
 
+    #[inline(always)]
     fn backfill(
         &mut self,
         mut reservation: Reservation,
@@ -163,10 +197,11 @@ impl Schedule {
         started: &mut Vec<Waiting>,
     ) -> (Reservation, usize) {
         while self.free > 0 {
-            let (Reservation { start, left_over }, free) = (reservation, self.free);
+            let (start, free) = (reservation.start, self.free);
+            let left_over = reservation.left_over.min(free);
             // Without short cuts this has one branch, which is seldom taken.
             let may_start =
-                |job: &Waiting| (job.hosts <= free) & ((now + job.length <= start) | (job.hosts <= left_over));
+                |job: &Waiting| job.hosts <= select_unpredictable(now + job.length <= start, free, left_over);
             let Some(ahead) = self.waiting.range(at..).position(may_start) else { break };
             at += ahead;
             if now + self.waiting[at].length > start {
@@ -178,15 +213,24 @@ impl Schedule {
     }
 
     /// `None` while fewer hosts than that can be used at all.
-    fn reservation_for(&self, hosts: usize) -> Option<Reservation> {
+    #[inline(always)]
+    fn reservation_for(&self, hosts: u32) -> Option<Reservation> {
         let mut free = self.free;
-        let enough = self.running.iter().position(|job| {
+        let enough = self.running.iter().rposition(|job| {
             free += job.hosts;
             free >= hosts
         })?;
         let start = self.running[enough].expected_end;
-        let ending_too = self.running[enough + 1..].iter().take_while(|job| job.expected_end == start);
-        Some(Reservation { start, left_over: free - hosts + ending_too.map(|job| job.hosts).sum::<usize>() })
+        let ending_too = self.running[..enough].iter().rev().take_while(|job| job.expected_end == start);
+        Some(Reservation { start, left_over: free - hosts + ending_too.map(|job| job.hosts).sum::<u32>() })
+    }
+
+    fn start_reserved(&mut self, now: f64, started: &mut Vec<Waiting>) -> Result<()> {
+        self.make_reservations(now)?;
+        started.extend(self.waiting.iter().filter(|job| job.reserved <= now));
+        self.waiting.retain(|job| job.reserved > now);
+        started.iter().for_each(|job| self.hold(job.job, job.hosts, now + job.length));
+        Ok(())
     }
 
     fn make_reservations(&mut self, now: f64) -> Result<()> {
@@ -199,7 +243,7 @@ impl Schedule {
         if upset == Upset::Nothing {
             plan.advance(now);
         } else {
-            *plan = Plan::new(now, self.free, self.running.iter().map(|job| (job.expected_end, job.hosts)));
+            *plan = Plan::new(now, self.free, self.running.iter().rev().map(|job| (job.expected_end, job.hosts)));
         }
         if upset == Upset::Loss {
             waiting.iter_mut().for_each(|job| job.reserved = f64::INFINITY);
@@ -213,7 +257,11 @@ impl Schedule {
                 place(plan, job);
             }
         }
-        waiting.iter_mut().filter(|job| job.reserved.is_infinite()).for_each(|job| place(plan, job));
+        self.promised.clear();
+        for job in waiting.iter_mut().filter(|job| job.reserved.is_infinite()) {
+            place(plan, job);
+            self.promised.push(*job);
+        }
         interrupt::check()
     }
 }
