@@ -1,14 +1,17 @@
-// From a failure trace to decisions: how reliable the hosts are, what breaks, whether it is getting worse, which hosts
-// are lemons, whether they fail together, which laws they follow, how to checkpoint and hold spares, and how to
-// simulate them.
+// From a failure trace to decisions: how reliable the hosts are, what breaks and why, whether it is getting worse,
+// which hosts are lemons, whether they fail together, which are most at risk, which distributions they follow, how to
+// checkpoint and hold spares, and how to simulate them.
 
 import "std/breakdown" as breakdown;
 import "std/bursts" as bursts;
+import "std/effects" as effects;
 import "std/fitting" as fitting;
 import "std/lemons" as lemons;
 import "std/lifetimes" as lifetimes;
+import "std/outlook" as outlook;
 import "std/planning" as planning;
 import "std/reliability" as reliability;
+import "std/scaling" as scaling;
 import "std/trends" as trends;
 import "std/twins" as twins;
 
@@ -30,7 +33,9 @@ let peers = param("peers", (),
     + "and \"\" for none");
 let within = param("within", (),
     "Seconds within which failures come together; by default five minutes, or less on a busy trace");
-let sizes = param("sizes", (), "A job size in nodes, or an array of them; by default powers of 4");
+let horizon = param("horizon", (), "Seconds ahead to forecast; by default a week, or less on a busy trace");
+let sizes = param("sizes", (),
+    "A job size in nodes, or an array of them; by default powers of 4. Those beyond the fleet are planned on a model");
 let cost = param("cost", minutes(5), "Seconds to write a checkpoint");
 let restart = param("restart", minutes(10), "Seconds to start again after a failure");
 let cover = param("cover", 0.99, "The share of the time that spares must cover");
@@ -88,6 +93,7 @@ if is_life_table {
     let causes = breakdown::report(t, grouping);
     record("breakdown", causes);
     if causes.differs != () { lifetimes::show_groups(t, causes.differs) }
+    record("effects", effects::report(t, grouping + #{ least: least }));
     section("Which distribution do lifetimes follow?");
     record("uptime_fits", fitting::rank_laws(t.uptimes(), judging + #{ noun: "lifetime" }));
     return;
@@ -96,6 +102,7 @@ if is_life_table {
 record("reliability", reliability::report(t));
 let causes = breakdown::report(t, grouping);
 record("breakdown", causes);
+record("effects", effects::report(t, grouping + #{ least: least }));
 record("trends", trends::report(t, #{ least: least, significance: significance }));
 let by = if peers == "" { () } else { peers ?? causes.differs };
 // Each run of a simulated null is as large as the trace, and on a huge trace what matters is far beyond chance.
@@ -105,6 +112,9 @@ let bad_hosts = lemons::report(t, testing + #{ relapse: relapse, by: by, false_d
 record("lemons", bad_hosts);
 let together = bursts::report(t, testing + #{ within: within });
 record("bursts", together);
+let model = outlook::model_of(t, #{ least: least, within: within, significance: significance });
+record("fleet_model", model?.estimates);
+record("forecast", outlook::report(t, model, #{ horizon: horizon }));
 let is_dependent = causes.differs != () || bad_hosts.beyond_chance || (together?.correlated ?? false);
 judging.independent = !is_dependent && t.summary().failures >= least;
 
@@ -120,7 +130,9 @@ record("repair_fits", if t.has_repairs { fitting::rank_laws(t.downtimes(), judgi
 let job = #{ cost: cost, restart: restart, cover: cover };
 let plans = planning::report(t, job + #{ least: least, sizes: sizes });
 record("plans", plans);
-record("twins", twins::report(t, job + #{ runs: runs, relapse: relapse, within: within, nodes: plans.get(-1)?.nodes }));
+record("larger_plans", scaling::report(t, model, job + #{ sizes: planning::beyond(t, sizes) }));
+let measuring = #{ runs: runs, relapse: relapse, within: within, nodes: plans.get(-1)?.nodes };
+record("twins", twins::report(t, job + measuring + #{ model: model }));
 
 
 fn file_name(path) {

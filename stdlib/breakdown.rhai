@@ -178,5 +178,12 @@ private fn name_extremes(comparison, t) {
     let among = if failing.len() < rows.len() { "among groups with at least 10 failures, " } else { "" };
     let measure = if is_life_table(t) { "time in service per failure" } else { "mean time to failure" };
     finding(`${sentence}: ${among}the ${measure} runs from ${format_duration(worst.mttf)} for “${worst[key]}” `
-        + `to ${format_duration(best.mttf)} for “${best[key]}”.`);
+        + `to ${format_duration(best.mttf)} for “${best[key]}”.${name_faultless(rows, key)}`);
+}
+
+private fn name_faultless(rows, key) {
+    let faultless = rows[rows.failures == 0];
+    if faultless.len() == 0 { return "" }
+    if faultless.len() > 3 { return ` ${faultless.len()} groups had no failure.` }
+    ` ${format_list(map(faultless, |row| `“${row[key]}”`))} had no failure.`
 }

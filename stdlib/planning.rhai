@@ -23,16 +23,10 @@ fn by_size(t, options) {
     let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99 });
     let grid = bursts::time_grid(t);
     let rows = [];
-    for nodes in if type_of(o.sizes) in ["i64", "f64"] { [o.sizes] } else { o.sizes ?? usual_sizes(t) } {
+    for nodes in as_array(o.sizes ?? usual_sizes(t)) {
         let spares = spare_plan(t, #{ nodes: nodes, cover: o.cover });
-        let checkpoint = ();
-        try {
-            checkpoint = best_checkpoint(#{
-                trace: t, nodes: nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid },
-            });
-        } catch (fault) {
-            if error_kind(fault) != "too_little_data" { throw fault }
-        }
+        let job = #{ nodes: nodes, cost: o.cost, restart: o.restart, resolution: if grid != 1 { grid } };
+        let checkpoint = checkpoint_on(t, job);
         rows.push(result([["nodes", nodes], ["checkpoint", checkpoint], ["spares", spares]]));
     }
     rows
@@ -42,8 +36,36 @@ fn by_size(t) {
     by_size(t, #{})
 }
 
+private fn as_array(sizes) {
+    if type_of(sizes) in ["i64", "f64"] { return [sizes] }
+    let all_sizes = [];
+    for nodes in sizes { all_sizes.push(nodes) }
+    all_sizes
+}
+
+/// What `best_checkpoint` gives for a trace and these options, or `()` if too few failures struck the job.
+/// Example: planning::checkpoint_on(read_trace("examples/outages.csv", #{ layout: "outages" }),
+///     #{ nodes: 16, cost: 300 }).interval
+fn checkpoint_on(t, job) {
+    try {
+        return best_checkpoint(job + #{ trace: t });
+    } catch (fault) {
+        if error_kind(fault) != "too_little_data" { throw fault }
+    }
+    ()
+}
+
+/// The sizes that are larger than the most hosts that a trace ever watched at once.
+/// Example: planning::beyond(read_trace("examples/outages.csv", #{ layout: "outages" }), [16, 4096])
+fn beyond(t, sizes) {
+    if sizes == () { return [] }
+    let counts = t.down_count();
+    let most = max(counts.up + counts.down);
+    as_array(sizes).filter(|nodes| nodes > most)
+}
+
 /// Writes the section, and returns the rows of `by_size`. It takes their options, and `least`, the fewest failures
-/// worth planning on (20).
+/// worth planning on (20). Sizes that are `beyond` the fleet are left to `std/scaling`.
 /// Example: planning::report(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ sizes: [16] }).len()
 fn report(t, options) {
     let o = with_defaults(options, #{ sizes: (), cost: 300, restart: 600, cover: 0.99, least: 20 });
@@ -56,6 +78,13 @@ fn report(t, options) {
             "Left out: no job size was given."
         });
         return [];
+    }
+    let too_large = beyond(t, o.sizes);
+    if !too_large.is_empty() {
+        let least_too_large = format_count(min(vector(too_large)), "node");
+        note(`The log never had enough hosts to replay a job of ${least_too_large} or more.`);
+        o.sizes = as_array(o.sizes).filter(|nodes| nodes !in too_large);
+        if o.sizes.is_empty() { return [] }
     }
     let plans = by_size(t, #{ sizes: o.sizes, cost: o.cost, restart: o.restart, cover: o.cover });
     let costs = `a checkpoint takes ${format_duration(o.cost)} and a restart ${format_duration(o.restart)}`;

@@ -1,4 +1,4 @@
-//! Can I simulate it? Synthetic twins of a trace, of any size, and how far they are from it.
+//! Can I simulate it? Synthetic traces of any size, and how far they are from the real one.
 
 import "std/bursts" as bursts;
 import "std/failures" as failures;
@@ -9,7 +9,7 @@ import "std/planning" as planning;
 /// Independent, identical hosts over the trace's window. Uptimes have the shape of the best law with a finite mean,
 /// scaled to the trace's MTTF. Repairs are drawn from those of the trace.
 ///
-/// Options: `hosts` (as many as were watched on average); `up`, a law to use instead of fitting one; `seed`.
+/// Options: `hosts` (as many as were watched on average); `up`, a distribution to use instead of fitting one; `seed`.
 /// Example: twins::independent(read_trace("examples/outages.csv", #{ layout: "outages" }),
 ///     #{ hosts: 1000 }).summary().mttf
 fn independent(t, options) {
@@ -114,9 +114,9 @@ private fn labels_for(nodes) {
         uptime_quartile: ["Lower quartile of uptimes", "seconds"],
         median_repair: ["Median repair", "seconds"],
         trend: ["Last failure rate over first", "plain"],
-        relapses: ["Relapses", "share"],
+        relapses: ["Repeat failures", "share"],
         lemons: ["Hosts that stand out", "count"],
-        together: ["Failures together", "share"],
+        together: ["Correlated failures", "share"],
         largest_burst: ["Largest burst", "count"],
         most_down: ["Most hosts down at once", "count"],
         checkpoint: [`Checkpoint interval of a ${job}`, "seconds"],
@@ -136,20 +136,22 @@ private fn as_text(x, unit) {
     }
 }
 
-/// Writes the section. It returns the `measures` of the `source`, and for each twin their medians over some runs;
-/// or `()`.
+/// Writes the section. It returns the `measures` of the `source`, and their medians over some runs for the
+/// `independent` and `correlated` synthetic traces and for those of the `fleet` model; or `()`.
 ///
-/// Options: those of `measures`, with the other sections' defaults; `runs` (5); `near`, the factor within which a twin
-/// counts as close (1.25); `least`, the fewest failures worth modelling (30).
+/// Options: those of `measures`, with the other sections' defaults; `runs` (5); `near`, the factor within which a
+/// measure counts as close (1.25); `least`, the fewest failures worth modelling (30); `model`, a fleet model to use
+/// instead of fitting one.
 /// Example: twins::report(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ runs: 1 }).source.spares
 fn report(t, options) {
     let o = with_defaults(options, #{
         relapse: (), within: (), nodes: (), cost: (), restart: (), cover: (), runs: 5, near: 1.25, least: 30,
+        model: (),
     });
     section("Can I simulate it?");
     let s = t.summary();
     if s.failures < o.least || s.up == 0 {
-        note(`Left out: a twin takes some uptime and at least ${o.least} failures, and the trace has ${s.failures}.`);
+        note(`Left out: a model takes some uptime and at least ${o.least} failures, and the trace has ${s.failures}.`);
         return ();
     }
     let nodes = min(o.nodes ?? planning::usual_sizes(t)[-1], watched(t));
@@ -165,19 +167,18 @@ fn report(t, options) {
     let labels = labels_for(nodes);
 
     let medians = #{};
-    for kind in ["independent", "correlated"] {
+    let all_runs = #{};
+    for kind in ["independent", "correlated", "fleet"] {
         try {
-            let fitted = if kind == "independent" { #{ up: uptime_law(t) } } else { #{ model: failure_model_of(t) } };
-            let runs = replicate(o.runs, |seed| {
-                let twin = if kind == "independent" { independent(t, fitted) } else { correlated(t, fitted) };
-                measures(twin, settings)
-            });
+            let draw = drawing(kind, t, o.model);
+            let runs = replicate(o.runs, |seed| measures(draw.call(), settings));
+            all_runs[kind] = runs;
             medians[kind] = result(map(source.keys(), |name| {
                 let values = runs.map(|run| run[name]).filter(|x| x != ());
                 [name, if !values.is_empty() { median(values) }]
             }));
         } catch (fault) {
-            note(`There is no ${kind} twin: ${fault}.`);
+            note(`There is no synthetic trace from the ${heading_of(kind)}: ${fault}.`);
         }
     }
     if medians.is_empty() { return () }
@@ -185,8 +186,11 @@ fn report(t, options) {
     let plan = planning::by_size(t, #{ sizes: [nodes], cost: o.cost, restart: o.restart, cover: o.cover })[0];
     let ranges = #{ checkpoint: plan.checkpoint?.ci, spares: plan.spares.ci };
     // Counts of a few, and shares of almost nothing, differ by large factors by chance.
-    let is_near = |name, x| {
+    let is_near = |name, kind| {
+        let x = medians[kind][name];
         let y = source[name];
+        let values = all_runs[kind].map(|run| run[name]).filter(|value| value != ());
+        if values.some(|value| value <= y) && values.some(|value| value >= y) { return true }
         if x != () && ranges.get(name) != () && ranges[name][0] <= x && x <= ranges[name][1] { return true }
         let slack = switch labels[name][1] { "count" => 1, "share" => 0.01, _ => 0 };
         x != () && (abs(x - y) <= slack || (x <= y * o.near && y <= x * o.near))
@@ -194,48 +198,58 @@ fn report(t, options) {
     let need_repairs = ["unavailability", "mttr", "median_repair", "most_down", "spares"];
     let left_out = if t.has_repairs { [] } else { need_repairs };
     let known = filter(source.keys(), |name| source[name] != () && name !in left_out);
-    let kinds = ["independent", "correlated"].filter(|kind| kind in medians);
+    let kinds = ["fleet", "independent", "correlated"].filter(|kind| kind in medians);
     let rows = [];
     for name in known {
         let row = [["measure", labels[name][0]], ["trace", as_text(source[name], labels[name][1])]];
         for kind in kinds {
             let x = medians[kind][name];
-            let mark = if is_near.call(name, x) || x == () { "" }
+            let mark = if is_near.call(name, kind) || x == () { "" }
                 else if x > source[name] { " (high)" }
                 else { " (low)" };
-            let ratio = if x != () && source[name] > 0 { format_number(round(x / source[name], 2)) } else { "" };
-            row.push([`${kind} twin`, as_text(x, labels[name][1]) + mark]);
-            row.push([if kind == "independent" { "ratio" } else { "its ratio" }, ratio]);
+            row.push([heading_of(kind), as_text(x, labels[name][1]) + mark]);
         }
         rows.push(result(row));
     }
     show(table(rows), #{
-        title: "The twins beside the trace",
+        title: "Synthetic traces beside the real one",
         caption: `Medians of ${format_count(o.runs, "run")}; high and low mark those off by more than a factor `
-            + `of ${o.near} and, for the plans, outside the trace's own interval. `
-            + "The twins are fitted to the rate of failures and the repairs, so agreement on those is no evidence. "
-            + "Neither has causes, attributes, a trend or a rhythm. "
+            + `of ${o.near} where every run errs that way, unless a plan is within the trace's own `
+            + "confidence interval. "
+            + "Each model is fitted to the rate of failures and the repairs, and the fleet model also to the trend, "
+            + "the repeat failures, the lemons and the bursts, so agreement on those is no evidence. "
             + "Checkpoints are replayed on fewer sets of hosts here than above.",
     });
 
-    let misses = kinds.map(|kind| known.filter(|name| !is_near.call(name, medians[kind][name])));
-    let scores = map(0..kinds.len(), |i| {
-        let claim = if i == 0 { "is close to the trace " } else { "" };
-        `the ${kinds[i]} twin ${claim}on ${known.len() - misses[i].len()}`
-    });
+    let misses = kinds.map(|kind| known.filter(|name| !is_near.call(name, kind)));
+    let scores = map(0..kinds.len(), |i| `${known.len() - misses[i].len()} for the ${heading_of(kinds[i])}`);
+    note(`Of these ${known.len()} measures, the number that are close to the trace is ${format_list(scores)}.`);
     let needs = [["checkpoint", "the checkpoint interval"]];
     if !plan.spares.too_short { needs.push(["spares", "the spares"]) }
     let missed = filter(needs, |need| misses.all(|names| need[0] in names));
-    finding(`Of ${known.len()} measures, ${format_list(scores)}.`
-        + if misses.all(|names| "largest_burst" in names) { " No twin has the trace's largest burst." } else { "" }
-        + if missed.is_empty() { "" } else {
-            ` No twin gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself.`
-        });
-    let code = `import "std/twins" as twins; write_trace(twins::${kinds[-1]}(t, #{ hosts: 10000 }), "twin.parquet");`;
-    note("For a twin of any size: `" + code + "`");
-    result([["source", source], ["independent", medians.get("independent")], ["correlated", medians.get("correlated")]])
+    if !missed.is_empty() {
+        finding(`No synthetic trace gets ${format_list(missed.map(|need| need[1]))} right, so plan on the trace itself `
+            + "where you can.");
+    }
+    let code = `write_trace(generate_trace(#{ model: fit_fleet(t), hosts: 10000 }), "synthetic.parquet");`;
+    note("For a synthetic trace of any size: `" + code + "`");
+    result([["source", source]] + map(["independent", "correlated", "fleet"], |kind| [kind, medians.get(kind)]))
 }
 
 fn report(t) {
     report(t, #{})
+}
+
+private fn heading_of(kind) {
+    switch kind { "fleet" => "fleet model", "independent" => "independent model", _ => "burst model" }
+}
+
+// Fits one kind of model, and gives a closure that draws a trace from it.
+private fn drawing(kind, t, fleet) {
+    if kind == "independent" {
+        let up = uptime_law(t);
+        return || independent(t, #{ up: up });
+    }
+    let model = if kind == "correlated" { failure_model_of(t) } else { fleet ?? fit_fleet(t) };
+    if kind == "correlated" { || correlated(t, #{ model: model }) } else { || generate_trace(#{ model: model }) }
 }

@@ -11,6 +11,8 @@ pub struct Durations {
     /// Flags the lengths that were already running when first seen, so that each is only the time that was left.
     /// `None` where there is none.
     unseen_starts: Option<Mask>,
+    /// The age at which each came into view; one that had ended by then would not be here. `None` where all are 0.
+    entries: Option<Vector>,
 }
 
 impl Durations {
@@ -24,7 +26,7 @@ impl Durations {
         if let Some(index) = values.iter().position(|x| !x.is_finite()) {
             bail!("value {index} is {}; every value must be finite", values[index]);
         }
-        Ok(Self { values, censored, unseen_starts: None })
+        Ok(Self { values, censored, unseen_starts: None, entries: None })
     }
 
     pub fn uncensored(values: Vector) -> Result<Self> {
@@ -35,13 +37,52 @@ impl Durations {
     /// From pairs of a finite length and its flag.
     pub fn from_pairs(pairs: impl IntoIterator<Item = (f64, bool)>, unit: Unit) -> Self {
         let (values, censored): (Vec<f64>, Vec<bool>) = pairs.into_iter().unzip();
-        Self { values: Vector::new(values, unit), censored: censored.into_iter().collect(), unseen_starts: None }
+        let (values, censored) = (Vector::new(values, unit), censored.into_iter().collect());
+        Self { values, censored, unseen_starts: None, entries: None }
     }
 
     /// Takes a flag for each value.
     pub fn with_unseen_starts(self, flags: impl IntoIterator<Item = bool>) -> Self {
         let flags: Mask = flags.into_iter().collect();
         Self { unseen_starts: (flags.count() > 0).then_some(flags), ..self }
+    }
+
+    pub fn with_entries(self, entries: Vector) -> Result<Self> {
+        let values = words::count(self.len(), "value");
+        ensure!(entries.len() == self.len(), "there are {values} but `entry` has {}", entries.len());
+        for (index, ((value, censored), &entry)) in self.pairs().zip(entries.iter()).enumerate() {
+            let shown = readable::exact;
+            ensure!(entry >= 0.0, "entry {index} is {}; each must be an age of at least 0", shown(entry));
+            ensure!(
+                entry == 0.0 || entry < value || (censored && entry == value),
+                "entry {index} is {}, which is not before its value of {}; both are ages, counted from the same start",
+                shown(entry),
+                shown(value)
+            );
+        }
+        Ok(self.entering_at(entries))
+    }
+
+    fn entering_at(self, entries: Vector) -> Self {
+        Self { entries: entries.iter().any(|&entry| entry > 0.0).then(|| entries.with_unit(self.unit())), ..self }
+    }
+
+    /// `None` unless some length entered late.
+    pub fn entries(&self) -> Option<&Vector> {
+        self.entries.as_ref()
+    }
+
+    pub fn entries_or_zeros(&self) -> impl Iterator<Item = f64> + '_ {
+        (0..self.len()).map(|index| self.entries.as_ref().map_or(0.0, |entries| entries[index]))
+    }
+
+    pub fn joined(parts: &[Self], unit: Unit) -> Self {
+        let joined = Self::from_pairs(parts.iter().flat_map(Self::pairs), unit);
+        let joined = joined.with_unseen_starts(parts.iter().flat_map(Self::unseen_starts));
+        if parts.iter().all(|part| part.entries.is_none()) {
+            return joined;
+        }
+        joined.entering_at(parts.iter().flat_map(Self::entries_or_zeros).collect())
     }
 
     pub fn unseen_starts(&self) -> impl Iterator<Item = bool> + '_ {
@@ -64,10 +105,11 @@ impl Durations {
         self.pick(&Vec::from_iter((0..self.len()).filter(|&index| !self.has_unseen_start(index))))
     }
 
-    /// The same flags on other values.
+    /// The same flags on rescaled values.
     pub fn map(&self, f: impl Fn(f64) -> f64 + Sync + Send) -> Result<Self> {
-        let mapped = Self::new(self.values.map(f), self.censored.clone())?;
-        Ok(Self { unseen_starts: self.unseen_starts.clone(), ..mapped })
+        let mapped = Self::new(self.values.map(&f), self.censored.clone())?;
+        let entries = self.entries.as_ref().map(|entries| entries.map(f));
+        Ok(Self { unseen_starts: self.unseen_starts.clone(), entries, ..mapped })
     }
 
     pub fn values(&self) -> &Vector {
@@ -105,6 +147,10 @@ impl Durations {
 
     pub fn pick(&self, indices: &[usize]) -> Self {
         let picked = Self::from_pairs(indices.iter().map(|&i| (self.values[i], self.censored[i])), self.unit());
+        let picked = match &self.entries {
+            Some(entries) => picked.entering_at(entries.pick(indices)),
+            None => picked,
+        };
         match &self.unseen_starts {
             Some(flags) => picked.with_unseen_starts(indices.iter().map(|&i| flags[i])),
             None => picked,
@@ -120,8 +166,13 @@ impl Durations {
             bail!("count {index} is {}; each must be a whole number of at least 0", readable::exact(counts[index]));
         }
         super::check_size(counts.iter().sum(), MOST_UNITS, "units")?;
-        let units = self.pairs().zip(counts).flat_map(|(pair, &count)| std::iter::repeat_n(pair, count as usize));
-        Ok(Self::from_pairs(units, self.unit()))
+        let units = counts.iter().enumerate().flat_map(|(index, &count)| std::iter::repeat_n(index, count as usize));
+        let pairs = units.clone().map(|index| (self.values[index], self.censored[index]));
+        let repeated = Self::from_pairs(pairs, self.unit());
+        Ok(match &self.entries {
+            Some(entries) => repeated.entering_at(units.map(|index| entries[index]).collect()),
+            None => repeated,
+        })
     }
 
     pub fn check_not_negative(&self) -> Result<()> {
@@ -139,11 +190,15 @@ impl Object for Durations {
             0 => String::new(),
             count => format!(", {} with unseen starts", readable::number(count as f64)),
         };
-        format!("{all}, {} censored{unseen}", readable::number(censored as f64))
+        let late = self.entries.as_ref().map_or_else(String::new, |entries| {
+            format!(", {} with late entry", readable::number(entries.iter().filter(|&&age| age > 0.0).count() as f64))
+        });
+        format!("{all}, {} censored{unseen}{late}", readable::number(censored as f64))
     }
 
     fn contents(&self) -> Value {
         let contents = Record::new().with("values", self.values.clone()).with("censored", self.censored.clone());
+        let contents = self.entries.iter().fold(contents, |contents, entries| contents.with("entry", entries.clone()));
         match &self.unseen_starts {
             Some(flags) => contents.with("unseen_starts", flags.clone()).into(),
             None => contents.into(),

@@ -27,6 +27,10 @@ impl Record {
         self.iter().find(|(field, _)| *field == name).map(|(_, value)| value)
     }
 
+    pub(crate) fn number(&self, name: &str) -> Option<f64> {
+        if let Some(&Value::Number(x, _)) = self.get(name) { Some(x) } else { None }
+    }
+
     /// Each field with its name, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(name, value)| (name.as_ref(), value))

@@ -25,6 +25,7 @@ pub use rows::instants::parse_instants;
 pub use rows::options::{ColumnRef, TIME_UNITS, TextOptions, TimeOptions};
 pub use saved::distribution::{read_distribution, write_distribution};
 pub use saved::failure_model::{read_failure_model, write_failure_model};
+pub use saved::fleet_model::{read_fleet_model, write_fleet_model};
 pub use saved::versioned::read as read_saved;
 pub use tables::read::{TableOptions, read_table};
 pub use tables::swf::read_jobs;

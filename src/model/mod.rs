@@ -8,6 +8,7 @@ pub mod clustering;
 pub mod distance;
 pub mod eligibility;
 pub mod failure_model;
+pub mod fleet;
 pub mod group_rates;
 pub mod hierarchy;
 mod kleinrock;

@@ -152,6 +152,9 @@ impl Body {
     }
 
     fn show(&mut self, shown: &Shown) -> Result<()> {
+        if let Some(parts) = text::in_parts(&shown.value) {
+            return self.show(&Shown { value: parts, ..shown.clone() });
+        }
         let (title, caption) = (shown.title.as_deref().map(text::safe), shown.caption.as_deref().map(prose));
         let block = match (&shown.value, shown.value.as_object::<Figure>(), text::fields(&shown.value)) {
             (Value::List(items), ..) if items.iter().any(text::is_block) => {

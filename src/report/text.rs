@@ -6,6 +6,8 @@ use super::plot::Figure;
 use super::{Event, Shown};
 use crate::context::words;
 use crate::data::{Durations, PresentedColumn, Record, Table, Unit, Value, readable};
+use crate::model::fleet::FleetModel;
+use crate::stats::regression::Regression;
 use crate::trace::Trace;
 use crate::trace::work::WorkTrace;
 
@@ -86,18 +88,33 @@ pub fn fields(value: &Value) -> Option<(Option<String>, Record)> {
     if let Value::Record(record) = value {
         return Some((None, record.clone()));
     }
-    let durations = value
-        .as_object::<Durations>()
-        .map(|all| Record::new().with("values", all.values().clone()).with("censored", all.censored().clone()));
+    let durations = value.as_object::<Durations>().map(|all| {
+        let fields = Record::new().with("values", all.values().clone()).with("censored", all.censored().clone());
+        all.entries().into_iter().fold(fields, |fields, entries| fields.with("entry", entries.clone()))
+    });
     durations
         .or_else(|| value.as_object::<Trace>().map(Trace::summary))
         .or_else(|| value.as_object::<WorkTrace>().map(WorkTrace::summary))
         .map(|record| (Some(value.brief()), record))
 }
 
+/// A regression or a fleet model is shown as a list: what it is, its numbers, and its tables.
+pub fn in_parts(value: &Value) -> Option<Value> {
+    if let Some(model) = value.as_object::<FleetModel>() {
+        return Some(Vec::from_iter([value.brief().into()].into_iter().chain(model.tables().map(Value::from))).into());
+    }
+    let fields = value.as_object::<Regression>()?.fields().iter().map(|(name, field)| (name, field.clone()));
+    let (tables, numbers): (Vec<_>, Vec<_>) = fields.partition(|(_, field)| matches!(field, Value::Table(_)));
+    let numbers = Record::from_iter([("model", value.brief().into())].into_iter().chain(numbers));
+    Some(Vec::from_iter([numbers.into()].into_iter().chain(tables.into_iter().map(|(_, table)| table))).into())
+}
+
 fn value(shown: &Value, rows: usize, screen: Screen) -> String {
     if let Some(figure) = shown.as_object::<Figure>() {
         return figure.as_text(screen);
+    }
+    if let Some(parts) = in_parts(shown) {
+        return value(&parts, rows, screen);
     }
     if let Some((introduction, record)) = fields(shown) {
         let name_width = record.names().map(|name| name.chars().count()).max().unwrap_or(0);

@@ -187,6 +187,7 @@ impl Arg<'_> {
     /// For summaries, which take censored lengths at face value and say so.
     pub(crate) fn values(self) -> Result<Vector> {
         let Some(durations) = native::<Durations>(self.value) else { return self.vector() };
+        refuse_late_entry(&durations)?;
         let censored = durations.censored().count();
         if censored > 0 {
             warn(format!(
@@ -207,6 +208,7 @@ impl Arg<'_> {
     /// For tests, which censored values would bias.
     pub(crate) fn uncensored(self) -> Result<Vector> {
         let Some(durations) = native::<Durations>(self.value) else { return self.vector() };
+        refuse_late_entry(&durations)?;
         let censored = durations.censored().count();
         ensure!(
             censored == 0,
@@ -363,6 +365,15 @@ impl Fields {
     pub fn required(&self, name: &'static str) -> Result<Arg<'_>> {
         self.get(name).ok_or_else(|| error!("`{name}` is missing"))
     }
+}
+
+fn refuse_late_entry(durations: &Durations) -> Result<()> {
+    ensure!(
+        durations.entries().is_none(),
+        "some of the durations have a late `entry`, which this cannot allow for: the short ones among them were never \
+         seen. Use `fit`, `kaplan_meier` or `logrank_test`, or pass their `.values` to ignore that"
+    );
+    Ok(())
 }
 
 pub fn probability(p: f64) -> Result<f64> {

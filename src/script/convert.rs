@@ -6,10 +6,13 @@ use rhai::{Array, Dynamic, FnPtr, INT, Map};
 
 use crate::context::{Result, ensure, words};
 use crate::data::{self, Column, Durations, HostSamples, Mask, Record, Table, Unit, Value, Vector, readable};
+use crate::model::fleet::FleetModel;
 use crate::model::hierarchy::Distances;
 use crate::report::plot::Figure;
 use crate::sim::BrokerView;
 use crate::sim::market::MarketView;
+use crate::stats::curve::Curve;
+use crate::stats::regression::Regression;
 use crate::stats::{Distribution, KaplanMeier};
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
@@ -66,9 +69,12 @@ pub static NATIVE_TYPES: &[NativeType] = &[
     object::<HostSamples>("host_samples"),
     object::<Distribution>("law"),
     object::<KaplanMeier>("survival_curve"),
+    object::<Regression>("regression"),
+    object::<Curve>("curve"),
     object::<Trace>("trace"),
     object::<Usage>("usage"),
     object::<WorkTrace>("work_trace"),
+    object::<FleetModel>("fleet_model"),
     object::<Figure>("figure"),
     object::<Distances>("distances"),
     object::<BrokerView>("broker_view"),
@@ -205,11 +211,7 @@ impl ToDynamic for Value {
 
 impl ToDynamic for Column {
     fn to_dynamic(self) -> Dynamic {
-        match self {
-            Self::Numbers(values) => Dynamic::from(values),
-            Self::Flags(flags) => Dynamic::from(flags),
-            _ => Dynamic::from_array(self.cells().map(Value::to_dynamic).collect()),
-        }
+        self.into_value().to_dynamic()
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::special::normal_critical;
 use super::{Distribution, describe, reduce};
-use crate::context::{Result, ensure, words};
+use crate::context::{Result, ensure, warn, words};
 use crate::data::{Column, Durations, Object, Table, Unit, Value, readable};
 
 /// The curve just after one distinct length at which something ended.
@@ -20,10 +20,17 @@ pub struct Step {
 
 const BEFORE_FIRST_STEP: Step = Step { time: 0.0, at_risk: 0, ended: 0, survival: 1.0, variance_of_log: 0.0 };
 
+/// A length is at risk only after its entry. An entry of 0 means that it was seen from its start.
+pub fn has_entered(entry: f64, time: f64) -> bool {
+    entry == 0.0 || (entry < time && !describe::are_tied(time, entry))
+}
+
 #[derive(Debug, Clone)]
 pub struct KaplanMeier {
     steps: Arc<[Step]>,
     size: usize,
+    /// The curve is that of the lengths that reach this age.
+    earliest_entry: f64,
     longest: f64,
     critical: f64,
     unit: Unit,
@@ -36,13 +43,18 @@ impl KaplanMeier {
         let censored: Vec<f64> = durations.pairs().filter(|(_, censored)| *censored).map(|(x, _)| x).collect();
         let censored = describe::sorted(&censored);
 
+        let entries = durations.entries().map(|entries| describe::sorted(entries)).unwrap_or_default();
+
         let (mut steps, mut last) = (Vec::new(), BEFORE_FIRST_STEP);
         let (mut ended_before, mut censored_before) = (0, 0);
         for tied in ends.chunk_by(|&a, &b| describe::are_tied(a, b)) {
             // A value censored at this very length was still at risk.
             let is_before = |&&x: &&f64| x < tied[0] && !describe::are_tied(x, tied[0]);
             censored_before += censored[censored_before..].iter().take_while(is_before).count();
-            let at_risk = durations.len() - ended_before - censored_before;
+            let entered = entries.partition_point(|&entry| has_entered(entry, tied[0]));
+            let gone_or_to_come = ended_before + censored_before + entries.len() - entered;
+            // An entry may differ from its own end by no more than rounding.
+            let at_risk = durations.len().saturating_sub(gone_or_to_come).max(tied.len());
             let (n, d) = (at_risk as f64, tied.len() as f64);
             last = Step {
                 time: tied[0],
@@ -57,10 +69,30 @@ impl KaplanMeier {
         Ok(Self {
             steps: steps.into(),
             size: durations.len(),
+            earliest_entry: entries.first().copied().unwrap_or(0.0),
             longest: describe::max(durations.values()),
             critical: normal_critical(level),
             unit: durations.unit(),
         })
+    }
+
+    /// Says where late entry leaves too few lengths at risk for the curve to be taken at face value.
+    pub fn warn_of_late_entry(&self) {
+        let age = |time| readable::quantity(time, self.unit());
+        if self.earliest_entry > 0.0 {
+            let earliest = age(self.earliest_entry);
+            warn(format!("the earliest entry is at {earliest}, so the curve is that of the lengths that last so long"));
+        }
+        if let Some(zero) = self.steps.iter().find(|step| step.survival == 0.0)
+            && self.longest > zero.time
+            && !describe::are_tied(zero.time, self.longest)
+        {
+            warn(format!(
+                "all that had entered by {} had ended, so the curve is zero from there on and ignores the later \
+                 entries; raise the earliest entries to an age at which more are at risk, or use `fit`",
+                age(zero.time)
+            ));
+        }
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -143,17 +175,18 @@ impl KaplanMeier {
     /// `resolution` are compared at the edges of their cells.
     pub fn distance(&self, distribution: &Distribution, resolution: Option<f64>) -> f64 {
         let half_cell = resolution.map_or(0.0, |width| width / 2.0);
+        let reached = if self.earliest_entry > 0.0 { distribution.sf(self.earliest_entry) } else { 1.0 };
+        let fitted = |time: f64| (distribution.sf(time) / reached).min(1.0);
         let gaps = reduce::map(&self.steps, |step| {
             let before = match step.at_risk - step.ended {
                 0 => self.sf(step.time.next_down()),
                 left => step.survival * step.at_risk as f64 / left as f64,
             };
-            let distribution_after = distribution.sf(step.time + half_cell);
-            let distribution_before =
-                if half_cell > 0.0 { distribution.sf(step.time - half_cell) } else { distribution_after };
+            let distribution_after = fitted(step.time + half_cell);
+            let distribution_before = if half_cell > 0.0 { fitted(step.time - half_cell) } else { distribution_after };
             (distribution_after - step.survival).abs().max((distribution_before - before).abs())
         });
-        let at_end = distribution.sf(self.longest + half_cell) - self.sf(self.longest);
+        let at_end = fitted(self.longest + half_cell) - self.sf(self.longest);
         describe::max(&gaps).max(at_end.abs())
     }
 

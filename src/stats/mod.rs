@@ -1,14 +1,18 @@
 //! Distributions, fits, tests, estimators and random streams.
 
 pub mod bootstrap;
+mod cluster_sums;
+pub mod curve;
 pub mod describe;
 pub mod dispersion;
 pub mod distributions;
 pub mod families;
 pub mod fit;
 pub mod hypothesis;
+pub mod incidence;
 pub mod kaplan_meier;
 pub mod mass_count;
+pub mod mean_cumulative;
 pub mod optimise;
 mod phase_chain;
 mod poisson;

@@ -1,5 +1,6 @@
-//! Synthetic traces: independent hosts that alternate between two distributions.
+//! Synthetic traces: independent hosts that alternate between two distributions, or outages drawn elsewhere.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::RngExt;
@@ -10,7 +11,7 @@ use super::timeline::TimelineBuilder;
 use super::{Entry, MOST_HOSTS, State, Trace, Window};
 use crate::context::progress::Progress;
 use crate::context::{Result, interrupt};
-use crate::data::{self, Vector};
+use crate::data::{self, Table, Text, Vector};
 use crate::stats::distributions::Equilibrium;
 use crate::stats::special::normal_ln_sf;
 use crate::stats::{Distribution, Rng, Stream};
@@ -67,6 +68,31 @@ pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
     let window = Window::new(*from, built.iter().map(|(_, end)| *end).fold(*from, f64::max))?;
     let entered_service = matches!(lifetime, Lifetime::Cycles { .. }).then_some(*from);
     Ok(Trace::of_numbered_hosts(name, built.into_iter().map(|(timeline, _)| timeline), window, entered_service))
+}
+
+impl Trace {
+    /// Numbered hosts that are up but for their outages, which are in order. The causes are sorted.
+    pub(crate) fn of_outages(
+        name: &str,
+        outages: Vec<Vec<Entry>>,
+        causes: Arc<[Text]>,
+        attributes: Table,
+        window: Window,
+    ) -> Self {
+        let timeline = |outages: Vec<Entry>| {
+            let (mut builder, mut now) = (TimelineBuilder::with_room(2 * outages.len() + 1), window.from);
+            for outage in outages {
+                if outage.start_seen {
+                    builder.up(now, outage.start);
+                }
+                builder.down(outage);
+                now = outage.end;
+            }
+            builder.up(now, f64::INFINITY);
+            builder.finish()
+        };
+        Self { causes, attributes, ..Self::of_numbered_hosts(name, outages.into_iter().map(timeline), window, None) }
+    }
 }
 
 struct Generator<'a> {

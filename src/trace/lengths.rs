@@ -71,7 +71,11 @@ impl Trace {
         Vector::new(times, self.time_unit())
     }
 
-    fn cause_named(&self, name: Option<&str>) -> Result<Option<CauseId>> {
+    pub(super) fn length_of(&self, interval: &Interval) -> f64 {
+        self.decimals.map_or(interval.length(), |places| decimals::length(interval, places))
+    }
+
+    pub(super) fn cause_named(&self, name: Option<&str>) -> Result<Option<CauseId>> {
         let Some(name) = name else { return Ok(None) };
         self.require_causes()?;
         match self.causes.iter().position(|cause| **cause == *name) {
@@ -92,9 +96,8 @@ impl Trace {
             let wanted = interval.state == selection.state
                 && (interval.start_seen || selection.unseen_starts != UnseenStarts::Drop)
                 && !(other_cause && interval.state == State::Down);
-            let length = || self.decimals.map_or(interval.length(), |places| decimals::length(&interval, places));
             wanted.then(|| Length {
-                pair: (length(), !interval.end_seen || other_cause),
+                pair: (self.length_of(&interval), !interval.end_seen || other_cause),
                 was_running: !interval.start_seen && host.entered_service != Some(interval.start),
             })
         })

@@ -12,6 +12,7 @@ mod checks;
 mod combine;
 mod decimals;
 mod derive;
+mod failure_curves;
 mod fleet;
 mod generate;
 mod layouts;
@@ -29,6 +30,7 @@ mod stray_times;
 mod summary;
 mod timeline;
 mod unclosed;
+mod uptime_table;
 pub mod usage;
 mod window;
 pub mod work;
@@ -76,6 +78,13 @@ impl Host {
     /// At least as many as the changes of state in its window.
     pub(crate) fn stored_changes(&self) -> usize {
         self.timeline.len()
+    }
+
+    /// If it was watched throughout this window, and was up as that opened: the times at which it failed and was
+    /// repaired in turn.
+    #[inline]
+    pub(crate) fn flips(&self, window: Window) -> Option<&[f64]> {
+        self.timeline.flips(window).filter(|_| self.watched == window)
     }
 
     /// The up and down intervals, in order and cut to the window.

@@ -6,7 +6,7 @@ use super::{Activity, Host, Interval, PERIODS, State, Trace};
 use crate::context::{Result, interrupt};
 use crate::data::{Column, Record, Table, Unit, Value};
 use crate::stats::dispersion::Dispersion;
-use crate::stats::hypothesis::student_critical;
+use crate::stats::hypothesis::{Period, student_critical, trend};
 use crate::stats::poisson_interval;
 use crate::stats::special::normal_critical;
 
@@ -150,5 +150,14 @@ impl Steps {
         }
         // Each period is in two steps, so three steps are worth two independent ones.
         Dispersion { factor: self.squares / self.if_poisson, freedom: 2.0 * self.count as f64 / 3.0 }
+    }
+}
+
+impl Trace {
+    /// `every` is the length of a period.
+    pub(crate) fn trend_test(&self, every: Option<f64>, level: f64) -> Result<Record> {
+        let every = every.unwrap_or(self.window.length() / PERIODS as f64);
+        let rates = self.failure_rate(every, None, RateInterval::Poisson, level)?;
+        trend(&Period::all_in(&rates)?, self.scatter_of_trends(), level)
     }
 }

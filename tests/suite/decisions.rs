@@ -248,7 +248,7 @@ fn with_three_outages_or_none_each_other_section_says_why_it_is_left_out() {
         // Garwood's bounds for counts of 3 and 0.
         crate::support::assert_close(&results["records"]["reliability"][1], &mttf, 1e-6);
         let page = folder.read("out/report.html");
-        assert_eq!((page.matches("Left out: ").count(), page.matches("No law was fitted").count()), (6, 2));
+        assert_eq!((page.matches("Left out: ").count(), page.matches("No law was fitted").count()), (7, 2));
     }
 }
 

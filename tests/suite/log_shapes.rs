@@ -135,7 +135,7 @@ fn a_log_of_failures_is_offered_its_layout_and_gets_a_timeline_and_synthetic_tra
     folder.write("log.csv", "host,start\na,5\nb,70\n").fails(r#"read_trace("log.csv")"#, &[r#"`layout: "failures"`"#]);
     folder.run(&["analyze", "examples/outages.csv", "--layout=failures", "--time=start", "--out=run"]).ok();
     let page = folder.read("run/report.html");
-    assert!(page.contains("the independent twin is close") && !page.contains("There is no independent"));
+    assert!(page.contains("for the independent model") && !page.contains("There is no synthetic"));
     assert!(!page.contains("down under 10%"));
 }
 

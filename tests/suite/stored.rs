@@ -63,6 +63,16 @@ fn models_of_format_1_open() {
 }
 
 #[test]
+fn a_fleet_model_of_format_1_opens() {
+    let code = r#"let m = read_fleet_model("fleet.json");
+        [m, m.estimates.len(), m.left_out.part, generate_trace(#{ model: m, hosts: 7 }).attributes]"#;
+    let folder = copy_of("fleet-model-1");
+    let mut stored: serde_json::Value = serde_json::from_str(&folder.read("fleet.json")).unwrap();
+    stored.as_object_mut().unwrap().remove("format");
+    assert_like(&folder.eval(code), &json!([stored, 15, ["causes by time since repair"], ["rack"]]));
+}
+
+#[test]
 fn a_run_of_format_2_is_verified_file_by_file_compared_and_replaced() {
     let folder = copy_of("format-2");
     assert!(folder.run(&["verify", "run"]).ok().stdout.contains("2 records"));

@@ -2,4 +2,5 @@
 
 pub mod distribution;
 pub mod failure_model;
+pub mod fleet_model;
 pub mod versioned;

@@ -11,6 +11,7 @@ fn plotting_positions(durations: &Durations) -> Result<Vec<(f64, f64)>> {
     const SPREAD: usize = 400;
     const TAIL: usize = 100;
     let curve = KaplanMeier::new(durations, DEFAULT_LEVEL)?;
+    curve.warn_of_late_entry();
     let steps = curve.steps();
     let stride = steps.len().div_ceil(SPREAD).max(1);
     let kept = (0..steps.len()).filter(|&index| index % stride == 0 || index < TAIL || index + TAIL >= steps.len());

@@ -27,7 +27,8 @@ pub(super) fn scales(figure: &Content, across: usize, x_ticks: usize, y_ticks: u
     } else {
         0.0
     };
-    let xs = points().flat_map(|point| [point.x - half_bar, point.x + half_bar]);
+    let sideways = points().filter(|_| figure.has_rows()).flat_map(|point| point.band).flatten();
+    let xs = points().flat_map(|point| [point.x - half_bar, point.x + half_bar]).chain(sideways);
     let longest_name = figure.x.categories.iter().map(|name| name.chars().count().min(14) + 1).max();
     let mut x = Scale::new(&figure.x, xs, longest_name.map_or(x_ticks, |length| across / length), has(&[Mark::Points]));
     let ys = points().flat_map(|point| point.band.into_iter().flatten().chain([point.y]));

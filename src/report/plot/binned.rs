@@ -27,6 +27,7 @@ pub fn plot_histogram(
     styling: &Styling,
 ) -> Result<Figure> {
     let curve = KaplanMeier::new(durations, DEFAULT_LEVEL)?;
+    curve.warn_of_late_entry();
     let lengths = Lengths::of(durations, styling);
     warn_of_hidden_zeros(durations, &lengths);
     // Rice's rule.
@@ -91,8 +92,13 @@ pub fn plot_hazard(
         let bin = edges[1..bins].partition_point(|&edge| edge < x);
         tallies[bin] = (tallies[bin].0 + usize::from(!censored), tallies[bin].1 + 1, tallies[bin].2 + x - edges[bin]);
     }
+    // The time before a late entry was not at risk, so it is taken off again.
+    for entry in durations.entries_or_zeros().filter(|&entry| entry > edges[0].max(0.0)) {
+        let bin = edges[1..bins].partition_point(|&edge| edge < entry);
+        tallies[bin] = (tallies[bin].0, tallies[bin].1 - 1, tallies[bin].2 - (entry - edges[bin]));
+    }
     let (mut at_risk, mut ends_to_come) =
-        tallies.iter().fold((0, 0), |(all, ends), tally| (all + tally.1, ends + tally.0));
+        tallies.iter().fold((0_i64, 0), |(all, ends), tally| (all + tally.1, ends + tally.0));
     let (mut points, mut from, mut ends, mut exposure) = (Vec::new(), edges[0], 0, 0.0);
     for (bin, (ended, left, time)) in tallies.into_iter().enumerate() {
         (at_risk, ends_to_come) = (at_risk - left, ends_to_come - ended);

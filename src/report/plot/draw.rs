@@ -33,8 +33,7 @@ impl Figure {
         FONT.call_once(|| drop(plotters::style::register_font(SANS.family, FontStyle::Normal, (SANS.data)())));
 
         let rows = self.0.y.categories.len() as i32;
-        let height =
-            if self.0.strips.is_empty() { 390 } else { 110 + (22 * rows).clamp(80, (11 * rows).clamp(400, 660)) };
+        let height = if self.0.has_rows() { 110 + (22 * rows).clamp(80, (11 * rows).clamp(400, 660)) } else { 390 };
         let mut svg = String::new();
         let canvas = SVGBackend::with_string(&mut svg, (zoomed(WIDTH), zoomed(height))).into_drawing_area();
         draw(&self.0, title, canvas).map_err(|cause| error!(Internal, "cannot draw the figure: {cause}"))?;
@@ -72,12 +71,8 @@ fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
         top += 26 * ZOOM;
     }
     let plot_height = canvas.dim_in_pixel().1 as i32 / ZOOM - X_LABELS - 40;
-    let (x, y) = scales(
-        figure,
-        CHARACTERS_ACROSS,
-        8,
-        if figure.strips.is_empty() { 7 } else { (plot_height / 11).max(1) as usize },
-    );
+    let (x, y) =
+        scales(figure, CHARACTERS_ACROSS, 8, if figure.has_rows() { (plot_height / 11).max(1) as usize } else { 7 });
     let widths = y.ticks.iter().map(|(_, text)| text_width(text, &canvas)).collect::<Drawn<Vec<_>>>()?;
     let left = widths.into_iter().max().unwrap_or(0) + 34 * ZOOM;
     top = legend(figure, &canvas, MARGIN + left, top)?;
@@ -113,7 +108,7 @@ fn draw(figure: &Content, title: Option<&str>, canvas: Canvas) -> Drawn {
     }
     for (series, (offset, width)) in figure.series.iter().zip(bar_places(figure, &x)) {
         painter.series(series, offset, width)?;
-        painter.band(series, offset)?;
+        if figure.has_rows() { painter.sideways_whiskers(series) } else { painter.band(series, offset) }?;
     }
     Ok(canvas.present()?)
 }

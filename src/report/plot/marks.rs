@@ -79,6 +79,16 @@ impl Painter<'_, '_> {
         Ok(())
     }
 
+    pub fn sideways_whiskers(&self, series: &Series) -> Drawn {
+        for (ends, y) in series.points.iter().filter_map(|point| Some((point.band?, self.y.position(point.y)))) {
+            if !ends.iter().any(|end| end.is_nan()) {
+                let path = ends.map(|end| (self.x.position(end).clamp(0.0, 1.0), y));
+                self.area.draw(&PathElement::new(path, colour(series).stroke_width(6)))?;
+            }
+        }
+        Ok(())
+    }
+
     /// A ribbon around a curve, or whiskers on points and bars.
     pub fn band(&self, series: &Series, offset: f64) -> Drawn {
         const MOST_WHISKERS: usize = 2000;

@@ -7,12 +7,14 @@ mod boxes;
 #[cfg(feature = "figure-export")]
 mod conversion;
 mod correlation;
+mod curves;
 mod dendrogram;
 mod draw;
 mod export;
 mod from_table;
 mod geometry;
 mod marks;
+mod regression;
 mod samples;
 mod scale;
 mod spells;
@@ -27,8 +29,10 @@ pub use agreement::{plot_pp, plot_qq};
 pub use binned::{plot_hazard, plot_histogram};
 pub use boxes::plot_box;
 pub use correlation::plot_acf;
+pub use curves::plot_curves;
 pub use dendrogram::plot_dendrogram;
 pub use from_table::{TablePlot, plot_table};
+pub use regression::{plot_adjusted_survival, plot_forest, plot_residuals};
 pub use samples::{Overlay, plot_cdf, plot_mass_count, plot_survival};
 pub use spells::plot_spells;
 pub use timeline::plot_timeline;
@@ -119,7 +123,7 @@ impl Role {
 struct Point {
     x: f64,
     y: f64,
-    /// The low and high ends of an interval around `y`.
+    /// The low and high ends of an interval around `y`, or around `x` in a figure of rows.
     band: Option<[f64; 2]>,
 }
 
@@ -145,6 +149,13 @@ struct Content {
     y: Axis,
     series: Vec<Series>,
     strips: Vec<timeline::Strip>,
+}
+
+impl Content {
+    /// Whether the y axis is a list of names, each with a row of its own.
+    fn has_rows(&self) -> bool {
+        !self.y.categories.is_empty()
+    }
 }
 
 /// A plot, ready to be drawn.

@@ -73,6 +73,7 @@ impl Lengths {
     /// The Kaplan-Meier curve with its 95% band, from one end of the axis to the other.
     fn survival(&self, durations: &Durations) -> Result<Series> {
         let curve = KaplanMeier::new(durations, DEFAULT_LEVEL)?;
+        curve.warn_of_late_entry();
         let steps = curve.steps().iter().filter(|step| step.time >= self.from);
         let at = |x: f64, time: f64| Point { x, y: curve.sf(time), band: Some(curve.ci(time)) };
         let points = steps.map(|step| Point { x: step.time, y: step.survival, band: Some(curve.band(step)) });
@@ -87,7 +88,7 @@ impl Lengths {
     }
 }
 
-fn shares(label: &str) -> Axis {
+pub(super) fn shares(label: &str) -> Axis {
     Axis { includes: vec![0.0, 1.0], ..Axis::new(label, Unit::Share) }
 }
 

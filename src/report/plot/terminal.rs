@@ -118,14 +118,21 @@ impl Figure {
         let figure = &*self.0;
         let most_rows = screen.height.map_or(14, |height| height.saturating_sub(10).clamp(8, 18));
         let hosts = figure.y.categories.len();
-        let rows = if figure.strips.is_empty() { most_rows } else { hosts.div_ceil(hosts.div_ceil(most_rows)) };
-        let (_, y) = scales(figure, screen.width, 1, if figure.strips.is_empty() { rows / 2 } else { rows });
+        let rows = match figure.has_rows() {
+            false => most_rows,
+            true if figure.strips.is_empty() && !figure.series.is_empty() => hosts,
+            true => hosts.div_ceil(hosts.div_ceil(most_rows)),
+        };
+        let (_, y) = scales(figure, screen.width, 1, if figure.has_rows() { rows } else { rows / 2 });
         let margin = y.ticks.iter().map(|(_, text)| display_width(text)).max().unwrap_or(0);
         let columns = screen.width.min(100).saturating_sub(margin + 3).max(15);
         let (x, _) = scales(figure, columns, (columns / 8).max(2), 1);
 
         let mut sheet = Sheet { columns, rows, cells: vec![vec![" ".into(); columns]; rows] };
-        let legend = if figure.strips.is_empty() {
+        let legend = if figure.has_rows() && !figure.series.is_empty() {
+            draw_rows(figure, (&x, &y), &mut sheet);
+            Vec::new()
+        } else if figure.strips.is_empty() {
             draw_series(figure, (&x, &y), &mut sheet, screen)
         } else {
             draw_strips(figure, (&x, &y), &mut sheet)
@@ -183,6 +190,24 @@ fn draw_series(figure: &Content, axes: (&Scale, &Scale), sheet: &mut Sheet, scre
         |series: &Series| series.mark != Mark::Points && series.points.iter().any(|point| point.band.is_some());
     entries.extend(figure.series.iter().any(hides_band).then(|| "(intervals not drawn)".into()));
     entries
+}
+
+/// Each point on its row, with its interval to either side, over the guides.
+fn draw_rows(figure: &Content, (x, y): (&Scale, &Scale), sheet: &mut Sheet) {
+    for series in &figure.series {
+        for point in series.points.iter().filter(|point| figure.x.can_show(point.x)) {
+            let (column, row) = sheet.cell((x.position(point.x), y.position(point.y)));
+            if series.role == Role::Guide {
+                sheet.cells.iter_mut().for_each(|cells| cells[column] = "┊".into());
+                continue;
+            }
+            if let Some(ends) = point.band.filter(|[low, high]| low <= high) {
+                let [first, last] = ends.map(|end| sheet.cell((x.position(end), 0.0)).0);
+                sheet.cells[row][first..=last].fill("─".into());
+            }
+            sheet.cells[row][column] = "●".into();
+        }
+    }
 }
 
 /// A cell takes the darkest shade in it. Of more hosts than rows, only those with a label are drawn.

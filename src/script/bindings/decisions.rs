@@ -18,7 +18,7 @@ use crate::sim::pool::Roster;
 use crate::sim::{Checkpoints, Recovery, Training};
 use crate::stats::Distribution;
 use crate::stats::hypothesis::{Period, trend};
-use crate::trace::{PERIODS, RateInterval, Selection, State, Trace, UnseenStarts};
+use crate::trace::{Selection, State, Trace, UnseenStarts};
 
 const NODES: OptionDoc = option("nodes", "How many nodes the job has, drawn at random from the hosts; default all");
 const JOB: &[OptionDoc] = &[NODES, option("cover", "The share of the time that the spares must cover; default 0.99")];
@@ -173,18 +173,12 @@ pub const FUNCTIONS: &[Function] = &[
 fn trend_test(call: &Call) -> Outcome {
     let (source, options) = (call.arg(0), call.options()?);
     let every = options.read("every", Arg::positive)?;
-    let (rates, hosts) = if source.is::<Trace>() {
-        let trace = source.trace()?;
-        let every = every.unwrap_or(trace.window().length() / PERIODS as f64);
-        (trace.failure_rate(every, None, RateInterval::Poisson, options.level()?)?, trace.scatter_of_trends())
-    } else {
-        ensure!(every.is_none(), "a table has its own periods; leave `every` out");
-        (source.table().map_err(|_| source.expected("a trace, or a table from failure_rate"))?, None)
-    };
-    let (start, end, events, exposure) =
-        (rates.numbers("start")?, rates.numbers("end")?, rates.numbers("failures")?, rates.numbers("exposure")?);
-    let period = |row: usize| Period { start: start[row], end: end[row], events: events[row], exposure: exposure[row] };
-    give(trend(&(0..rates.len()).map(period).collect::<Vec<_>>(), hosts, options.level()?)?)
+    if source.is::<Trace>() {
+        return give(source.trace()?.trend_test(every, options.level()?)?);
+    }
+    ensure!(every.is_none(), "a table has its own periods; leave `every` out");
+    let rates = source.table().map_err(|_| source.expected("a trace, or a table from failure_rate"))?;
+    give(trend(&Period::all_in(&rates)?, None, options.level()?)?)
 }
 
 fn nodes(trace: &Trace, options: &Options) -> Result<usize> {

@@ -69,7 +69,9 @@ pub const FUNCTIONS: &[Function] = &[
         |call| {
             let durations = call.arg(0).durations_with_seen_starts()?;
             durations.check_not_negative()?;
-            give(KaplanMeier::new(&durations, call.options()?.level()?)?)
+            let curve = KaplanMeier::new(&durations, call.options()?.level()?)?;
+            curve.warn_of_late_entry();
+            give(curve)
         },
     )
     .with_options(&[&[LEVEL]]),

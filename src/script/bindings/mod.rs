@@ -10,6 +10,7 @@ mod distances;
 mod distributions;
 mod failures;
 mod fits;
+mod fleets;
 mod host_rules;
 mod hypotheses;
 mod intervals;
@@ -21,6 +22,7 @@ mod parallel;
 mod parameters;
 mod plots;
 mod reading;
+mod regression;
 mod screening;
 mod selection;
 mod series;
@@ -65,12 +67,14 @@ pub fn topics() -> &'static [(&'static str, Vec<Function>)] {
             ("Intervals and comparisons", intervals::FUNCTIONS.into()),
             ("Series", series::FUNCTIONS.into()),
             ("Correlated failures", failures::FUNCTIONS.into()),
+            ("Fleet models", fleets::FUNCTIONS.into()),
             ("Trends, lemons, checkpoints and spares", decisions::FUNCTIONS.into()),
             ("Screening and clustering hosts", [screening::FUNCTIONS, clusters::FUNCTIONS].concat()),
             ("Jobs and brokers", [simulation::FUNCTIONS, broker::FUNCTIONS].concat()),
             ("Training jobs and queues", cluster_jobs::FUNCTIONS.into()),
             ("Markets", market::FUNCTIONS.into()),
             ("Plots", plots::FUNCTIONS.into()),
+            ("What makes hosts fail", regression::FUNCTIONS.into()),
             ("Studies", [parameters::FUNCTIONS, studies::FUNCTIONS, claims::FUNCTIONS].concat()),
             ("Parallel work", parallel::FUNCTIONS.into()),
         ]

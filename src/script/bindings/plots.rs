@@ -15,12 +15,12 @@ use crate::script::option::{OptionDoc, names, option};
 use crate::script::receivers::{FIGURE, SAMPLE, TABLE, TRACE, USAGE};
 use crate::stats::Distribution;
 
-const LABELS: &[OptionDoc] = &[
+pub const LABELS: &[OptionDoc] = &[
     option("title", "The figure's title"),
     option("x_label", "The name of the x axis"),
     option("y_label", "The name of the y axis"),
 ];
-const LOG_AXES: &[OptionDoc] =
+pub const LOG_AXES: &[OptionDoc] =
     &[option("log_x", "Whether the x axis is logarithmic"), option("log_y", "Whether the y axis is logarithmic")];
 const FITS: &[OptionDoc] = &[option(
     "fits",
@@ -224,12 +224,12 @@ pub const FUNCTIONS: &[Function] = &[
     .with_path(1),
 ];
 
-fn labels(options: &Options) -> Result<Styling> {
+pub fn labels(options: &Options) -> Result<Styling> {
     let [title, x_label, y_label] = ["title", "x_label", "y_label"].map(|key| options.read(key, Arg::text));
     Ok(Styling { title: title?, x_label: x_label?, y_label: y_label?, ..Styling::default() })
 }
 
-fn styling(options: &Options) -> Result<Styling> {
+pub fn styling(options: &Options) -> Result<Styling> {
     Ok(Styling {
         log_x: options.read("log_x", Arg::flag)?,
         log_y: options.read("log_y", Arg::flag)?,

@@ -201,14 +201,19 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::new(
         "generate_trace(options)",
-        "Independent hosts that alternate between two laws, each starting in equilibrium.",
+        "A synthetic trace: a fleet drawn from a `model`, or independent hosts that alternate between two \
+         distributions, each starting in equilibrium.",
         "generate_trace(#{ hosts: 100, up: weibull(0.6, days(5)), down: exponential(hours(2)), span: days(90) })",
         generate,
     )
     .with_options(&[&[
         option("hosts", "How many hosts"),
-        option("up", "The law of an uptime"),
-        option("down", "The law of a downtime"),
+        option(
+            "model",
+            "In place of `up` and `down`: a fleet model. Its log gives the default `hosts`, `span` and `from`",
+        ),
+        option("up", "The distribution of an uptime"),
+        option("down", "The distribution of a downtime"),
         option("span", "The length of the trace in seconds"),
         option(
             "cycles",
@@ -296,6 +301,9 @@ fn lifetime(options: &Options) -> Result<Lifetime> {
 
 fn generate(call: &Call) -> Outcome {
     let options = call.options()?;
+    if let Some(model) = options.get("model") {
+        return super::fleets::generate(model, &options);
+    }
     let population = Population {
         name: options.read("name", Arg::text)?.unwrap_or_else(|| "host".into()),
         hosts: options.required("hosts")?.positive_count()?,

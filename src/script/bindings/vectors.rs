@@ -48,8 +48,8 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::new(
         "durations(values, censored?, options?)",
-        "Lengths with flags that say \"still running when last seen\". Its fields are `values`, `censored` and \
-         `complete`.",
+        "Lengths with flags that say \"still running when last seen\". Its fields are `values`, `censored`, \
+         `complete` and `entry`.",
         "durations([3, 8, 24], [false, false, true], #{ counts: [1, 2, 10] }).complete",
         |call| {
             let values = call.arg(0).vector()?;
@@ -58,14 +58,20 @@ pub const FUNCTIONS: &[Function] = &[
                 |flags| Durations::new(values.clone(), flags.mask()?),
             )?;
             durations.check_not_negative()?;
+            let entries = call.options()?.read("entry", |entries| entries.vector())?;
+            let durations = entries.map_or(Ok(durations.clone()), |entries| durations.with_entries(entries))?;
             let counts = call.options()?.read("counts", |counts| counts.vector())?;
             give(counts.map_or(Ok(durations.clone()), |counts| durations.repeated(&counts))?)
         },
     )
-    .with_options(&[&[option(
-        "counts",
-        "How many units each value stands for, as in a life table; the value is repeated that often",
-    )]]),
+    .with_options(&[&[
+        option("counts", "How many units each value stands for, as in a life table; the value is repeated that often"),
+        option(
+            "entry",
+            "The age at which each came into view, or 0 if it was seen from its start. Each value is still the whole \
+             age at the end. Fits, `kaplan_meier`, `logrank_test` and the plots of survival allow for it",
+        ),
+    ]]),
     Function::method(
         SAMPLE,
         "len(xs)",
@@ -234,8 +240,7 @@ fn concat(call: &Call) -> Outcome {
         let parts = parts().map(Arg::durations).collect::<Result<Vec<_>>>()?;
         data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;
         let unit = shared(parts.iter().map(Durations::unit).collect());
-        let joined = Durations::from_pairs(parts.iter().flat_map(Durations::pairs), unit);
-        return give(joined.with_unseen_starts(parts.iter().flat_map(Durations::unseen_starts)));
+        return give(Durations::joined(&parts, unit));
     }
     let parts = parts().map(Arg::vector).collect::<Result<Vec<_>>>()?;
     data::check_size(parts.iter().map(|part| part.len() as f64).sum(), data::MOST_VALUES, "values")?;

@@ -7,6 +7,7 @@ use rhai::{Dynamic, Module};
 use super::lookups::Lookup;
 use crate::context::{Error, Result, bail, ensure, error, words};
 use crate::data::{Column, Durations, HostSamples, Mask, Record, Table, Value, Vector};
+use crate::model::fleet::FleetModel;
 use crate::model::hierarchy::Distances;
 use crate::script::argument::Arg;
 use crate::script::bindings;
@@ -15,6 +16,7 @@ use crate::script::fault::register_raw;
 use crate::sim::BrokerView;
 use crate::sim::market::MarketView;
 use crate::stats::Distribution;
+use crate::stats::regression::Regression;
 use crate::trace::Trace;
 use crate::trace::usage::Usage;
 use crate::trace::work::WorkTrace;
@@ -73,7 +75,8 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
         (name, Box::new(move || read().into().to_dynamic()))
     }
     let names = |column: Column| Value::List(column.cells().collect());
-    if let Value::Record(record) = value {
+    let fitted = value.as_object::<Regression>().map(Regression::fields);
+    if let Some(record) = if let Value::Record(record) = value { Some(record) } else { fitted } {
         record.iter().map(|(name, value)| field(name, || value.clone())).collect()
     } else if let Value::Table(table) = value {
         table.columns().map(|(name, column)| -> Field { (name, Box::new(|| column.clone().to_dynamic())) }).collect()
@@ -83,6 +86,7 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("censored", || durations.censored().clone()),
             field("complete", || durations.complete()),
             field("unseen_starts", || durations.unseen_starts().collect::<Mask>()),
+            field("entry", || Vector::new(durations.entries_or_zeros().collect(), durations.unit())),
         ]
     } else if let Some(distribution) = value.as_object::<Distribution>() {
         vec![field("family", || distribution.name()), field("params", || distribution.params())]
@@ -104,6 +108,14 @@ fn fields_of(value: &Value) -> Vec<Field<'_>> {
             field("causes", move || names(Column::texts(trace.causes().iter().cloned()))),
             field("reading", || trace.reading().cloned().map(Value::Record)),
         ]
+    } else if let Some(model) = value.as_object::<FleetModel>() {
+        let tables = [
+            field("estimates", || model.estimates()),
+            field("repairs", || model.repairs()),
+            field("left_out", || model.left_out()),
+        ];
+        let own = FleetModel::FIELDS.map(|name| field(name, move || model.fields().get(name).cloned()));
+        tables.into_iter().chain(own).collect()
     } else if let Some(view) = value.as_object::<MarketView>() {
         view.names().map(|name| field(name, move || view.field(name))).collect()
     } else if let Some(work) = value.as_object::<WorkTrace>() {

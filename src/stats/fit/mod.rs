@@ -1,5 +1,6 @@
 //! Maximum likelihood from complete, censored and grid-rounded values, and from those whose start was not seen.
 
+mod already_running;
 #[cfg(test)]
 mod checks;
 pub(super) mod components;
@@ -8,14 +9,13 @@ mod estimate;
 pub(super) mod exponential;
 mod groups;
 pub(super) mod hyper_exp;
-mod in_equilibrium;
 pub(super) mod location_scale;
-mod newton;
+pub mod newton;
 pub(super) mod numeric;
 mod phases;
 mod ranking;
 mod sample;
-mod standard;
+pub(super) mod standard;
 
 pub use estimate::{Estimate, Range, numbers_of};
 pub use sample::Sample;
@@ -39,8 +39,12 @@ pub struct Fitter {
 
 impl Fitter {
     fn fit(&self, sample: &Sample, options: &Options) -> Result<Fit> {
-        let mut estimate = (self.estimate)(sample, options)?;
-        if let Some(lengths) = &sample.in_equilibrium {
+        let has_late_entry = sample.already_running.as_ref().is_some_and(|lengths| lengths.has_late_entry());
+        let mut estimate = (self.estimate)(sample, options).map_err(|fault| match has_late_entry {
+            true if !fault.is_cancelled() => fault.at("the search starts from the fit that ignores `entry`"),
+            _ => fault,
+        })?;
+        if let Some(lengths) = &sample.already_running {
             estimate = lengths.refit(&estimate, self.from_numbers)?;
         }
         Ok(Fit { n: sample.size, level: options.level, estimate: estimate.in_unit(sample.unit) })

@@ -47,12 +47,12 @@ impl Local {
         Self { value, gradient, hessian, noise: 4.0 * f64::EPSILON * value.abs().max(1.0) / (H * H) }
     }
 
-    fn is_finite(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
         self.value.is_finite() && self.gradient.iter().chain(&self.hessian).all(|x| x.is_finite())
     }
 
     /// The step towards the maximum and, where the function is concave, the inverse of its curvature.
-    fn ascent(&self) -> (DVector<f64>, Option<DMatrix<f64>>) {
+    pub fn ascent(&self) -> (DVector<f64>, Option<DMatrix<f64>>) {
         if let Some(factors) = (-&self.hessian).cholesky() {
             return (factors.solve(&self.gradient), Some(factors.inverse()));
         }

@@ -32,8 +32,8 @@ pub fn fit_all(durations: &Durations, fitters: &[&Fitter], options: &Options) ->
     }
 
     let seen = durations.with_seen_starts();
-    let fitted_values = seen.pairs().filter(|(x, _)| !(options.drop_zeros && *x == 0.0));
-    let curve = KaplanMeier::new(&Durations::from_pairs(fitted_values, durations.unit()), options.level).ok();
+    let fitted = Vec::from_iter((0..seen.len()).filter(|&index| !(options.drop_zeros && seen.values()[index] == 0.0)));
+    let curve = KaplanMeier::new(&seen.pick(&fitted), options.level).ok();
     let ranked = fits.into_iter().map(|(fit, note)| {
         let distribution = fit.distribution();
         Record::new()

@@ -1,5 +1,5 @@
 use super::Options;
-use super::in_equilibrium::Lengths;
+use super::already_running::Lengths;
 use crate::context::{Result, bail, ensure, warn, words};
 use crate::data::{Durations, Unit, readable};
 use crate::stats::{Distribution, describe, reduce};
@@ -28,8 +28,8 @@ pub struct Sample {
     pub survived: Vec<f64>,
     pub size: usize,
     pub unit: Unit,
-    /// The same values, if some have unseen starts. The fields above count those from first sight.
-    pub in_equilibrium: Option<Lengths>,
+    /// The same values, if some have unseen starts or entered late. The fields above ignore that.
+    pub already_running: Option<Lengths>,
 }
 
 impl Sample {
@@ -74,8 +74,9 @@ impl Sample {
             };
             cells = describe::sorted(&std::mem::take(&mut exact)).chunk_by(|a, b| a == b).map(cell).collect();
         }
-        let in_equilibrium = (durations.count_unseen_starts() > 0).then(|| Lengths::of(durations, options));
-        Ok(Self { exact, cells, survived, size, unit: durations.unit(), in_equilibrium })
+        let is_seen_whole = durations.count_unseen_starts() == 0 && durations.entries().is_none();
+        let already_running = (!is_seen_whole).then(|| Lengths::of(durations, options));
+        Ok(Self { exact, cells, survived, size, unit: durations.unit(), already_running })
     }
 
     /// How many values are not censored.

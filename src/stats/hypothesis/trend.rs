@@ -4,7 +4,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Test;
 use crate::context::{Result, ensure, error};
-use crate::data::{Record, Vector};
+use crate::data::{Record, Table, Vector};
 use crate::stats::dispersion::{Dispersion, HostScatter};
 
 #[derive(Debug, Clone, Copy)]
@@ -13,6 +13,17 @@ pub struct Period {
     pub end: f64,
     pub events: f64,
     pub exposure: f64,
+}
+
+impl Period {
+    /// From a table of failure rates.
+    pub fn all_in(rates: &Table) -> Result<Vec<Self>> {
+        let [start, end, events, exposure] = ["start", "end", "failures", "exposure"].map(|name| rates.numbers(name));
+        let (start, end, events, exposure) = (start?, end?, events?, exposure?);
+        let period =
+            |row: usize| Self { start: start[row], end: end[row], events: events[row], exposure: exposure[row] };
+        Ok((0..rates.len()).map(period).collect())
+    }
 }
 
 /// The score test of a log-linear Poisson rate. Its variance is scaled by how far the periods scatter about the fitted

@@ -44,7 +44,7 @@ pub fn linear_model(table: &Table, formula: &Formula, level: f64) -> Result<Reco
     let root = &uncentre * &r_inverse;
     let (errors, freedom) = match &design.clusters {
         None => ((0..p).map(|i| (variance * root.row(i).norm_squared()).sqrt()).collect(), n - p),
-        Some(clusters) => (jackknife(&(x * r_inverse), &residuals, &root, clusters)?, clusters.len() - 1),
+        Some(clusters) => (jackknife(&(x * r_inverse), &residuals, &root, &clusters.groups())?, clusters.count() - 1),
     };
 
     let critical = student_critical(level, freedom as f64)?;

@@ -1,5 +1,7 @@
-//! Fits to lengths of which some were already running when first seen. In a renewal process that has run for long,
-//! the time left of such a length has the density S(x) / mean (Cox, 1962).
+//! Fits to lengths of which some were already running when first seen.
+//!
+//! If its age was known then, a length is conditioned on having reached that age. If not, it is the time that was left,
+//! which in a renewal process that has run for long has the density S(x) / mean (Cox, 1962).
 
 use super::Options;
 use super::estimate::{Estimate, Range, numbers_of};
@@ -12,7 +14,9 @@ use crate::stats::{Distribution, reduce};
 struct Length {
     value: f64,
     is_censored: bool,
+    /// At an unknown age.
     was_running: bool,
+    entry: f64,
 }
 
 /// Each distinct length with its count, since many run from the start of a log to its end.
@@ -24,21 +28,33 @@ pub struct Lengths {
 
 impl Lengths {
     pub fn of(durations: &Durations, options: &Options) -> Self {
-        let all = durations.pairs().zip(durations.unseen_starts());
+        let all = durations.pairs().zip(durations.unseen_starts()).zip(durations.entries_or_zeros());
         let mut lengths: Vec<Length> = all
-            .map(|((value, is_censored), was_running)| Length { value, is_censored, was_running })
+            .map(|(((value, is_censored), was_running), entry)| Length { value, is_censored, was_running, entry })
             .filter(|length| !(options.drop_zeros && length.value == 0.0))
             .collect();
-        let flags = |length: &Length| (length.is_censored, length.was_running);
+        let flags = |length: &Length| (length.is_censored, length.was_running, length.entry.to_bits());
         lengths.sort_unstable_by(|a, b| a.value.total_cmp(&b.value).then(flags(a).cmp(&flags(b))));
         let counted = lengths.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as f64)).collect();
         Self { counted, resolution: options.resolution }
     }
 
+    pub fn has_late_entry(&self) -> bool {
+        self.counted.iter().any(|(length, _)| length.entry > 0.0)
+    }
+
+    fn has_unseen_starts(&self) -> bool {
+        self.counted.iter().any(|(length, _)| length.was_running)
+    }
+
     fn loglik(&self, distribution: &Distribution) -> f64 {
-        let ln_mean = distribution.mean().ln();
-        let term = |Length { value, is_censored, was_running }| match (was_running, is_censored, self.resolution) {
+        let ln_mean = if self.has_unseen_starts() { distribution.mean().ln() } else { 0.0 };
+        let term = |Length { value, is_censored, was_running, entry }| match (was_running, is_censored, self.resolution)
+        {
             (false, false, None) => distribution.ln_pdf(value),
+            (false, false, Some(width)) if entry > 0.0 => {
+                distribution.ln_mass(entry.max(value - width / 2.0), value + width / 2.0)
+            }
             (false, false, Some(width)) => distribution.ln_mass(value - width / 2.0, value + width / 2.0),
             (false, true, _) => distribution.ln_sf(value),
             (true, false, None) => distribution.ln_sf(value) - ln_mean,
@@ -49,16 +65,23 @@ impl Lengths {
             }
             (true, true, _) => distribution.equilibrium_sf(value).ln(),
         };
-        if ln_mean.is_finite() { reduce::sum(&self.counted, |&(length, count)| count * term(length)) } else { f64::NAN }
+        let ln_reached = |entry: f64| if entry > 0.0 { distribution.ln_sf(entry) } else { 0.0 };
+        let total = || reduce::sum(&self.counted, |&(length, count)| count * (term(length) - ln_reached(length.entry)));
+        if ln_mean.is_finite() { total() } else { f64::NAN }
     }
 
     /// Climbs from `first_sight`, the fit that counted every length from when it was first seen.
     pub fn refit(&self, first_sight: &Estimate, build: fn(&[f64]) -> Result<Distribution>) -> Result<Estimate> {
         ensure!(
-            first_sight.distribution.support().0 >= 0.0,
+            first_sight.distribution.support().0 >= 0.0 || !self.has_unseen_starts(),
             "this family allows negative lengths, so it cannot be fitted to lengths with unseen starts"
         );
         let ranges: Vec<Range> = first_sight.errors.iter().map(|(_, range)| *range).collect();
+        let is_minimum = |range: &Range| matches!(range, Range::Minimum);
+        ensure!(
+            !ranges.iter().any(is_minimum) || !self.has_late_entry(),
+            "this family has a minimum, which lengths with a late `entry` cannot determine"
+        );
         let start = self.start(first_sight, &ranges, build)?;
 
         // The first weight of a mixture follows from the others. A minimum is no smooth parameter, and neither is a
@@ -86,7 +109,7 @@ impl Lengths {
         let peak = maximise(&vec![0.0; free.len()], |point| Local::by_differences(point, loglik))?;
 
         let mut estimate = Estimate::at(&peak, &ranges, distribution_at)?;
-        if let Some(minimum) = ranges.iter().position(|range| matches!(range, Range::Minimum)) {
+        if let Some(minimum) = ranges.iter().position(is_minimum) {
             let whole: f64 = self.counted.iter().filter(|(length, _)| !length.was_running).map(|(_, n)| n).sum();
             estimate.errors[minimum].0 = start[minimum] / (whole * numbers_of(&estimate.distribution.params())[0]);
         }
@@ -112,7 +135,7 @@ impl Lengths {
         }
         // Only a power-law tail has no mean. Its shape comes first, and one of these two gives it a mean.
         for shape in [0.5, 2.0] {
-            if !build(&start)?.mean().is_finite() {
+            if self.has_unseen_starts() && !build(&start)?.mean().is_finite() {
                 start[0] = shape;
             }
         }
