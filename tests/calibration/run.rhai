@@ -1,20 +1,23 @@
 // Measures how often each verdict and confidence interval is wrong, on generated data whose truth is known.
 // It fails if a 5% verdict is wrong more than 9% of the time, or a 95% confidence interval covers less than 90%.
 
+import "fleets" as fleets;
 import "jobs" as jobs;
 import "logs" as logs;
 import "models" as models;
 import "queues" as queues;
 import "statements" as statements;
+import "survival" as survival;
 
 let quick = param("quick", false, "Measure only the kinds that are hardest to get right");
 let only = param("only", "", "Measure only the kinds whose names contain this");
-let parts = param("parts", ["tests", "estimates", "plans", "broker", "training", "models"],
+let parts = param("parts", ["tests", "estimates", "plans", "broker", "training", "models", "survival", "fleets"],
     "What to measure; plans take longest");
 let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
 
 let hardest = [
     "Weibull(0.5)", "all three", "rate doubles", "one rack twice as bad", "load 0.9, 20,000 jobs", "40 uneven hosts",
+    "40 frail hosts", "every part planted",
 ];
 let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in hardest);
 report_title("Calibration");
@@ -32,7 +35,8 @@ show_figures(figures.filter(is_verdict), "How often each effect is found", "A st
 show_figures(figures.filter(|figure| !is_verdict.call(figure)), "How often each confidence interval holds", "");
 
 let of_queues = [];
-for kind in queues::kinds().filter(|kind| "broker" in parts && is_wanted.call(kind)) {
+// Listing these kinds takes long simulations.
+for kind in if "broker" in parts { queues::kinds().filter(is_wanted) } else { [] } {
     of_queues += measure(kind, count, || queues::statements(kind));
 }
 show_figures(of_queues, "The broker", "");
@@ -50,7 +54,22 @@ for kind in models::kinds().filter(|kind| "models" in parts && is_wanted.call(ki
 }
 show_figures(of_models, "Regressions and models of your own", "");
 
-figures += of_queues + of_training + of_models;
+let of_survival = [];
+for kind in survival::kinds().filter(|kind| "survival" in parts && is_wanted.call(kind)) {
+    let truth = survival::truth_of(kind);
+    of_survival += measure(kind, 5 * count, || survival::statements(kind, truth));
+}
+show_figures(of_survival, "What makes hosts fail", "A test holds if it accepts a true hypothesis at the 5% level.");
+
+let of_fleets = [];
+for kind in fleets::kinds().filter(|kind| "fleets" in parts && is_wanted.call(kind)) {
+    of_fleets += measure(kind, count, || fleets::statements(kind));
+}
+let is_part = |figure| figure.statement in fleets::verdict_names();
+show_figures(of_fleets.filter(is_part), "How often the fleet model has each part", "A star marks a real part.");
+show_figures(of_fleets.filter(|figure| !is_part.call(figure)), "How often the fleet model's intervals hold", "");
+
+figures += of_queues + of_training + of_models + of_survival + of_fleets;
 if figures.is_empty() { throw "`only` and `parts` leave nothing to measure" }
 record("figures", figures);
 let misses = figures.filter(|figure| !figure.passes).map(|figure| `${figure.statement} on ${figure.kind}`);
@@ -79,10 +98,10 @@ fn figure_of(statement, trials, kind) {
     let is_withheld = given.len() < trials.len() / 4;
     let passes = if is_there {
         statement != kind.must_find || sum(given) >= 0.85 * trials.len()
-    } else if statement in statements::verdict_names() + ["stable is wrong"] {
-        (share ?? 0) <= 0.09
     } else if statement in (kind.get("not_promised") ?? []) {
         true
+    } else if statement in statements::verdict_names() + fleets::verdict_names() + ["stable is wrong"] {
+        (share ?? 0) <= 0.09
     } else if is_withheld {
         // Too few were given for their own share to mean much, so the misses are counted against all the trials.
         sum(1 - given) <= 0.05 * trials.len()
