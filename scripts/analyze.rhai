@@ -83,7 +83,14 @@ if t.reading != () {
     record("reading", r);
 }
 
-record("summary", t.summary());
+let totals = t.summary();
+record("summary", totals);
+metric("analyze_failures", totals.failures, "The failures in the whole log.");
+metric("analyze_mttf_seconds", totals.mttf, "The mean time to failure of a host.");
+if t.has_repairs {
+    metric("analyze_mttr_seconds", totals.mttr, "The mean time to repair.");
+    metric("analyze_availability_ratio", totals.availability, "The availability over the whole log.");
+}
 let grouping = #{ most_groups: most_groups, significance: significance };
 let judging = #{ least: least_to_fit, poor: poor_fit, resolution: resolution, span: span };
 

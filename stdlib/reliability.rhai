@@ -120,10 +120,7 @@ fn report(t, options) {
         finding(`The state of the hosts is unknown for ${format_share(unknown)} of the time, `
             + "which counts as neither up nor down.");
     }
-    if t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"] && !t.reading.has_fleet {
-        warn("the log names only hosts that failed. If others never did, give their total with `fleet`, "
-            + "or availability and the time to failure will be too low.");
-    }
+    warn_of_missing_fleet(t);
 
     let rows = [
         ["Hosts", format_number(s.hosts), "", ""],
@@ -159,6 +156,15 @@ fn report(t, options) {
 
 fn report(t) {
     report(t, #{})
+}
+
+/// Warns if a log names only the hosts that failed, and was read without `fleet`.
+/// Example: reliability::warn_of_missing_fleet(read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 }))
+fn warn_of_missing_fleet(t) {
+    if t.reading != () && t.reading.layout in ["outages", "faults", "failures", "sacctmgr"] && !t.reading.has_fleet {
+        warn("the log names only hosts that failed. If others never did, give their total with `fleet`, "
+            + "or availability and the time to failure will be too low.");
+    }
 }
 
 private fn range_of(estimate, format) {

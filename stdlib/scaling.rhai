@@ -30,8 +30,9 @@ fn by_size(model, options) {
     table(rows, #{ units: units + #{ interval: "seconds", efficiency: "share" } })
 }
 
-// Options for `generate_trace` that give the job room, for as long as the model's log or until there are many failures.
-private fn fleet_for(model, nodes) {
+/// Options for `generate_trace` that give a job room, for as long as the model's log or until there are many failures.
+/// Example: scaling::fleet_for(fit_fleet(read_trace("examples/outages.csv", #{ layout: "outages" })), 256).hosts
+fn fleet_for(model, nodes) {
     const ENOUGH_FAILURES = 100000;
     let usual = generate_trace(#{ model: model, hosts: min(model.hosts, 1000), from: model.to }).summary();
     let hosts = ceiling(1.1 * nodes / usual.availability).to_int();
@@ -77,8 +78,11 @@ fn report(t, model, options) {
     plans
 }
 
-// One model can miss a log that mixes several fleets, or whose hosts came and went.
-private fn warn_if_unlike(model, t, runs) {
+/// Warns if some `runs` of a model all miss its log's failure rate. That can happen where a log mixes several fleets,
+/// or where hosts came and went.
+/// Example: let t = read_trace("examples/outages.csv", #{ layout: "outages" });
+///     scaling::warn_if_unlike(fit_fleet(t), t, 3)
+fn warn_if_unlike(model, t, runs) {
     const NEAR = 1.25;
     let mttfs = vector(replicate(runs, |seed| generate_trace(#{ model: model }).summary().mttf));
     let real = t.summary().mttf;

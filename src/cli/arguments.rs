@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
+use super::automation::Automation;
 use super::collect::{MeasureArguments, MonitorArguments};
 use super::common::{Common, setting};
+use super::operations::{PlanArguments, ReviewArguments};
 use super::repeat::{DiffArguments, VerifyArguments};
 use super::sweep::SweepArguments;
-use super::traces::{AnalyzeArguments, ConvertArguments};
+use super::traces::{ConvertArguments, TraceStudy};
 use crate::study::sweep;
 
 /// A research workbench for the availability of distributed systems. Without a command, it starts a REPL.
@@ -44,7 +46,11 @@ impl Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Write a report on a failure trace
-    Analyze(AnalyzeArguments),
+    Analyze(TraceStudy),
+    /// Write one page on a month, a week or a quarter of a failure trace
+    Review(ReviewArguments),
+    /// Find what to change about a large job, and what each change is worth
+    Plan(PlanArguments),
     /// Rewrite a trace in another layout or format
     Convert(ConvertArguments),
     /// Run a built-in study by name, or a .rhai file
@@ -57,11 +63,13 @@ pub enum Command {
         #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
         settings: Vec<(String, String)>,
         /// Stay in the REPL afterwards, with the study's variables
-        #[arg(short, long)]
+        #[arg(short, long, conflicts_with = "json")]
         interactive: bool,
         /// Run again whenever the script or one of its imports changes
-        #[arg(long, conflicts_with = "interactive")]
+        #[arg(long, conflicts_with_all = ["interactive", "json", "fail_if", "prometheus"])]
         watch: bool,
+        #[command(flatten)]
+        automation: Automation,
         /// Print help; after a study, its parameters
         #[arg(short, long)]
         help: bool,

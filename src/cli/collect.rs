@@ -63,11 +63,12 @@ fn log_path(text: &str) -> std::result::Result<PathBuf, String> {
 }
 
 fn duration(text: &str) -> std::result::Result<Duration, String> {
-    const LONGEST: f64 = 10.0 * crate::data::YEAR;
-    let of_span = |span: jiff::Span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok();
-    let seconds = text.parse().ok().or_else(|| text.parse().ok().and_then(of_span).map(|length| length.as_secs_f64()));
-    let seconds = seconds.filter(|&seconds: &f64| seconds > 0.0 && seconds < LONGEST);
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| "write a length of time such as 15s, 30m, 2h or 7d".into())
+    let seconds = super::common::seconds(text)?;
+    if seconds > 0.0 {
+        Ok(Duration::from_secs_f64(seconds))
+    } else {
+        Err("write a length of time above 0, such as 15s".into())
+    }
 }
 
 fn period(text: &str) -> std::result::Result<Duration, String> {

@@ -28,3 +28,12 @@ pub fn setting(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().into(), value.into()))
 }
+
+/// A length of time, as a number of seconds or with its unit.
+pub fn seconds(text: &str) -> Result<f64, String> {
+    const LONGEST: f64 = 10.0 * crate::data::YEAR;
+    let of_span = |span: jiff::Span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok();
+    let seconds = text.parse().ok().or_else(|| text.parse().ok().and_then(of_span).map(|length| length.as_secs_f64()));
+    let seconds = seconds.filter(|seconds| (0.0..LONGEST).contains(seconds));
+    seconds.ok_or_else(|| "write a length of time such as 15s, 30m, 2h or 7d, of less than ten years".into())
+}

@@ -48,6 +48,7 @@ impl Console {
                 warning(&as_flags(message.trim_start_matches("read_trace: ").trim_start_matches("write_trace: ")))
             }
             (_, Event::Warning(message)) => warning(message),
+            (_, Event::Check(name, false)) => aside(&format!("check failed: {}", text::safe(name))),
             (Self::Findings | Self::Warnings, _) | (Self::Study, Event::Finding(_) | Event::Claim(_)) => {}
             (Self::Aside, _) => said().iter().for_each(|text| aside(text)),
             // The run goes on without its listener; the last line printed reports the fault.

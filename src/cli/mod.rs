@@ -1,10 +1,12 @@
 //! The commands. Nothing outside this folder prints.
 
 mod arguments;
+mod automation;
 mod collect;
 mod common;
 mod console;
 mod manual;
+mod operations;
 mod progress;
 mod reader_flags;
 mod repeat;
@@ -21,19 +23,25 @@ use arguments::{Arguments, Command};
 use common::Common;
 use console::Console;
 use repl::Repl;
+use study::Ending;
 
 use crate::context::{Error, ErrorKind, Result, error, panics};
 use crate::script::Workbench;
+use crate::study::Settings;
 use crate::study::sweep::granted_cpus;
 
 /// Runs the `availab` command with this process's arguments.
 ///
-/// The exit status is 0, 1 for a fault in a script or its input, 2 for wrong usage, or 130 after Ctrl-C. Unlike a
-/// [`Workbench`], this takes the process over: it prints, handles Ctrl-C, and wraps the panic hook.
+/// The exit status is 0, 1 for a fault in a script or its input, 2 for wrong usage, 3 for a failed check, or 130 after
+/// Ctrl-C. Unlike a [`Workbench`], this takes the process over: it prints, handles Ctrl-C, and wraps the panic hook.
 pub fn main() -> ExitCode {
     let Arguments { common, command } = Arguments::read();
     let work = AssertUnwindSafe(|| execute(prepare(&common)?, command, common));
-    let Err(fault) = catch_unwind(work).unwrap_or_else(|_| Err(Error::after_panic())) else { return ExitCode::SUCCESS };
+    let fault = match catch_unwind(work).unwrap_or_else(|_| Err(Error::after_panic())) {
+        Ok(Ending::Fine) => return ExitCode::SUCCESS,
+        Ok(Ending::CheckFailed) => return ExitCode::from(3),
+        Err(fault) => fault,
+    };
     console::failure(&fault);
     ExitCode::from(match fault.kind() {
         ErrorKind::Cancelled => 130,
@@ -67,30 +75,39 @@ fn prepare(common: &Common) -> Result<Workbench> {
     Ok(bench)
 }
 
-fn execute(mut bench: Workbench, command: Option<Command>, common: Common) -> Result<()> {
-    let Some(command) = command else { return Repl::new(bench).run() };
-    match command {
-        Command::Eval { code, json } => study::evaluate(&mut bench, &code, json, &common),
+fn execute(mut bench: Workbench, command: Option<Command>, common: Common) -> Result<Ending> {
+    let Some(command) = command else { return Repl::new(bench).run().map(|()| Ending::Fine) };
+    let done = match command {
+        Command::Eval { code, json } => return study::evaluate(&mut bench, &code, json, &common),
         Command::Sweep(arguments) => sweep::run(&bench, arguments, &common),
         Command::SweepRun => sweep::serve_run(&bench),
         Command::SweepTask { submission } => bench.serve_sweep_task(&submission, &progress::listener(false)),
         Command::Verify(arguments) => repeat::verify(&bench, &arguments, &common),
         Command::Diff(arguments) => repeat::diff(&bench, &arguments),
-        Command::Run { study: Some(study), settings, interactive, watch, help: false } => {
+        Command::Run { study: Some(study), settings, watch: true, help: false, .. } => {
             let script = bench.study(&study)?;
-            if watch {
-                return watch::run(&mut bench, script, &settings, common);
+            watch::run(&mut bench, script, &settings, common)
+        }
+        Command::Run { study: Some(study), settings, interactive, automation, help: false, .. } => {
+            let (script, typed) = (bench.study(&study)?, study::typed(&settings));
+            let (page, ending) = study::run(&mut bench, &script, typed, Console::Study, &automation, &common)?;
+            if !interactive {
+                return Ok(ending);
             }
-            let page = study::run(&mut bench, &script, study::typed(&settings), Console::Study, &common)?;
-            if interactive { Repl::after(&script, bench, settings, page).run() } else { Ok(()) }
+            Repl::after(&script, bench, settings, page).run()
         }
         Command::Run { study, .. } => manual::run_help(&bench, study.as_deref()),
-        Command::Analyze(arguments) => traces::analyze(&mut bench, &arguments, &common),
+        Command::Analyze(arguments) => {
+            return traces::run_on_trace(&mut bench, "analyze", &arguments, Settings::new(), &common);
+        }
+        Command::Review(arguments) => return operations::review(&mut bench, &arguments, &common),
+        Command::Plan(arguments) => return operations::plan(&mut bench, &arguments, &common),
         Command::Convert(arguments) => traces::convert(&mut bench, &arguments, &common),
         Command::Monitor(arguments) => bench.attempt(|| collect::monitor(arguments, common.quiet)),
         Command::Measure(arguments) => bench.attempt(|| collect::measure(arguments, common.quiet)),
         Command::New { study, file } => bench.attempt(|| manual::new(&study, file)),
         Command::Doc(arguments) => manual::doc(&arguments),
         Command::Completions { shell } => manual::completions(shell),
-    }
+    };
+    done.map(|()| Ending::Fine)
 }

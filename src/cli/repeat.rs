@@ -39,6 +39,9 @@ pub struct DiffArguments {
     /// The folder of another
     #[arg(value_name = "RUN", value_hint = ValueHint::DirPath)]
     second: PathBuf,
+    /// Print every change as JSON
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     comparison: ComparisonArguments,
 }
@@ -53,7 +56,7 @@ pub struct VerifyArguments {
 }
 
 pub fn diff(bench: &Workbench, arguments: &DiffArguments) -> Result<()> {
-    console::line(&bench.diff(&arguments.first, &arguments.second, &arguments.comparison.read())?)
+    console::line(&bench.diff(&arguments.first, &arguments.second, &arguments.comparison.read(), arguments.json)?)
 }
 
 pub fn verify(bench: &Workbench, arguments: &VerifyArguments, common: &Common) -> Result<()> {

@@ -1,29 +1,32 @@
-//! `availab analyze` and `availab convert`, which read a trace as their flags say.
+//! The commands that read a trace as their flags say.
 
 use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
 
+use super::automation::Automation;
 use super::common::Common;
 use super::console::{self, Console};
 use super::reader_flags::{ReaderFlags, as_flags};
-use super::study;
+use super::study::{self, Ending};
 use crate::context::{Error, Result, error};
 use crate::formats::written_layouts;
 use crate::script::{Script, Workbench, code_for};
 use crate::study::Settings;
 
 #[derive(Debug, Args)]
-pub struct AnalyzeArguments {
+pub struct TraceStudy {
     /// A file, a folder, a pattern in quotes, or - for standard input
     #[arg(value_hint = ValueHint::AnyPath)]
     file: String,
     #[arg(hide = true)]
     more_files: Vec<String>,
-    /// Change a parameter of the report, such as cost=120; `availab run analyze --help` lists them
+    /// Change a parameter of the report; `availab run COMMAND --help` lists them
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = super::common::setting)]
     settings: Vec<(String, String)>,
+    #[command(flatten)]
+    pub automation: Automation,
     #[command(flatten)]
     reader: ReaderFlags,
 }
@@ -71,14 +74,22 @@ fn in_flags(fault: Error) -> Error {
     if fault.is_wrong_usage() { fault } else { fault.reworded(as_flags) }
 }
 
-pub fn analyze(bench: &mut Workbench, arguments: &AnalyzeArguments, common: &Common) -> Result<()> {
+/// Runs a built-in study. `of_flags` are the parameters that the command's own flags set.
+pub fn run_on_trace(
+    bench: &mut Workbench,
+    name: &str,
+    arguments: &TraceStudy,
+    of_flags: Settings,
+    common: &Common,
+) -> Result<Ending> {
     let mut settings = reading(&arguments.file, &arguments.more_files, &arguments.reader)?;
     if let Some((name, _)) = arguments.settings.iter().find(|(name, _)| settings.contains_key(name)) {
         return Err(error!("`{name}` comes from the file and its flags, so --set cannot change it").in_usage());
     }
-    settings.extend(study::typed(&arguments.settings));
-    let script = bench.study("analyze")?;
-    study::run(bench, &script, settings, Console::Findings, common).map(drop).map_err(in_flags)
+    settings.extend(of_flags.into_iter().chain(study::typed(&arguments.settings)));
+    let script = bench.study(name)?;
+    let ran = study::run(bench, &script, settings, Console::Findings, &arguments.automation, common);
+    ran.map(|(_, ending)| ending).map_err(in_flags)
 }
 
 pub fn convert(bench: &mut Workbench, arguments: &ConvertArguments, common: &Common) -> Result<()> {
@@ -103,6 +114,6 @@ pub fn convert(bench: &mut Workbench, arguments: &ConvertArguments, common: &Com
     settings.insert("output".into(), arguments.output.clone());
     settings.extend(arguments.written_layout.clone().map(|layout| ("layout".into(), code_for(&layout.into()))));
     Console::Findings.listen_to(bench);
-    let summary = bench.evaluate(&Script::built_in("convert", SCRIPT), &settings).map_err(in_flags)?;
+    let (summary, _) = bench.evaluate(&Script::built_in("convert", SCRIPT), &settings).map_err(in_flags)?;
     if common.quiet { Ok(()) } else { console::value(summary) }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::automation::Automation;
 use super::common::Common;
 use super::console::{self, Console};
 use super::study;
@@ -17,8 +18,8 @@ pub fn run(bench: &mut Workbench, mut script: Script, settings: &[(String, Strin
             .in_usage());
     }
     loop {
-        match study::run(bench, &script, study::typed(settings), Console::Study, &common) {
-            Ok(page) => common.out = page.parent().map(Into::into),
+        match study::run(bench, &script, study::typed(settings), Console::Study, &Automation::default(), &common) {
+            Ok((page, _)) => common.out = page.parent().map(Into::into),
             Err(failure) if failure.is_cancelled() => return Err(failure),
             Err(failure) => console::failure(&failure),
         }

@@ -38,3 +38,10 @@ pub fn check_size(size: f64, limit: usize, things: &str) -> Result<()> {
     );
     Ok(())
 }
+
+/// Brings scattered values into the processor's cache. A loop that does nothing but read waits for many at once, where
+/// one with branches would wait for each in turn.
+#[inline(always)]
+pub fn prefetch(reads: impl Iterator<Item = u64>) {
+    std::hint::black_box(reads.fold(0, |all, read| all ^ read));
+}

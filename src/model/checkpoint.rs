@@ -53,9 +53,17 @@ fn efficiency(distribution: &Distribution, costs: Costs, interval: f64) -> Resul
     Ok(interval * (saves + rest) / distribution.mean())
 }
 
-pub fn best_for_distribution(distribution: &Distribution, costs: Costs) -> Result<Record> {
-    let (best, young) = (peak(distribution, costs)?, costs.young(distribution.mean()));
-    Ok(record(best, [young, efficiency(distribution, costs, young)?], distribution.mean()))
+/// Adds the interval that is in use, and its efficiency.
+pub fn with_current(record: Record, current: Option<[f64; 2]>) -> Record {
+    let Some([interval, efficiency]) = current else { return record };
+    record.with("current", Value::seconds(interval)).with("current_efficiency", Value::Number(efficiency, Unit::Share))
+}
+
+pub fn best_for_distribution(distribution: &Distribution, costs: Costs, current: Option<f64>) -> Result<Record> {
+    let best = peak(distribution, costs)?;
+    let scored = |interval| efficiency(distribution, costs, interval).map(|efficiency| [interval, efficiency]);
+    let record = record(best, scored(costs.young(distribution.mean()))?, distribution.mean());
+    Ok(with_current(record, current.map(scored).transpose()?))
 }
 
 /// The best interval and its efficiency.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json};
 
-use super::stored::{Manifest, StoredRun};
+use super::stored::{Check, Manifest, StoredRun};
 use crate::context::words;
 use crate::data::flatten::{FlatField, Units, flatten};
 use crate::data::{Unit, Value};
@@ -40,6 +40,7 @@ pub struct Difference {
     pub parameters: Group,
     pub records: Vec<Group>,
     pub claims: Group,
+    pub checks: Group,
     pub shown: Vec<Group>,
     pub sentences: Vec<Reworded>,
     /// Figures and large values whose hashes differ, by an amount that cannot be told.
@@ -69,6 +70,7 @@ impl Difference {
             parameters: parameters(a, b),
             records: groups(records, runs.map(|run| &run.display.record_units), tolerance),
             claims: claims(runs, tolerance),
+            checks: whole_changes(runs.map(checks)),
             shown: groups(whole.each_ref(), runs.map(|run| &run.display.shown_units), tolerance),
             sentences: sentences.into_iter().flatten().collect(),
             hashed: names(shown)
@@ -79,7 +81,14 @@ impl Difference {
     }
 
     pub fn changes_results(&self) -> bool {
-        [self.records.len(), self.claims.len(), self.shown.len(), self.sentences.len(), self.hashed.len()] != [0; 5]
+        [
+            self.records.len(),
+            self.claims.len(),
+            self.checks.len(),
+            self.shown.len(),
+            self.sentences.len(),
+            self.hashed.len(),
+        ] != [0; 6]
     }
 
     /// Forgets the fields that only the second run has, as a later availab may give, and returns how many there were.
@@ -107,6 +116,13 @@ fn setup(run: &Manifest) -> Map<String, Json> {
     let fields =
         [("study", run.study.clone()), ("availab", run.availab.clone()), ("seed", run.recipe.seed.to_string())];
     fields.into_iter().map(|(name, text)| (name.into(), text.into())).collect()
+}
+
+/// A name that several checks share has failed if any of them has.
+fn checks(run: &StoredRun) -> Map<String, Json> {
+    let (passed, failed): (Vec<_>, Vec<_>) = run.results.checks.iter().partition(|check| check.passed);
+    let outcome = |check: &Check| (check.check.clone(), if check.passed { "passed" } else { "failed" }.into());
+    passed.into_iter().chain(failed).map(outcome).collect()
 }
 
 fn whole_changes([before, after]: [Map<String, Json>; 2]) -> Group {

@@ -1,9 +1,13 @@
 //! The difference between two runs, as text.
 
 use super::difference::{Change, Difference, Group};
+use super::main_changes;
 use super::text::{self, Screen};
 use crate::context::words;
 use crate::data::{Record, Table, Unit, Value, readable};
+
+/// Of more recorded values than this, only the main changes are shown.
+const MOST_WORTH_LISTING: usize = 20;
 
 /// How a difference is laid out.
 pub struct DifferenceStyle {
@@ -33,16 +37,32 @@ impl DifferenceStyle {
         };
         // Where records and claims tell the story, the rest would only repeat it.
         let is_aside = !self.lists_all && difference.records.len() + difference.claims.len() > 0;
-        let mut parts = vec![
-            ("Records", nested(&difference.records, 40)),
-            ("Claims", self.table(&[&difference.claims], usize::MAX)),
-        ];
+        let changed: usize = difference.records.iter().map(Vec::len).sum();
+        let is_crowded = !self.lists_all && changed > MOST_WORTH_LISTING;
         let mut aside = Vec::new();
-        for sentences in &difference.sentences {
-            if is_aside && sentences.title == "Notes" {
-                aside.push(words::count(sentences.before.len().max(sentences.after.len()), "note"));
+        let records = if is_crowded {
+            let main = main_changes::of(&difference.records);
+            aside.push(words::count(changed - main.len(), "other recorded value"));
+            ("Main changes", self.rows(main))
+        } else {
+            ("Records", nested(&difference.records, usize::MAX))
+        };
+        let [checks, claims] = [&difference.checks, &difference.claims].map(|group| self.table(&[group], usize::MAX));
+        let mut parts = vec![("Checks", checks), records, ("Claims", claims)];
+        for all in &difference.sentences {
+            if is_aside && all.title == "Notes" {
+                aside.push(words::count(all.before.len().max(all.after.len()), "note"));
                 continue;
             }
+            let (reworded, renumbered) = main_changes::new_wording(all);
+            let sentences = if is_crowded && all.title == "Findings" {
+                aside.extend(
+                    (renumbered > 0).then(|| format!("the numbers in {}", words::count(renumbered, "finding"))),
+                );
+                &reworded
+            } else {
+                all
+            };
             let marked = |mark, all: &[String]| {
                 self.lines(all.iter().map(|sentence| text::wrapped(sentence, mark, self.width)).collect(), 15)
             };
@@ -57,8 +77,13 @@ impl DifferenceStyle {
             let hashed = difference.hashed.iter().map(|label| text::safe(label)).collect();
             parts.push(("Figures and large values that differ", self.lines(hashed, 20)));
         }
-        let aside =
-            (!aside.is_empty()).then(|| format!("Also changed: {}. --all lists everything.", aside.join(" and ")));
+        let aside = (!aside.is_empty()).then(|| {
+            text::wrapped(
+                &format!("Also changed: {}. --all lists everything.", words::joined(&aside, "and")),
+                "",
+                self.width,
+            )
+        });
         parts.into_iter().filter_map(titled).chain(aside).collect()
     }
 
@@ -75,15 +100,21 @@ impl DifferenceStyle {
         const MOST_ROWS: usize = 100;
         let (most, most_rows) = if self.lists_all { (usize::MAX, usize::MAX) } else { (most, MOST_ROWS) };
         let shown = groups.iter().flat_map(|group| group.iter().take(most)).take(most_rows);
-        let rows: Vec<Record> = shown.map(|change| self.row(change)).collect();
-        if rows.is_empty() {
-            return String::new();
-        }
-        let table = text::table(&Table::from_rows(&rows), rows.len(), Screen::plain(self.width));
-        match groups.iter().map(|group| group.len()).sum::<usize>() - rows.len() {
+        let shown = Vec::from_iter(shown);
+        let rest = groups.iter().map(|group| group.len()).sum::<usize>() - shown.len();
+        let table = self.rows(shown);
+        match rest {
             0 => table,
             rest => format!("{table}\n… and {} more; --all lists them", words::grouped(&rest.to_string())),
         }
+    }
+
+    fn rows(&self, changes: Vec<&Change>) -> String {
+        if changes.is_empty() {
+            return String::new();
+        }
+        let rows = Vec::from_iter(changes.into_iter().map(|change| self.row(change)));
+        text::table(&Table::from_rows(&rows), rows.len(), Screen::plain(self.width))
     }
 
     fn row(&self, change: &Change) -> Record {

@@ -1,6 +1,6 @@
 //! What a script says while it runs, gathered for the report.
 
-use super::Claim;
+use super::{Claim, Metric};
 use crate::data::Value;
 
 /// A value to show, with the words around it.
@@ -56,6 +56,10 @@ pub enum Event {
     Record(String, Value),
     /// A published figure beside the computed one.
     Claim(Claim),
+    /// The name of a check, and whether it passed.
+    Check(String, bool),
+    /// A figure for monitoring.
+    Metric(Metric),
     /// A parameter, and the value that it has.
     Parameter(Parameter),
     /// A warning, from the script or from a function that it called.
@@ -99,6 +103,17 @@ impl Report {
             .iter()
             .filter_map(|event| if let Event::Claim(claim) = event { Some(claim.clone()) } else { None })
             .collect()
+    }
+
+    /// Each one's name, and whether it passed.
+    pub fn checks(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.events.iter().filter_map(|event| {
+            if let Event::Check(name, passed) = event { Some((name.as_str(), *passed)) } else { None }
+        })
+    }
+
+    pub fn failed_checks(&self) -> Vec<&str> {
+        self.checks().filter(|(_, passed)| !passed).map(|(name, _)| name).collect()
     }
 
     pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {

@@ -69,6 +69,7 @@ struct Page<'a> {
     seed: u64,
     version: &'a str,
     findings: Vec<Prose>,
+    failed_checks: Vec<String>,
     /// The warnings that bear on all the findings.
     caveats: &'a [Block],
     claims: Vec<PresentedColumn>,
@@ -112,6 +113,7 @@ pub fn render(report: &Report) -> Result<(String, Vec<Attachment>)> {
         seed: report.seed,
         version: env!("CARGO_PKG_VERSION"),
         findings: report.findings().into_iter().map(prose).collect(),
+        failed_checks: report.failed_checks().into_iter().map(text::safe).collect(),
         claims: presented(&Claim::table(&claims)),
         unjudged: Claim::unjudged(&claims).into_iter().map(explained).collect(),
         warnings: report.warnings().len(),

@@ -2,11 +2,14 @@
 
 mod claim;
 pub mod difference;
+mod difference_json;
 mod difference_text;
 mod document;
 mod error_text;
 mod fonts;
 pub mod html;
+mod main_changes;
+mod metrics;
 pub mod plot;
 mod replacement;
 mod run_folder;
@@ -16,5 +19,6 @@ pub mod text;
 pub use claim::{Basis, Claim};
 pub use difference_text::DifferenceStyle;
 pub use document::{Event, Parameter, Report, Shown};
+pub use metrics::Metric;
 pub use run_folder::{PAGE, RunFolder};
 pub use stored::{Origin, ScriptCopy, is_inside};

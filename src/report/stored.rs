@@ -57,6 +57,9 @@ pub struct Recipe {
     pub settings: BTreeMap<String, String>,
     /// The study, then its imports.
     pub scripts: Vec<ScriptCopy>,
+    /// Each `--fail-if`, as typed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fail_if: Vec<String>,
 }
 
 impl Recipe {
@@ -102,6 +105,14 @@ pub struct Results {
     pub claims: Vec<Json>,
     pub findings: Vec<String>,
     pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Check {
+    pub check: String,
+    pub passed: bool,
 }
 
 /// The rest of what a run said, kept so that two runs can be compared in full.
@@ -136,6 +147,7 @@ impl Report {
             claims: self.claims().iter().map(|claim| json!(Value::Record(claim.record()))).collect(),
             findings: texts(self.findings()),
             warnings: texts(self.warnings()),
+            checks: self.checks().map(|(name, passed)| Check { check: name.into(), passed }).collect(),
         }
     }
 

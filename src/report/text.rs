@@ -57,7 +57,12 @@ pub fn event(event: &Event, screen: Screen) -> Option<String> {
         Event::Show(value) => shown(value, screen),
         Event::Claim(claim) => safe(&Value::Record(claim.record()).brief()),
         Event::Print(text) => safe(text),
-        Event::Title(_) | Event::Record(..) | Event::Parameter(_) | Event::Warning(_) => return None,
+        Event::Title(_)
+        | Event::Record(..)
+        | Event::Parameter(_)
+        | Event::Warning(_)
+        | Event::Check(..)
+        | Event::Metric(_) => return None,
     })
 }
 

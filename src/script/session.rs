@@ -75,7 +75,7 @@ impl Session {
         self.state.describe([self.own_functions(), vec![function.entry()]].concat());
     }
 
-    pub(super) fn set(&mut self, name: &str, value: Value) {
+    pub fn set(&mut self, name: &str, value: Value) {
         self.scope.push_dynamic(name, value.to_dynamic());
         self.scope = self.scope.clone_visible();
     }

@@ -50,15 +50,17 @@ impl Change {
     ///
     /// Sorting is much of a replay's time. Dealing the changes into short periods first makes it several times as fast.
     pub fn all_of(trace: &Trace) -> Vec<Self> {
-        let (window, hosts) = (trace.window(), trace.hosts());
-        let periods = hosts.iter().map(Host::stored_changes).sum::<usize>() + 1;
+        let (window, flips) = (trace.window(), trace.flips());
+        let hosts = || trace.hosts().iter().zip(flips.iter().copied());
+        let periods = hosts().map(|(host, flips)| flips.map_or_else(|| host.stored_changes(), <[f64]>::len));
+        let periods = periods.sum::<usize>() + 1;
         let scale = periods as f64 / window.length();
         let period_of = |time: f64| (((time - window.from) * scale) as i64 as usize).min(periods - 1);
         let (mut starts, mut count) = (vec![0_u32; periods], 0);
-        hosts.iter().for_each(|host| each_turn(host, window, |time, _| starts[period_of(time)] += 1));
+        hosts().for_each(|host| each_turn(host, window, |time, _| starts[period_of(time)] += 1));
         starts.iter_mut().for_each(|start| (*start, count) = (count, count + *start));
         let mut sorted = vec![Self { time: 0.0, host: 0, turn: Turn::Appears }; count as usize];
-        for (position, host) in hosts.iter().enumerate() {
+        for (position, host) in hosts().enumerate() {
             each_turn(host, window, |time, turn| {
                 let place = &mut starts[period_of(time)];
                 sorted[*place as usize] = Self { time, host: position as u32, turn };
@@ -78,8 +80,8 @@ impl Change {
 }
 
 #[inline(always)]
-fn each_turn(host: &Host, window: Window, mut visit: impl FnMut(f64, Turn)) {
-    if let Some(flips) = host.flips(window) {
+fn each_turn((host, flips): (&Host, Option<&[f64]>), window: Window, mut visit: impl FnMut(f64, Turn)) {
+    if let Some(flips) = flips {
         visit(window.from, Turn::Appears);
         return flips.iter().enumerate().for_each(|(at, &time)| visit(time, [Turn::Fails, Turn::Repaired][at % 2]));
     }

@@ -10,7 +10,7 @@ use super::{Scoring, Training};
 use crate::context::{Result, ensure, interrupt, words};
 use crate::data::{Record, Unit, Vector};
 use crate::model::blocks::{self, BLOCKS, Block};
-use crate::model::checkpoint::{Costs, peak, record};
+use crate::model::checkpoint::{Costs, peak, record, with_current};
 use crate::stats::hypothesis::student_critical;
 use crate::stats::{Distribution, Stream, describe, poisson_interval};
 use crate::trace::{State, Trace, Window};
@@ -181,15 +181,19 @@ pub enum Replacing<'a> {
     AsSimulated(&'a Training, Option<&'a dyn Scoring>),
 }
 
-pub fn best_for_trace(
-    trace: &Trace,
-    nodes: usize,
-    costs: Costs,
-    replacing: Replacing,
-    runs: Option<usize>,
-    level: f64,
-    stream: Stream,
-) -> Result<Record> {
+/// A job, and what is asked about it.
+#[derive(Debug, Clone, Copy)]
+pub struct Question {
+    pub nodes: usize,
+    pub costs: Costs,
+    /// The interval that is in use.
+    pub current: Option<f64>,
+    pub runs: Option<usize>,
+    pub level: f64,
+}
+
+pub fn best_for_trace(trace: &Trace, question: Question, replacing: Replacing, stream: Stream) -> Result<Record> {
+    let Question { nodes, costs, current, runs, level } = question;
     const STEPS_WORTH_TAKING: f64 = 6e6;
     // Each stint is scored for every interval that is tried.
     const STEPS_FOR_A_FAILURE: f64 = 20.0;
@@ -255,7 +259,12 @@ pub fn best_for_trace(
     let distinct_strikes = (strikes as f64 / runs as f64 * hosts as f64 / nodes as f64).min(failures).ceil() as usize;
     let ci = ci.map(|ci| widened_for_few(ci, distinct_strikes, mttf, costs, level)).transpose()?;
     let efficiency_ci = trials.efficiency_ci(best, efficiency, persistence + of_sampling, level)?;
-    Ok(record([trials.intervals[best], efficiency], [young, trials.efficiency(0, &total)], mttf)
+    let scored = |interval| {
+        let only = Trials::of(vec![interval], &stints, time, costs);
+        only.map(|only| [interval, only.efficiency(0, &Block::total(&only.blocks))])
+    };
+    let record = record([trials.intervals[best], efficiency], [young, trials.efficiency(0, &total)], mttf);
+    Ok(with_current(record, current.map(scored).transpose()?)
         .with("ci", ci.map(|ends| Vector::new(ends.to_vec(), Unit::Seconds)))
         .with("efficiency_ci", efficiency_ci.map(|ends| Vector::new(ends.to_vec(), Unit::Share))))
 }

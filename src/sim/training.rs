@@ -20,6 +20,8 @@ pub struct Training {
     pub work: f64,
     pub recovery: Recovery,
     pub hosts: HostRules,
+    /// When to note the job's accounts, in seconds from the trace's start and in order.
+    pub progress_at: Vec<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,10 +74,11 @@ impl Log {
     }
 
     fn into_table(self, roster: &Roster, clock: Clock) -> Table {
-        let (names, nobody, mut culprits) = (HAPPENINGS.map(Text::from), Text::from(""), self.culprits.into_iter());
+        let (names, nobody) = (HAPPENINGS.map(Text::from), Text::from(""));
+        let mut culprits = roster.host_names(&self.culprits);
         let host = |&what: &Happening| {
             let culprit = if what == Happening::Interruption { culprits.next() } else { None };
-            culprit.map_or_else(|| nobody.clone(), |host| roster.host_name(host as usize))
+            culprit.unwrap_or_else(|| nobody.clone())
         };
         Table::of([
             ("time", clock.column(self.time)),
@@ -94,6 +97,7 @@ enum Step {
     FailureIsDetected,
     CheckpointIsSafe(usize),
     WorkIsDone(usize),
+    ProgressIsDue,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -128,6 +132,7 @@ struct Run<'a> {
     /// The interruptions by hosts that only went out of view.
     unseen: usize,
     log: Log,
+    progress: Vec<Record>,
 }
 
 impl Training {
@@ -179,7 +184,9 @@ impl Training {
             shrunk: 0.0,
             unseen: 0,
             log: Log::with_room(changes.len().saturating_sub(self.roster.hosts) / 2 + 2),
+            progress: Vec::new(),
         };
+        self.progress_at.iter().for_each(|&time| run.events.schedule(time, Step::ProgressIsDue));
         run.until(trace.window().length()).map(|()| run)
     }
 }
@@ -196,6 +203,7 @@ impl Run<'_> {
                     return Ok(());
                 }
                 Event::Step(Step::CheckpointIsSafe(stint)) if stint == self.stint => self.may_grow_at = Some(now),
+                Event::Step(Step::ProgressIsDue) => self.note_progress(now),
                 Event::Host(host, turn) => self.meet(host, turn, now),
                 Event::HoldEnds(host) => self.pool.refresh(host, now),
                 Event::Decide if self.phase == Phase::Waiting => self.try_to_start(now)?,
@@ -289,6 +297,24 @@ impl Run<'_> {
         stint.lost()
     }
 
+    /// The accounts as they would be if the trace ended now.
+    #[cold]
+    fn note_progress(&mut self, now: f64) {
+        let mut time = self.time;
+        match self.phase {
+            Phase::Running { restart, pace } => {
+                let (checkpoints, work) = (self.job.recovery.checkpoints, self.work_left / pace);
+                time.add(&Stint::new(checkpoints, [self.since, now], restart, work, true), 1.0, pace);
+            }
+            Phase::Detecting => time.detecting += now - self.since,
+            Phase::Waiting | Phase::Finished => time.waiting += now - self.since,
+        }
+        let row = Record::new().with("time", self.pool.clock.value(now));
+        let row = time.record().iter().fold(row, |row, (name, seconds)| row.with(name, seconds.clone()));
+        let row = row.with("interruptions", Value::count(self.log.culprits.len()));
+        self.progress.push(row.with("held_out", Value::seconds(self.pool.time_held_out(now))));
+    }
+
     fn result(self) -> Result<Record> {
         let (interruptions, unseen) = (self.log.culprits.len(), self.unseen);
         if self.log.is_empty() {
@@ -311,6 +337,11 @@ impl Run<'_> {
                 if self.job.min_nodes.is_some() { time.with("shrunk", Value::seconds(self.shrunk)) } else { time },
             )
             .with("events", self.log.into_table(&self.job.roster, self.pool.clock));
+        let result = if self.job.progress_at.is_empty() {
+            result
+        } else {
+            result.with("progress", Table::from_rows(&self.progress))
+        };
         Ok(self.pool.timeline(self.since)?.into_iter().fold(result, |result, table| result.with("timeline", table)))
     }
 }

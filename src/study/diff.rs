@@ -11,14 +11,21 @@ use crate::report::stored::StoredRun;
 use crate::script::Workbench;
 
 impl Workbench {
-    pub(crate) fn diff(&self, first: &Path, second: &Path, comparison: &Comparison) -> Result<String> {
+    pub(crate) fn diff(&self, first: &Path, second: &Path, comparison: &Comparison, as_json: bool) -> Result<String> {
+        let report = |subjects, [first, second]: &[StoredRun; 2], remark: Option<String>| {
+            let difference = Difference::between(first, second, comparison.tolerance);
+            if as_json {
+                return difference.as_json().to_string();
+            }
+            Vec::from_iter(describe(subjects, &difference, comparison).into_iter().chain(remark)).join("\n\n")
+        };
         self.attempt(|| match (Stored::at(first)?, Stored::at(second)?) {
             (Stored::Run(first), Stored::Run(second)) => {
-                Ok(describe("runs", &[StoredRun::open(&first)?, StoredRun::open(&second)?], comparison).join("\n\n"))
+                Ok(report("runs", &[StoredRun::open(&first)?, StoredRun::open(&second)?], None))
             }
             (Stored::Sweep(first), Stored::Sweep(second)) => {
                 let (shared, remark) = sweep::shared_runs(&first, &second)?;
-                Ok([describe("sweeps", &shared, comparison), vec![remark]].concat().join("\n\n"))
+                Ok(report("sweeps", &shared, Some(remark)))
             }
             (Stored::Run(run), Stored::Sweep(sweep)) | (Stored::Sweep(sweep), Stored::Run(run)) => {
                 bail!(
@@ -31,12 +38,11 @@ impl Workbench {
     }
 }
 
-fn describe(subjects: &str, [first, second]: &[StoredRun; 2], comparison: &Comparison) -> Vec<String> {
-    let difference = Difference::between(first, second, comparison.tolerance);
+fn describe(subjects: &str, difference: &Difference, comparison: &Comparison) -> Vec<String> {
     let style = comparison.style(["first", "second"]);
-    let mut parts = style.causes(&difference);
+    let mut parts = style.causes(difference);
     let has_causes = !parts.is_empty();
-    parts.extend(style.effects(&difference));
+    parts.extend(style.effects(difference));
     parts.extend(match (has_causes, difference.changes_results()) {
         (false, false) => Some(format!("The {subjects} have the same scripts, inputs, parameters, seed and results.")),
         (true, false) => Some("The results are the same.".into()),

@@ -1,5 +1,6 @@
 //! Running a study, verifying and comparing what it stored, and sweeping its parameters.
 
+mod conditions;
 mod diff;
 mod news;
 mod run;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::conditions;
 use crate::context::{Result, error, words};
 use crate::data::Value;
 use crate::formats::ledger::{self, Account, LedgerRules};
@@ -106,9 +107,19 @@ impl Workbench {
         outcome
     }
 
-    /// The value of a script that leaves no run behind, and whose inputs therefore need no hashing.
-    pub(crate) fn evaluate(&self, script: &Script, settings: &Settings) -> Result<Value> {
-        self.attempt(|| Session::new(self.setup_for(settings)).run(script))
+    /// The value and the events of a script that leaves no run behind, and whose inputs therefore need no hashing.
+    pub(crate) fn evaluate(&self, script: &Script, settings: &Settings) -> Result<(Value, Vec<Event>)> {
+        self.attempt(|| {
+            let mut session = Session::new(self.setup_for(settings));
+            Ok((session.run(script)?, session.take_events()))
+        })
+    }
+
+    /// Gives a run a check that fails if the condition is true of its records.
+    pub(crate) fn fail_if(&self, run: &mut Run, condition: &str) -> Result<()> {
+        self.attempt(|| conditions::judge(&mut run.report, condition))?;
+        run.recipe.fail_if.push(condition.into());
+        Ok(())
     }
 
     /// Finds out before the run, where possible, that it could not be stored.
@@ -138,7 +149,8 @@ fn perform(session: &mut Session, script: &Script, settings: Settings, setup: &S
             "{input} changed during the run, which therefore cannot be repeated"
         )));
     }
-    let recipe = Recipe { seed: setup.seed, settings, scripts: script.copies_with(session.scripts()) };
+    let recipe =
+        Recipe { seed: setup.seed, settings, scripts: script.copies_with(session.scripts()), fail_if: Vec::new() };
     Ok((Run { report, recipe, account }, value))
 }
 
@@ -147,7 +159,10 @@ pub(super) fn repeat(recipe: &Recipe, rules: LedgerRules) -> (Result<Report>, Ac
     let mut session = Session::new(Setup { settings: recipe.settings.clone(), ..Setup::silent(recipe.seed) });
     session.import_from(&recipe.scripts);
     let script = Script::from_copy(&recipe.scripts[0]);
-    ledger::keep(rules, || Ok(carry_out(&mut session, &script, &recipe.settings, recipe.seed)?.0))
+    ledger::keep(rules, || {
+        let (mut report, _) = carry_out(&mut session, &script, &recipe.settings, recipe.seed)?;
+        recipe.fail_if.iter().try_for_each(|condition| conditions::judge(&mut report, condition)).map(|()| report)
+    })
 }
 
 fn carry_out(session: &mut Session, script: &Script, settings: &Settings, seed: u64) -> Result<(Report, Value)> {

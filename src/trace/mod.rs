@@ -8,6 +8,7 @@ mod bounds;
 mod buckets;
 mod cadence;
 pub mod calendar;
+pub mod calendar_periods;
 mod checks;
 mod combine;
 mod decimals;
@@ -19,6 +20,7 @@ mod layouts;
 mod lengths;
 mod log;
 mod names;
+mod outages;
 mod over_time;
 mod pending_rows;
 mod rates;
@@ -59,7 +61,7 @@ pub use unclosed::Unclosed;
 pub use window::Window;
 
 use crate::context::words;
-use crate::data::{Object, Record, Table, Text, Unit, Value};
+use crate::data::{self, Object, Record, Table, Text, Unit, Value};
 
 pub const MOST_HOSTS: usize = 20_000_000;
 pub const MOST_ATTRIBUTES: usize = 1000;
@@ -78,13 +80,6 @@ impl Host {
     /// At least as many as the changes of state in its window.
     pub(crate) fn stored_changes(&self) -> usize {
         self.timeline.len()
-    }
-
-    /// If it was watched throughout this window, and was up as that opened: the times at which it failed and was
-    /// repaired in turn.
-    #[inline]
-    pub(crate) fn flips(&self, window: Window) -> Option<&[f64]> {
-        self.timeline.flips(window).filter(|_| self.watched == window)
     }
 
     /// The up and down intervals, in order and cut to the window.
@@ -149,6 +144,19 @@ impl Trace {
 
     pub(crate) fn hosts(&self) -> &[Host] {
         &self.hosts
+    }
+
+    /// For each host that was watched throughout, and was up as the window opened: the times at which it failed and
+    /// was repaired in turn.
+    pub(crate) fn flips(&self) -> Vec<Option<&[f64]>> {
+        let mut flips = Vec::with_capacity(self.hosts.len());
+        for hosts in self.hosts.chunks(128) {
+            data::prefetch(hosts.iter().map(|host| host.timeline.len() as u64));
+            data::prefetch(hosts.iter().map(|host| host.timeline.touch()));
+            let of_host = hosts.iter().map(|host| (host.timeline.flips(self.window), host.watched == self.window));
+            flips.extend(of_host.map(|(flips, is_watched)| flips.filter(|_| is_watched)));
+        }
+        flips
     }
 
     pub(crate) fn attributes(&self) -> &Table {

@@ -110,11 +110,31 @@ impl Timeline {
         self.changes.windows(3).zip(self.times.iter().skip(2)).filter(is_one).map(|(_, time)| *time)
     }
 
+    /// Reads a little of each place in memory that it takes up, if it is short.
+    #[inline]
+    pub fn touch(&self) -> u64 {
+        let bits = |time: Option<&f64>| time.map_or(0, |time| time.to_bits());
+        bits(self.times.first()) ^ bits(self.times.last()) ^ self.changes.first().map_or(0, |&change| change as u64)
+    }
+
     /// For a timeline that is up as the window opens and then only fails and is repaired, as most are: when it does so.
     #[inline]
     pub fn flips(&self, window: Window) -> Option<&[f64]> {
-        let first = self.times.partition_point(|&time| time <= window.from);
-        let end = self.times.partition_point(|&time| time < window.to);
+        let (first, end) = match self.times[..] {
+            // Most timelines just fill the window, and need no search.
+            [opens, second, .., last_but_one, closes]
+                if (opens <= window.from)
+                    & (window.from < second)
+                    & (last_but_one < window.to)
+                    & (window.to <= closes) =>
+            {
+                (1, self.len() - 1)
+            }
+            _ => (
+                self.times.partition_point(|&time| time <= window.from),
+                self.times.partition_point(|&time| time < window.to),
+            ),
+        };
         let opens_up =
             first > 0 && self.changes[first - 1] == Change::Up && (first == 1 || self.times[first - 1] < window.from);
         let closes_quietly = *self.times.get(end)? > window.to || end + 1 == self.len();

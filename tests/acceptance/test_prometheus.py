@@ -1,7 +1,6 @@
 """A real Prometheus scrapes itself and a node exporter that stops for a while. Takes the path of availab."""
 
 import json
-import socket
 import subprocess
 import sys
 import tempfile
@@ -11,16 +10,7 @@ import urllib.request
 from contextlib import ExitStack
 from pathlib import Path
 
-
-def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"127.0.0.1:{listener.getsockname()[1]}"
-
-
-def start(stack, *command):
-    process = stack.enter_context(subprocess.Popen([*command, "--log.level=error"]))
-    stack.callback(process.terminate)
-    return process
+from servers import free_address, start
 
 
 def ask(server, path, **query):

@@ -5,13 +5,15 @@ import "fleets" as fleets;
 import "jobs" as jobs;
 import "logs" as logs;
 import "models" as models;
+import "plans" as plans;
 import "queues" as queues;
+import "reviews" as reviews;
 import "statements" as statements;
 import "survival" as survival;
 
 let quick = param("quick", false, "Measure only the kinds that are hardest to get right");
 let only = param("only", "", "Measure only the kinds whose names contain this");
-let parts = param("parts", ["tests", "estimates", "plans", "broker", "training", "models", "survival", "fleets"],
+let parts = param("parts", ["tests", "estimates", "plans", "broker", "training", "models", "survival", "fleets", "reviews", "gains"],
     "What to measure; plans take longest");
 let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
 
@@ -69,7 +71,20 @@ let is_part = |figure| figure.statement in fleets::verdict_names();
 show_figures(of_fleets.filter(is_part), "How often the fleet model has each part", "A star marks a real part.");
 show_figures(of_fleets.filter(|figure| !is_part.call(figure)), "How often the fleet model's intervals hold", "");
 
-figures += of_queues + of_training + of_models + of_survival + of_fleets;
+let of_reviews = [];
+for kind in reviews::kinds().filter(|kind| "reviews" in parts && is_wanted.call(kind)) {
+    of_reviews += measure(kind, count, || reviews::statements(kind));
+}
+show_figures(of_reviews, "How often a review marks a change", "A star marks a real change.");
+
+let of_plans = [];
+for kind in plans::kinds().filter(|kind| "gains" in parts && is_wanted.call(kind)) {
+    let truth = plans::truth_of(kind);
+    of_plans += measure(kind, count, || plans::statements(kind, truth));
+}
+show_figures(of_plans, "The gains of a plan", "");
+
+figures += of_queues + of_training + of_models + of_survival + of_fleets + of_reviews + of_plans;
 if figures.is_empty() { throw "`only` and `parts` leave nothing to measure" }
 record("figures", figures);
 let misses = figures.filter(|figure| !figure.passes).map(|figure| `${figure.statement} on ${figure.kind}`);
@@ -100,7 +115,7 @@ fn figure_of(statement, trials, kind) {
         statement != kind.must_find || sum(given) >= 0.85 * trials.len()
     } else if statement in (kind.get("not_promised") ?? []) {
         true
-    } else if statement in statements::verdict_names() + fleets::verdict_names() + ["stable is wrong"] {
+    } else if statement in verdict_names() {
         (share ?? 0) <= 0.09
     } else if is_withheld {
         // Too few were given for their own share to mean much, so the misses are counted against all the trials.
@@ -112,6 +127,11 @@ fn figure_of(statement, trials, kind) {
         kind: kind.name, statement: statement, share: share, given: given.len() / trials.len(), is_there: is_there,
         is_withheld: is_withheld, passes: passes, measured_again: false,
     }
+}
+
+fn verdict_names() {
+    statements::verdict_names() + fleets::verdict_names() + reviews::verdict_names() + plans::verdict_names()
+        + ["stable is wrong"]
 }
 
 fn show_figures(figures, title, caption) {

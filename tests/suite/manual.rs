@@ -61,7 +61,8 @@ fn every_snippet_of_the_manual_runs() {
 #[test]
 fn the_commands_of_the_guides_run() {
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    for name in ["own-trace", "study", "changing-a-study", "repl", "commands", "files", "analyze", "runs", "sweeps"] {
+    let guides = ["own-trace", "study", "changing-a-study", "repl", "commands", "files", "analyze", "runs", "sweeps"];
+    for name in guides.into_iter().chain(["review", "plan", "scheduled"]) {
         let text = std::fs::read_to_string(Path::new(ROOT).join(format!("docs/{name}.md"))).unwrap();
         let folder = Folder::with_examples();
         folder.write("relapses.rhai", blocks(&text, "rhai").concat());

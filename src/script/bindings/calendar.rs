@@ -6,7 +6,7 @@ use super::reading::{instant, zone_of};
 use super::series::{LEVELS, regime_distributions};
 use super::traces::{HOST_NAME, on_sample};
 use crate::context::{Result, bail, error, words};
-use crate::data::{Record, Table, Unit, Value};
+use crate::data::{DAY, Record, Table, Unit, Value};
 use crate::formats::TimeOptions;
 use crate::script::argument::{Arg, Fields};
 use crate::script::call::{Call, Options, SEED};
@@ -14,8 +14,9 @@ use crate::script::convert::native;
 use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{OptionDoc, names, option};
-use crate::script::receivers::ANY_TRACE;
+use crate::script::receivers::{ANY_TRACE, TRACE};
 use crate::trace::calendar::{CalendarPart, DAY_NAMES, Split};
+use crate::trace::calendar_periods::{NamedPeriods, PeriodKind};
 use crate::trace::usage::Usage;
 use crate::trace::work::WorkTrace;
 use crate::trace::{Regimes, Trace, Window};
@@ -58,6 +59,22 @@ pub const FUNCTIONS: &[Function] = &[
     )
     .with_choices(1, || names(&Split::NAMES))
     .with_options(&[&[ZONE]]),
+    Function::method(
+        TRACE,
+        "by_period(trace, period, options?)",
+        "A row for each calendar \"day\", \"week\", \"month\", \"quarter\" or \"year\", or between each two of a \
+         vector of times. It has the `period`, its `start` and `end`, the share of it that the trace `covered`, the \
+         `failures` that began in it and the `repeats` among them, the time `up` and `down`, the `rate` per second \
+         up, and the `availability`. `mean_repair`, `median_repair` and `p90_repair` are those of its own failures, \
+         by Kaplan-Meier, with its `open_repairs` censored. Without a calendar a month has 30 days.",
+        on_sample!(r#"by_period("month").select(["period", "failures", "availability", "mean_repair"])"#),
+        by_period,
+    )
+    .with_choices(1, || names(&PeriodKind::NAMES))
+    .with_options(&[&[
+        ZONE,
+        option("repeat", "A failure within this many seconds of its host's last repair is a repeat; default a day"),
+    ]]),
     Function::new(
         "generate_regimes(options)",
         "For each host, levels that hold for a while, as a table of `host`, `start`, `end` and `level`. With levels \
@@ -183,6 +200,18 @@ fn calendar_summary(call: &Call) -> Outcome {
         rows.extend(data.summary_rows(part)?.into_iter().map(keyed));
     }
     give(Table::from_rows(&rows))
+}
+
+fn by_period(call: &Call) -> Outcome {
+    let (trace, period, options) = (call.arg(0).trace()?, call.arg(1), call.options()?);
+    let periods = if period.value.is_string() {
+        NamedPeriods::of_kind(period.choice(&PeriodKind::NAMES)?, trace.window(), &zone(&options, trace.reading())?)?
+    } else {
+        NamedPeriods::between(
+            &period.vector().map_err(|_| period.expected("a name such as \"month\", or a vector of times"))?,
+        )?
+    };
+    give(trace.by_period(&periods, options.read("repeat", Arg::not_negative)?.unwrap_or(DAY))?)
 }
 
 fn generate_regimes(call: &Call) -> Outcome {

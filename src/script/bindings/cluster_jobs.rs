@@ -1,7 +1,7 @@
 use super::give;
 use super::host_rules::{self, CHECKPOINTS, HOST_RULES, RECOVERY, TIMELINE, flag, with_rules};
 use super::traces::on_sample;
-use crate::context::bail;
+use crate::context::{Result, bail, ensure};
 use crate::data::check_size;
 use crate::script::argument::Arg;
 use crate::script::call::{Call, SEED};
@@ -12,6 +12,7 @@ use crate::script::receivers::{TABLE, TRACE};
 use crate::sim::pool::Roster;
 use crate::sim::queue::{Backfilling, JobQueue, Priority};
 use crate::sim::{MOST_NODES, Training};
+use crate::trace::Window;
 
 const SCHEDULERS: &[(&str, Backfilling)] =
     &[("easy", Backfilling::Easy), ("fcfs", Backfilling::None), ("conservative", Backfilling::Conservative)];
@@ -44,6 +45,11 @@ pub const FUNCTIONS: &[Function] = &[
         &[
             option("min_nodes", "Makes the job elastic: it runs on as few hosts as this instead of waiting"),
             option("whole", "An attribute such as \"rack\", whose groups are taken and given back only whole"),
+            option(
+                "progress",
+                "Times in the trace, in rising order. Adds the table `progress` with the job's accounts up to each: \
+                 the fields of `time`, its `interruptions`, and the host-seconds `held_out` by probation or quarantine",
+            ),
             TIMELINE,
             SEED,
         ],
@@ -92,9 +98,19 @@ fn simulate_training(call: &Call) -> Outcome {
         work: options.read("work", Arg::positive)?.unwrap_or(f64::INFINITY),
         recovery: host_rules::recovery(&options)?,
         hosts,
+        progress_at: options.read("progress", |times| offsets(times, trace.window()))?.unwrap_or_default(),
     };
     let stream = options.stream()?;
     give(with_rules(call, [&own_pick, &None], |rules| job.simulate(&trace, rules.pick, stream))?)
+}
+
+fn offsets(given: Arg, window: Window) -> Result<Vec<f64>> {
+    let times = given.vector()?;
+    ensure!(
+        times.is_sorted() && times.iter().all(|time| (window.from..=window.to).contains(time)),
+        "the times of `progress` must be in rising order, from the trace's `from` to its `to`"
+    );
+    Ok(times.iter().map(|time| time - window.from).collect())
 }
 
 fn simulate_queue(call: &Call) -> Outcome {

@@ -13,7 +13,7 @@ use crate::script::fault::Outcome;
 use crate::script::function::Function;
 use crate::script::option::{OptionDoc, option};
 use crate::script::receivers::TRACE;
-use crate::sim::checkpoint_replay::{self, Replacing};
+use crate::sim::checkpoint_replay::{self, Question, Replacing};
 use crate::sim::pool::Roster;
 use crate::sim::{Checkpoints, Recovery, Training};
 use crate::stats::Distribution;
@@ -125,6 +125,7 @@ pub const FUNCTIONS: &[Function] = &[
             NODES,
             option("cost", "Seconds to write a checkpoint"),
             option("restart", "Seconds to start again after a failure; default 0"),
+            option("current", "The interval that is in use; the result then has `current` and `current_efficiency`"),
             option(
                 "resolution",
                 "The grid that the trace's times lie on, in seconds; failures are then spread over it, or the advice \
@@ -196,6 +197,7 @@ fn best_checkpoint(call: &Call) -> Outcome {
         checkpoint: options.required("cost")?.positive()?,
         restart: options.read("restart", Arg::finite_not_negative)?.unwrap_or(0.0),
     };
+    let current = options.read("current", Arg::positive)?;
     let job_rule = HOST_RULES.iter().chain([&DETECT]).map(|rule| rule.key).find(|name| options.get(name).is_some());
     let Some(trace) = options.read("trace", Arg::trace)? else {
         ensure!(job_rule.is_none(), "`{}` goes with a `trace`", job_rule.unwrap_or_default());
@@ -206,13 +208,15 @@ fn best_checkpoint(call: &Call) -> Outcome {
         return give(checkpoint::best_for_distribution(
             &options.required("time_to_failure")?.distribution_or_number()?,
             costs,
+            current,
         )?);
     };
     ensure!(options.get("time_to_failure").is_none(), "give either `time_to_failure` or a `trace`");
     let (runs, resolution) = (options.read("runs", Arg::positive_count)?, options.read("resolution", Arg::positive)?);
     let (nodes, level, stream) = (nodes(&trace, &options)?, options.level()?, options.stream()?);
-    let best =
-        |replacing: Replacing| checkpoint_replay::best_for_trace(&trace, nodes, costs, replacing, runs, level, stream);
+    let best = |replacing: Replacing| {
+        checkpoint_replay::best_for_trace(&trace, Question { nodes, costs, current, runs, level }, replacing, stream)
+    };
     let Some(job_rule) = job_rule else { return give(best(Replacing::AtOnce { resolution })?) };
     ensure!(resolution.is_none(), "`resolution` cannot go with `{job_rule}`, which replays the trace as it stands");
     let (hosts, own_pick) = host_rules::host_rules(&options, false)?;
@@ -222,6 +226,7 @@ fn best_checkpoint(call: &Call) -> Outcome {
         nodes,
         min_nodes: None,
         work: f64::INFINITY,
+        progress_at: Vec::new(),
         recovery: Recovery { checkpoints: Checkpoints::NONE, detect, restart },
         hosts,
     };

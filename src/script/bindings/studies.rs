@@ -1,8 +1,10 @@
 use rhai::Dynamic;
 
-use crate::report::{Event, Shown};
+use crate::data::Value;
+use crate::report::{Event, Metric, Shown};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
+use crate::script::convert::number;
 use crate::script::fault::{self, Outcome};
 use crate::script::function::Function;
 use crate::script::option::option;
@@ -64,6 +66,23 @@ pub const FUNCTIONS: &[Function] = &[
         |call| say(Event::Record(call.arg(0).text()?, call.arg(1).to_value()?)),
     ),
     Function::new(
+        "check(name, condition)",
+        "Notes whether something holds, and returns the condition. The name says what should be true. If a check \
+         fails, the script goes on, the report opens with it, and the command ends with exit status 3.",
+        r#"check("availability is at least 99%", 0.993 >= 0.99)"#,
+        |call| {
+            let passed = call.arg(1).flag()?;
+            say(Event::Check(call.arg(0).text()?, passed)).map(|_| passed.into())
+        },
+    ),
+    Function::new(
+        "metric(name, value, description, labels?)",
+        "A gauge for `--prometheus`, which puts `availab_` before its name. The labels are a map. A value of `()` \
+         is left out.",
+        r#"metric("cause_failures", 12, "Failures by their cause.", #{ cause: "GPU" })"#,
+        metric,
+    ),
+    Function::new(
         "error_kind(fault)",
         "The kind of an error that `catch` gave: \"bad_input\", \"wrong_format\", \"newer_format\", \
          \"bad_argument\", \"too_little_data\", \"no_finite_fit\", \"past_limit\", \"unsupported\", \"system\" or \
@@ -86,6 +105,18 @@ pub const FUNCTIONS: &[Function] = &[
 fn say(event: Event) -> Outcome {
     task::emit(event);
     Ok(Dynamic::UNIT)
+}
+
+fn metric(call: &Call) -> Outcome {
+    let value =
+        call.optional(1).map(|value| number(value.value).ok_or_else(|| value.expected("a number"))).transpose()?;
+    let labels = call.optional(3).map(|labels| match labels.to_value()? {
+        Value::Record(labels) => Ok(labels.iter().map(|(name, value)| (name.into(), value.plain_text())).collect()),
+        _ => Err(labels.expected("a map")),
+    });
+    let (name, description) = (call.arg(0).text()?, call.arg(2).text()?);
+    let labels = labels.transpose()?.unwrap_or_default();
+    say(Event::Metric(Metric::new(&name, value.unwrap_or(f64::NAN), &description, labels)?))
 }
 
 fn show(call: &Call) -> Outcome {

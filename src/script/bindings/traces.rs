@@ -139,6 +139,14 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::method(
         TRACE,
+        "outages(trace)",
+        "A table of the down intervals, by host and then by time: `host`, `start`, `end`, `length`, `censored`, \
+         `is_failure` (its start was seen), the seconds `since_repair` of the host's previous outage, and `cause`.",
+        on_sample!("outages().head(3)"),
+        |call| give(call.arg(0).trace()?.outages()?),
+    ),
+    Function::method(
+        TRACE,
         "per_host(trace)",
         "A table with each host's summary and attributes.",
         on_sample!("per_host().head(3)"),

@@ -50,6 +50,7 @@ struct Host {
     is_up: bool,
     /// Up, and not held out.
     is_usable: bool,
+    is_held_out: bool,
     owes_quarantine: bool,
     held_out_until: f64,
 }
@@ -73,6 +74,8 @@ pub struct Pool<'a> {
     lots: Vec<Lot>,
     free: FreeLots,
     free_hosts: usize,
+    /// How many hosts are up but held out, and the ends less the starts of all such spells so far.
+    held_out: (f64, f64),
     rng: Rng,
     timeline: Option<Timeline>,
 }
@@ -106,9 +109,15 @@ impl<'a> Pool<'a> {
             lots,
             free: FreeLots::new(if own_pick.is_some() { Pick::First } else { rules.pick }, &ranks),
             free_hosts: 0,
+            held_out: (0.0, 0.0),
             rng: stream.rng(1),
             timeline: rules.keeps_timeline.then(|| Timeline::new(roster.hosts)),
         }
+    }
+
+    /// The host-seconds that hosts have been up, but on probation or in quarantine.
+    pub fn time_held_out(&self, now: f64) -> f64 {
+        self.held_out.0 * now + self.held_out.1
     }
 
     pub fn free_hosts(&self) -> usize {
@@ -153,6 +162,11 @@ impl<'a> Pool<'a> {
     pub fn refresh(&mut self, host: u32, now: f64) {
         let (state, lot) = (&mut self.hosts[host as usize], self.roster.lot_of(host));
         let is_usable = state.is_up && state.held_out_until <= now;
+        let is_held_out = state.is_up & !is_usable;
+        if std::mem::replace(&mut state.is_held_out, is_held_out) != is_held_out {
+            let change = if is_held_out { 1.0 } else { -1.0 };
+            self.held_out = (self.held_out.0 + change, self.held_out.1 - change * now);
+        }
         if std::mem::replace(&mut state.is_usable, is_usable) != is_usable {
             let was_free = self.is_free(lot);
             let unusable = &mut self.lots[lot as usize].unusable_hosts;

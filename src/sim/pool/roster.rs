@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::context::{Result, ensure};
-use crate::data::{Column, Table, Text, Unit, Value};
+use crate::data::{Column, Table, Text, Unit, Value, prefetch};
 use crate::trace::Trace;
 
 #[derive(Debug, Clone)]
@@ -80,6 +80,15 @@ impl Roster {
     #[inline]
     pub fn host_name(&self, host: usize) -> Text {
         self.trace.as_ref().map_or_else(|| host.to_string().into(), |trace| trace.hosts()[host].name.clone())
+    }
+
+    pub fn host_names<'a>(&'a self, hosts: &'a [u32]) -> impl Iterator<Item = Text> + 'a {
+        hosts.chunks(128).flat_map(|some| {
+            if let Some(all) = self.trace.as_ref().map(Trace::hosts) {
+                prefetch(some.iter().map(|&host| Arc::strong_count(&all[host as usize].name) as u64));
+            }
+            some.iter().map(|&host| self.host_name(host as usize))
+        })
     }
 
     pub fn lot_names(&self, lots: &[usize]) -> Column {

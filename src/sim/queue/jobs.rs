@@ -8,7 +8,21 @@ use crate::sim::scoring;
 use crate::trace::Trace;
 
 /// Columns of a log that tell how a job turned out.
-const HINDSIGHT: [&str; 7] = ["runtime", "wait", "status", "start", "end", "slowdown", "reserved"];
+const HINDSIGHT: &[&str] = &[
+    "runtime",
+    "wait",
+    "status",
+    "start",
+    "end",
+    "slowdown",
+    "reserved",
+    "state",
+    "hosts",
+    "killed",
+    "failed_hosts",
+    "outage_start",
+    "cause",
+];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Job {

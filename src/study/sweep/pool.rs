@@ -118,8 +118,7 @@ impl Pool<'_> {
 
     fn in_own_process(&self, run: usize, threads: usize) -> Result<Output> {
         let plan = &self.sweep.plan;
-        let recipe =
-            Recipe { seed: plan.seed(run), settings: plan.settings(run), scripts: plan.recipe.scripts.clone() };
+        let recipe = Recipe { seed: plan.seed(run), settings: plan.settings(run), ..plan.recipe.clone() };
         let request = Request { recipe, writes_to: self.sweep.folder.join(self.sweep.files_of(run)) };
         let request = serde_json::to_string(&request).map_err(|cause| error!("{cause}"))?;
         let cannot_start = |cause| Error::io("start", &self.program, &cause);

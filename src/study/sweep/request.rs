@@ -100,7 +100,12 @@ impl Request {
             axes.push(read().map_err(|fault| fault.at(format!("--vary {name}")).in_usage())?);
         }
         check_names(&script, axes.iter().map(|axis| &axis.name).chain(self.settings.keys()))?;
-        let recipe = Recipe { seed, settings: self.settings.clone(), scripts: script.copies_with(script.imports()) };
+        let recipe = Recipe {
+            seed,
+            settings: self.settings.clone(),
+            scripts: script.copies_with(script.imports()),
+            fail_if: Vec::new(),
+        };
         Plan::new(recipe, axes, self.reps).map_err(Error::in_usage)
     }
 

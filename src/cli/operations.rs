@@ -1,0 +1,106 @@
+//! `availab review` and `availab plan`, whose own flags are parameters of their studies.
+
+use clap::{Args, ValueHint};
+
+use super::common::{Common, seconds};
+use super::study::Ending;
+use super::traces::{TraceStudy, run_on_trace};
+use crate::context::Result;
+use crate::script::Workbench;
+use crate::study::Settings;
+
+#[derive(Debug, Args)]
+pub struct ReviewArguments {
+    /// The length of the period [default: month, or what --at names]
+    #[arg(long, value_parser = ["week", "month", "quarter"], ignore_case = true)]
+    period: Option<String>,
+    /// Which period: 2025-06, 2025-W23, 2025-Q2, or a date in it [default: the last that the log covers]
+    #[arg(long, value_name = "PERIOD")]
+    at: Option<String>,
+    /// Slurm's job accounting, from `sacct --parsable2`
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    jobs: Option<String>,
+    /// Fail a check if the log's last entry is older than this, such as 7d [default with --fail-if and without --at:
+    /// one period]
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    max_age: Option<f64>,
+    #[command(flatten)]
+    study: TraceStudy,
+}
+
+#[derive(Debug, Args)]
+pub struct PlanArguments {
+    /// How many nodes the job holds
+    #[arg(long, value_name = "N")]
+    nodes: u32,
+    /// How many GPUs a node has; without it, gains are in node-hours
+    #[arg(long, value_name = "N")]
+    gpus: Option<u32>,
+    /// The price of a GPU-hour, or of a node-hour without --gpus
+    #[arg(long, value_name = "AMOUNT")]
+    price: Option<f64>,
+    #[command(flatten)]
+    study: TraceStudy,
+    /// The work between two checkpoints, such as 2h [default: by Young's formula]
+    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    every: Option<f64>,
+    /// The time to write a checkpoint [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    cost: Option<f64>,
+    /// The time until a failure is noticed [default: 0]
+    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    detect: Option<f64>,
+    /// The time to start again [default: 10m]
+    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    restart: Option<f64>,
+    /// How many idle nodes are set aside for the job [default: none, and it borrows any node of the fleet]
+    #[arg(long, value_name = "N", help_heading = TODAY)]
+    spares: Option<u32>,
+    /// Which spare the job takes: first, random, longest_up or fewest_failures [default: first]
+    #[arg(long, value_name = "RULE", help_heading = TODAY)]
+    pick: Option<String>,
+    /// How long a repaired node must stay up before it is used [default: 0]
+    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    probation: Option<f64>,
+}
+
+const TODAY: &str = "How the job runs today";
+
+fn text(value: &Option<impl ToString>) -> Option<String> {
+    value.as_ref().map(ToString::to_string)
+}
+
+fn given<const N: usize>(flags: [(&str, Option<String>); N]) -> Settings {
+    flags.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+}
+
+pub fn review(bench: &mut Workbench, flags: &ReviewArguments, common: &Common) -> Result<Ending> {
+    // A condition on the latest period would pass for ever once the log had stopped growing.
+    let guards_latest = !flags.study.automation.fail_if.is_empty() && flags.at.is_none();
+    // The clock is a parameter, so that `verify` can repeat the run.
+    let now = (flags.max_age.is_some() || guards_latest).then(|| jiff::Timestamp::now().as_second());
+    let settings = given([
+        ("period", text(&flags.period)),
+        ("at", text(&flags.at)),
+        ("jobs", text(&flags.jobs)),
+        ("max_age", text(&flags.max_age)),
+        ("now", text(&now)),
+    ]);
+    run_on_trace(bench, "review", &flags.study, settings, common)
+}
+
+pub fn plan(bench: &mut Workbench, flags: &PlanArguments, common: &Common) -> Result<Ending> {
+    let settings = given([
+        ("nodes", Some(flags.nodes.to_string())),
+        ("gpus", text(&flags.gpus)),
+        ("price", text(&flags.price)),
+        ("every", text(&flags.every)),
+        ("cost", text(&flags.cost)),
+        ("detect", text(&flags.detect)),
+        ("restart", text(&flags.restart)),
+        ("spares", text(&flags.spares)),
+        ("pick", text(&flags.pick)),
+        ("probation", text(&flags.probation)),
+    ]);
+    run_on_trace(bench, "plan", &flags.study, settings, common)
+}

@@ -1,0 +1,268 @@
+//! The sections of a review. Each shows what the steps of `method` gave.
+
+import "std/review/method" as method;
+import "std/review/periods" as periods;
+
+/// Fails a check if a log of this `age` is stale.
+fn check_age(age, max_age) {
+    if !check("the log is not stale", age <= max_age) {
+        warn(`The log's last entry is ${format_duration(age)} old, and the limit is ${format_duration(max_age)}. `
+            + "Check that the log is still exported. To review an old log, name its period with `--at`.");
+    }
+}
+
+/// Warns if the log covers only a part of the period.
+fn coverage(t, chosen) {
+    let current = chosen.current;
+    if current.covered > 0.99 { return }
+    let advice = if current.end <= t.to { "" } else { " If nothing happened after its last entry, say so with `to`." };
+    warn(`The log covers only ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts are `
+        + `those of that part.${advice}`);
+}
+
+/// The finding on the nodes to look at.
+fn actions(chosen, hosts, open) {
+    let sentences = [];
+    let closing = if chosen.current.covered < 1 { "the log ended" } else { `the ${chosen.kind} ended` };
+    if open.len() == 1 {
+        sentences.push(`Node ${open[0].host} was still down as ${closing}, after ${format_duration(open[0].so_far)}.`);
+    } else if open.len() > 1 {
+        sentences.push(`${format_count(open.len(), "node")} were still down as ${closing}. The longest outage was `
+            + `that of ${open[0].host}, at ${format_duration(open[0].so_far)}.`);
+    }
+    if hosts.len() > 0 && hosts[0].failures > 2 {
+        let equals = sum(hosts.failures == hosts[0].failures) - 1;
+        let others = if equals == 0 { "" } else { `, as did ${format_count(equals, "other node")}` };
+        sentences.push(`Node ${hosts[0].host} failed most often, ${format_number(hosts[0].failures)} times${others}.`);
+    }
+    if !sentences.is_empty() { finding(joined(sentences)) }
+}
+
+/// The findings on the headline figures, their table, and their history.
+fn changes(chosen, rows, by_cause, options) {
+    let of = #{};
+    for row in rows.rows() { of[row.measure] = row }
+    let current = chosen.current;
+    finding(joined([describe_failures(chosen, of.failure_rate)] + describe_causes(by_cause)));
+    if current.availability != () { finding(describe_availability(chosen, of.availability)) }
+    if current.failures > 0 { finding(joined(describe_repairs(chosen, of, options.repeat))) }
+
+    section(`This ${chosen.kind} beside the last`);
+    let shown = rows[is_finite(rows.current) | is_finite(rows.previous)].rows().map(|row| {
+        let cells = [["measure", label_of(row.measure)], [heading_of(current), formatted(row.measure, row.current)]];
+        if chosen.previous != () {
+            cells.push([heading_of(chosen.previous), formatted(row.measure, row.previous)]);
+            cells.push(["change", mark_of(row.against_previous)]);
+        }
+        if chosen.longer_run != () {
+            cells.push([longer_run_of(chosen), formatted(row.measure, row.longer_run)]);
+            cells.push(["change from those", mark_of(row.against_longer_run)]);
+        }
+        result(cells)
+    });
+    show(table(shown), #{
+        title: "The main figures",
+        caption: `Repairs are those of the failures that began in each period, and availability counts older outages `
+            + `too. A repeat failure comes within ${format_duration(options.repeat)} of the node's last repair. `
+            + `With no real change, at most ${format_percent(options.significance)} of reviews mark something as `
+            + "better or worse in a column. One incident, however large, does not show a lasting change.",
+    });
+    show_history(chosen);
+}
+
+private fn describe_failures(chosen, rate) {
+    let count = chosen.current.failures;
+    let opening = if count == 0 { "No node failed" } else {
+        `There ${if count == 1 { "was" } else { "were" }} ${format_count(count, "failure")}`
+    };
+    if rate.current == () { return `${opening}.` }
+    `${opening}, which is ${formatted(rate.measure, rate.current)} per 1,000 node-days${comparison(chosen, rate)}`
+}
+
+private fn describe_causes(by_cause) {
+    if !has_causes(by_cause) || by_cause[0].failures == 0 { return [] }
+    let rising = by_cause[by_cause.against_usual == "worse"];
+    if rising.len() > 0 {
+        return [`Failures with the cause “${rising[0].cause}” rose beyond chance, to `
+            + `${format_number(rising[0].failures)} where ${format_number(rising[0].usual, 2)} would be usual.`];
+    }
+    if by_cause.len() > 1 && by_cause[1].failures == by_cause[0].failures { return [] }
+    [`The most frequent cause was “${by_cause[0].cause}”, with ${format_number(by_cause[0].failures)}.`]
+}
+
+private fn describe_availability(chosen, row) {
+    let all = chosen.periods.availability;
+    let is_lowest = all.len() > 3 && sum(all <= row.current) == 1;
+    `Availability was ${formatted(row.measure, row.current)}${comparison(chosen, row)}`
+        + if is_lowest { ` It was the lowest of the last ${all.len()} ${chosen.kind}s.` } else { "" }
+}
+
+private fn describe_repairs(chosen, of, repeat) {
+    let current = chosen.current;
+    let sentences = [];
+    if current.median_repair != () {
+        let slowest = if current.p90_repair == () { ", and over a tenth were still open" } else {
+            `, and nine in ten within ${format_duration(current.p90_repair)}`
+        };
+        sentences.push(`Half of the repairs were done within ${format_duration(current.median_repair)}${slowest}.`);
+    } else if current.open_repairs > 0 {
+        sentences.push(`Of these failures, ${format_number(current.open_repairs)} had no repair as the log ended.`);
+    }
+    sentences.push(`${if current.repeats == 0 { "None" } else { format_number(current.repeats) }} of the failures `
+        + `came within ${format_duration(repeat)} of the same node's last repair.`);
+    let subjects = #{
+        median_repair: "The median repair", p90_repair: "The time for nine repairs in ten",
+        repeat_share: "The share of repeat failures",
+    };
+    for measure in subjects.keys() {
+        let beyond = beyond_chance(chosen, of[measure]);
+        if beyond != "" { sentences.push(`${subjects[measure]} is ${beyond}.`) }
+    }
+    sentences
+}
+
+// The end of a sentence that has given the current value, and the verdict.
+private fn comparison(chosen, row) {
+    let others = [];
+    if row.previous != () { others.push(`${formatted(row.measure, row.previous)} in the ${chosen.kind} before`) }
+    if row.longer_run != () { others.push(`${formatted(row.measure, row.longer_run)} over ${longer_run_of(chosen)}`) }
+    if others.is_empty() { return "." }
+    let beyond = beyond_chance(chosen, row);
+    let verdict = if beyond != "" { `That is ${beyond}.` } else { "The change could be chance." };
+    `, against ${format_list(others)}. ${verdict}`
+}
+
+private fn beyond_chance(chosen, row) {
+    let verdicts = [[row.against_previous, `the ${chosen.kind} before`], [row.against_longer_run, "the longer run"]];
+    let clear = verdicts.filter(|pair| pair[0] in ["better", "worse"]);
+    if clear.is_empty() { return "" }
+    if clear.len() == 2 && clear[0][0] == clear[1][0] {
+        return `${clear[0][0]} than both ${clear[0][1]} and ${clear[1][1]}, beyond chance`;
+    }
+    `${format_list(map(clear, |pair| `${pair[0]} than ${pair[1]}`))}, beyond chance`
+}
+
+private fn show_history(chosen) {
+    let rows = chosen.periods[chosen.periods.up > 0];
+    if rows.len() < 3 { return }
+    let drawn = table(#{ period: rows.period, rate: 1000 * days(1) * rows.rate });
+    show(plot(drawn, #{ x: "period", y: "rate", x_label: "", y_label: "failures per 1,000 node-days" }), #{
+        title: `The failure rate by ${chosen.kind}`,
+    });
+}
+
+/// The table of causes, if the log has any.
+fn causes(chosen, rows) {
+    if !has_causes(rows) { return }
+    section("What failed?");
+    let columns = ["cause", "failures", ["repeats", "of which repeats"], ["down", "node-days down", "plain", 1]];
+    if chosen.previous != () {
+        columns += [["previous", heading_of(chosen.previous)], ["usual", "usual", "plain", 1], "change from usual"];
+    }
+    let marked = rows.add_column("change from usual", map(rows.against_usual, |verdict| mark_of(verdict)));
+    show(table(marked.add_column("down", to_days(rows.down)), #{ columns: columns }), #{
+        title: "Failures by cause", rows: 10,
+        caption: `The downtime is that of this ${chosen.kind}'s failures, within the ${chosen.kind}.`
+            + if chosen.previous == () { "" } else {
+                ` The usual number is what the rate of ${longer_run_of(chosen)} gives for this one's uptime.`
+            },
+    });
+}
+
+/// The tables of the worst nodes, and of the open outages.
+fn nodes(chosen, hosts, open, count) {
+    if hosts.len() == 0 { return }
+    section("Which nodes were worst?");
+    let columns = [["host", "node"], "failures", ["down", "days down", "plain", 2]];
+    if chosen.previous != () { columns.push(["earlier", `failures in ${longer_run_of(chosen)}`]) }
+    if any(hosts.causes != "(none)") { columns.push("causes") }
+    let listed = |rows| table(rows.add_column("down", to_days(rows.down)).head(count), #{ columns: columns });
+    if hosts[0].failures > 0 {
+        show(listed.call(hosts[hosts.failures > 0]), #{
+            title: "The nodes with the most failures",
+            caption: "Some node is always the worst. `availab analyze` tests which fail more than chance explains.",
+        });
+    }
+    if any(hosts.down > 0) {
+        let by_downtime = hosts[hosts.down > 0].sorted("down", #{ descending: true });
+        show(listed.call(by_downtime), #{ title: "The nodes with the most downtime" });
+    }
+    if open.len() == 0 { return }
+    let columns = [["host", "node"], ["start", "down since"], ["so_far", "days so far", "plain", 1]];
+    if any(open.cause != "(none)") { columns.push("cause") }
+    if any(is_finite(open.end)) { columns.push(["end", "repaired since"]) }
+    show(table(open.add_column("so_far", to_days(open.so_far)), #{ columns: columns }), #{
+        title: "Outages still open", rows: 10,
+    });
+}
+
+/// The figures for `--prometheus`.
+fn metrics(t, current, rows, by_cause, open) {
+    const MOST_CAUSES = 20;
+    if t.has_calendar {
+        metric("review_period_start_timestamp_seconds", current.start, "When the period began.");
+        metric("review_period_end_timestamp_seconds", current.end, "When the period ended.");
+        metric("review_last_entry_timestamp_seconds", method::last_entry(t), "The time of the log's last entry.");
+    }
+    metric("review_failures", current.failures, "The failures that began in the period.");
+    metric("review_repeat_failures", current.repeats, "Those that came soon after their node's last repair.");
+    metric("review_uptime_seconds", current.up, "The time up in the period, summed over the nodes.");
+    metric("review_availability_ratio", current.availability, "The availability in the period.");
+    metric("review_median_repair_seconds", current.median_repair, "The median repair of the period's failures.");
+    metric("review_p90_repair_seconds", current.p90_repair, "The 90th percentile of those repairs.");
+    metric("review_open_outages", open.len(), "The outages that were open as the period ended.");
+    for row in rows.rows() {
+        let change = switch row.against_longer_run { "worse" => 1, "better" => -1, "chance" => 0 };
+        metric("review_change", change, "Against the longer run, 1 is worse, -1 is better and 0 could be chance.",
+            #{ measure: row.measure });
+    }
+    for row in if has_causes(by_cause) { by_cause.head(MOST_CAUSES).rows() } else { [] } {
+        metric("review_cause_failures", row.failures, "The period's failures by cause.", #{ cause: row.cause });
+    }
+}
+
+/// The same for what `jobs::report` gave.
+fn job_metrics(losses) {
+    metric("review_jobs", losses.jobs, "The jobs that ran in the period.");
+    metric("review_killed_jobs", losses.killed, "The jobs that a node killed.");
+    metric("review_killed_ratio", losses.killed_share, "Their share of the node time of all jobs.");
+    metric("review_suspect_nodes", losses.suspects.len(), "The nodes in more failed jobs than their use explains.");
+}
+
+private fn has_causes(by_cause) {
+    by_cause.len() > 0 && any(by_cause.cause != "(none)")
+}
+
+private fn heading_of(period) {
+    periods::name_of(period) + if period.covered < 0.99 { " (in part)" } else { "" }
+}
+
+private fn longer_run_of(chosen) {
+    let count = chosen.periods.len() - 1;
+    if count == 1 { `the ${chosen.kind} before` } else { `the ${count} ${chosen.kind}s before` }
+}
+
+private fn label_of(measure) {
+    #{
+        failure_rate: "Failures per 1,000 node-days", availability: "Availability", median_repair: "Median repair",
+        p90_repair: "90th percentile of repairs", repeat_share: "Repeat failures",
+    }[measure]
+}
+
+private fn formatted(measure, value) {
+    if value == () { return "n/a" }
+    switch measure {
+        "failure_rate" => format_number(value, 3),
+        "availability" => format_share(value),
+        "repeat_share" => format_percent(value),
+        _ => format_duration(value),
+    }
+}
+
+private fn mark_of(verdict) {
+    if verdict == "chance" { "could be chance" } else { verdict }
+}
+
+private fn joined(sentences) {
+    sentences.reduce(|text, sentence| if text == () { sentence } else { `${text} ${sentence}` })
+}
