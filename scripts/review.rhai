@@ -47,7 +47,7 @@ let open = method::open_outages(t, chosen.current);
 
 report_title(`${chosen.title}: ${if input == "" { "a made-up fleet" } else { common::file_name(input) }}`);
 report::coverage(t, chosen);
-report::actions(chosen, nodes, open);
+report::actions(t, chosen, nodes, open);
 report::changes(chosen, changes, causes, options);
 report::causes(chosen, causes);
 report::nodes(chosen, nodes, open, rows);

@@ -121,6 +121,14 @@ impl<'a, S: Copy> Events<'a, S> {
         self.now
     }
 
+    /// Once in so many changes of a trace, the hosts of as many that come next. It serves only to warm the cache.
+    #[inline]
+    pub fn hosts_ahead(&self) -> Option<impl Iterator<Item = u32> + use<'a, S>> {
+        const BATCH: usize = 32;
+        let ahead = self.replayed.first_chunk::<BATCH>().filter(|_| self.replayed.len().is_multiple_of(BATCH));
+        ahead.map(|changes| changes.iter().map(|change| change.host))
+    }
+
     /// An event at an infinite time never comes.
     #[inline]
     fn push(&mut self, time: f64, stage: Stage, order: Option<u32>, event: Event<S>) {

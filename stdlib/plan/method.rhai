@@ -78,33 +78,36 @@ private fn pool_sizes(t, job) {
     sorted(sizes[sizes <= most]).to_array().map(|size| size.to_int())
 }
 
-/// For each rule, the value that did best on the earlier half while all else stayed as it is, and its `gain` on the
-/// later half with the confidence interval from `low` to `high`. `is_changed` is false if no value did better than
-/// today's. The largest gain comes first.
+/// For each rule, the other `value` that did best on the earlier half while all else stayed as it is. It has its gain
+/// on the `earlier` half, and its `gain` on the later half with the confidence interval from `low` to `high`. The
+/// largest gain comes first.
 fn changes(setup, job, tried) {
     let base = replay(setup, job);
     let rows = map(tried, |rule| {
-        let best = best_value(setup, job, base, rule);
-        #{ rule: rule.rule, value: best.job.get(rule.rule), is_changed: best.earlier > 0, earlier: best.earlier }
-            + scored(base, best.accounts)
-    });
+        let best = best_other(setup, job, base, rule);
+        if best != () { #{ rule: rule.rule, value: best.job[rule.rule], earlier: best.earlier } + scored(base, best) }
+    }).filter(|row| row != ());
     rows.sort(|a, b| b.gain - a.gain);
     rows
 }
 
-/// The changes made one after another, since their gains overlap. Each rule is chosen again given the earlier ones, in
-/// the order of their gains on the earlier half. It gives the new `job`, the `rules` that changed, and the gain.
+/// The changes made one after another, since they affect each other. Each rule is chosen again given those before it,
+/// in the order of their gains on the earlier half. It gives the new `job`, the `rules` that changed, and the gain.
 fn together(setup, job, tried, single) {
+    const WORTH_A_CHANGE = 0.0005;
     single.sort(|a, b| b.earlier - a.earlier);
     let base = replay(setup, job);
-    let best = #{ job: job, accounts: base };
+    let best = #{ job: job, net: base.net };
     let changed = [];
     for row in single {
         let name = row.rule;
-        best = best_value(setup, best.job, best.accounts, tried.find(|rule| rule.rule == name));
-        if best.earlier > 0 { changed.push(name) }
+        let next = best_other(setup, best.job, best, tried.find(|rule| rule.rule == name));
+        if next.earlier > WORTH_A_CHANGE * job.nodes {
+            best = next;
+            changed.push(name);
+        }
     }
-    #{ rule: "together", job: best.job, rules: changed } + scored(base, best.accounts)
+    #{ rule: "together", job: best.job, rules: changed } + scored(base, best)
 }
 
 /// What it would gain to halve each of the times `restart`, `cost` and `detect`, with all else as it is.
@@ -112,7 +115,7 @@ fn speedups(setup, job) {
     let base = replay(setup, job);
     ["restart", "cost", "detect"].filter(|rule| job[rule] > 0).map(|rule| {
         let faster = replay(setup, changed_to(job, rule, job[rule] / 2));
-        #{ rule: rule, value: job[rule] / 2, is_changed: true } + scored(base, faster)
+        #{ rule: rule, value: job[rule] / 2 } + scored(base, faster)
     })
 }
 
@@ -139,17 +142,14 @@ fn outcome(setup, job) {
     table([means], #{ columns: shares + [["interruptions", "interruptions", "per_second"]] })[0]
 }
 
-// The job with the value of one rule that does best on the earlier half. A gain too small to be worth the trouble
-// leaves the job as it is.
-private fn best_value(setup, job, base, rule) {
-    const WORTH_A_CHANGE = 0.0005;
-    let best = #{ job: job, accounts: base, earlier: 0 };
-    let jobs = map(rule.values, |value| changed_to(job, rule.rule, value));
-    for (accounts, i) in par_map(jobs, |tried| replay(setup, tried)) {
-        let gain = mean(earlier_half(accounts.net - base.net));
-        if gain > max(best.earlier, WORTH_A_CHANGE * job.nodes) {
-            best = #{ job: jobs[i], accounts: accounts, earlier: gain };
-        }
+// The job with the other value of one rule that does best on the earlier half, or `()` if the rule has no other.
+private fn best_other(setup, job, base, rule) {
+    let others = filter(rule.values, |value| `${value}` != `${job[rule.rule]}`);
+    let jobs = map(others, |value| changed_to(job, rule.rule, value));
+    let best = ();
+    for (net, i) in par_map(jobs, |tried| replay(setup, tried).net) {
+        let gain = mean(earlier_half(net - base.net));
+        if best == () || gain > best.earlier { best = #{ job: jobs[i], net: net, earlier: gain } }
     }
     best
 }

@@ -49,20 +49,21 @@ fn changes(today, single, together, speedups, worth) {
         let opening = if i == 0 { "That gains" } else { "On its own, that gains" };
         finding(`${capitalised(order_for(change))}. ${opening} ${gain_of(change, worth, i == 0)}.`);
     }
-    if together.rules.len() > 1 && verdict_of(together) == "gain" {
+    let is_more_than_one = together.rules.len() > 1;
+    if is_more_than_one && verdict_of(together) == "gain" {
         let orders = map(together.rules, |rule| order_for(#{ rule: rule, value: together.job[rule] }));
-        finding(`Gains overlap. The best combination gains ${gain_of(together, worth, clear.is_empty())}: `
-            + `${format_list(orders)}.`);
+        finding(`These changes together gain ${gain_of(together, worth, clear.is_empty())}: `
+            + `${orders.reduce(|text, order| if text == () { order } else { `${text}; ${order}` })}.`);
     }
     let others = single.filter(|change| verdict_of(change) != "gain").map(|change| subject_of(change.rule));
     if !others.is_empty() {
-        let which = if others.len() > 1 { "any one of these: " } else { "" };
+        let which = if others.len() > 1 { "any of these on its own: " } else { "only " };
         finding(`The log shows no clear gain from changing ${which}${format_list(others)}.`);
     }
-    if !speedups.is_empty() {
-        let parts = speedups.map(|change| `${subject_of(change.rule)} would gain ${amount(change.gain, worth)}`);
-        finding(`Halving ${format_list(parts)} ${unit(worth)}.`);
-    }
+    speedups.sort(|a, b| b.gain - a.gain);
+    let worths = speedups.map(|change, i| `halving ${subject_of(change.rule)} is worth ${amount(change.gain, worth)}`
+        + if i == 0 { ` ${unit(worth)}` } else { "" });
+    if !worths.is_empty() { finding(`If you can make the system faster, ${format_list(worths)}.`) }
 
     section("What is each change worth?");
     let ranked = single + speedups;
@@ -70,22 +71,21 @@ fn changes(today, single, together, speedups, worth) {
     let rows = table(ranked.map(|change| result([
         ["change", name_of(change.rule)],
         ["today", setting_of(#{ rule: change.rule, value: today[change.rule] })],
-        ["instead", if change.is_changed { setting_of(change) } else { "" }],
+        ["instead", setting_of(change)],
     ] + numbers_of(change, worth))));
-    if together.rules.len() > 1 {
-        let names = format_list(together.rules.map(|rule| name_of(rule).to_lower()));
-        let both = result([["change", "Together"], ["today", ""], ["instead", names]] + numbers_of(together, worth));
+    if is_more_than_one {
+        let names = format_list(together.rules.map(|rule| subject_of(rule)));
+        let both = result([["change", "Together"], ["today", ""], ["instead", `a change of ${names}`]]
+            + numbers_of(together, worth));
         rows = concat([rows, table([both])]);
     }
     show(rows, #{
         title: `The gain of each change, in ${axis_of(worth)}`,
-        caption: "Each setting was chosen on the earlier half of the log, and its gain measured on the later half. "
+        caption: "The best other setting was chosen on the earlier half of the log, and scored on the later half. "
             + "Gains are net of the nodes held out of other work, and `low` to `high` is a 95% confidence interval. "
             + "The shorter times say what faster systems would be worth, and not what they would cost.",
     });
-    let drawn = rows[rows.verdict != "keep today's"];
-    if drawn.len() == 0 { return }
-    show(plot(drawn, #{ x: "change", y: "gain", low: "low", high: "high", x_label: "", y_label: axis_of(worth) }), #{
+    show(plot(rows, #{ x: "change", y: "gain", low: "low", high: "high", x_label: "", y_label: axis_of(worth) }), #{
         title: "The gains, with their confidence intervals",
     });
 }
@@ -128,17 +128,19 @@ fn spares(today, pools, worth) {
         "Today's job borrows nodes that do other work until it needs them, which is taken to cost nothing. If spares "
             + "must stand idle instead, each one costs its whole time. "
     };
+    let waits = if best.waiting == 0 { "never have waited for nodes" } else {
+        `have waited for nodes for ${format_percent(best.waiting)} of its time`
+    };
     note(`${opening}With the other changes made, setting ${format_count(best.spares, "spare")} aside did best in the `
-        + `earlier half of the log. In the later half the job would then have waited for nodes for `
-        + `${format_percent(best.waiting)} of its time`
+        + `earlier half of the log. In the later half the job would then ${waits}`
         + if later.spares == best.spares { "." } else { `, and ${format_number(later.spares)} would have done best.` });
     let near = pools[pools.spares <= 4 * max([best.spares, later.spares, 2])];
     let halves = map(["earlier", "later"], |half| table(#{ spares: near.spares, gain: in_unit(near[half], worth) })
         .add_column("half", map(0..near.len(), |i| `${half} half`)));
     show(plot(concat(halves), #{ x: "spares", y: "gain", by: "half", y_label: axis_of(worth) }), #{
         title: "The gain over today, by the number of spares set aside",
-        caption: "Too few spares cost far more than too many. A log shows only the outages that it happened to have, "
-            + "so hold more than the peak of either curve.",
+        caption: "Left of a curve's peak the job loses by waiting, and right of it by idle spares. A log shows only the "
+            + "outages that it happened to have, and a worse one would call for more spares.",
     });
 }
 
@@ -171,7 +173,7 @@ fn metrics(outcomes, all_changes) {
 }
 
 private fn verdict_of(change) {
-    if !(change.get("is_changed") ?? !change.rules.is_empty()) { return "keep today's" }
+    if change.low == 0 && change.high == 0 { return "no effect" }
     if change.low > 0 { "gain" } else if change.high < 0 { "loss" } else { "could be chance" }
 }
 

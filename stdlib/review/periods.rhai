@@ -17,8 +17,11 @@ fn choose(t, options) {
     let kept = all[(place <= index) & (place >= index - o.history)];
     let current = all[index];
     let longer_run = if kept.len() > 2 { t.by_period([kept[0].start, current.start], #{ repeat: o.repeat })[0] };
+    let first_day = round(to_days(current.start - t.from)) + 1;
+    let last_day = round(to_days(current.end - t.from));
+    let span = if t.has_calendar { "" } else { ` (days ${format_number(first_day)} to ${format_number(last_day)})` };
     result([
-        ["kind", kind], ["title", `Review of ${name_of(current)}`], ["periods", kept], ["current", current],
+        ["kind", kind], ["title", `Review of ${name_of(current)}${span}`], ["periods", kept], ["current", current],
         ["previous", if index > 0 { all[index - 1] }], ["longer_run", longer_run],
     ])
 }

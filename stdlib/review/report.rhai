@@ -21,14 +21,15 @@ fn coverage(t, chosen) {
 }
 
 /// The finding on the nodes to look at.
-fn actions(chosen, hosts, open) {
+fn actions(t, chosen, hosts, open) {
+    let is_cut_short = t.to < chosen.current.end;
     let sentences = [];
-    let closing = if chosen.current.covered < 1 { "the log ended" } else { `the ${chosen.kind} ended` };
+    let opening = if is_cut_short { "As the log ended" } else { `As the ${chosen.kind} ended` };
     if open.len() == 1 {
-        sentences.push(`Node ${open[0].host} was still down as ${closing}, after ${format_duration(open[0].so_far)}.`);
+        sentences.push(`${opening}, node ${open[0].host} had been down for ${format_duration(open[0].so_far)}.`);
     } else if open.len() > 1 {
-        sentences.push(`${format_count(open.len(), "node")} were still down as ${closing}. The longest outage was `
-            + `that of ${open[0].host}, at ${format_duration(open[0].so_far)}.`);
+        sentences.push(`${opening}, ${format_count(open.len(), "node")} were still down. The longest outage was that `
+            + `of ${open[0].host}, at ${format_duration(open[0].so_far)}.`);
     }
     if hosts.len() > 0 && hosts[0].failures > 2 {
         let equals = sum(hosts.failures == hosts[0].failures) - 1;
@@ -64,7 +65,7 @@ fn changes(chosen, rows, by_cause, options) {
         title: "The main figures",
         caption: `Repairs are those of the failures that began in each period, and availability counts older outages `
             + `too. A repeat failure comes within ${format_duration(options.repeat)} of the node's last repair. `
-            + `With no real change, at most ${format_percent(options.significance)} of reviews mark something as `
+            + `With no real change, at most ${format_share(options.significance)} of reviews mark something as `
             + "better or worse in a column. One incident, however large, does not show a lasting change.",
     });
     show_history(chosen);
@@ -106,9 +107,9 @@ private fn describe_repairs(chosen, of, repeat) {
         };
         sentences.push(`Half of the repairs were done within ${format_duration(current.median_repair)}${slowest}.`);
     } else if current.open_repairs > 0 {
-        sentences.push(`Of these failures, ${format_number(current.open_repairs)} had no repair as the log ended.`);
+        sentences.push("More than half of the repairs were still open as the log ended.");
     }
-    sentences.push(`${if current.repeats == 0 { "None" } else { format_number(current.repeats) }} of the failures `
+    sentences.push(`Of the failures, ${if current.repeats == 0 { "none" } else { format_number(current.repeats) }} `
         + `came within ${format_duration(repeat)} of the same node's last repair.`);
     let subjects = #{
         median_repair: "The median repair", p90_repair: "The time for nine repairs in ten",
@@ -260,7 +261,7 @@ private fn formatted(measure, value) {
 }
 
 private fn mark_of(verdict) {
-    if verdict == "chance" { "could be chance" } else { verdict }
+    switch verdict { "chance" => "could be chance", "" => "not tested", _ => verdict }
 }
 
 private fn joined(sentences) {

@@ -18,7 +18,8 @@ fn verdict_names() {
     ["a gain that is none"]
 }
 
-/// The `rules` to try, and the mean `gains` of each of their values over many logs.
+/// The `rules` to try, and the mean `gains` of each of their values over many logs. There are too many combinations
+/// to list, so those are scored on 40 `others` against the `usual` job.
 fn truth_of(kind) {
     let job = job_of(kind);
     let rules = replicate(1, |seed| method::rules(logs::draw(kind), job), #{ seed: 4000 + kind.seed })[0];
@@ -38,17 +39,22 @@ fn truth_of(kind) {
     }, #{ seed: 5000 + kind.seed });
     let gains = #{};
     for key in samples[0].keys() { gains[key] = mean(map(samples, |sample| sample[key])) }
-    #{ rules: rules, gains: gains }
+    let others = replicate(40, |seed| method::replays(logs::draw(kind), 1), #{ seed: 6000 + kind.seed });
+    let usual = mean(map(others, |setup| mean(method::replay(setup, job).net[10..])));
+    #{ rules: rules, gains: gains, others: others, usual: usual }
 }
 
 fn statements(kind, truth) {
     let job = job_of(kind);
     let setup = method::replays(logs::draw(kind), 4);
-    let changes = method::changes(setup, job, truth.rules).filter(|change| change.is_changed);
+    let changes = method::changes(setup, job, truth.rules);
+    let together = method::together(setup, job, truth.rules, changes);
     let true_gain = |change| truth.gains[key_of(change.rule, change.value)];
     let holds = |change| change.low <= true_gain.call(change) && true_gain.call(change) <= change.high;
     let share_held = |some| if !some.is_empty() { some.filter(holds).len() / some.len() };
+    let combined = mean(map(truth.others, |other| mean(method::replay(other, together.job).net[10..]))) - truth.usual;
     #{
+        "gain together": if !together.rules.is_empty() { together.low <= combined && combined <= together.high },
         "gain of a rule": share_held.call(changes.filter(|change| change.rule != "spares")),
         "gain of spares": share_held.call(changes.filter(|change| change.rule == "spares")),
         "gain of speed": share_held.call(method::speedups(setup, job)),

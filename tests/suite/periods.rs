@@ -49,21 +49,19 @@ fn periods_follow_the_clocks_of_the_trace() {
     gives!(&format!(r#"let m = {read}.by_period("month")[0]; m.up + m.down"#), 31.0 * DAY - 3600.0);
     gives!(&format!(r#"{read}.by_period("quarter").period"#), ["2024-Q1", "2024-Q2", "2024-Q3", "2024-Q4", "2025-Q1"]);
     // Monday 30 December 2024 opens the first ISO week of 2025.
-    gives!(&format!(r#"let w = {read}.by_period("week"); [w[0].period, w[-1].period, w[-1].covered]"#), [
-        "2024-W09",
-        "2025-W01",
-        3.0 / 7.0
-    ]);
+    gives!(
+        &format!(r#"let w = {read}.by_period("week"); [w[0].period, w[-1].period, w[-1].covered]"#),
+        ["2024-W09", "2025-W01", 3.0 / 7.0]
+    );
 }
 
 #[test]
 fn without_a_calendar_a_month_has_thirty_days() {
     let t = outages([(0, 29.0 * DAY, 31.0 * DAY)], 2, 75.0 * DAY);
-    gives!(&format!(r#"let m = {t}.by_period("month"); [m.period, m.down, m.covered]"#), [
-        ["month 1", "month 2", "month 3"],
-        [DAY, DAY, 0],
-        [1, 1, 0.5]
-    ]);
+    gives!(
+        &format!(r#"let m = {t}.by_period("month"); [m.period, m.down, m.covered]"#),
+        [["month 1", "month 2", "month 3"], [DAY, DAY, 0], [1, 1, 0.5]]
+    );
     gives!(&format!("{t}.by_period(days([10, 30.5, 40])).down"), [1.5 * DAY, 0.5 * DAY]);
     fails(&format!("{t}.by_period([2, 1])"), &["rising order"]);
     fails(&format!(r#"{t}.by_period("fortnight")"#), &["month"]);
@@ -71,14 +69,16 @@ fn without_a_calendar_a_month_has_thirty_days() {
 
 #[test]
 fn a_failure_that_ends_the_log_belongs_to_the_last_period() {
-    let t = r#"trace([#{ host: "a", time: "2025-01-05" }, #{ host: "a", time: "2025-02-01" }], #{ layout: "failures" })"#;
+    let t =
+        r#"trace([#{ host: "a", time: "2025-01-05" }, #{ host: "a", time: "2025-02-01" }], #{ layout: "failures" })"#;
     gives!(&format!(r#"{t}.by_period("month")"#), [{ "failures": 2, "availability": null, "mean_repair": null }]);
 }
 
 #[test]
 fn the_time_since_a_repair_needs_an_unbroken_view() {
     let rows = [(0, 2, "down"), (2, 5, "up"), (5, 6, "down"), (6, 7, "up"), (8, 9, "up"), (9, 10, "down")];
-    let rows = rows.map(|(start, end, state)| format!(r#"#{{ host: "a", start: {start}, end: {end}, state: "{state}" }}"#));
+    let rows =
+        rows.map(|(start, end, state)| format!(r#"#{{ host: "a", start: {start}, end: {end}, state: "{state}" }}"#));
     gives!(&format!("trace([{}]).outages().since_repair", rows.join(", ")), [null, 3, null]);
 }
 
@@ -93,7 +93,7 @@ fn a_review_has_the_figures_of_its_period() {
         "causes": [{ "cause": "disk", "failures": 2, "repeats": 1 }, { "cause": "power" }, { "previous": 1 }],
     });
     assert_like(&found["records"], &expected);
-    assert!(found["findings"][0].as_str().unwrap().contains("Node c was still down"), "{found}");
+    assert!(found["findings"][0].as_str().unwrap().contains("node c had been down for 3 h"), "{found}");
 }
 
 #[test]
@@ -126,11 +126,15 @@ fn steady_log(extra: impl Iterator<Item = (usize, f64)>) -> Folder {
 
 #[test]
 fn a_lasting_rise_is_marked_and_one_burst_of_the_same_size_is_not() {
-    let read = ["review", "log.csv", "--layout", "outages", "--unit", "d", "--fleet", "300", "--from", "0", "--to", "180d"];
+    let read =
+        ["review", "log.csv", "--layout", "outages", "--unit", "d", "--fleet", "300", "--from", "0", "--to", "180d"];
     let verdict = |folder: Folder| review(&folder, &read, &[])["records"]["changes"][0].clone();
     let lasting = verdict(steady_log((0..120).map(|at| (100 + at, 150.2 + 0.245 * at as f64))));
     let burst = verdict(steady_log((0..120).map(|at| (100 + at, 160.2))));
-    assert_like(&lasting, &json!({ "measure": "failure_rate", "against_previous": "worse", "against_longer_run": "worse" }));
+    assert_like(
+        &lasting,
+        &json!({ "measure": "failure_rate", "against_previous": "worse", "against_longer_run": "worse" }),
+    );
     assert_like(&burst, &json!({ "against_previous": "chance", "against_longer_run": "chance" }));
 }
 

@@ -35,7 +35,9 @@ fn progress_has_the_accounts_up_to_each_time() {
 /// Of twenty hosts, those named fail once a day for a minute, from the first day until the last, of 200.
 fn plan(failing: &[(usize, usize, usize)], flags: &[&str]) -> Value {
     let rows = failing.iter().flat_map(|&(host, first, last)| {
-        (first..last).map(move |day| day * 86_400 + 3517 * (host + 1) + day * day * 37 % 9000).map(move |start| format!("h{host},{start},{}\n", start + 60))
+        (first..last)
+            .map(move |day| day * 86_400 + 3517 * (host + 1) + day * day * 37 % 9000)
+            .map(move |start| format!("h{host},{start},{}\n", start + 60))
     });
     let folder = Folder::new();
     folder.write("log.csv", format!("host,start,end\n{}", String::from_iter(rows)));

@@ -47,6 +47,11 @@ impl FreeLots {
         Self { pick, entries, in_line: VecDeque::new(), out_of_line: BinaryHeap::new(), unordered: Vec::new() }
     }
 
+    #[inline]
+    pub fn touch(&self, lot: u32) -> u64 {
+        self.entries[lot as usize].place
+    }
+
     /// The lowest key is taken first.
     pub fn add(&mut self, lot: u32, key: u64) {
         let entry = &mut self.entries[lot as usize];

@@ -18,7 +18,7 @@ use super::availability::Turn;
 use super::events::Events;
 use super::scoring::{self, Scoring};
 use crate::context::Result;
-use crate::data::{Record, Table, Unit, Vector};
+use crate::data::{Record, Table, Unit, Vector, prefetch};
 use crate::stats::{Rng, Stream};
 
 #[derive(Debug, Clone, Copy)]
@@ -131,6 +131,16 @@ impl<'a> Pool<'a> {
     /// A host that goes down stays with its holder until it is released.
     #[inline]
     pub fn apply<S: Copy>(&mut self, host: u32, turn: Turn, events: &mut Events<S>) {
+        if let Some(hosts) = events.hosts_ahead() {
+            prefetch(hosts.map(|host| {
+                let lot = self.roster.lot_of(host);
+                let Lot { failures, up_since, .. } = self.lots[lot as usize];
+                u64::from(self.hosts[host as usize].is_up)
+                    ^ u64::from(failures)
+                    ^ up_since.to_bits()
+                    ^ self.free.touch(lot)
+            }));
+        }
         let (now, lot) = (events.now(), self.roster.lot_of(host) as usize);
         let state = &mut self.hosts[host as usize];
         state.is_up = turn.is_up();
