@@ -7,6 +7,7 @@ import "std/scaling" as scaling;
 
 /// Throws unless each half of a log has at least so many failures.
 fn require_failures(t, least) {
+    if t.reading?.layout == "lifetimes" { throw "a life table has only ages, so no job can be replayed on it" }
     let halves = t.by_period([t.from, (t.from + t.to) / 2, t.to]).failures;
     if min(halves) < least {
         throw `a plan needs at least ${least} failures in each half of the log, and the halves have `

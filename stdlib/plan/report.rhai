@@ -5,8 +5,7 @@ import "std/bursts" as bursts;
 
 /// What gains are counted in.
 fn unit(worth) {
-    let hour = if worth.gpus == () { "node-hour" } else { "GPU-hour" };
-    if worth.price == () { `${hour}s a year` } else { `a year, at ${worth.currency}${worth.price} for a ${hour}` }
+    per_year(worth) + if worth.price == () { "" } else { `, ${priced(worth)}` }
 }
 
 /// A change as a result for programs, with its gain in the `unit`, and its `verdict`.
@@ -30,8 +29,8 @@ fn limits(t, fleet, today, outcome) {
             + "host then. Cut the log down to the part that was watched with `from` and `to`.");
     }
     if today.spares == () && outcome.waiting > 0.1 {
-        warn(`The fleet seldom has enough nodes up for this job, which waits for ${format_percent(outcome.waiting)} `
-            + "of its time. A smaller job or a larger fleet would matter more than any rule below.");
+        warn(`The fleet often has too few nodes up for this job, which waits for ${format_percent(outcome.waiting)} `
+            + "of its time. Only a smaller job, a larger fleet or faster repairs can end that wait.");
     }
     if !t.has_repairs { warn("The log has no repair times, so nodes are back at once and seem to need no spares.") }
     let grid = bursts::time_grid(t) ?? 0;
@@ -50,20 +49,25 @@ fn changes(today, single, together, speedups, worth) {
         finding(`${capitalised(order_for(change))}. ${opening} ${gain_of(change, worth, i == 0)}.`);
     }
     let is_more_than_one = together.rules.len() > 1;
-    if is_more_than_one && verdict_of(together) == "gain" {
+    if is_more_than_one && verdict_of(together) == "gain" && together.gain > (clear.get(0)?.gain ?? 0) {
         let orders = map(together.rules, |rule| order_for(#{ rule: rule, value: together.job[rule] }));
         finding(`These changes together gain ${gain_of(together, worth, clear.is_empty())}: `
             + `${orders.reduce(|text, order| if text == () { order } else { `${text}; ${order}` })}.`);
     }
+    let smaller = clear.extract(MOST_FINDINGS).map(|change| subject_of(change.rule));
     let others = single.filter(|change| verdict_of(change) != "gain").map(|change| subject_of(change.rule));
+    let rest = if smaller.is_empty() { "" } else { `A change of ${format_list(smaller)} gains less. ` };
     if !others.is_empty() {
         let which = if others.len() > 1 { "any of these on its own: " } else { "only " };
-        finding(`The log shows no clear gain from changing ${which}${format_list(others)}.`);
+        rest += `The log shows no clear gain from changing ${which}${format_list(others)}.`;
     }
+    rest.trim();
+    if rest != "" { finding(rest) }
     speedups.sort(|a, b| b.gain - a.gain);
     let worths = speedups.map(|change, i| `halving ${subject_of(change.rule)} is worth ${amount(change.gain, worth)}`
-        + if i == 0 { ` ${unit(worth)}` } else { "" });
-    if !worths.is_empty() { finding(`If you can make the system faster, ${format_list(worths)}.`) }
+        + if i == 0 { ` ${per_year(worth)}` } else { "" });
+    let pricing = if worth.price == () { "" } else { ` All amounts are ${priced(worth)}.` };
+    if !worths.is_empty() { finding(`If you can make the system faster, ${format_list(worths)}.${pricing}`) }
 
     section("What is each change worth?");
     let ranked = single + speedups;
@@ -177,6 +181,18 @@ private fn verdict_of(change) {
     if change.low > 0 { "gain" } else if change.high < 0 { "loss" } else { "could be chance" }
 }
 
+private fn hour_of(worth) {
+    if worth.gpus == () { "node-hour" } else { "GPU-hour" }
+}
+
+private fn per_year(worth) {
+    if worth.price == () { `${hour_of(worth)}s a year` } else { "a year" }
+}
+
+private fn priced(worth) {
+    `at ${worth.currency}${format_number(worth.price)} for a ${hour_of(worth)}`
+}
+
 private fn in_unit(nodes, worth) {
     nodes * to_hours(days(365.25)) * (worth.gpus ?? 1) * (worth.price ?? 1)
 }
@@ -194,7 +210,7 @@ private fn amount(nodes, worth) {
 }
 
 private fn gain_of(change, worth, is_first) {
-    `${amount(change.gain, worth)} ${unit(worth)} (${if is_first { "95% confidence interval " } else { "" }}`
+    `${amount(change.gain, worth)} ${per_year(worth)} (${if is_first { "95% confidence interval " } else { "" }}`
         + `${amount(change.low, worth)} to ${amount(change.high, worth)})`
 }
 

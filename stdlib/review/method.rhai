@@ -122,10 +122,14 @@ fn open_outages(t, period) {
 fn last_entry(t) {
     let counts = t.down_count();
     if counts[-1].up + counts[-1].down == 0 { return counts[-1].time }
-    let lists_only_changes = t.reading?.layout in ["outages", "faults", "failures", "events", "sacctmgr"];
-    if !lists_only_changes { return t.to }
+    if !lists_only_changes(t) { return t.to }
     let all = t.outages();
     max(concat([[t.from], all.start, all.end[!all.censored]]))
+}
+
+/// Whether a log says nothing while all is well.
+fn lists_only_changes(t) {
+    t.reading?.layout in ["outages", "faults", "failures", "events", "sacctmgr"]
 }
 
 /// The seconds from a log's `last_entry` until `now`.

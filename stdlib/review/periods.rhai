@@ -7,6 +7,7 @@
 /// longer run; `repeat`, as for `by_period`.
 fn choose(t, options) {
     let o = with_defaults(options, #{ period: (), at: "", history: 12, repeat: days(1) });
+    if t.reading?.layout == "lifetimes" { throw "a life table has ages and no periods; use `analyze` for it" }
     let kind = o.period ?? kind_named_by(o.at);
     let all = t.by_period(kind, #{ repeat: o.repeat });
     let all = all[all.up + all.down > 0];

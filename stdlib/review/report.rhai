@@ -11,13 +11,22 @@ fn check_age(age, max_age) {
     }
 }
 
-/// Warns if the log covers only a part of the period.
+/// Warns if the log covers only a part of the period, or far fewer hosts than in the one before.
 fn coverage(t, chosen) {
     let current = chosen.current;
-    if current.covered > 0.99 { return }
-    let advice = if current.end <= t.to { "" } else { " If nothing happened after its last entry, say so with `to`." };
-    warn(`The log covers only ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts are `
-        + `those of that part.${advice}`);
+    if current.covered < 0.99 {
+        let may_be_quiet = current.end > t.to && method::lists_only_changes(t);
+        warn(`The log covers only ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts `
+            + "are those of that part."
+            + if may_be_quiet { " If nothing happened after its last entry, give its true end with `to`." } else { "" });
+    }
+    if chosen.previous == () { return }
+    let watched = [current, chosen.previous].map(|row| (row.up + row.down) / (row.covered * (row.end - row.start)));
+    if watched[0] < 0.8 * watched[1] {
+        warn(`On average the log tells of ${format_number(round(watched[0]))} nodes in this ${chosen.kind}, against `
+            + `${format_number(round(watched[1]))} in the one before. If it loses sight of each node after its last `
+            + "failure, the failure rate is too high.");
+    }
 }
 
 /// The finding on the nodes to look at.
@@ -106,13 +115,13 @@ private fn describe_repairs(chosen, of, repeat) {
             `, and nine in ten within ${format_duration(current.p90_repair)}`
         };
         sentences.push(`Half of the repairs were done within ${format_duration(current.median_repair)}${slowest}.`);
-    } else if current.open_repairs > 0 {
+    } else if current.availability != () {
         sentences.push("More than half of the repairs were still open as the log ended.");
     }
     sentences.push(`Of the failures, ${if current.repeats == 0 { "none" } else { format_number(current.repeats) }} `
         + `came within ${format_duration(repeat)} of the same node's last repair.`);
     let subjects = #{
-        median_repair: "The median repair", p90_repair: "The time for nine repairs in ten",
+        median_repair: "The median repair", p90_repair: "The 90th percentile of repairs",
         repeat_share: "The share of repeat failures",
     };
     for measure in subjects.keys() {
