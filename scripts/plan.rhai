@@ -58,8 +58,8 @@ report::assumptions(t, fleet, today, replays);
 
 let valued = |rows| table(map(rows, |row| report::valued(row, worth)));
 record("unit", report::unit(worth));
-record("goodput", outcomes.today.useful);
-record("best_goodput", outcomes.changed.useful);
+record("goodput", outcomes.today.useful, #{ unit: "share" });
+record("best_goodput", outcomes.changed.useful, #{ unit: "share" });
 record("together", report::valued(together, worth));
 record("changes", valued.call(changes));
 record("speedups", valued.call(speedups));

@@ -39,7 +39,6 @@ if now != () { report::check_age(method::age(t, now), max_age ?? chosen.current.
 else if max_age != () { throw "`max_age` needs the present time: use `--max-age`, or set `now` to Unix seconds" }
 
 let options = #{ repeat: repeat, significance: significance };
-let figures = method::figures(chosen.current);
 let changes = method::changes(t, chosen, options);
 let causes = method::causes(t, chosen, options);
 let nodes = method::nodes(t, chosen);
@@ -53,7 +52,7 @@ report::causes(chosen, causes);
 report::nodes(chosen, nodes, open, rows);
 
 record("period", chosen.current.period);
-for name in figures.keys() { record(name, figures[name]) }
+for figure in method::figures(chosen.current) { record(figure.name, figure.value, #{ unit: figure.unit }) }
 record("open_outages", open.len());
 record("worse", sum(changes.against_longer_run == "worse"));
 record("changes", changes);

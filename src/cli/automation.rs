@@ -19,7 +19,8 @@ pub struct Automation {
     #[arg(long, value_name = "CONDITION", help_heading = HEADING)]
     pub fail_if: Vec<String>,
     /// Write the main figures and the checks to a .prom file, for the node exporter's textfile collector
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = metrics_file, help_heading = HEADING)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = metrics_file)]
+    #[arg(help_heading = HEADING)]
     pub prometheus: Option<PathBuf>,
 }
 

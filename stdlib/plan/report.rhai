@@ -143,8 +143,8 @@ fn spares(today, pools, worth) {
         .add_column("half", map(0..near.len(), |i| `${half} half`)));
     show(plot(concat(halves), #{ x: "spares", y: "gain", by: "half", y_label: axis_of(worth) }), #{
         title: "The gain over today, by the number of spares set aside",
-        caption: "Left of a curve's peak the job loses by waiting, and right of it by idle spares. A log shows only the "
-            + "outages that it happened to have, and a worse one would call for more spares.",
+        caption: "Left of a curve's peak the job loses by waiting, and right of it by idle spares. A log shows only "
+            + "the outages that it happened to have, and a worse one would call for more spares.",
     });
 }
 

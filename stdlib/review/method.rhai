@@ -3,18 +3,21 @@
 import "std/review/periods" as periods;
 import "std/review/permutation" as permutation;
 
-/// The headline figures of a row of `by_period`.
+/// The headline figures of a row of `by_period`, each with its `name`, `value` and `unit`.
 fn figures(row) {
-    let values = #{
-        failures: row.failures, failure_rate: if row.rate != () { 1000 * days(1) * row.rate },
-        availability: row.availability, mean_repair: row.mean_repair, median_repair: row.median_repair,
-        p90_repair: row.p90_repair, repeat_share: if row.failures > 0 { row.repeats / row.failures },
-    };
-    table([values], #{ columns: [
-        ["failures", "failures", "count"], "failure_rate", ["availability", "availability", "share"],
-        ["mean_repair", "mean_repair", "seconds"], ["median_repair", "median_repair", "seconds"],
-        ["p90_repair", "p90_repair", "seconds"], ["repeat_share", "repeat_share", "share"],
-    ] })[0]
+    [
+        ["failures", row.failures, "count"],
+        ["failure_rate", if row.rate != () { 1000 * days(1) * row.rate }, "plain"],
+        ["availability", row.availability, "share"],
+        ["mean_repair", row.mean_repair, "seconds"],
+        ["median_repair", row.median_repair, "seconds"],
+        ["p90_repair", row.p90_repair, "seconds"],
+        ["repeat_share", if row.failures > 0 { row.repeats / row.failures }, "share"],
+    ].map(|figure| #{ name: figure[0], value: figure[1], unit: figure[2] })
+}
+
+private fn by_name(row) {
+    result(figures(row).map(|figure| [figure.name, figure.value]))
 }
 
 /// A row for each `measure`, with its `current`, `previous` and `longer_run` values. `against_previous` and
@@ -25,10 +28,10 @@ fn figures(row) {
 fn changes(t, chosen, options) {
     const MEASURES = ["failure_rate", "availability", "median_repair", "p90_repair", "repeat_share"];
     let grid = permutation::grid(t, chosen.periods, options.repeat);
-    let current = figures(chosen.current);
+    let current = by_name(chosen.current);
     let rows = map(MEASURES, |measure| #{ measure: measure, current: current[measure] });
     for name in ["previous", "longer_run"] {
-        let before = if chosen[name] != () { figures(chosen[name]) };
+        let before = if chosen[name] != () { by_name(chosen[name]) };
         let count = if name == "previous" { 2 } else { chosen.periods.len() };
         for (measure, i) in MEASURES {
             let values = [current[measure], before?[measure]];

@@ -18,7 +18,7 @@ fn coverage(t, chosen) {
         let may_be_quiet = current.end > t.to && method::lists_only_changes(t);
         warn(`The log covers only ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts `
             + "are those of that part."
-            + if may_be_quiet { " If nothing happened after its last entry, give its true end with `to`." } else { "" });
+            + if may_be_quiet { " If nothing happened after its last entry, give its end with `to`." } else { "" });
     }
     if chosen.previous == () { return }
     let watched = [current, chosen.previous].map(|row| (row.up + row.down) / (row.covered * (row.end - row.start)));

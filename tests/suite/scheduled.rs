@@ -74,7 +74,7 @@ fn a_long_diff_leads_with_what_matters() {
         let x = param("x", 0, "");
         record("rows", table(#{ value: vector(1..=200) * (1 + x) }));
         record("summary", result([["steady", 100 + x], ["mttf", 10 + 5 * x], ["is_worse", x > 0]]));
-        record("up", table([#{ share: 0.999 - 0.009 * x }], #{ units: #{ share: "share" } })[0]);
+        record("uptime", 0.999 - 0.009 * x, #{ unit: "share" });
         finding(`There were ${3 + x} failures.`);
         finding(if x > 0 { "It is getting worse." } else { "There is no trend." });
         check("it is steady", x == 0);
@@ -83,13 +83,13 @@ fn a_long_diff_leads_with_what_matters() {
     folder.run(&["run", "study.rhai", "--out", "two", "--set", "x=1"]).failed_with(3, &[]);
 
     let said = folder.run(&["diff", "one", "two"]).ok().stdout;
-    let places = ["it is steady", "summary.mttf", "summary.is_worse", "up.share", "rows[0]", "+ It is getting worse."];
+    let places = ["it is steady", "summary.is_worse", "summary.mttf", "uptime", "rows[0]", "+ It is getting worse."];
     assert!(places.map(|part| said.find(part).expect(&said)).is_sorted(), "{said}");
     assert!(!said.contains("summary.steady") && !said.contains("4 failures") && said.lines().count() < 40, "{said}");
-    assert!(said.contains("198 other recorded values"), "{said}");
+    assert!(said.contains("199 other recorded values"), "{said}");
 
     let all: Value = serde_json::from_str(&folder.run(&["diff", "one", "two", "--json"]).ok().stdout).unwrap();
     assert_eq!(all["records"].as_array().unwrap().len(), 204);
-    assert_like(&all["main"][0], &json!({ "name": "summary.mttf", "first": 10, "second": 15 }));
+    assert_like(&all["main"][1], &json!({ "name": "summary.mttf", "first": 10, "second": 15 }));
     assert_like(&all, &json!({ "same_results": false, "checks": [{ "first": "passed", "second": "failed" }] }));
 }

@@ -1,13 +1,13 @@
 use rhai::Dynamic;
 
-use crate::data::Value;
+use crate::data::{Unit, Value};
 use crate::report::{Event, Metric, Shown};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::number;
 use crate::script::fault::{self, Outcome};
 use crate::script::function::Function;
-use crate::script::option::option;
+use crate::script::option::{names, option};
 use crate::script::task;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -60,11 +60,14 @@ pub const FUNCTIONS: &[Function] = &[
         option("rows", "How many of a table's rows to show; default 30"),
     ]]),
     Function::new(
-        "record(name, value)",
+        "record(name, value, options?)",
         "Stores a value in results.json.",
         r#"record("mean", mean([1, 2]))"#,
-        |call| say(Event::Record(call.arg(0).text()?, call.arg(1).to_value()?)),
-    ),
+        record,
+    )
+    .with_options(&[&[
+        option("unit", "What a single number measures, for `diff` and sweeps: {choices}").among(|| names(&Unit::NAMES))
+    ]]),
     Function::new(
         "check(name, condition)",
         "Notes whether something holds, and returns the condition. The name says what should be true. If a check \
@@ -105,6 +108,15 @@ pub const FUNCTIONS: &[Function] = &[
 fn say(event: Event) -> Outcome {
     task::emit(event);
     Ok(Dynamic::UNIT)
+}
+
+fn record(call: &Call) -> Outcome {
+    let value = match (call.arg(1).to_value()?, call.options()?.read("unit", |unit| unit.choice(&Unit::NAMES))?) {
+        (Value::Number(x, _), Some(unit)) => Value::Number(x, unit),
+        (value @ Value::Missing, _) | (value, None) => value,
+        _ => return Err(call.arg(1).expected("a number, since it has a `unit`").into()),
+    };
+    say(Event::Record(call.arg(0).text()?, value))
 }
 
 fn metric(call: &Call) -> Outcome {
