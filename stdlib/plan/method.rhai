@@ -42,12 +42,13 @@ fn replays(t, runs) {
 
 /// A job's accounts in each block, as means over the runs. The parts of `time` are shares of the block. `net` is the
 /// useful work in nodes, less the nodes that were held out of other work: the `spares` if some are set aside, and
-/// otherwise those on probation or in quarantine.
+/// otherwise those on probation or in quarantine. With `more_down`, so many of the spares are down throughout.
 fn replay(setup, job) {
     let spares = job.remove("spares");
+    let usable = max(0, (spares ?? 0) - (job.remove("more_down") ?? 0));
     let totals = #{};
     for run in setup.runs {
-        let pool = if spares == () { setup.trace } else { setup.trace.select(run.ranks < job.nodes + spares) };
+        let pool = if spares == () { setup.trace } else { setup.trace.select(run.ranks < job.nodes + usable) };
         let progress = quietly(|| simulate_training(pool, job + #{ seed: run.seed, progress: setup.edges })).progress;
         for name in progress.columns().extract(1) { totals[name] = (totals.get(name) ?? 0) + diff(progress[name]) }
     }
@@ -86,7 +87,8 @@ fn changes(setup, job, tried) {
     let base = replay(setup, job);
     let rows = map(tried, |rule| {
         let best = best_other(setup, job, base, rule);
-        if best != () { #{ rule: rule.rule, value: best.job[rule.rule], earlier: best.earlier } + scored(base, best) }
+        if best == () { return () }
+        #{ rule: rule.rule, value: best.job[rule.rule], earlier: best.earlier } + scored(setup, job, best.job)
     }).filter(|row| row != ());
     rows.sort(|a, b| b.gain - a.gain);
     rows
@@ -97,8 +99,7 @@ fn changes(setup, job, tried) {
 fn together(setup, job, tried, single) {
     const WORTH_A_CHANGE = 0.0005;
     single.sort(|a, b| b.earlier - a.earlier);
-    let base = replay(setup, job);
-    let best = #{ job: job, net: base.net };
+    let best = #{ job: job, net: replay(setup, job).net };
     let changed = [];
     for row in single {
         let name = row.rule;
@@ -108,15 +109,13 @@ fn together(setup, job, tried, single) {
             changed.push(name);
         }
     }
-    #{ rule: "together", job: best.job, rules: changed } + scored(base, best)
+    #{ rule: "together", job: best.job, rules: changed } + scored(setup, job, best.job)
 }
 
 /// What it would gain to halve each of the times `restart`, `cost` and `detect`, with all else as it is.
 fn speedups(setup, job) {
-    let base = replay(setup, job);
     ["restart", "cost", "detect"].filter(|rule| job[rule] > 0).map(|rule| {
-        let faster = replay(setup, changed_to(job, rule, job[rule] / 2));
-        #{ rule: rule, value: job[rule] / 2 } + scored(base, faster)
+        #{ rule: rule, value: job[rule] / 2 } + scored(setup, job, changed_to(job, rule, job[rule] / 2))
     })
 }
 
@@ -155,10 +154,24 @@ private fn best_other(setup, job, base, rule) {
     best
 }
 
+// A few very long outages decide how many spares are needed, and they outlast the blocks. So the interval for a change
+// of spares also holds those for a fleet that always has a few more nodes down, or a few fewer.
+private fn scored(setup, today, changed) {
+    let with_more_down = |count| {
+        let more = #{ more_down: count };
+        interval_of(replay(setup, changed + more).net - replay(setup, today + more).net)
+    };
+    let found = with_more_down.call(0);
+    if changed.spares == today.spares { return found }
+    let usually_down = today.nodes * (1 - setup.trace.summary().availability);
+    let doubt = ceiling(sqrt(usually_down) / 2);
+    let all = table([found, with_more_down.call(doubt), with_more_down.call(-doubt)]);
+    found + #{ low: min(all.low), high: max(all.high) }
+}
+
 // Student's interval for the mean of the paired differences in the later blocks. Gains come in rare lumps, so the
 // scatter is that of all the blocks if that is larger.
-private fn scored(base, accounts) {
-    let gains = accounts.net - base.net;
+private fn interval_of(gains) {
     let later = later_half(gains);
     let gain = mean(later);
     if min(gains) == max(gains) { return #{ gain: gain, low: gain, high: gain } }

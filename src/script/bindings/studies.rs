@@ -111,7 +111,7 @@ fn say(event: Event) -> Outcome {
 }
 
 fn record(call: &Call) -> Outcome {
-    let value = match (call.arg(1).to_value()?, call.options()?.read("unit", |unit| unit.choice(&Unit::NAMES))?) {
+    let value = match (call.arg(1).to_value()?, call.options()?.read("unit", Arg::unit)?) {
         (Value::Number(x, _), Some(unit)) => Value::Number(x, unit),
         (value @ Value::Missing, _) | (value, None) => value,
         _ => return Err(call.arg(1).expected("a number, since it has a `unit`").into()),
