@@ -4,6 +4,7 @@ mod column;
 mod durations;
 pub mod flatten;
 mod groups;
+pub mod hostlist;
 pub mod invisible;
 mod presented;
 pub mod readable;

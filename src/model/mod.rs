@@ -11,6 +11,7 @@ pub mod failure_model;
 pub mod fleet;
 pub mod group_rates;
 pub mod hierarchy;
+pub mod jobs;
 mod kleinrock;
 pub mod kmeans;
 pub mod mixture;

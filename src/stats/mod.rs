@@ -20,6 +20,7 @@ pub mod reduce;
 pub mod regression;
 pub mod series;
 pub mod special;
+pub mod stratified;
 mod stream;
 
 pub use distributions::Distribution;

@@ -2,6 +2,7 @@
 // It fails if a 5% verdict is wrong more than 9% of the time, or a 95% confidence interval covers less than 90%.
 
 import "fleets" as fleets;
+import "job_logs" as job_logs;
 import "jobs" as jobs;
 import "logs" as logs;
 import "models" as models;
@@ -11,13 +12,14 @@ import "survival" as survival;
 
 let quick = param("quick", false, "Measure only the kinds that are hardest to get right");
 let only = param("only", "", "Measure only the kinds whose names contain this");
-let parts = param("parts", ["tests", "estimates", "plans", "broker", "training", "models", "survival", "fleets"],
+let parts = param("parts",
+    ["tests", "estimates", "plans", "broker", "training", "models", "survival", "fleets", "accounting"],
     "What to measure; plans take longest");
 let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
 
 let hardest = [
     "Weibull(0.5)", "all three", "rate doubles", "one rack twice as bad", "load 0.9, 20,000 jobs", "40 uneven hosts",
-    "40 frail hosts", "every part planted",
+    "40 frail hosts", "every part planted", "jobs with all four", "a node fails 15 times as often",
 ];
 let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in hardest);
 report_title("Calibration");
@@ -69,7 +71,14 @@ let is_part = |figure| figure.statement in fleets::verdict_names();
 show_figures(of_fleets.filter(is_part), "How often the fleet model has each part", "A star marks a real part.");
 show_figures(of_fleets.filter(|figure| !is_part.call(figure)), "How often the fleet model's intervals hold", "");
 
-figures += of_queues + of_training + of_models + of_survival + of_fleets;
+let of_accounting = [];
+for kind in job_logs::kinds().filter(|kind| "accounting" in parts && is_wanted.call(kind)) {
+    let truth = job_logs::truth_of(kind);
+    of_accounting += measure(kind, count, || job_logs::statements(kind, truth));
+}
+show_figures(of_accounting, "Logs of jobs", "A star marks a bad node that is there.");
+
+figures += of_queues + of_training + of_models + of_survival + of_fleets + of_accounting;
 if figures.is_empty() { throw "`only` and `parts` leave nothing to measure" }
 record("figures", figures);
 let misses = figures.filter(|figure| !figure.passes).map(|figure| `${figure.statement} on ${figure.kind}`);
@@ -100,7 +109,8 @@ fn figure_of(statement, trials, kind) {
         statement != kind.must_find || sum(given) >= 0.85 * trials.len()
     } else if statement in (kind.get("not_promised") ?? []) {
         true
-    } else if statement in statements::verdict_names() + fleets::verdict_names() + ["stable is wrong"] {
+    } else if statement in statements::verdict_names() + fleets::verdict_names() + job_logs::verdict_names()
+        + ["stable is wrong"] {
         (share ?? 0) <= 0.09
     } else if is_withheld {
         // Too few were given for their own share to mean much, so the misses are counted against all the trials.

@@ -129,6 +129,16 @@ fn presets() {
 }
 
 #[test]
+fn slurm_jobs() {
+    let is_whole = "it.rows().all(|job| job.runtime >= 0 && job.tasks >= 1)
+        && (!it.columns().contains(\"hosts\") || it.rows().all(|job| expand_hosts(job.hosts).len() == job.tasks))
+        && sum(it.mttf_by_size().jobs) == it.len()";
+    for delimiter in ["|", ","] {
+        fuzz("sacct.txt", &crate::job_logs::SACCT.replace('|', delimiter), "read_jobs(file)", is_whole);
+    }
+}
+
+#[test]
 fn tables_usage_and_work() {
     let usage = "time,host,cpu\n0,a,3%\n15,a,12.5%\n30,a,\n0,b,7%\n15,b,9%\n";
     fuzz("use.csv", usage, "read_usage(file)", "it.step > 0 && it.samples().len() > 0");

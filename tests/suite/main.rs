@@ -12,6 +12,7 @@ mod failures;
 mod files;
 mod fleets;
 mod fuzz;
+mod job_logs;
 mod language;
 mod large_files;
 mod layers;

@@ -1,7 +1,9 @@
 //! Plain tables, read and written, and logs of jobs.
 
+pub mod jobs;
 pub mod read;
-pub mod swf;
+mod sacct;
+mod swf;
 pub mod write;
 #[cfg(feature = "parquet")]
 mod write_parquet;

@@ -7,8 +7,8 @@ use super::give;
 use crate::context::{Result, ensure};
 use crate::data::{Record, Value};
 use crate::formats::{
-    self, ColumnRef, Decimal, RowChoice, TIME_UNITS, TableOptions, TextOptions, TimeOptions, TraceOptions, Values,
-    spelt_durations,
+    self, ColumnRef, Decimal, JobLayout, JobOptions, RowChoice, TIME_UNITS, TableOptions, TextOptions, TimeOptions,
+    TraceOptions, Values, spelt_durations,
 };
 use crate::script::argument::Arg;
 use crate::script::call::{Call, Options};
@@ -147,21 +147,23 @@ pub const FUNCTIONS: &[Function] = &[
     .among(|| names(&formats::written_layouts()))]]),
     Function::new(
         "read_jobs(path, options?)",
-        "A log in the Standard Workload Format as a table for `simulate_broker`: `job`, `arrival`, `tasks` (its \
-         processors), `runtime`, `wait`, `requested_time`, `status`, `user`, `group`, `queue`, and the date \
-         `submitted` if the log gives its start.",
+        "A log of jobs as a table for `simulate_queue` or `simulate_broker`, with `job`, `arrival`, `tasks`, \
+         `runtime`, `wait`, `requested_time` and `user`. The output of Slurm's `sacct -P` gives a row for each attempt \
+         that started, where `tasks` counts nodes, and adds `state`, `start`, `end`, `gpus`, `hosts`, `account`, \
+         `partition` and `cluster` as far as it has them. In the Standard Workload Format `tasks` counts processors; \
+         it adds `status`, `group`, `queue`, and the date `submitted` if the log gives its start.",
         r#"read_jobs("examples/jobs.swf").select(["arrival", "tasks", "runtime"]).head(3)"#,
-        |call| {
-            let options = call.options()?;
-            give(formats::read_jobs(
-                &path(call.arg(0))?,
-                &TextOptions { encoding: encoding(&options)?, ..TextOptions::default() },
-                skips_bad_rows(&options)?,
-            )?)
-        },
+        read_jobs,
     )
     .with_path(0)
-    .with_options(&[&[ENCODING, BAD_ROWS]]),
+    .with_options(&[&[
+        option("layout", "{choices}; default the one that the file has").among(|| names(&JobLayout::NAMES)),
+        option("separator", "The --delimiter of sacct, or \"tab\"; default the one in the header"),
+        TIME_FORMAT,
+        TIMEZONE,
+        ENCODING,
+        BAD_ROWS,
+    ]]),
     Function::new(
         "read_table(path, options?)",
         "A table from one file of any kind that `read_trace` takes. Each column is numbers, booleans or text.",
@@ -358,6 +360,23 @@ fn read_trace(call: &Call) -> Outcome {
     repeated.insert("layout".into(), reading.get("layout").map(Value::brief).unwrap_or_default().into());
     let repeat = format!("read_trace({}, {})", literal(call.arg(0).value), code(&Dynamic::from_map(repeated)));
     give(trace.with_reading(reading.with("code", repeat)))
+}
+
+fn read_jobs(call: &Call) -> Outcome {
+    let options = call.options()?;
+    let separator = |given: Arg| match given.text()?.as_str() {
+        "" => Err(given.expected("at least one character")),
+        "tab" => Ok("\t".to_owned()),
+        other => Ok(other.to_owned()),
+    };
+    let reading = JobOptions {
+        layout: options.read("layout", |layout| layout.choice(&JobLayout::NAMES))?,
+        text: TextOptions { encoding: encoding(&options)?, ..TextOptions::default() },
+        separator: options.read("separator", separator)?,
+        times: time_options(&options)?,
+        skip_bad_rows: skips_bad_rows(&options)?,
+    };
+    give(formats::read_jobs(&path(call.arg(0))?, &reading)?)
 }
 
 /// The zone that data were read in.

@@ -1,0 +1,191 @@
+//! What did failures cost the jobs? Slurm's job accounting, linked to the outages of a trace.
+
+import "std/common" as common;
+
+/// What nodes did to the jobs of a period: how many `jobs` ran, how many of them a node `killed`, the
+/// `killed_node_hours` and `killed_gpu_hours` that those had run for, and their `killed_share` of the node time of all
+/// jobs. A job's whole time counts in the period in which it ended, or in which it was last seen running.
+/// `killed_gpu_hours` is `()` if no job has GPUs, and `killed_share` if no job's time counts. The column `killed` of
+/// `link_outages`, or else the state, says which jobs a node killed.
+/// Example: jobs::losses(read_jobs("examples/sacct.txt"), 0, date("2025-04-01"))
+fn losses(jobs, from, to) {
+    let ends = jobs.start + jobs.runtime;
+    let ended = jobs[(ends >= from) & (ends < to)];
+    let killed = if "killed" in ended.columns() { ended[ended.killed] } else { blamed_by_slurm(ended) };
+    let all_node_hours = node_hours(ended);
+    result([
+        ["jobs", sum((jobs.start < to) & (ends >= from))],
+        ["killed", killed.len()],
+        ["killed_gpu_hours", if has_gpus(jobs) { gpu_hours(killed) }],
+        ["killed_node_hours", node_hours(killed)],
+        ["killed_share", if all_node_hours > 0 { node_hours(killed) / all_node_hours }],
+    ])
+}
+
+private fn blamed_by_slurm(jobs) {
+    if jobs.len() == 0 { jobs } else { jobs[(jobs.state == "NODE_FAIL") | (jobs.state == "BOOT_FAIL")] }
+}
+
+private fn has_gpus(jobs) {
+    "gpus" in jobs.columns() && any(jobs.gpus > 0)
+}
+
+private fn node_hours(jobs) {
+    total(jobs.tasks * jobs.runtime) / hours(1)
+}
+
+private fn gpu_hours(jobs) {
+    total(jobs.gpus * jobs.runtime) / hours(1)
+}
+
+private fn total(values) {
+    common::if_any(common::known(values), |known| sum(known)) ?? 0.0
+}
+
+/// Writes the section for one period, from the jobs of `read_jobs` and the trace of the same cluster. It returns the
+/// fields of `losses`, the `suspects` of `suspect_hosts`, the table `by_size` of `mttf_by_size`, and the number of
+/// killed jobs `without_outage`. The suspects and the sizes use all jobs up to the period's end.
+///
+/// Options: the period's `from` and `to` (all the jobs); `significance` (0.05), the share of the suspects that may be
+/// so by chance; `within` (10 minutes), as for `link_outages`.
+/// Example: jobs::report(read_jobs("examples/sacct.txt"), read_trace("examples/sacctmgr.txt")).killed
+fn report(jobs, t, options) {
+    let o = with_defaults(options, #{ from: -infinity(), to: infinity(), significance: 0.05, within: minutes(10) });
+    let links = link_outages(jobs, t, #{ within: o.within });
+    let linked = links.jobs;
+    // A trace counts a failure at its very last instant, so the job that it killed counts too.
+    let to = if o.to == t.to { o.to + 0.001 } else { o.to };
+    let so_far = #{ to: if is_finite(to) { to } };
+    let lost = losses(linked, o.from, to);
+    let killed = linked[linked.killed & (linked.end >= o.from) & (linked.end < to)];
+    let suspects = suspect_hosts(linked, so_far + #{ false_discoveries: o.significance });
+    let by_size = mttf_by_size(linked, so_far);
+    let without_outage = killed.len() - sum(is_finite(killed.outage_start));
+
+    section("What did failures cost the jobs?");
+    describe_losses(lost, linked);
+    if by_size.len() > 0 { describe_suspects(suspects) }
+    if lost.jobs > 0 {
+        let outages = links.outages[(links.outages.start >= o.from) & (links.outages.start < to)];
+        describe_links(outages, killed, without_outage);
+    }
+    show_killed(killed, has_gpus(linked));
+    show_suspects(suspects);
+    show_sizes(by_size);
+    let more = [["without_outage", without_outage], ["suspects", suspects], ["by_size", by_size]];
+    result(map(lost.keys(), |name| [name, lost[name]]) + more)
+}
+
+fn report(jobs, t) {
+    report(jobs, t, #{})
+}
+
+private fn describe_losses(lost, jobs) {
+    if lost.jobs == 0 {
+        if jobs.len() == 0 { return finding("The job log has no jobs.") }
+        return finding(`The job log has no job in this period. It runs from ${format_date(min(jobs.start))} to `
+            + `${format_date(max(jobs.start + jobs.runtime))}.`);
+    }
+    if lost.killed == 0 {
+        return finding(`No job was killed by a node; ${format_count(lost.jobs, "job")} ran.`);
+    }
+    let spent = if lost.killed_gpu_hours == () {
+        `${format_number(lost.killed_node_hours, 2)} node-hours`
+    } else {
+        `${format_number(lost.killed_gpu_hours, 2)} GPU-hours`
+    };
+    let share = if lost.killed_share == () { "" } else {
+        `, and for ${format_percent(lost.killed_share)} of all jobs' node time`
+    };
+    finding(`Nodes killed ${format_number(lost.killed)} of ${format_count(lost.jobs, "job")}. `
+        + `${if lost.killed == 1 { "It" } else { "They" }} had run for ${spent}${share}.`);
+    note("That is the most that was lost: a job that restarts from a checkpoint loses only the work since then.");
+}
+
+private fn describe_suspects(suspects) {
+    if suspects.len() == 0 {
+        return note("No node is in more killed or failed jobs than its use and chance explain.");
+    }
+    let first = suspects[0];
+    if suspects.len() > 1 {
+        let names = format_list(map(suspects.head(3).rows(), |suspect| name_of(suspect)));
+        return finding(`${format_number(suspects.len())} nodes are in more failed jobs than their use explains`
+            + `${if suspects.len() <= 3 { ": " } else { ". The clearest are " }}${names}.`);
+    }
+    let counts = if excess(first.killed, first.expected_killed) >= excess(first.failed, first.expected_failed) {
+        `it was in ${format_count(first.killed, "killed job")}, where its use explains `
+            + format_number(first.expected_killed, 2)
+    } else {
+        `${format_count(first.failed, "job")} failed on it, where the same users' jobs elsewhere suggest `
+            + format_number(first.expected_failed, 2)
+    };
+    finding(`Check node ${name_of(first)}: up to the end of this period ${counts}.`);
+}
+
+// Square roots give counts of any size about the same scatter.
+private fn excess(observed, expected) {
+    sqrt(observed) - sqrt(expected)
+}
+
+private fn name_of(suspect) {
+    if suspect.alternatives == "" { return suspect.host }
+    let others = suspect.alternatives.split(",");
+    let who = if others.len() == 1 { `${others[0]}, which shares` } else { `one of ${others.len()} nodes that share` };
+    `${suspect.host} (or ${who} its jobs)`
+}
+
+private fn describe_links(outages, killed, without_outage) {
+    let sentences = [];
+    if outages.len() > 0 {
+        let harmless = sum(outages.jobs_killed == 0);
+        sentences.push(`Of ${format_count(outages.len(), "outage")} that began in this period, `
+            + `${format_number(outages.len() - harmless)} killed a job.`);
+        if harmless > 0 { sentences.push("An outage kills none if its node is idle, or is drained first.") }
+    }
+    let inferred = killed.len() - blamed_by_slurm(killed).len();
+    if inferred > 0 {
+        sentences.push(`The killed jobs include ${format_number(inferred)} that Slurm does not blame on a node, but `
+            + "that failed as one of their nodes went down.");
+    }
+    if without_outage > 0 {
+        sentences.push(`The trace has no outage for ${format_count(without_outage, "job")} that Slurm blames on a node.`);
+    }
+    if !sentences.is_empty() { note(sentences.reduce(|text, sentence| `${text} ${sentence}`)) }
+}
+
+private fn show_killed(killed, in_gpu_hours) {
+    if killed.len() == 0 { return }
+    let unit = if in_gpu_hours { "GPU-hours" } else { "node-hours" };
+    let spent = (if in_gpu_hours { killed.gpus } else { killed.tasks }) * killed.runtime / hours(1);
+    let rows = killed.add_column(unit, vector(round(spent, if max(killed.runtime) < hours(10) { 2 } else { 0 })));
+    let columns = rows.select(["job", "end", "state", "tasks", unit, "failed_hosts", "cause"]);
+    show(columns.rename(#{ tasks: "nodes", failed_hosts: "failed node" }).sorted(unit, #{ descending: true }), #{
+        title: "The jobs that nodes killed", rows: 10,
+        caption: "Each is shown with the outage that began on one of its nodes as it ended.",
+    });
+}
+
+private fn show_suspects(suspects) {
+    if suspects.len() == 0 { return }
+    let columns = [
+        ["host", "node"], "jobs", "killed", ["expected_killed", "expected killed", "plain", 1], "failed",
+        ["expected_failed", "expected failed", "plain", 1], ["q_value", "q"],
+    ];
+    if suspects.alternatives.some(|hosts| hosts != "") { columns.push(["alternatives", "or else"]) }
+    show(table(suspects.rows(), #{ columns: columns }), #{
+        title: "Nodes in more failed jobs than their use explains", rows: 10,
+        caption: "The counts run to the end of this period, and leave out retries, repeat failures and the jobs of "
+            + "nodes higher in the table. Failed jobs are compared with the same users' jobs on other nodes. The "
+            + "q-value allows for testing every node.",
+    });
+}
+
+private fn show_sizes(by_size) {
+    if by_size.len() == 0 || sum(by_size.killed) == 0 { return }
+    let columns = by_size.select(["size", "jobs", "killed", "mttf", "low", "high", "predicted"]);
+    show(columns.rename(#{ size: "nodes", mttf: "mean time to failure" }), #{
+        title: "How long jobs run before a node kills them",
+        caption: "All jobs up to the end of this period, with 95% confidence intervals. Jobs that were not killed "
+            + "count with the time that they ran. The prediction is for nodes that fail independently at one rate.",
+    });
+}
