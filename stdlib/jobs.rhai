@@ -148,9 +148,11 @@ private fn describe_links(outages, killed, without_outage) {
             + "that failed as one of their nodes went down.");
     }
     if without_outage > 0 {
-        sentences.push(`The trace has no outage for ${format_count(without_outage, "job")} that Slurm blames on a node.`);
+        let count = format_count(without_outage, "job");
+        sentences.push(`The trace has no outage for ${count} that Slurm blames on a node.`);
     }
-    if !sentences.is_empty() { note(sentences.reduce(|text, sentence| `${text} ${sentence}`)) }
+    if sentences.is_empty() { return }
+    note(sentences.extract(1).reduce(|text, sentence| `${text} ${sentence}`, sentences[0]));
 }
 
 private fn show_killed(killed, in_gpu_hours) {

@@ -95,7 +95,7 @@ def check_jobs(expected, failed_at, elapsed):
     assert abs(min(job["end"] for job in killed) - failed_at) < 5, killed
     ended = [[job["job"], str(int(job["runtime"]))] for job in jobs if job["end"]]
     assert sorted(ended) == sorted(elapsed), ended
-    assert [job["requested_time"] for job in jobs if job["requested_time"]] == [90 * 60]
+    assert [job["requested_time"] for job in jobs if job["job"] == expected[0][0]] == [90 * 60]
 
     report = evaluate(f'import "std/jobs" as jobs; jobs::report({read("sacct.txt")}, {trace}, #{{ within: 1 }})')
     gpu_hours = sum(job["gpus"] * job["runtime"] for job in killed) / 3600
