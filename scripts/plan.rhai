@@ -50,7 +50,7 @@ let outcomes = #{ today: method::outcome(replays, today), changed: method::outco
 
 let worth = #{ gpus: gpus, price: price, currency: currency };
 report_title(`Plan for a ${format_number(nodes)}-node job`);
-report::limits(t, fleet, today, outcomes.today);
+report::limits(log, fleet, today, outcomes.today);
 report::changes(today, changes, together, speedups, worth);
 report::time(today, every == (), outcomes, together);
 report::spares(today, pools, worth);

@@ -35,8 +35,17 @@ reliability::warn_of_missing_fleet(t);
 repeat = repeat ?? if t.summary().failures > 0 { lemons::relapse_time(t) } else { days(1) };
 
 let chosen = periods::choose(t, #{ period: period, at: at, history: history, repeat: repeat });
-if now != () { report::check_age(method::age(t, now), max_age ?? chosen.current.end - chosen.current.start) }
-else if max_age != () { throw "`max_age` needs the present time: use `--max-age`, or set `now` to Unix seconds" }
+if now == () && max_age != () { throw "`max_age` needs the present time: use `--max-age`, or set `now`" }
+max_age = max_age ?? chosen.current.end - chosen.current.start;
+if now != () { report::check_age("the log", method::age(t, now), max_age) }
+
+let log = if jobs != "" { read_jobs(jobs, #{ timezone: t.reading?.timezone } + read_jobs_with) };
+let during = #{ from: chosen.current.start, to: min(chosen.current.end, t.to) };
+if log != () && "start" in log.columns() {
+    let span = method::span_of(log);
+    report::coverage_of_jobs(span, during);
+    if now != () { report::check_age("the job log", now - (span?[1] ?? t.from), max_age) }
+}
 
 let options = #{ repeat: repeat, significance: significance };
 let changes = method::changes(t, chosen, options);
@@ -46,7 +55,7 @@ let open = method::open_outages(t, chosen.current);
 
 report_title(`${chosen.title}: ${if input == "" { "a made-up fleet" } else { common::file_name(input) }}`);
 report::coverage(t, chosen);
-report::actions(t, chosen, nodes, open);
+report::summary(t, chosen, changes, nodes, open);
 report::changes(chosen, changes, causes, options);
 report::causes(chosen, causes);
 report::nodes(chosen, nodes, open, rows);
@@ -54,17 +63,15 @@ report::nodes(chosen, nodes, open, rows);
 record("period", chosen.current.period);
 for figure in method::figures(chosen.current) { record(figure.name, figure.value, #{ unit: figure.unit }) }
 record("open_outages", open.len());
-record("worse", sum(changes.against_longer_run == "worse"));
+record("worse", sum(method::overall(changes) == "worse"));
 record("changes", changes);
 record("causes", causes);
 record("worst_nodes", nodes.head(rows));
 record("periods", chosen.periods);
 report::metrics(t, chosen.current, changes, causes, open);
 
-if jobs != "" {
-    let log = read_jobs(jobs, #{ timezone: t.reading?.timezone } + read_jobs_with);
-    let during = #{ from: chosen.current.start, to: min(chosen.current.end, t.to), significance: significance };
-    let losses = accounting::report(log, t, during);
+if log != () {
+    let losses = accounting::report(log, t, during + #{ significance: significance });
     record("jobs", losses);
     report::job_metrics(losses);
 }

@@ -44,7 +44,7 @@ pub use context::interrupt::Canceller;
 pub use context::{Error, ErrorKind, Result};
 pub use data::{Mask, Record, Table, Unit, Value, Vector};
 pub use report::plot::Figure;
-pub use report::{Claim, Event, Metric, Parameter, Shown};
+pub use report::{Claim, Event, Gauge, Parameter, Shown};
 pub use script::{Arg, Builder, Call, NativeFunction, Options, Workbench};
 pub use sim::{BrokerPolicy, BrokerView};
 pub use stats::Distribution;

@@ -24,6 +24,12 @@ fn middle(items) {
     items[div(items.len() - 1, 2)]
 }
 
+/// Sentences as one paragraph.
+/// Example: common::joined(["It failed.", "It came back."])
+fn joined(sentences) {
+    sentences.reduce(|text, sentence| if text == () { sentence } else { `${text} ${sentence}` }) ?? ""
+}
+
 /// A map that gives several columns one unit, for the option `units` of `table`.
 /// Example: common::in_unit(["low", "high"], "seconds")
 fn in_unit(columns, unit) {

@@ -22,7 +22,7 @@ pub struct ReviewArguments {
     jobs: Option<String>,
     /// Fail a check if the log's last entry is older than this, such as 7d [default with --fail-if and without --at:
     /// one period]
-    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    #[arg(long, value_name = "TIME", value_parser = with_unit)]
     max_age: Option<f64>,
     #[command(flatten)]
     study: TraceStudy,
@@ -39,32 +39,44 @@ pub struct PlanArguments {
     /// The price of a GPU-hour, or of a node-hour without --gpus
     #[arg(long, value_name = "AMOUNT")]
     price: Option<f64>,
+    /// What to write before an amount of money, such as $
+    #[arg(long, value_name = "SIGN", requires = "price")]
+    currency: Option<String>,
     #[command(flatten)]
     study: TraceStudy,
     /// The work between two checkpoints, such as 2h [default: by Young's formula]
-    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    #[arg(long, value_name = "TIME", value_parser = with_unit, help_heading = TODAY)]
     every: Option<f64>,
     /// The time to write a checkpoint [default: 5m]
-    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    #[arg(long, value_name = "TIME", value_parser = with_unit, help_heading = TODAY)]
     cost: Option<f64>,
     /// The time until a failure is noticed [default: 0]
-    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    #[arg(long, value_name = "TIME", value_parser = with_unit, help_heading = TODAY)]
     detect: Option<f64>,
     /// The time to start again [default: 10m]
-    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    #[arg(long, value_name = "TIME", value_parser = with_unit, help_heading = TODAY)]
     restart: Option<f64>,
     /// How many idle nodes are set aside for the job [default: none, and it borrows any node of the fleet]
     #[arg(long, value_name = "N", help_heading = TODAY)]
     spares: Option<u32>,
-    /// Which spare the job takes: first, random, longest_up or fewest_failures [default: first]
-    #[arg(long, value_name = "RULE", help_heading = TODAY)]
+    /// Which spare the job takes [default: first]
+    #[arg(long, value_name = "RULE", value_parser = PICKS, ignore_case = true, help_heading = TODAY)]
     pick: Option<String>,
     /// How long a repaired node must stay up before it is used [default: 0]
-    #[arg(long, value_name = "TIME", value_parser = seconds, help_heading = TODAY)]
+    #[arg(long, value_name = "TIME", value_parser = with_unit, help_heading = TODAY)]
     probation: Option<f64>,
 }
 
+const PICKS: [&str; 4] = ["first", "random", "longest_up", "fewest_failures"];
 const TODAY: &str = "How the job runs today";
+
+/// A bare 2 is as likely to mean hours as seconds.
+fn with_unit(text: &str) -> std::result::Result<f64, String> {
+    match text.parse::<f64>() {
+        Ok(number) if number > 0.0 => Err(format!("give the unit, as in {text}s, {text}m, {text}h or {text}d")),
+        _ => seconds(text),
+    }
+}
 
 fn text(value: &Option<impl ToString>) -> Option<String> {
     value.as_ref().map(ToString::to_string)
@@ -94,6 +106,7 @@ pub fn plan(bench: &mut Workbench, flags: &PlanArguments, common: &Common) -> Re
         ("nodes", Some(flags.nodes.to_string())),
         ("gpus", text(&flags.gpus)),
         ("price", text(&flags.price)),
+        ("currency", text(&flags.currency)),
         ("every", text(&flags.every)),
         ("cost", text(&flags.cost)),
         ("detect", text(&flags.detect)),

@@ -14,6 +14,9 @@ pub fn typed(settings: &[(String, String)]) -> Settings {
     settings.iter().cloned().collect()
 }
 
+const HOW_TO_WRITE_A_CONDITION: &str = "A condition of --fail-if could not be judged. Shares run from 0 to 1, and \
+    times are seconds. A missing figure is (), so write `(median_repair ?? 0) > hours(8)` where that can happen.";
+
 /// How a command ended that met no fault.
 #[derive(Debug, Clone, Copy)]
 pub enum Ending {
@@ -58,7 +61,7 @@ pub fn run(
     } else {
         console::conclusion(&run.report, &page, console == Console::Study)?;
     }
-    judged?;
+    judged.inspect_err(|_| console::aside(HOW_TO_WRITE_A_CONDITION))?;
     automation.write_metrics(bench, &run.report)?;
     Ok((page, Ending::of(run.events())))
 }

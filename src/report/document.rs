@@ -1,6 +1,6 @@
 //! What a script says while it runs, gathered for the report.
 
-use super::{Claim, Metric};
+use super::{Claim, Gauge};
 use crate::data::Value;
 
 /// A value to show, with the words around it.
@@ -59,7 +59,7 @@ pub enum Event {
     /// The name of a check, and whether it passed.
     Check(String, bool),
     /// A figure for monitoring.
-    Metric(Metric),
+    Metric(Gauge),
     /// A parameter, and the value that it has.
     Parameter(Parameter),
     /// A warning, from the script or from a function that it called.

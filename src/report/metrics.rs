@@ -11,14 +11,14 @@ const FILE_LABEL: &str = "report";
 
 /// A figure for monitoring, from `metric`.
 #[derive(Debug, Clone)]
-pub struct Metric {
+pub struct Gauge {
     name: String,
     help: String,
     labels: BTreeMap<String, String>,
     value: f64,
 }
 
-impl Metric {
+impl Gauge {
     pub(crate) fn new(name: &str, value: f64, help: &str, labels: BTreeMap<String, String>) -> Result<Self> {
         for word in labels.keys().map(String::as_str).chain([name]) {
             ensure!(
@@ -45,17 +45,17 @@ fn escaped(text: &str) -> String {
 }
 
 impl Report {
-    pub fn metrics(&self) -> impl Iterator<Item = &Metric> {
+    pub fn metrics(&self) -> impl Iterator<Item = &Gauge> {
         self.events.iter().filter_map(|event| if let Event::Metric(metric) = event { Some(metric) } else { None })
     }
 
     /// Every series has the label `report`, whose value is `file`. `now` is in Unix seconds.
     pub fn as_prometheus(&self, file: &str, now: f64) -> Result<String> {
-        let mut own = vec![Metric::new("run_timestamp_seconds", now, "When the run finished.", BTreeMap::new())?];
+        let mut own = vec![Gauge::new("run_timestamp_seconds", now, "When the run finished.", BTreeMap::new())?];
         let failed = self.failed_checks();
         for name in BTreeSet::from_iter(self.checks().map(|(name, _)| name)) {
             let (value, labels) = (f64::from(failed.contains(&name)), [("check".into(), name.into())].into());
-            own.push(Metric::new("check_failed", value, "Whether the check failed.", labels)?);
+            own.push(Gauge::new("check_failed", value, "Whether the check failed.", labels)?);
         }
         // The lines of one name must stand together, and the last value of a series is the one that counts.
         let mut families = BTreeMap::<&str, (&str, BTreeMap<String, f64>)>::new();

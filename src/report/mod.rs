@@ -19,6 +19,6 @@ pub mod text;
 pub use claim::{Basis, Claim};
 pub use difference_text::DifferenceStyle;
 pub use document::{Event, Parameter, Report, Shown};
-pub use metrics::Metric;
+pub use metrics::Gauge;
 pub use run_folder::{PAGE, RunFolder};
 pub use stored::{Origin, ScriptCopy, is_inside};

@@ -119,18 +119,14 @@ fn speedups(setup, job) {
     })
 }
 
-/// A table of what the `changed` job would gain over `today`'s with each number of `spares` set aside. It has the gain
-/// on the `earlier` and the `later` half, and the share of the later half spent `waiting` for nodes.
+/// A table of what the `changed` job would gain over `today`'s with each number of `spares` set aside, on the `earlier`
+/// and the `later` half.
 fn pools(setup, today, changed) {
     let base = replay(setup, today);
     table(par_map(pool_sizes(setup.trace, today), |size| {
-        let accounts = replay(setup, changed_to(changed, "spares", size));
-        let gains = accounts.net - base.net;
-        #{
-            spares: size, earlier: mean(earlier_half(gains)), later: mean(later_half(gains)),
-            waiting: mean(later_half(accounts.waiting)),
-        }
-    }), #{ columns: ["spares", "earlier", "later", "waiting"], units: #{ waiting: "share" } })
+        let gains = replay(setup, changed_to(changed, "spares", size)).net - base.net;
+        #{ spares: size, earlier: mean(earlier_half(gains)), later: mean(later_half(gains)) }
+    }), #{ columns: ["spares", "earlier", "later"] })
 }
 
 /// Where a job's time went in the later half, as shares, and how often it was interrupted in a second.
@@ -174,6 +170,7 @@ private fn scored(setup, today, changed) {
 private fn interval_of(gains) {
     let later = later_half(gains);
     let gain = mean(later);
+    if max(abs(gains)) < 1e-9 { return #{ gain: 0, low: 0, high: 0 } }
     if min(gains) == max(gains) { return #{ gain: gain, low: gain, high: gain } }
     let reach_of = |blocks| if min(blocks) < max(blocks) { mean_ci(blocks)[1] - mean(blocks) } else { 0 };
     let reach = max(reach_of.call(later), reach_of.call(gains) * sqrt(gains.len() / later.len()));

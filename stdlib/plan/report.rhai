@@ -2,6 +2,7 @@
 //! an hour and its `currency`; the first two may be `()`.
 
 import "std/bursts" as bursts;
+import "std/common" as common;
 
 /// What gains are counted in.
 fn unit(worth) {
@@ -17,16 +18,19 @@ fn valued(change, worth) {
 }
 
 /// Warns of what makes the whole replay doubtful.
-fn limits(t, fleet, today, outcome) {
+fn limits(log, fleet, today, outcome) {
+    let t = fleet.trace;
     if fleet.is_synthetic {
-        warn("The job is larger than the log's fleet, so this plan rests on a synthetic trace from the fleet model. "
-            + "The confidence intervals allow for chance in that trace, and not for a model that is wrong.");
+        let subject = if (today.spares ?? 0) > 0 { "The job and its spares need" } else { "The job needs" };
+        warn(`${subject} more nodes than the log's ${format_number(log.summary().hosts)}. So this plan is for a fleet `
+            + `of ${format_count(t.summary().hosts, "node")} that fail as those do, in a synthetic trace from the `
+            + "fleet model. The confidence intervals do not allow for a model that is wrong.");
     }
     let totals = t.summary();
     let unknown = totals.unknown / (totals.up + totals.down + totals.unknown);
     if unknown > 0.01 {
         warn(`The state of the hosts is unknown for ${format_percent(unknown)} of the time, and the job cannot use a `
-            + "host then. Cut the log down to the part that was watched with `from` and `to`.");
+            + "host then. Cut the log down to the part that was watched with `--from` and `--to`.");
     }
     if today.spares == () && outcome.waiting > 0.1 {
         warn(`The fleet often has too few nodes up for this job, which waits for ${format_percent(outcome.waiting)} `
@@ -45,29 +49,16 @@ fn changes(today, single, together, speedups, worth) {
     const MOST_FINDINGS = 2;
     let clear = single.filter(|change| verdict_of(change) == "gain");
     for (change, i) in clear.extract(0, MOST_FINDINGS) {
-        let opening = if i == 0 { "That gains" } else { "On its own, that gains" };
-        finding(`${capitalised(order_for(change))}. ${opening} ${gain_of(change, worth, i == 0)}.`);
+        let opening = if i == 0 { "In the replay, that gains" } else { "On its own, that gains" };
+        let share = if i == 0 { `, or ${format_percent(change.gain / today.nodes)} of the job's time` } else { "" };
+        finding(`${capitalised(order_for(change))}. ${opening} ${gain_of(change, worth, i == 0)}${share}.`);
     }
     let is_more_than_one = together.rules.len() > 1;
     if is_more_than_one && verdict_of(together) == "gain" && together.gain > (clear.get(0)?.gain ?? 0) {
-        let orders = map(together.rules, |rule| order_for(#{ rule: rule, value: together.job[rule] }));
-        finding(`These changes together gain ${gain_of(together, worth, clear.is_empty())}: `
-            + `${orders.reduce(|text, order| if text == () { order } else { `${text}; ${order}` })}.`);
+        describe_together(together, clear, worth);
     }
-    let smaller = clear.extract(MOST_FINDINGS).map(|change| subject_of(change.rule));
-    let others = single.filter(|change| verdict_of(change) != "gain").map(|change| subject_of(change.rule));
-    let rest = if smaller.is_empty() { "" } else { `A change of ${format_list(smaller)} gains less. ` };
-    if !others.is_empty() {
-        let which = if others.len() > 1 { "any of these on its own: " } else { "only " };
-        rest += `The log shows no clear gain from changing ${which}${format_list(others)}.`;
-    }
-    rest.trim();
-    if rest != "" { finding(rest) }
-    speedups.sort(|a, b| b.gain - a.gain);
-    let worths = speedups.map(|change, i| `halving ${subject_of(change.rule)} is worth ${amount(change.gain, worth)}`
-        + if i == 0 { ` ${per_year(worth)}` } else { "" });
-    let pricing = if worth.price == () { "" } else { ` All amounts are ${priced(worth)}.` };
-    if !worths.is_empty() { finding(`If you can make the system faster, ${format_list(worths)}.${pricing}`) }
+    describe_others(today, single, clear.extract(MOST_FINDINGS), worth);
+    describe_speedups(speedups.filter(|change| verdict_of(change) == "gain"), worth);
 
     section("What is each change worth?");
     let ranked = single + speedups;
@@ -87,11 +78,47 @@ fn changes(today, single, together, speedups, worth) {
         title: `The gain of each change, in ${axis_of(worth)}`,
         caption: "The best other setting was chosen on the earlier half of the log, and scored on the later half. "
             + "Gains are net of the nodes held out of other work, and `low` to `high` is a 95% confidence interval. "
-            + "The shorter times say what faster systems would be worth, and not what they would cost.",
+            + "Probation keeps each repaired node out of use for a while, and quarantine does so to a node that keeps "
+            + "failing. The shorter times say what faster systems would be worth, and not what they would cost.",
     });
     show(plot(rows, #{ x: "change", y: "gain", low: "low", high: "high", x_label: "", y_label: axis_of(worth) }), #{
         title: "The gains, with their confidence intervals",
     });
+}
+
+private fn describe_together(together, clear, worth) {
+    let orders = map(together.rules, |rule| order_for(#{ rule: rule, value: together.job[rule] }));
+    let clear_rules = clear.map(|change| change.rule);
+    let has_surprise = together.rules.some(|rule| rule !in clear_rules);
+    finding(`The best combination gains ${gain_of(together, worth, clear.is_empty())}: `
+        + `${orders.reduce(|text, order| if text == () { order } else { `${text}; ${order}` })}.`
+        + if has_surprise { " A change that gains nothing alone can gain once the others are made." } else { "" });
+}
+
+private fn describe_others(today, single, smaller, worth) {
+    const TOO_LARGE_TO_PASS_OVER = 0.01;
+    let unclear = single.filter(|change| verdict_of(change) != "gain");
+    let sentences = [];
+    if (unclear.get(0)?.gain ?? 0) > TOO_LARGE_TO_PASS_OVER * today.nodes {
+        let change = unclear.shift();
+        sentences.push(`It may pay to ${order_for(change)}. That gained ${gain_of(change, worth, true)}, but in too `
+            + "few episodes to be sure.");
+    }
+    let subjects = |some| format_list(map(some, |change| subject_of(change.rule)));
+    if !smaller.is_empty() { sentences.push(`A change of ${subjects.call(smaller)} gains less.`) }
+    if !unclear.is_empty() {
+        let which = if unclear.len() > 1 { "any of these on its own: " } else { "only " };
+        sentences.push(`The log shows no clear gain from changing ${which}${subjects.call(unclear)}.`);
+    }
+    if !sentences.is_empty() { finding(common::joined(sentences)) }
+}
+
+private fn describe_speedups(speedups, worth) {
+    speedups.sort(|a, b| b.gain - a.gain);
+    let worths = speedups.map(|change, i| `halving ${subject_of(change.rule)} is worth ${amount(change.gain, worth)}`
+        + if i == 0 { ` ${per_year(worth)}` } else { "" });
+    let pricing = if worth.price == () { "" } else { ` All amounts are ${priced(worth)}.` };
+    if !worths.is_empty() { finding(`If you can make the system faster, ${format_list(worths)}.${pricing}`) }
 }
 
 /// The finding on the job as it runs today, and the chart of its time. `is_young` says that its checkpoint interval was
@@ -99,9 +126,10 @@ fn changes(today, single, together, speedups, worth) {
 fn time(today, is_young, outcomes, together) {
     let interval = format_duration(today.every) + if is_young { " (Young's formula)" } else { "" };
     let pool = if today.spares == () { "borrows any node" } else { `has ${format_count(today.spares, "spare")}` };
-    finding(`Today ${format_percent(outcomes.today.useful)} of the job's time is useful, if it saves every `
-        + `${interval} for ${format_duration(today.cost)}, restarts in ${format_duration(today.restart)}, ${pool} `
-        + `and takes ${setting_of(#{ rule: "pick", value: today.pick })}. If it runs otherwise, give its settings.`);
+    finding(`These gains assume that the job today saves a checkpoint every ${interval}, needs `
+        + `${format_duration(today.cost)} to write it and ${format_duration(today.restart)} to restart, ${pool}, and `
+        + `takes ${setting_of(#{ rule: "pick", value: today.pick })}. Then ${format_percent(outcomes.today.useful)} of `
+        + "its time is useful. They also assume that a node fails whether or not it is in use.");
 
     section("Where does the time go?");
     let cases = [["today", outcomes.today]];
@@ -118,7 +146,7 @@ fn time(today, is_young, outcomes, together) {
         + `job is interrupted ${format_number(pair[1].interruptions * days(30), 2)} times in 30 days.`);
     show(plot(drawn, #{ x: "part", y: "share", by: "job", x_label: "", y_label: "share of the job's time" }), #{
         title: "The time that is not useful",
-        caption: sentences.reduce(|text, sentence| `${text} ${sentence}`, "This is the later half of the log."),
+        caption: common::joined(["This is the later half of the log."] + sentences),
     });
 }
 
@@ -126,24 +154,25 @@ fn time(today, is_young, outcomes, together) {
 fn spares(today, pools, worth) {
     if pools.len() < 2 { return }
     section("How many spares?");
-    let best = pools[argmax(pools.earlier)];
-    let later = pools[argmax(pools.later)];
+    let best = pools[argmax(pools.earlier + pools.later)].spares;
+    let by_half = [pools[argmax(pools.earlier)].spares, pools[argmax(pools.later)].spares];
     let opening = if today.spares != () { "" } else {
         "Today's job borrows nodes that do other work until it needs them, which is taken to cost nothing. If spares "
             + "must stand idle instead, each one costs its whole time. "
     };
-    let waits = if best.waiting == 0 { "never have waited for nodes" } else {
-        `have waited for nodes for ${format_percent(best.waiting)} of its time`
+    let doubt = if by_half[0] == by_half[1] { "" } else {
+        ` The earlier half alone called for ${format_number(by_half[0])}, and the later for `
+            + `${format_number(by_half[1])}.`
     };
-    note(`${opening}With the other changes made, setting ${format_count(best.spares, "spare")} aside did best in the `
-        + `earlier half of the log. In the later half the job would then ${waits}`
-        + if later.spares == best.spares { "." } else { `, and ${format_number(later.spares)} would have done best.` });
-    let near = pools[pools.spares <= 4 * max([best.spares, later.spares, 2])];
+    note(`${opening}Over the whole log, and with the other changes made, ${format_count(best, "idle spare")} would `
+        + `have done best.${doubt}`);
+    let near = pools[pools.spares <= 4 * max(by_half + [2])];
     let halves = map(["earlier", "later"], |half| table(#{ spares: near.spares, gain: in_unit(near[half], worth) })
         .add_column("half", map(0..near.len(), |i| `${half} half`)));
     show(plot(concat(halves), #{ x: "spares", y: "gain", by: "half", y_label: axis_of(worth) }), #{
         title: "The gain over today, by the number of spares set aside",
-        caption: "Left of a curve's peak the job loses by waiting, and right of it by idle spares. A log shows only "
+        caption: if today.spares == () { "Below zero, idle spares cost more than borrowed ones. " } else { "" }
+            + "Left of a curve's peak the job loses by waiting, and right of it by idle spares. A log shows only "
             + "the outages that it happened to have, and a worse one would call for more spares.",
     });
 }

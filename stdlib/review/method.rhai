@@ -55,6 +55,11 @@ private fn verdict(test, values, level, measure) {
     if worsening > 0 { "worse" } else { "better" }
 }
 
+/// Each measure's verdict against the longer run, or against the previous period where that is all there is.
+fn overall(rows) {
+    map(rows.rows(), |row| if row.against_longer_run != "" { row.against_longer_run } else { row.against_previous })
+}
+
 /// A row for each cause, the most frequent first: its `failures` in the period, the `repeats` among them, the time
 /// `down` that they caused in it, its failures in the `previous` period, and the `usual` number for this much uptime.
 /// `against_usual` is a verdict as in `changes`. Only the eight most frequent causes of all the periods are tested.
@@ -133,6 +138,11 @@ fn last_entry(t) {
 /// Whether a log says nothing while all is well.
 fn lists_only_changes(t) {
     t.reading?.layout in ["outages", "faults", "failures", "events", "sacctmgr"]
+}
+
+/// The first and the last time in a table from `read_jobs`.
+fn span_of(jobs) {
+    if jobs.len() > 0 { [min(jobs.start), max(jobs.start + jobs.runtime)] }
 }
 
 /// The seconds from a log's `last_entry` until `now`.

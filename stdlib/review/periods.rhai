@@ -1,7 +1,8 @@
 //! Which period a review is about, and what to call it.
 
 /// The period to review and those before it. It gives the rows of `by_period` as `periods`, of which the last is the
-/// `current` one; the `previous` one and the `longer_run` as one row, or `()`; their `kind`; and a `title`.
+/// `current` one; the `previous` one and the `longer_run` as one row, or `()`; their `kind`; a `title`; and
+/// whether it was chosen because it `is_latest`.
 ///
 /// Options: `period`, such as "week"; `at`, a period's name or a date in it; `history` (12), the most periods in the
 /// longer run; `repeat`, as for `by_period`.
@@ -18,12 +19,12 @@ fn choose(t, options) {
     let kept = all[(place <= index) & (place >= index - o.history)];
     let current = all[index];
     let longer_run = if kept.len() > 2 { t.by_period([kept[0].start, current.start], #{ repeat: o.repeat })[0] };
-    let first_day = round(to_days(current.start - t.from)) + 1;
-    let last_day = round(to_days(current.end - t.from));
-    let span = if t.has_calendar { "" } else { ` (days ${format_number(first_day)} to ${format_number(last_day)})` };
+    let first_day = round(to_days(current.start));
+    let last_day = round(to_days(current.end));
+    let span = if t.has_calendar { "" } else { ` (day ${format_number(first_day)} to ${format_number(last_day)})` };
     result([
         ["kind", kind], ["title", `Review of ${name_of(current)}${span}`], ["periods", kept], ["current", current],
-        ["previous", if index > 0 { all[index - 1] }], ["longer_run", longer_run],
+        ["previous", if index > 0 { all[index - 1] }], ["longer_run", longer_run], ["is_latest", o.at == ""],
     ])
 }
 
@@ -64,16 +65,16 @@ private fn position_of(t, all, kind, at) {
         let names = [row.period.to_lower(), name_of(row).to_lower()];
         if at.to_lower() in names || `${kind} ${at}` in names { return index }
     }
-    let time = if t.has_calendar { date_in(at, t.reading?.timezone) };
+    let time = if t.has_calendar { date_in(at, kind, t.reading?.timezone) };
     let holds = if time != () { (all.start <= time) & (time < all.end) };
     if holds != () && any(holds) { return argmax(holds * 1) }
     throw `the log has no ${kind} "${at}": its first is "${all[0].period}" and its last is "${all[-1].period}"`;
 }
 
-// A month stands for its first day.
-private fn date_in(text, timezone) {
+// A month stands for its first day, unless it would have to name a week.
+private fn date_in(text, kind, timezone) {
     let parts = text.split("-");
-    if parts.len() < 2 || parts[0].len() != 4 { return () }
+    if parts.len() < if kind == "week" { 3 } else { 2 } || parts[0].len() != 4 { return () }
     try {
         return date(if parts.len() == 2 { `${text}-01` } else { text }, #{ timezone: timezone });
     } catch (fault) {

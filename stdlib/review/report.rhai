@@ -1,13 +1,23 @@
 //! The sections of a review. Each shows what the steps of `method` gave.
 
+import "std/common" as common;
 import "std/review/method" as method;
 import "std/review/periods" as periods;
 
 /// Fails a check if a log of this `age` is stale.
-fn check_age(age, max_age) {
-    if !check("the log is not stale", age <= max_age) {
-        warn(`The log's last entry is ${format_duration(age)} old, and the limit is ${format_duration(max_age)}. `
-            + "Check that the log is still exported. To review an old log, name its period with `--at`.");
+fn check_age(name, age, max_age) {
+    if !check(`${name} must be up to date`, age <= max_age) {
+        warn(`The last entry of ${name} is ${format_duration(age)} old, and the limit is ${format_duration(max_age)}. `
+            + "Check that it is still exported. To review an old log, name its period with `--at`.");
+    }
+}
+
+/// Warns if the `span` of a job log misses over a tenth of the time from `during.from` to `during.to`.
+fn coverage_of_jobs(span, during) {
+    let covered = if span == () { 0 } else { max(0, min(span[1], during.to) - max(span[0], during.from)) };
+    if covered < 0.9 * (during.to - during.from) {
+        warn(`The job log covers only ${format_percent(covered / (during.to - during.from))} of the period, so its `
+            + "figures are too low unless the cluster stood idle.");
     }
 }
 
@@ -18,7 +28,7 @@ fn coverage(t, chosen) {
         let may_be_quiet = current.end > t.to && method::lists_only_changes(t);
         warn(`The log covers only ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts `
             + "are those of that part."
-            + if may_be_quiet { " If nothing happened after its last entry, give its end with `to`." } else { "" });
+            + if may_be_quiet { " If nothing happened after its last entry, give its end with `--to`." } else { "" });
     }
     if chosen.previous == () { return }
     let watched = [current, chosen.previous].map(|row| (row.up + row.down) / (row.covered * (row.end - row.start)));
@@ -29,23 +39,44 @@ fn coverage(t, chosen) {
     }
 }
 
-/// The finding on the nodes to look at.
-fn actions(t, chosen, hosts, open) {
-    let is_cut_short = t.to < chosen.current.end;
-    let sentences = [];
-    let opening = if is_cut_short { "As the log ended" } else { `As the ${chosen.kind} ended` };
+/// The first finding: what changed beyond chance, and which nodes to look at.
+fn summary(t, chosen, rows, hosts, open) {
+    let sentences = describe_overall(chosen, rows);
+    let opening = if t.to < chosen.current.end { "As the log ended" } else { `As the ${chosen.kind} ended` };
     if open.len() == 1 {
         sentences.push(`${opening}, node ${open[0].host} had been down for ${format_duration(open[0].so_far)}.`);
     } else if open.len() > 1 {
-        sentences.push(`${opening}, ${format_count(open.len(), "node")} were still down. The longest outage was that `
-            + `of ${open[0].host}, at ${format_duration(open[0].so_far)}.`);
+        sentences.push(`${opening}, ${format_count(open.len(), "node")} were still down, one of them for `
+            + `${format_duration(open[0].so_far)}.`);
     }
     if hosts.len() > 0 && hosts[0].failures > 2 {
         let equals = sum(hosts.failures == hosts[0].failures) - 1;
         let others = if equals == 0 { "" } else { `, as did ${format_count(equals, "other node")}` };
         sentences.push(`Node ${hosts[0].host} failed most often, ${format_number(hosts[0].failures)} times${others}.`);
     }
-    if !sentences.is_empty() { finding(joined(sentences)) }
+    if chosen.is_latest && t.to > chosen.current.end { sentences += describe_since(t, chosen.current.end) }
+    if !sentences.is_empty() { finding(common::joined(sentences)) }
+}
+
+private fn describe_overall(chosen, rows) {
+    let verdicts = method::overall(rows);
+    if all(verdicts == "") { return [] }
+    let sentences = [];
+    for verdict in ["worse", "better"] {
+        let subjects = map(rows[verdicts == verdict].measure, |measure| subject_of(measure));
+        if !subjects.is_empty() { sentences.push(`Beyond chance, ${format_list(subjects)} got ${verdict}.`) }
+    }
+    if !sentences.is_empty() { return sentences }
+    [`No main figure differs from ${longer_run_of(chosen)} by more than chance can explain.`]
+}
+
+// The review of the last whole period must not hide what has happened since.
+private fn describe_since(t, end) {
+    let since = t.by_period([end, t.to])[0];
+    if since.failures == 0 { return [] }
+    let down = method::open_outages(t, since).len();
+    [`In the ${format_duration(t.to - end)} since, the log has ${format_count(since.failures, "more failure")}`
+        + if down == 0 { "." } else { `, and it ends with ${format_count(down, "node")} down.` }]
 }
 
 /// The findings on the headline figures, their table, and their history.
@@ -53,29 +84,25 @@ fn changes(chosen, rows, by_cause, options) {
     let of = #{};
     for row in rows.rows() { of[row.measure] = row }
     let current = chosen.current;
-    finding(joined([describe_failures(chosen, of.failure_rate)] + describe_causes(by_cause)));
+    finding(common::joined([describe_failures(chosen, of.failure_rate)] + describe_causes(by_cause)));
     if current.availability != () { finding(describe_availability(chosen, of.availability)) }
-    if current.failures > 0 { finding(joined(describe_repairs(chosen, of, options.repeat))) }
+    if current.failures > 0 { finding(common::joined(describe_repairs(chosen, of, options.repeat))) }
 
     section(`This ${chosen.kind} beside the last`);
     let shown = rows[is_finite(rows.current) | is_finite(rows.previous)].rows().map(|row| {
         let cells = [["measure", label_of(row.measure)], [heading_of(current), formatted(row.measure, row.current)]];
-        if chosen.previous != () {
-            cells.push([heading_of(chosen.previous), formatted(row.measure, row.previous)]);
-            cells.push(["change", mark_of(row.against_previous)]);
-        }
-        if chosen.longer_run != () {
-            cells.push([longer_run_of(chosen), formatted(row.measure, row.longer_run)]);
-            cells.push(["change from those", mark_of(row.against_longer_run)]);
-        }
+        if chosen.previous != () { cells.push([heading_of(chosen.previous), formatted(row.measure, row.previous)]) }
+        if chosen.longer_run != () { cells.push([longer_run_of(chosen), formatted(row.measure, row.longer_run)]) }
+        if chosen.previous != () { cells.push([`against the last ${chosen.kind}`, mark_of(row.against_previous)]) }
+        if chosen.longer_run != () { cells.push(["against the longer run", mark_of(row.against_longer_run)]) }
         result(cells)
     });
     show(table(shown), #{
         title: "The main figures",
         caption: `Repairs are those of the failures that began in each period, and availability counts older outages `
             + `too. A repeat failure comes within ${format_duration(options.repeat)} of the node's last repair. `
-            + `With no real change, at most ${format_share(options.significance)} of reviews mark something as `
-            + "better or worse in a column. One incident, however large, does not show a lasting change.",
+            + "A figure is called better or worse only if its change is beyond chance. One incident, however large, "
+            + "does not show a lasting change.",
     });
     show_history(chosen);
 }
@@ -120,13 +147,9 @@ private fn describe_repairs(chosen, of, repeat) {
     }
     sentences.push(`Of the failures, ${if current.repeats == 0 { "none" } else { format_number(current.repeats) }} `
         + `came within ${format_duration(repeat)} of the same node's last repair.`);
-    let subjects = #{
-        median_repair: "The median repair", p90_repair: "The 90th percentile of repairs",
-        repeat_share: "The share of repeat failures",
-    };
-    for measure in subjects.keys() {
+    for measure in ["median_repair", "p90_repair", "repeat_share"] {
         let beyond = beyond_chance(chosen, of[measure]);
-        if beyond != "" { sentences.push(`${subjects[measure]} is ${beyond}.`) }
+        if beyond != "" { sentences.push(`The ${subject_of(measure).sub_string("the ".len())} is ${beyond}.`) }
     }
     sentences
 }
@@ -134,12 +157,18 @@ private fn describe_repairs(chosen, of, repeat) {
 // The end of a sentence that has given the current value, and the verdict.
 private fn comparison(chosen, row) {
     let others = [];
-    if row.previous != () { others.push(`${formatted(row.measure, row.previous)} in the ${chosen.kind} before`) }
+    if row.previous != () {
+        let part = if chosen.previous.covered < 0.9 { "the logged part of " } else { "" };
+        others.push(`${formatted(row.measure, row.previous)} in ${part}the ${chosen.kind} before`);
+    }
     if row.longer_run != () { others.push(`${formatted(row.measure, row.longer_run)} over ${longer_run_of(chosen)}`) }
     if others.is_empty() { return "." }
     let beyond = beyond_chance(chosen, row);
-    let verdict = if beyond != "" { `That is ${beyond}.` } else { "The change could be chance." };
-    `, against ${format_list(others)}. ${verdict}`
+    let is_same = [row.previous, row.longer_run].all(|value| value == () || value == row.current);
+    let verdict = if beyond != "" { ` That is ${beyond}.` } else if is_same { "" } else {
+        if others.len() == 1 { " The difference could be chance." } else { " Both differences could be chance." }
+    };
+    `, against ${format_list(others)}.${verdict}`
 }
 
 private fn beyond_chance(chosen, row) {
@@ -174,7 +203,7 @@ fn causes(chosen, rows) {
         title: "Failures by cause", rows: 10,
         caption: `The downtime is that of this ${chosen.kind}'s failures, within the ${chosen.kind}.`
             + if chosen.previous == () { "" } else {
-                ` The usual number is what the rate of ${longer_run_of(chosen)} gives for this one's uptime.`
+                ` The usual number is the mean of ${longer_run_of(chosen)}, adjusted for the time that nodes were up.`
             },
     });
 }
@@ -195,12 +224,17 @@ fn nodes(chosen, hosts, open, count) {
     }
     if any(hosts.down > 0) {
         let by_downtime = hosts[hosts.down > 0].sorted("down", #{ descending: true });
-        show(listed.call(by_downtime), #{ title: "The nodes with the most downtime" });
+        show(listed.call(by_downtime), #{
+            title: "The nodes with the most downtime",
+            caption: if any(by_downtime.head(count).failures == 0) {
+                `A node with no failure was already down as the ${chosen.kind} began.`
+            },
+        });
     }
     if open.len() == 0 { return }
-    let columns = [["host", "node"], ["start", "down since"], ["so_far", "days so far", "plain", 1]];
+    let columns = [["host", "node"], ["start", "went down at"], ["so_far", "days so far", "plain", 1]];
     if any(open.cause != "(none)") { columns.push("cause") }
-    if any(is_finite(open.end)) { columns.push(["end", "repaired since"]) }
+    if any(is_finite(open.end)) { columns.push(["end", "repaired at"]) }
     show(table(open.add_column("so_far", to_days(open.so_far)), #{ columns: columns }), #{
         title: "Outages still open", rows: 10,
     });
@@ -221,10 +255,10 @@ fn metrics(t, current, rows, by_cause, open) {
     metric("review_median_repair_seconds", current.median_repair, "The median repair of the period's failures.");
     metric("review_p90_repair_seconds", current.p90_repair, "The 90th percentile of those repairs.");
     metric("review_open_outages", open.len(), "The outages that were open as the period ended.");
-    for row in rows.rows() {
-        let change = switch row.against_longer_run { "worse" => 1, "better" => -1, "chance" => 0 };
+    for (verdict, i) in method::overall(rows) {
+        let change = switch verdict { "worse" => 1, "better" => -1, "chance" => 0 };
         metric("review_change", change, "Against the longer run, 1 is worse, -1 is better and 0 could be chance.",
-            #{ measure: row.measure });
+            #{ measure: rows[i].measure });
     }
     for row in if has_causes(by_cause) { by_cause.head(MOST_CAUSES).rows() } else { [] } {
         metric("review_cause_failures", row.failures, "The period's failures by cause.", #{ cause: row.cause });
@@ -259,6 +293,13 @@ private fn label_of(measure) {
     }[measure]
 }
 
+private fn subject_of(measure) {
+    #{
+        failure_rate: "the failure rate", availability: "availability", median_repair: "the median repair",
+        p90_repair: "the 90th percentile of repairs", repeat_share: "the share of repeat failures",
+    }[measure]
+}
+
 private fn formatted(measure, value) {
     if value == () { return "n/a" }
     switch measure {
@@ -271,8 +312,4 @@ private fn formatted(measure, value) {
 
 private fn mark_of(verdict) {
     switch verdict { "chance" => "could be chance", "" => "not tested", _ => verdict }
-}
-
-private fn joined(sentences) {
-    sentences.reduce(|text, sentence| if text == () { sentence } else { `${text} ${sentence}` })
 }

@@ -110,6 +110,7 @@ fn a_period_is_named_as_people_name_it() {
     ] {
         assert_eq!(review(&folder, &REVIEW, flags)["records"]["period"], period, "{flags:?}");
     }
+    folder.run(&[&REVIEW[..], &["--at", "2025-03", "--period", "week"]].concat()).failed_with(1, &["2025-W05"]);
     for absent in ["2025-06", "soon", "2025-13"] {
         folder.run(&[&REVIEW[..], &["--at", absent]].concat()).failed_with(1, &["\"2025-02\"", "\"2025-03\""]);
     }
@@ -152,11 +153,34 @@ fn a_quiet_period_and_a_first_one_are_reviewed_too() {
 fn a_stale_log_fails_a_check_unless_an_old_period_is_asked_for() {
     let folder = months();
     let run = |flags: &[&str]| folder.run(&[&REVIEW[..], flags].concat());
-    run(&["--fail-if", "failures > 9", "--out", "stale"]).failed_with(3, &["check failed: the log is not stale"]);
+    run(&["--fail-if", "failures > 9", "--out", "stale"]).failed_with(3, &["check failed: the log must be up to date"]);
     folder.run(&["verify", "stale"]).ok();
     run(&["--fail-if", "failures > 9", "--at", "2025-03"]).ok();
-    run(&["--max-age", "30d"]).failed_with(3, &["stale"]);
+    run(&["--max-age", "30d"]).failed_with(3, &["up to date"]);
     // The last entry is three hours before the window's end, at 1,743,465,600.
     run(&["--max-age", "4h", "--set", "now=1743465600"]).ok();
     run(&["--max-age", "2h", "--set", "now=1743465600"]).failed_with(3, &["3 h old"]);
+}
+
+#[test]
+fn the_second_month_of_a_log_can_raise_the_alarm_and_a_partial_last_one_is_mentioned() {
+    let folder = steady_log((0..120).map(|at| (100 + at, 30.2 + 0.245 * at as f64)));
+    let read =
+        ["review", "log.csv", "--layout", "outages", "--unit", "d", "--fleet", "300", "--from", "0", "--to", "65d"];
+    let found = review(&folder, &read, &[]);
+    assert_like(&found["records"], &json!({ "period": "month 2", "worse": 2 }));
+    assert!(found["findings"][0].as_str().unwrap().contains("5 days since, the log has 10 more failures"), "{found}");
+}
+
+#[test]
+fn a_job_log_that_stops_early_draws_a_warning_and_fails_the_check_of_its_age() {
+    let folder = Folder::with_examples();
+    let jobs = folder.read("examples/sacct.txt");
+    let early = jobs.lines().filter(|line| !line.contains("2025-06-") && !line.contains("2025-07-"));
+    folder.write("early.txt", Vec::from_iter(early).join("\n"));
+    // The second of July 2025.
+    let flags = ["--fleet", "48", "--max-age", "14d", "--set", "now=1751414400", "--jobs"];
+    let run = |jobs| folder.run(&[&["review", "examples/sacctmgr.txt"], &flags[..], &[jobs]].concat());
+    assert_eq!(run("examples/sacct.txt").ok().stderr, "");
+    run("early.txt").failed_with(3, &["job log covers only 0%", "check failed: the job log must be up to date"]);
 }

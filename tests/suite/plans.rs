@@ -51,7 +51,7 @@ fn change<'a>(plan: &'a Value, list: &str, rule: &str) -> &'a Value {
 
 #[test]
 fn a_faster_restart_is_worth_its_time_at_each_interruption() {
-    let job = ["--nodes", "20", "--gpus", "8", "--price", "2", "--every", "1m", "--cost", "0.01", "--restart", "20m"];
+    let job = ["--nodes", "20", "--gpus", "8", "--price", "2", "--every", "1m", "--cost", "0.01s", "--restart", "20m"];
     let found = plan(&[(0, 0, 200)], &job);
     // Ten minutes a day, on 160 GPUs.
     let gain = 10.0 / 1440.0 * HOURS_A_YEAR * 160.0 * 2.0;
@@ -65,8 +65,9 @@ fn bad_hosts_are_avoided_and_idle_spares_are_charged() {
     assert_eq!(change(&found, "changes", "pick")["verdict"], "gain", "{found}");
     assert!(found["findings"].as_array().unwrap().len() <= 6);
 
-    let found = plan(&lemons, &["--nodes", "12", "--every", "2h", "--spares", "8"]);
-    // Repairs take a minute, so no spare is needed, and each of the eight costs a node's time.
+    let found =
+        plan(&lemons, &["--nodes", "12", "--every", "1m", "--cost", "0.01s", "--restart", "0", "--spares", "8"]);
+    // A failure costs this job two minutes at most, so no spare is needed, and each of the eight costs a node's time.
     assert_close(change(&found, "changes", "spares"), &json!({ "setting": "0", "gain": 8.0 * HOURS_A_YEAR }), 0.01);
 }
 
@@ -88,5 +89,6 @@ fn a_job_beyond_the_fleet_is_planned_on_the_model_and_a_short_log_is_refused() {
     assert_like(&serde_json::from_str(&ran.stdout).unwrap(), &json!({ "records": { "on_model": true } }));
     assert!(ran.stderr.contains("synthetic trace"), "{}", ran.stderr);
     folder.run(&[&read[..], &["--nodes", "32", "--set", "least=5000"]].concat()).failed_with(1, &["each half"]);
+    folder.run(&[&read[..], &["--nodes", "32", "--every", "2"]].concat()).failed_with(2, &["give the unit"]);
     folder.run(&read).failed_with(2, &["--nodes"]);
 }

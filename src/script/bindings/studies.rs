@@ -1,7 +1,7 @@
 use rhai::Dynamic;
 
 use crate::data::{Unit, Value};
-use crate::report::{Event, Metric, Shown};
+use crate::report::{Event, Gauge, Shown};
 use crate::script::argument::Arg;
 use crate::script::call::Call;
 use crate::script::convert::number;
@@ -70,9 +70,9 @@ pub const FUNCTIONS: &[Function] = &[
     ]]),
     Function::new(
         "check(name, condition)",
-        "Notes whether something holds, and returns the condition. The name says what should be true. If a check \
+        "Notes whether something holds, and returns the condition. The name says what must be true. If a check \
          fails, the script goes on, the report opens with it, and the command ends with exit status 3.",
-        r#"check("availability is at least 99%", 0.993 >= 0.99)"#,
+        r#"check("availability must be at least 99%", 0.993 >= 0.99)"#,
         |call| {
             let passed = call.arg(1).flag()?;
             say(Event::Check(call.arg(0).text()?, passed)).map(|_| passed.into())
@@ -128,7 +128,7 @@ fn metric(call: &Call) -> Outcome {
     });
     let (name, description) = (call.arg(0).text()?, call.arg(2).text()?);
     let labels = labels.transpose()?.unwrap_or_default();
-    say(Event::Metric(Metric::new(&name, value.unwrap_or(f64::NAN), &description, labels)?))
+    say(Event::Metric(Gauge::new(&name, value.unwrap_or(f64::NAN), &description, labels)?))
 }
 
 fn show(call: &Call) -> Outcome {
