@@ -59,17 +59,30 @@ fn each_attempt_that_started_is_a_row_whatever_the_delimiter() {
         { "job": "10+1", "state": "COMPLETED", "wait": 7200, "gpus": 0, "requested_time": null },
         { "job": "7", "state": "RUNNING", "start": MARCH + 14_400, "end": null, "runtime": 3600, "hosts": "g[04-06]" },
     ]);
-    for delimiter in ["|", ";", "\t", ",", "^|^", "§", ":", " "] {
+    for delimiter in ["|", ";", "\t", ",", "^|^", "§", " "] {
         let text = SACCT.replace('|', delimiter);
         assert_like(&with_log(&text).eval(READ), &expected);
         let with_final = text.replace('\n', &format!("{delimiter}\n")).replace(&format!("two{delimiter}"), "two");
         assert_like(&with_log(&with_final).eval(READ), &expected);
     }
+    // `00:40:00:30:00` is an end and a limit in two ways.
+    with_log(&SACCT.replace('|', ":")).fails(READ, &["line 4", "more than one way"]);
     let untidy = format!("$ sacct -P -o jobid,state\n\n{}", SACCT.replacen("JobID|JobName", "JOBID|jobname", 1));
     assert_like(&with_log(&untidy.replace('\n', "\r\n")).eval(READ), &expected);
     let lettered = with_log(&SACCT.replace('|', "SEP"));
     assert_like(&lettered.eval(r#"read_jobs("log.txt", #{ separator: "SEP" })"#), &expected);
     lettered.fails(READ, &["separator"]);
+}
+
+#[test]
+fn a_name_may_hold_a_line_break_in_any_column() {
+    let (header, job) = ("JobID|State|Start|End|NodeList", "|FAILED|2025-03-01T00:00:00|2025-03-01T01:00:00|a");
+    for text in [
+        format!("JobName|{header}\nx|1{job}\ntwo\nlines|2{job}\nx|3{job}\n"),
+        format!("{header}|JobName\n1{job}|x\n2{job}|two\nlines\n3{job}|x\n"),
+    ] {
+        assert_eq!(with_log(&text).eval(&format!("{READ}.job")), json!(["1", "2", "3"]));
+    }
 }
 
 #[test]
@@ -81,6 +94,8 @@ fn exports_that_overlap_give_each_attempt_once() {
         let states = folder.eval(&format!(r#"read_jobs("{path}").state"#));
         assert_eq!(states, json!(["NODE_FAIL", "CANCELLED", "COMPLETED", "TIMEOUT"]));
     }
+    folder.write("months/2.txt", later.replace("|User|", "|Account|"));
+    folder.fails(r#"read_jobs("months")"#, &["2.txt", "other columns"]);
 }
 
 #[test]
@@ -93,9 +108,13 @@ fn times_follow_the_zone_and_the_format() {
 
     let spelt = with_log(&format!("{header}03/01/25 01:00|03/01/25 00:00|FAILED|1|1\n"));
     spelt.fails(READ, &["time_format"]);
-    assert_eq!(spelt.eval(r#"read_jobs("log.txt", #{ time_format: "%m/%d/%y %H:%M" }).start"#), json!([MARCH]));
+    assert_like(&spelt.eval(r#"read_jobs("log.txt", #{ time_format: "%m/%d/%y %H:%M" }).start"#), &json!([MARCH]));
+    let serial = with_log(&format!("{header}45717.5|45717.25|FAILED|1|1\n"));
+    serial.fails(READ, &["line 2", "serial"]);
+    let read = serial.eval(r#"read_jobs("log.txt", #{ time_format: "serial" })"#);
+    assert_like(&read, &json!([{ "start": MARCH + DAY / 4, "runtime": DAY / 4 }]));
     let unix = sacct([("u", "FAILED", 0, 9, "a")]);
-    assert_eq!(unix.eval(r#"read_jobs("log.txt", #{ time_format: "%s" }).end"#), json!([MARCH + 9]));
+    assert_like(&unix.eval(r#"read_jobs("log.txt", #{ time_format: "%s" }).end"#), &json!([MARCH + 9]));
 }
 
 #[test]
@@ -146,7 +165,7 @@ fn lists_of_hosts_expand_as_in_scontrol() {
 fn a_queue_replays_the_jobs() {
     let run = with_log(SACCT).eval(&format!("simulate_queue({READ}, #{{ nodes: 3 }}).jobs.wait"));
     // The first job holds every node for two hours, and the last must wait for the third.
-    assert_eq!(run, json!([0, 6600, 3600, 7136]));
+    assert_like(&run, &json!([0, 6600, 3600, 7136]));
 }
 
 #[test]
@@ -174,8 +193,8 @@ fn outages_are_linked_to_the_jobs_that_they_killed() {
     let found = folder.eval(&format!("let j = {links}.jobs; [j.killed, j.failed_hosts, j.cause, j.outage_start[0]]"));
     let killed = [true, true, false, false, false, true, false, true];
     let hosts = ["n2", "n3", "", "", "", "", "", "n1,n2"];
-    assert_eq!(found, json!([killed, hosts, ["bus", "ECC", "", "", "", "", "", "power"], MARCH + 700]));
-    assert_eq!(folder.eval(&format!("{links}.outages.jobs_killed")), json!([1, 1, 1, 1, 0, 0, 0, 0]));
+    assert_like(&found, &json!([killed, hosts, ["bus", "ECC", "", "", "", "", "", "power"], MARCH + 700]));
+    assert_like(&folder.eval(&format!("{links}.outages.jobs_killed")), &json!([1, 1, 1, 1, 0, 0, 0, 0]));
 
     let report =
         |period: &str| folder.eval(&format!(r#"import "std/jobs" as jobs; jobs::report({READ}, {t}, {period})"#));
@@ -242,6 +261,7 @@ fn a_hosts_share_of_the_killed_jobs_is_binomial() {
     let folder =
         daily(&["a", "b", "c", "d"], |host, day| if host == "a" { day % 13 == 0 } else { host != "d" && day == 5 });
     let expected = json!([{ "host": "a", "jobs": 100, "killed": 8, "expected_killed": 2.5, "alternatives": "",
+        "latest": MARCH + 91 * DAY + 3000,
         "p_value": 2.0 * 0.000_415_802_001_953_125, "q_value": 8.0 * 0.000_415_802_001_953_125 }]);
     assert_close(&folder.eval(&format!("{READ}.suspect_hosts()")), &expected, 1e-9);
 }

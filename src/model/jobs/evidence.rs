@@ -6,9 +6,11 @@ pub struct Evidence {
     pub expected: f64,
     /// The chance of at least as many.
     pub p_value: f64,
+    /// When the last of those jobs ended.
+    pub latest: Option<f64>,
 }
 
-/// How many of the times are more than `gap` after the last one that counted.
+/// Sorts the times, and counts those that are more than `gap` after the last one that counted.
 pub fn count_apart(times: &mut [f64], gap: f64) -> usize {
     times.sort_by(f64::total_cmp);
     let mut last = f64::NEG_INFINITY;

@@ -72,9 +72,12 @@ impl<'a> FailedJobs<'a> {
         };
         let strata = Vec::from_iter(counted.chunk_by(|&a, &b| self.stratum_of[a] == self.stratum_of[b]).map(stratum));
         let failed = counted.iter().filter(|&&job| self.log.outcomes[job] == Outcome::Failed);
+        let mut times = Vec::from_iter(failed.map(|&job| self.log.ends[job]));
         // One mishap can end all the jobs that share the host.
-        let observed = count_apart(&mut Vec::from_iter(failed.map(|&job| self.log.ends[job])), TOGETHER);
-        Evidence { observed, expected: strata.iter().map(Stratum::mean).sum(), p_value: tail_of_sum(&strata, observed) }
+        let (observed, expected) = (count_apart(&mut times, TOGETHER), strata.iter().map(Stratum::mean).sum());
+        // The exact tail takes long, and up to the mean it is at least a half.
+        let p_value = if observed as f64 > expected { tail_of_sum(&strata, observed) } else { 1.0 };
+        Evidence { observed, expected, p_value, latest: times.last().copied() }
     }
 
     /// Leaves a job out of its stratum, or with `is_back` puts it in.

@@ -99,7 +99,7 @@ impl<'a> KilledJobs<'a> {
         let observed = count_apart(&mut times, DAY.min(busy / expected / 10.0));
         let counts = Binomial::new((expected / trials as f64).min(1.0), trials as u64).ok().filter(|_| expected > 0.0);
         let p_value = counts.zip(observed.checked_sub(1)).map_or(1.0, |(counts, fewer)| counts.sf(fewer as u64));
-        Evidence { observed, expected, p_value }
+        Evidence { observed, expected, p_value, latest: times.last().copied() }
     }
 
     /// Leaves a job out of the count of untraced faults, or with `is_back` puts it in again.

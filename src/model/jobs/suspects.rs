@@ -14,10 +14,13 @@ use super::failed::FailedJobs;
 use super::killed::KilledJobs;
 use super::log::{JobLog, Outcome};
 use crate::context::{Result, interrupt};
-use crate::data::{Record, Table, Value};
+use crate::data::{Record, Table, Unit, Value};
 
-const COLUMNS: [&str; 9] =
-    ["host", "jobs", "killed", "expected_killed", "failed", "expected_failed", "p_value", "q_value", "alternatives"];
+#[rustfmt::skip]
+const COLUMNS: [&str; 10] = [
+    "host", "jobs", "killed", "expected_killed", "failed", "expected_failed", "latest", "p_value", "q_value",
+    "alternatives",
+];
 /// The p-value at which the jobs tell two hosts apart.
 const APART: f64 = 0.01;
 
@@ -32,6 +35,14 @@ impl Case {
     /// With the Bonferroni correction for two tests.
     fn p_value(&self) -> f64 {
         (2.0 * self.killed.p_value.min(self.failed.p_value)).min(1.0)
+    }
+
+    /// The test that speaks most against the host, and the jobs that it counts.
+    fn stronger(&self) -> (Evidence, Outcome) {
+        match self.killed.p_value <= self.failed.p_value {
+            true => (self.killed, Outcome::Killed),
+            false => (self.failed, Outcome::Failed),
+        }
     }
 
     fn excess(&self) -> f64 {
@@ -64,13 +75,17 @@ pub fn suspect_hosts(log: &JobLog, false_discoveries: f64) -> Result<Table> {
     loop {
         let (mut cases, named_before) = (inquiry.cases(&unnamed)?, rows.len());
         while let Some(case) = inquiry.take_strongest(&mut cases)? {
-            let adjusted = q_value.max(case.p_value() * hosts as f64 / (rows.len() + 1) as f64);
-            if adjusted > false_discoveries {
+            let adjusted = |case: &Case| q_value.max(case.p_value() * hosts as f64 / (rows.len() + 1) as f64);
+            if adjusted(&case) > false_discoveries {
                 break;
             }
-            q_value = adjusted;
+            let mut rivals = inquiry.alternatives(case)?;
+            rivals.retain(|rival| adjusted(rival) <= false_discoveries);
+            let case = inquiry.explaining_more(case, &rivals).unwrap_or(case);
+            q_value = adjusted(&case);
             rows.push(inquiry.name(case, q_value)?);
             unnamed.retain(|&host| host != case.host);
+            cases.retain(|other| other.host != case.host);
         }
         // Those just named may have hidden others, by raising the rate that was expected of all.
         if rows.len() == named_before {
@@ -113,10 +128,22 @@ impl Inquiry<'_> {
         Ok(None)
     }
 
+    /// The strongest of the rivals that still stand out without the jobs of this case's host.
+    fn explaining_more(&mut self, case: Case, rivals: &[Case]) -> Option<Case> {
+        rivals.iter().copied().rfind(|rival| self.stands_out_without(rival.host, case.host))
+    }
+
+    fn stands_out_without(&mut self, host: u32, other: u32) -> bool {
+        let theirs = self.put_aside(other);
+        let stands_out = self.case(host).p_value() <= APART;
+        theirs.into_iter().for_each(|job| self.move_job(job, true));
+        stands_out
+    }
+
     fn name(&mut self, case: Case, q_value: f64) -> Result<Record> {
         let (names, jobs) = (&self.allocations.names, self.jobs.of(case.host));
         let mut alternatives =
-            Vec::from_iter(self.alternatives(case, &jobs)?.iter().map(|&host| &*names[host as usize]));
+            Vec::from_iter(self.alternatives(case)?.iter().map(|other| &*names[other.host as usize]));
         alternatives.sort_unstable();
         self.put_aside(case.host);
         self.killed.discount(case.host, &jobs);
@@ -127,6 +154,7 @@ impl Inquiry<'_> {
             case.killed.expected.into(),
             Value::count(case.failed.observed),
             case.failed.expected.into(),
+            Value::measured(case.stronger().0.latest.unwrap_or(f64::NAN), Unit::Date),
             case.p_value().into(),
             q_value.into(),
             alternatives.join(",").into(),
@@ -135,8 +163,9 @@ impl Inquiry<'_> {
     }
 
     /// The hosts that could be the bad one instead: they stand out too, and without their jobs this one does not.
-    fn alternatives(&mut self, case: Case, jobs: &[usize]) -> Result<Vec<u32>> {
-        let outcome = if case.killed.p_value <= case.failed.p_value { Outcome::Killed } else { Outcome::Failed };
+    /// The strongest comes last.
+    fn alternatives(&mut self, case: Case) -> Result<Vec<Case>> {
+        let (jobs, (_, outcome)) = (self.jobs.of(case.host), case.stronger());
         let lost =
             Vec::from_iter(jobs.iter().filter(|&&job| !self.set_aside[job] && self.log.outcomes[job] == outcome));
         let mut shared: FxHashMap<u32, usize> = FxHashMap::default();
@@ -154,9 +183,7 @@ impl Inquiry<'_> {
         let mut alternatives = Vec::new();
         for other in self.cases(&companions)?.into_iter().filter(|other| other.p_value() <= APART) {
             interrupt::check()?;
-            let theirs = self.put_aside(other.host);
-            alternatives.extend((self.case(case.host).p_value() > APART).then_some(other.host));
-            theirs.into_iter().for_each(|job| self.move_job(job, true));
+            alternatives.extend((!self.stands_out_without(case.host, other.host)).then_some(other));
         }
         Ok(alternatives)
     }

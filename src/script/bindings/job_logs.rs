@@ -58,10 +58,10 @@ pub const FUNCTIONS: &[Function] = &[
         TABLE,
         "suspect_hosts(jobs, options?)",
         "A table of the hosts that are in more killed or failed jobs than their use explains, most certain first: \
-         `host`, its `jobs`, `killed` and `expected_killed`, `failed` and `expected_failed`, `p_value`, and `q_value`, \
-         which allows for testing every host. Retries and repeat failures are not counted. `alternatives` lists hosts \
-         that share so many of those jobs that one of them could be the bad one instead. The jobs from `link_outages` \
-         give a sharper test, since they say which host went down.",
+         `host`, its `jobs`, `killed` and `expected_killed`, `failed` and `expected_failed`, the end of the `latest` \
+         such job, `p_value`, and `q_value`, which allows for testing every host. Retries and repeat failures are not \
+         counted. `alternatives` lists hosts that share so many of those jobs that one of them could be the bad one \
+         instead. The jobs from `link_outages` give a far sharper test, since they say which host went down.",
         r#"read_jobs("examples/sacct.txt").suspect_hosts()"#,
         |call| {
             let options = call.options()?;

@@ -114,6 +114,12 @@ impl Header {
         self.fields.iter().position(|&candidate| candidate == field)
     }
 
+    /// Whether the same columns are read from both, in whichever order.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let mut read = self.fields.iter().chain(&other.fields).filter(|field| field.is_read());
+        read.all(|field| self.fields.contains(field) && other.fields.contains(field))
+    }
+
     fn check(&self) -> Result<()> {
         let needed: [(&str, &[Field]); 5] = [
             ("JobID", &[Field::Job, Field::RawJob]),

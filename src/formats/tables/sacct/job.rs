@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::header::{Field, Header};
 use super::values;
 use crate::context::{Result, ensure, error, words};
-use crate::data::{HOUR, Text};
+use crate::data::{HOUR, Text, readable};
 use crate::formats::rows::options::TimeOptions;
 use crate::formats::rows::times::{TimeReader, means_not_ended};
 
@@ -35,7 +35,7 @@ pub struct JobReader<'a> {
     /// Jobs share the text of their states, users and so on.
     texts: FxHashSet<Text>,
     host_counts: FxHashMap<Text, usize>,
-    /// The latest time at which a job was submitted, started or ended.
+    /// The latest time at which a job started or ended.
     pub latest: f64,
     /// How many jobs list another number of hosts than NNodes says.
     pub miscounted: usize,
@@ -110,6 +110,11 @@ impl<'a> JobReader<'a> {
         ensure!(
             !self.times.needs_conventions,
             "`{}` could be read in more than one way; give SLURM_TIME_FORMAT as `time_format`",
+            words::shorten(start)
+        );
+        ensure!(
+            !self.times.saw_numbers() || readable::is_calendar_time(started),
+            "`{}` is neither a date nor a Unix time; for a spreadsheet's count of days give `time_format: \"serial\"`",
             words::shorten(start)
         );
         let ended = self.times.read_end(end, started, false).map_err(|fault| {

@@ -29,17 +29,23 @@ pub fn recognises(opening: &str) -> bool {
 
 pub fn read(files: &[PathBuf], options: &JobOptions) -> Result<Table> {
     let (mut reader, mut tally) = (JobReader::new(&options.times), Tally::new(options.skip_bad_rows));
-    let (mut jobs, mut fields) = (Vec::new(), Vec::new());
+    let header_of = |path| Header::of(&TextFile::new(path, options.text.encoding), options.separator.as_deref());
+    let (mut jobs, first) = (Vec::new(), header_of(&files[0])?);
     for path in files {
-        let file = TextFile::new(path, options.text.encoding);
-        let header = Header::of(&file, options.separator.as_deref())?;
+        let (file, header) = (TextFile::new(path, options.text.encoding), header_of(path)?);
+        // Otherwise a job that both list would count twice, and the GPUs of one file not at all.
+        ensure!(
+            header.is_like(&first),
+            "{} has other columns than {}; export both with the same --format",
+            path.display(),
+            files[0].display()
+        );
         let records = Records { header: &header, times: TimeReader::new(&options.times, None) };
         records.each(&file, |line, record| {
             let job = records.cells(record).and_then(|cells| reader.read(&header, &cells));
             tally.count(job.map(|job| jobs.extend(job)), || file.place(line))?;
             data::check_size(jobs.len() as f64, MOST_JOBS, "jobs")
         })?;
-        fields.extend(header.fields);
     }
     tally.finish()?;
     ensure!(
@@ -55,7 +61,7 @@ pub fn read(files: &[PathBuf], options: &JobOptions) -> Result<Table> {
         ));
     }
     keep_each_attempt_once(&mut jobs);
-    Ok(table(&jobs, &fields, reader.latest))
+    Ok(table(&jobs, &first.fields, reader.latest))
 }
 
 /// The exports of two months both list a job that ran in both, and the first may show it as still running.

@@ -34,7 +34,8 @@ impl Records<'_> {
             let is_whole = |count: usize| count + 1 >= fields.len();
             let starts_record = || self.starts_record(line);
             if let Some((first, mut text, so_far)) = open.take() {
-                if is_whole(count) && starts_record() {
+                let is_in_first_cell = so_far == 0 && fields[0] == Field::FreeText;
+                if is_whole(count) && starts_record() && !is_in_first_cell {
                     visit(first, &text)?;
                 } else {
                     text.extend(["\n", line]);
