@@ -70,7 +70,7 @@ fn report(jobs, t, options) {
         describe_links(outages, killed, without_outage);
     }
     show_killed(killed, has_gpus(linked));
-    show_suspects(suspects);
+    show_suspects(suspects, o.significance);
     show_sizes(by_size);
     let more = [["without_outage", without_outage], ["suspects", suspects], ["by_size", by_size]];
     result(map(lost.keys(), |name| [name, lost[name]]) + more)
@@ -87,7 +87,7 @@ private fn describe_losses(lost, jobs) {
             + `${format_date(max(jobs.start + jobs.runtime))}.`);
     }
     if lost.killed == 0 {
-        return finding(`No job was killed by a node; ${format_count(lost.jobs, "job")} ran.`);
+        return finding(`${format_count(lost.jobs, "job")} ran, and node failures killed none.`);
     }
     let spent = if lost.killed_gpu_hours == () {
         `${format_number(lost.killed_node_hours, 2)} node-hours`
@@ -95,31 +95,34 @@ private fn describe_losses(lost, jobs) {
         `${format_number(lost.killed_gpu_hours, 2)} GPU-hours`
     };
     let share = if lost.killed_share == () { "" } else {
-        `, and for ${format_percent(lost.killed_share)} of all jobs' node time`
+        ` They took ${format_percent(lost.killed_share)} of the node time that all jobs used.`
     };
-    finding(`Nodes killed ${format_number(lost.killed)} of ${format_count(lost.jobs, "job")}. `
-        + `${if lost.killed == 1 { "It" } else { "They" }} had run for ${spent}${share}.`);
-    note("That is the most that was lost: a job that restarts from a checkpoint loses only the work since then.");
+    finding(`Node failures killed ${format_number(lost.killed)} of ${format_count(lost.jobs, "job")}, which wasted up `
+        + `to ${spent}.`);
+    note(`Jobs that were killed by a node failure had run for ${spent}.${share} The real loss may be smaller, because `
+        + "a job that restarts from a checkpoint loses only the work since that checkpoint.");
 }
 
 private fn describe_suspects(suspects) {
     if suspects.len() == 0 {
-        return note("No node is in more killed or failed jobs than its use and chance explain.");
+        return note("No node has been in more killed or failed jobs than its workload and chance explain.");
     }
     let first = suspects[0];
     if suspects.len() > 1 {
         let names = format_list(map(suspects.head(3).rows(), |suspect| name_of(suspect)));
-        return finding(`${format_number(suspects.len())} nodes are in more failed jobs than their use explains`
-            + `${if suspects.len() <= 3 { ": " } else { ". The clearest are " }}${names}.`);
+        let which = if suspects.len() <= 3 { "They are" } else { "The clearest cases are" };
+        return finding(`Check ${format_number(suspects.len())} nodes that have been in more failed jobs than their `
+            + `workload explains. ${which} ${names}.`);
     }
     let counts = if excess(first.killed, first.expected_killed) >= excess(first.failed, first.expected_failed) {
-        `it was in ${format_count(first.killed, "killed job")}, where its use explains `
-            + format_number(first.expected_killed, 2)
+        [format_count(first.killed, "killed job"), first.expected_killed]
     } else {
-        `${format_count(first.failed, "job")} failed on it, where the same users' jobs elsewhere suggest `
-            + format_number(first.expected_failed, 2)
+        [format_count(first.failed, "failed job"), first.expected_failed]
     };
-    finding(`Check node ${name_of(first)}: up to the end of this period ${counts}.`);
+    let expected = format_number(counts[1], if counts[1] < 1 { 1 } else { 2 });
+    finding(`Check node ${name_of(first)}. It has been in ${counts[0]} so far, the latest on `
+        + `${format_date(first.latest).sub_string(0, 10)}. An average node with the same workload would have been in `
+        + `${expected}.`);
 }
 
 // Square roots give counts of any size about the same scatter.
@@ -138,18 +141,19 @@ private fn describe_links(outages, killed, without_outage) {
     let sentences = [];
     if outages.len() > 0 {
         let harmless = sum(outages.jobs_killed == 0);
-        sentences.push(`Of ${format_count(outages.len(), "outage")} that began in this period, `
-            + `${format_number(outages.len() - harmless)} killed a job.`);
-        if harmless > 0 { sentences.push("An outage kills none if its node is idle, or is drained first.") }
+        let harmful = if harmless == outages.len() { "none" } else { format_number(outages.len() - harmless) };
+        sentences.push(`Of ${format_count(outages.len(), "outage")} that began in this period, ${harmful} killed a `
+            + "job.");
+        if harmless > 0 { sentences.push("An outage kills no job if its node is idle or is drained first.") }
     }
     let inferred = killed.len() - blamed_by_slurm(killed).len();
     if inferred > 0 {
-        sentences.push(`The killed jobs include ${format_number(inferred)} that Slurm does not blame on a node, but `
-            + "that failed as one of their nodes went down.");
+        sentences.push(`Slurm does not blame a node for ${format_number(inferred)} of the killed jobs. A job also `
+            + "counts as killed if it failed just as one of its nodes went down.");
     }
     if without_outage > 0 {
         let count = format_count(without_outage, "job");
-        sentences.push(`The trace has no outage for ${count} that Slurm blames on a node.`);
+        sentences.push(`The log of outages has no entry for ${count} that Slurm blames on a node.`);
     }
     if sentences.is_empty() { return }
     note(sentences.extract(1).reduce(|text, sentence| `${text} ${sentence}`, sentences[0]));
@@ -162,23 +166,24 @@ private fn show_killed(killed, in_gpu_hours) {
     let rows = killed.add_column(unit, vector(round(spent, if max(killed.runtime) < hours(10) { 2 } else { 0 })));
     let columns = rows.select(["job", "end", "state", "tasks", unit, "failed_hosts", "cause"]);
     show(columns.rename(#{ tasks: "nodes", failed_hosts: "failed node" }).sorted(unit, #{ descending: true }), #{
-        title: "The jobs that nodes killed", rows: 10,
-        caption: "Each is shown with the outage that began on one of its nodes as it ended.",
+        title: "Jobs killed by node failures", rows: 10,
+        caption: "The failed node and the cause are those of the outage that began as the job ended.",
     });
 }
 
-private fn show_suspects(suspects) {
+private fn show_suspects(suspects, significance) {
     if suspects.len() == 0 { return }
     let columns = [
         ["host", "node"], "jobs", "killed", ["expected_killed", "expected killed", "plain", 1], "failed",
-        ["expected_failed", "expected failed", "plain", 1], ["q_value", "q"],
+        ["expected_failed", "expected failed", "plain", 1], ["latest", "latest", "date"],
     ];
     if suspects.alternatives.some(|hosts| hosts != "") { columns.push(["alternatives", "or else"]) }
     show(table(suspects.rows(), #{ columns: columns }), #{
-        title: "Nodes in more failed jobs than their use explains", rows: 10,
-        caption: "The counts run to the end of this period, and leave out retries, repeat failures and the jobs of "
-            + "nodes higher in the table. Failed jobs are compared with the same users' jobs on other nodes. The "
-            + "q-value allows for testing every node.",
+        title: "Nodes in more failed jobs than their workload explains", rows: 10,
+        caption: "The counts cover the whole job log up to the end of this period. Killed jobs ended in a node "
+            + "failure, and failed jobs ended with an error. The expected counts are those of an average node with "
+            + "the same workload and the same users. Retries, repeat failures and the jobs of nodes higher in the "
+            + `table are left out. The false discovery rate is ${format_percent(significance)}.`,
     });
 }
 
@@ -186,8 +191,9 @@ private fn show_sizes(by_size) {
     if by_size.len() == 0 || sum(by_size.killed) == 0 { return }
     let columns = by_size.select(["size", "jobs", "killed", "mttf", "low", "high", "predicted"]);
     show(columns.rename(#{ size: "nodes", mttf: "mean time to failure" }), #{
-        title: "How long jobs run before a node kills them",
-        caption: "All jobs up to the end of this period, with 95% confidence intervals. Jobs that were not killed "
-            + "count with the time that they ran. The prediction is for nodes that fail independently at one rate.",
+        title: "How long jobs of each size run before a node failure kills them",
+        caption: "The table covers the whole job log up to the end of this period. The mean time to failure is the "
+            + "time that all jobs of a size ran, divided by the number killed. Low and high give its 95% confidence "
+            + "interval. The prediction assumes that all nodes fail independently and equally often.",
     });
 }
