@@ -120,9 +120,9 @@ private fn describe_suspects(suspects) {
         [format_count(first.failed, "failed job"), first.expected_failed]
     };
     let expected = format_number(counts[1], if counts[1] < 1 { 1 } else { 2 });
-    finding(`Check node ${name_of(first)}. It has been in ${counts[0]} so far, the latest on `
-        + `${format_date(first.latest).sub_string(0, 10)}. An average node with the same workload would have been in `
-        + `${expected}.`);
+    finding(`Check node ${name_of(first)}. Not counting retries and repeat failures, it has been in ${counts[0]}, the `
+        + `latest on ${format_date(first.latest).sub_string(0, 10)}. An average node with the same workload would have `
+        + `been in ${expected}.`);
 }
 
 // Square roots give counts of any size about the same scatter.
@@ -156,7 +156,7 @@ private fn describe_links(outages, killed, without_outage) {
         sentences.push(`The log of outages has no entry for ${count} that Slurm blames on a node.`);
     }
     if sentences.is_empty() { return }
-    note(sentences.extract(1).reduce(|text, sentence| `${text} ${sentence}`, sentences[0]));
+    note(common::joined(sentences));
 }
 
 private fn show_killed(killed, in_gpu_hours) {

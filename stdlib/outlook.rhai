@@ -3,7 +3,7 @@
 /// The model from `fit_fleet`, or `()` if the trace is too small for one.
 ///
 /// Options: those of `fit_fleet`; `least`, the fewest failures worth modelling (20).
-/// Example: outlook::model_of(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ least: 50 }).frailty
+/// Example: outlook::model_of(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ least: 50 }).hosts
 fn model_of(t, options) {
     let least = options.remove("least") ?? 20;
     if t.summary().failures < least { return () }

@@ -82,3 +82,14 @@ fn a_run_of_format_2_is_verified_file_by_file_compared_and_replaced() {
     assert!(ran.stdout.contains("tables/hosts.csv"), "{ran:?}");
     folder.run(&["run", "study.rhai", "--out", "run"]).ok();
 }
+
+#[test]
+fn a_run_with_checks_and_a_condition_opens_whole() {
+    let folder = copy_of("format-2-with-checks");
+    folder.run(&["verify", "run"]).ok();
+    folder.run(&["run", "study.rhai", "--set", "up=1", "--out", "new"]).ok();
+    let said = folder.run(&["diff", "run", "new", "--json"]).ok().stdout;
+    let checks =
+        json!([{ "name": "--fail-if up < 0.5", "first": "passed" }, { "first": "failed", "second": "passed" }]);
+    assert_like(&serde_json::from_str(&said).unwrap(), &json!({ "checks": checks }));
+}

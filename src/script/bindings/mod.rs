@@ -73,7 +73,7 @@ pub fn topics() -> &'static [(&'static str, Vec<Function>)] {
             ("Screening and clustering hosts", [screening::FUNCTIONS, clusters::FUNCTIONS].concat()),
             ("Jobs and brokers", [simulation::FUNCTIONS, broker::FUNCTIONS].concat()),
             ("Training jobs and queues", cluster_jobs::FUNCTIONS.into()),
-            ("Slurm's jobs", job_logs::FUNCTIONS.into()),
+            ("Job accounting", job_logs::FUNCTIONS.into()),
             ("Markets", market::FUNCTIONS.into()),
             ("Plots", plots::FUNCTIONS.into()),
             ("What makes hosts fail", regression::FUNCTIONS.into()),
