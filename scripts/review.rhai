@@ -6,6 +6,7 @@ import "std/jobs" as accounting;
 import "std/lemons" as lemons;
 import "std/reliability" as reliability;
 import "std/review/method" as method;
+import "std/review/monitoring" as monitoring;
 import "std/review/periods" as periods;
 import "std/review/report" as report;
 
@@ -37,14 +38,14 @@ repeat = repeat ?? if t.summary().failures > 0 { lemons::relapse_time(t) } else 
 let chosen = periods::choose(t, #{ period: period, at: at, history: history, repeat: repeat });
 if now == () && max_age != () { throw "`max_age` needs the present time: use `--max-age`, or set `now`" }
 max_age = max_age ?? chosen.current.end - chosen.current.start;
-if now != () { report::check_age("the log", method::age(t, now), max_age) }
+if now != () { monitoring::check_age("the log", method::age(t, now), max_age) }
 
 let log = if jobs != "" { read_jobs(jobs, #{ timezone: t.reading?.timezone } + read_jobs_with) };
 let during = #{ from: chosen.current.start, to: min(chosen.current.end, t.to) };
 if log != () && "start" in log.columns() {
     let span = method::span_of(log);
     report::coverage_of_jobs(span, during);
-    if now != () { report::check_age("the job log", now - (span?[1] ?? t.from), max_age) }
+    if now != () { monitoring::check_age("the job log", now - (span?[1] ?? t.from), max_age) }
 }
 
 let options = #{ repeat: repeat, significance: significance };
@@ -68,10 +69,10 @@ record("changes", changes);
 record("causes", causes);
 record("worst_nodes", nodes.head(rows));
 record("periods", chosen.periods);
-report::metrics(t, chosen.current, changes, causes, open);
+monitoring::metrics(t, chosen.current, changes, causes, open);
 
 if log != () {
     let losses = accounting::report(log, t, during + #{ significance: significance });
     record("jobs", losses);
-    report::job_metrics(losses);
+    monitoring::job_metrics(losses);
 }

@@ -89,6 +89,11 @@ fn causes(t, chosen, options) {
     table(rows, #{ columns: columns, units: #{ down: "seconds" } })
 }
 
+/// Whether a table from `causes` names any.
+fn has_causes(rows) {
+    rows.len() > 0 && any(rows.cause != "(none)")
+}
+
 /// A row for each host that failed or was down in the period, the most `failures` first. It has the time `down` in
 /// the period, the failures `earlier` in the longer run, and the `causes` of its outages.
 fn nodes(t, chosen) {

@@ -4,14 +4,6 @@ import "std/common" as common;
 import "std/review/method" as method;
 import "std/review/periods" as periods;
 
-/// Fails a check if a log of this `age` is stale.
-fn check_age(name, age, max_age) {
-    if !check(`${name} must be up to date`, age <= max_age) {
-        warn(`The last entry of ${name} is ${format_duration(age)} old, and the limit is ${format_duration(max_age)}. `
-            + "Check that it is still exported. To review an old log, name its period with `--at`.");
-    }
-}
-
 /// Warns if the `span` of a job log misses over a tenth of the time from `during.from` to `during.to`.
 fn coverage_of_jobs(span, during) {
     let covered = if span == () { 0 } else { max(0, min(span[1], during.to) - max(span[0], during.from)) };
@@ -67,7 +59,20 @@ private fn describe_overall(chosen, rows) {
         if !subjects.is_empty() { sentences.push(`Beyond chance, ${format_list(subjects)} got ${verdict}.`) }
     }
     if !sentences.is_empty() { return sentences }
-    [`No main figure differs from ${longer_run_of(chosen)} by more than chance can explain.`]
+    describe_incident(chosen)
+        ?? [`No main figure differs from ${longer_run_of(chosen)} by more than chance can explain.`]
+}
+
+// One large incident is never beyond chance, and must not pass for an ordinary period on that account.
+private fn describe_incident(chosen) {
+    const STRIKING = 3;
+    let before = chosen.longer_run ?? chosen.previous;
+    let down_share = |row| row.down / (row.up + row.down);
+    let ratio = down_share.call(chosen.current) / down_share.call(before);
+    if ratio >= STRIKING && is_finite(ratio) {
+        [`Downtime was ${format_number(ratio, 2)} times that of ${longer_run_of(chosen)}, but it came from too few `
+            + "incidents to show a lasting change."]
+    }
 }
 
 // The review of the last whole period must not hide what has happened since.
@@ -117,7 +122,7 @@ private fn describe_failures(chosen, rate) {
 }
 
 private fn describe_causes(by_cause) {
-    if !has_causes(by_cause) || by_cause[0].failures == 0 { return [] }
+    if !method::has_causes(by_cause) || by_cause[0].failures == 0 { return [] }
     let rising = by_cause[by_cause.against_usual == "worse"];
     if rising.len() > 0 {
         return [`Failures with the cause “${rising[0].cause}” rose beyond chance, to `
@@ -192,7 +197,7 @@ private fn show_history(chosen) {
 
 /// The table of causes, if the log has any.
 fn causes(chosen, rows) {
-    if !has_causes(rows) { return }
+    if !method::has_causes(rows) { return }
     section("What failed?");
     let columns = ["cause", "failures", ["repeats", "of which repeats"], ["down", "node-days down", "plain", 1]];
     if chosen.previous != () {
@@ -238,43 +243,6 @@ fn nodes(chosen, hosts, open, count) {
     show(table(open.add_column("so_far", to_days(open.so_far)), #{ columns: columns }), #{
         title: "Outages still open", rows: 10,
     });
-}
-
-/// The figures for `--prometheus`.
-fn metrics(t, current, rows, by_cause, open) {
-    const MOST_CAUSES = 20;
-    if t.has_calendar {
-        metric("review_period_start_timestamp_seconds", current.start, "When the period began.");
-        metric("review_period_end_timestamp_seconds", current.end, "When the period ended.");
-        metric("review_last_entry_timestamp_seconds", method::last_entry(t), "The time of the log's last entry.");
-    }
-    metric("review_failures", current.failures, "The failures that began in the period.");
-    metric("review_repeat_failures", current.repeats, "Those that came soon after their node's last repair.");
-    metric("review_uptime_seconds", current.up, "The time up in the period, summed over the nodes.");
-    metric("review_availability_ratio", current.availability, "The availability in the period.");
-    metric("review_median_repair_seconds", current.median_repair, "The median repair of the period's failures.");
-    metric("review_p90_repair_seconds", current.p90_repair, "The 90th percentile of those repairs.");
-    metric("review_open_outages", open.len(), "The outages that were open as the period ended.");
-    for (verdict, i) in method::overall(rows) {
-        let change = switch verdict { "worse" => 1, "better" => -1, "chance" => 0 };
-        metric("review_change", change, "Against the longer run, 1 is worse, -1 is better and 0 could be chance.",
-            #{ measure: rows[i].measure });
-    }
-    for row in if has_causes(by_cause) { by_cause.head(MOST_CAUSES).rows() } else { [] } {
-        metric("review_cause_failures", row.failures, "The period's failures by cause.", #{ cause: row.cause });
-    }
-}
-
-/// The same for what `jobs::report` gave.
-fn job_metrics(losses) {
-    metric("review_jobs", losses.jobs, "The jobs that ran in the period.");
-    metric("review_killed_jobs", losses.killed, "The jobs that a node killed.");
-    metric("review_killed_ratio", losses.killed_share, "Their share of the node time of all jobs.");
-    metric("review_suspect_nodes", losses.suspects.len(), "The nodes in more failed jobs than their use explains.");
-}
-
-private fn has_causes(by_cause) {
-    by_cause.len() > 0 && any(by_cause.cause != "(none)")
 }
 
 private fn heading_of(period) {

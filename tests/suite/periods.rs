@@ -129,14 +129,18 @@ fn steady_log(extra: impl Iterator<Item = (usize, f64)>) -> Folder {
 fn a_lasting_rise_is_marked_and_one_burst_of_the_same_size_is_not() {
     let read =
         ["review", "log.csv", "--layout", "outages", "--unit", "d", "--fleet", "300", "--from", "0", "--to", "180d"];
-    let verdict = |folder: Folder| review(&folder, &read, &[])["records"]["changes"][0].clone();
-    let lasting = verdict(steady_log((0..120).map(|at| (100 + at, 150.2 + 0.245 * at as f64))));
-    let burst = verdict(steady_log((0..120).map(|at| (100 + at, 160.2))));
+    let verdict = |folder: Folder| {
+        let found = review(&folder, &read, &[]);
+        json!({ "rate": found["records"]["changes"][0], "opening": found["findings"][0] })
+    };
+    let lasting = verdict(steady_log((0..150).map(|at| (100 + at, 150.2 + 0.195 * at as f64))));
+    let burst = verdict(steady_log((0..150).map(|at| (100 + at, 160.2))));
     assert_like(
-        &lasting,
+        &lasting["rate"],
         &json!({ "measure": "failure_rate", "against_previous": "worse", "against_longer_run": "worse" }),
     );
-    assert_like(&burst, &json!({ "against_previous": "chance", "against_longer_run": "chance" }));
+    assert!(burst["opening"].as_str().unwrap().starts_with("Downtime was 3.5 times"), "{burst}");
+    assert_like(&burst["rate"], &json!({ "against_previous": "chance", "against_longer_run": "chance" }));
 }
 
 #[test]
