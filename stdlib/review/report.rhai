@@ -70,8 +70,8 @@ private fn describe_incident(chosen) {
     let down_share = |row| row.down / (row.up + row.down);
     let ratio = down_share.call(chosen.current) / down_share.call(before);
     if ratio >= STRIKING && is_finite(ratio) {
-        [`Downtime was ${format_number(ratio, 2)} times that of ${longer_run_of(chosen)}, but it came from too few `
-            + "incidents to show a lasting change."]
+        [`Downtime was ${format_number(ratio, 2)} times that of ${longer_run_of(chosen)}. That could still be chance, `
+            + "since a few large incidents do not show a lasting change."]
     }
 }
 
