@@ -19,7 +19,7 @@ let count = param("count", 200, "Logs of each kind; a figure that misses is meas
 
 let hardest = [
     "Weibull(0.5)", "all three", "rate doubles", "one rack twice as bad", "load 0.9, 20,000 jobs", "40 uneven hosts",
-    "40 frail hosts", "every part planted", "jobs with all four", "a node fails 15 times as often",
+    "40 frail hosts", "every part planted", "a node fails 15 times as often",
 ];
 let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in hardest);
 report_title("Calibration");
@@ -74,7 +74,8 @@ show_figures(of_fleets.filter(|figure| !is_part.call(figure)), "How often the fl
 let of_accounting = [];
 for kind in job_logs::kinds().filter(|kind| "accounting" in parts && is_wanted.call(kind)) {
     let truth = job_logs::truth_of(kind);
-    of_accounting += measure(kind, count, || job_logs::statements(kind, truth));
+    // A script writes these logs job by job, which is slow.
+    of_accounting += measure(kind, if quick { div(count + 3, 4) } else { count }, || job_logs::statements(kind, truth));
 }
 show_figures(of_accounting, "Logs of jobs", "A star marks a bad node that is there.");
 
