@@ -7,7 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,17 @@ def medians(*measures: Callable[[], Timed], repeats: int = 7) -> list[Timed]:
             if sum(one.seconds for one in own) < 20:
                 own.append(measure())
     return [Timed(statistics.median(one.seconds for one in own), own[0].value, own[0].peak_bytes) for own in tries]
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For work on one thread. The cores of a shared machine differ in speed, so both sides must use the same one."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def made_once(name: str, write: Callable[[Path], object]) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from harness import Ratio, availab, made_once, medians, python, quoted
+from harness import Ratio, availab, made_once, medians, on_one_core, python, quoted
 
 JOBS, NODES, LOAD = 30_000, 100, 0.72
 REPLAY = f"simulate_queue(jobs, #{{ nodes: {NODES} }})"
@@ -107,11 +107,12 @@ def with_python(jobs: list[Job], nodes: int) -> dict[str, float]:
 def run() -> Iterator[Ratio]:
     jobs = read_jobs(log_of(JOBS))
     answer = "#{ mean_wait: found.mean_wait, bounded_slowdown: found.bounded_slowdown }"
-    own, peer = medians(
-        lambda: availab(REPLAY, setup_of(JOBS), answer, threads=1),
-        lambda: python(lambda: with_python(jobs, NODES)),
-        repeats=15,
-    )
+    with on_one_core():
+        own, peer = medians(
+            lambda: availab(REPLAY, setup_of(JOBS), answer, threads=1),
+            lambda: python(lambda: with_python(jobs, NODES)),
+            repeats=15,
+        )
     for name, value in peer.value.items():
         assert math.isclose(own.value[name], value, rel_tol=1e-9), (name, own.value[name], value)
     yield Ratio(f"EASY backfilling of {JOBS:,} jobs", "Python", peer.seconds, own.seconds, 30)

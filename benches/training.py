@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import simpy
-from harness import Ratio, availab, made_once, medians, python, quoted
+from harness import Ratio, availab, made_once, medians, on_one_core, python, quoted
 
 HOSTS, NODES, SPAN = 17_000, 16_384, 365 * 86_400
 EVERY, COST, RESTART = 1800, 60, 300
@@ -124,11 +124,12 @@ def run() -> Iterator[Ratio]:
     )
     hosts = read_outages(path)
     setup, answer = f"let t = read_trace({quoted(path)})", "found.time + #{ interruptions: found.interruptions }"
-    own, peer = medians(
-        lambda: availab(replay_of(NODES), setup, answer, threads=1),
-        lambda: python(lambda: Cluster(hosts, NODES, EVERY, COST, RESTART).run(SPAN)),
-        repeats=15,
-    )
+    with on_one_core():
+        own, peer = medians(
+            lambda: availab(replay_of(NODES), setup, answer, threads=1),
+            lambda: python(lambda: Cluster(hosts, NODES, EVERY, COST, RESTART).run(SPAN)),
+            repeats=15,
+        )
     for name, value in peer.value.items():
         assert math.isclose(own.value[name], value, rel_tol=1e-9, abs_tol=1e-6), (name, own.value[name], value)
     yield Ratio(f"A year of a {NODES:,}-node job on {HOSTS:,} hosts", "SimPy", peer.seconds, own.seconds, 100)

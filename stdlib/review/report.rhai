@@ -8,7 +8,7 @@ import "std/review/periods" as periods;
 fn coverage_of_jobs(span, during) {
     let covered = if span == () { 0 } else { max(0, min(span[1], during.to) - max(span[0], during.from)) };
     if covered < 0.9 * (during.to - during.from) {
-        warn(`The job log covers only ${format_percent(covered / (during.to - during.from))} of the period, so its `
+        warn(`The job log covers ${format_percent(covered / (during.to - during.from))} of the period, so its `
             + "figures are too low unless the cluster stood idle.");
     }
 }
@@ -18,7 +18,7 @@ fn coverage(t, chosen) {
     let current = chosen.current;
     if current.covered < 0.99 {
         let may_be_quiet = current.end > t.to && method::lists_only_changes(t);
-        warn(`The log covers only ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts `
+        warn(`The log covers ${format_percent(current.covered)} of ${periods::name_of(current)}, so its counts `
             + "are those of that part."
             + if may_be_quiet { " If nothing happened after its last entry, give its end with `--to`." } else { "" });
     }
@@ -80,7 +80,7 @@ private fn describe_since(t, end) {
     let since = t.by_period([end, t.to])[0];
     if since.failures == 0 { return [] }
     let down = method::open_outages(t, since).len();
-    [`In the ${format_duration(t.to - end)} since, the log has ${format_count(since.failures, "more failure")}`
+    [`The log goes on for ${format_duration(t.to - end)} more, with ${format_count(since.failures, "failure")}`
         + if down == 0 { "." } else { `, and it ends with ${format_count(down, "node")} down.` }]
 }
 

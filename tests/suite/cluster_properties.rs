@@ -179,3 +179,20 @@ fn a_queues_fast_path_schedules_as_the_event_core_does() {
         }
     });
 }
+
+/// Hundreds of jobs wait at once, and their widths and lengths span many powers of two.
+#[test]
+fn the_fast_path_passes_over_no_job_in_a_long_queue() {
+    let code = "replicate(12, |seed| {
+        let drawn = |low, high| floor(8 * exp(uniform(ln(low), ln(high)).sample(900))) / 8;
+        let runtime = drawn.call(0.05, 3e4);
+        let jobs = table(#{
+            arrival: cumsum(drawn.call(0.01, 900)), tasks: floor(drawn.call(1, 101)), runtime: runtime,
+            requested_time: runtime + drawn.call(0.01, 3e7),
+        });
+        [false, true].map(|keeps| simulate_queue(jobs, #{ nodes: 100, timeline: keeps }).jobs.start)
+    })";
+    for starts in crate::support::eval(code).as_array().unwrap() {
+        assert!(starts[0] == starts[1]);
+    }
+}

@@ -150,7 +150,7 @@ fn a_quiet_period_and_a_first_one_are_reviewed_too() {
     assert_like(&quiet["records"], &json!({ "failures": 0, "availability": 1, "median_repair": null }));
     let first = review(&folder, &REVIEW, &["--period", "quarter"]);
     assert_like(&first["records"]["changes"][0], &json!({ "previous": null, "against_previous": "" }));
-    assert!(first["warnings"][0].as_str().unwrap().contains("covers only 66%"), "{first}");
+    assert!(first["warnings"][0].as_str().unwrap().contains("covers 66%"), "{first}");
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn the_second_month_of_a_log_can_raise_the_alarm_and_a_partial_last_one_is_menti
         ["review", "log.csv", "--layout", "outages", "--unit", "d", "--fleet", "300", "--from", "0", "--to", "65d"];
     let found = review(&folder, &read, &[]);
     assert_like(&found["records"], &json!({ "period": "month 2", "worse": 2 }));
-    assert!(found["findings"][0].as_str().unwrap().contains("5 days since, the log has 10 more failures"), "{found}");
+    assert!(found["findings"][0].as_str().unwrap().contains("5 days more, with 10 failures"), "{found}");
 }
 
 #[test]
@@ -186,5 +186,5 @@ fn a_job_log_that_stops_early_draws_a_warning_and_fails_the_check_of_its_age() {
     let flags = ["--fleet", "48", "--max-age", "14d", "--set", "now=1751414400", "--jobs"];
     let run = |jobs| folder.run(&[&["review", "examples/sacctmgr.txt"], &flags[..], &[jobs]].concat());
     assert_eq!(run("examples/sacct.txt").ok().stderr, "");
-    run("early.txt").failed_with(3, &["job log covers only 0%", "check failed: the job log must be up to date"]);
+    run("early.txt").failed_with(3, &["job log covers 0%", "check failed: the job log must be up to date"]);
 }

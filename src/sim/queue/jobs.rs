@@ -1,7 +1,9 @@
 //! The jobs of a queue: what a table says of each, and what a rule may know of it.
 
+use std::hint::select_unpredictable;
+
 use super::schedule::Waiting;
-use crate::context::{Result, bail, ensure, warn, words};
+use crate::context::{Error, Result, bail, ensure, error, warn, words};
 use crate::data::{Column, Record, Table, Unit, Value, Vector, readable};
 use crate::sim::pool::Clock;
 use crate::sim::scoring;
@@ -53,35 +55,21 @@ impl Jobs {
             (table.numbers("arrival")?, table.numbers("tasks")?, table.numbers("runtime")?);
         let requested = table.find("requested_time").map(|_| table.numbers("requested_time")).transpose()?;
         let clock = clock_of(&arrivals, trace)?;
-        let job = |row: usize| {
-            ensure!(arrivals[row].is_finite(), "the job in row {row} has no `arrival`");
-            let (runtime, width) = (runtimes[row], tasks[row]);
-            let shown = readable::exact;
-            ensure!(
-                runtime.is_finite() && runtime >= 0.0,
-                "the `runtime` in row {row} must be at least 0, but is {}",
-                shown(runtime)
-            );
-            ensure!(
-                width >= 1.0 && (width as i64 as f64 == width || width > hosts as f64),
-                "`tasks` in row {row} must be a whole number of at least 1, but is {}",
-                shown(width)
-            );
-            ensure!(
-                width <= hosts as f64,
-                "the job in row {row} needs {}, but the cluster has only {}; `tasks` counts hosts, so divide cores \
-                 by the cores of a host",
-                words::count(width as usize, "host"),
-                words::grouped(&hosts.to_string())
-            );
-            let asked = requested.as_ref().map(|times| times[row]).filter(|time| time.is_finite());
-            let estimate = asked.map_or(runtime, |time| time.max(runtime));
-            Ok(Job { row: row as u32, hosts: width as u32, arrival: arrivals[row] - clock.origin, runtime, estimate })
+        let [times, widths, runtimes, asked] = [&arrivals, &tasks, &runtimes, requested.as_ref().unwrap_or(&runtimes)]
+            .map(|column| &column[..table.len()]);
+        let is_sound = |&row: &usize| {
+            let is_width = (1.0..=hosts as f64).contains(&widths[row]) & (f64::from(widths[row] as u32) == widths[row]);
+            times[row].is_finite() & (0.0..f64::INFINITY).contains(&runtimes[row]) & is_width
         };
-        let mut all = Vec::with_capacity(table.len());
-        for row in 0..table.len() {
-            all.push(job(row)?);
+        if let Some(row) = (0..table.len()).find(|row| !is_sound(row)) {
+            return Err(fault_in(row, [times[row], widths[row], runtimes[row]], hosts));
         }
+        let job = |row: usize| {
+            let (runtime, asked) = (runtimes[row], asked[row]);
+            let estimate = select_unpredictable((runtime < asked) & (asked < f64::INFINITY), asked, runtime);
+            Job { row: row as u32, hosts: widths[row] as u32, arrival: times[row] - clock.origin, runtime, estimate }
+        };
+        let mut all = Vec::from_iter((0..table.len()).map(job));
         if !arrivals.is_sorted() {
             all.sort_by(|a: &Job, b| a.arrival.total_cmp(&b.arrival));
         }
@@ -109,9 +97,27 @@ impl Jobs {
     }
 }
 
+fn fault_in(row: usize, [arrival, width, runtime]: [f64; 3], hosts: usize) -> Error {
+    let shown = readable::exact;
+    if !arrival.is_finite() {
+        error!("the job in row {row} has no `arrival`")
+    } else if !(0.0..f64::INFINITY).contains(&runtime) {
+        error!("the `runtime` in row {row} must be at least 0, but is {}", shown(runtime))
+    } else if width > hosts as f64 {
+        error!(
+            "the job in row {row} needs {}, but the cluster has only {}; `tasks` counts hosts, so divide cores by the \
+             cores of a host",
+            words::count(width as usize, "host"),
+            words::grouped(&hosts.to_string())
+        )
+    } else {
+        error!("`tasks` in row {row} must be a whole number of at least 1, but is {}", shown(width))
+    }
+}
+
 /// Arrivals are on the trace's clock if the first lies within the trace, and otherwise count from its start.
 fn clock_of(arrivals: &Vector, trace: Option<&Trace>) -> Result<Clock> {
-    let first = arrivals.iter().copied().fold(f64::INFINITY, f64::min);
+    let first = arrivals.iter().copied().fold(f64::INFINITY, |least, time| if time < least { time } else { least });
     let unit = if arrivals.unit == Unit::Date { Unit::Date } else { Unit::Seconds };
     let Some(trace) = trace.filter(|_| first.is_finite()) else { return Ok(Clock { origin: first, unit }) };
     let window = trace.window();

@@ -5,7 +5,9 @@ mod jobs;
 mod outcomes;
 mod plan;
 mod replay;
+mod running;
 mod schedule;
+mod sieve;
 
 use self::jobs::Jobs;
 use self::outcomes::Outcomes;
@@ -46,13 +48,13 @@ impl JobQueue {
         }
         let has_reservations = self.backfilling == Backfilling::Conservative;
         let mut outcomes = Outcomes::new(jobs.all.len(), has_reservations);
-        let schedule = Schedule::new(self.backfilling, self.roster.hosts as u32);
+        let hosts = self.roster.hosts as u32;
         let is_usual =
             self.is_by_arrival(rules) && !self.tells_hosts_apart(rules) && !self.recovery.checkpoints.are_taken();
         let (end, timeline) = if is_usual && !has_reservations {
-            (fast_path::run(&jobs.all, schedule, &mut outcomes)?, None)
+            (fast_path::run(&jobs.all, hosts, self.backfilling == Backfilling::Easy, &mut outcomes)?, None)
         } else {
-            replay::run(self, &jobs, schedule, rules, stream, &mut outcomes)?
+            replay::run(self, &jobs, Schedule::new(self.backfilling, hosts), rules, stream, &mut outcomes)?
         };
         let result = outcomes.record(&jobs, self.roster.hosts, end)?;
         Ok(timeline.into_iter().fold(result, |result, table| result.with("timeline", table)))

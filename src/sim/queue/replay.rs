@@ -143,7 +143,7 @@ impl Run<'_> {
     }
 
     fn rank(&mut self, now: f64) -> Result<()> {
-        let (priority, free) = (self.queue.priority, self.schedule.free);
+        let (priority, free) = (self.queue.priority, self.schedule.free());
         // The order matters only if some job could start.
         if self.queue.is_by_arrival(self.rules) || self.schedule.waiting.iter().all(|job| job.hosts > free) {
             return Ok(());

@@ -1,9 +1,9 @@
 //! Which waiting jobs to start. It knows only their estimates, and how many hosts are free.
 
 use std::collections::VecDeque;
-use std::hint::select_unpredictable;
 
 use super::plan::Plan;
+use super::running::{Reservation, Running, RunningJob, planned_length};
 use crate::context::{Result, interrupt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,17 +26,8 @@ pub struct Waiting {
 
 impl Waiting {
     pub fn new(job: usize, hosts: u32, length: f64) -> Self {
-        // A job of no length still needs its hosts for a moment.
-        const MOMENT: f64 = 1e-3;
-        Self { job: job as u32, hosts, length: if length > 0.0 { length } else { MOMENT }, reserved: f64::INFINITY }
+        Self { job: job as u32, hosts, length: planned_length(length), reserved: f64::INFINITY }
     }
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Running {
-    expected_end: f64,
-    job: u32,
-    hosts: u32,
 }
 
 /// What has happened to the plan since the scheduler last ran, from the least to the most.
@@ -52,9 +43,7 @@ enum Upset {
 pub struct Schedule {
     backfilling: Backfilling,
     pub waiting: VecDeque<Waiting>,
-    /// From the last expected end to the first, since most jobs are short and then move few others.
-    running: Vec<Running>,
-    pub free: u32,
+    running: Running,
     plan: Plan,
     /// The jobs that had no reservation before conservative backfilling last ran.
     pub promised: Vec<Waiting>,
@@ -64,29 +53,10 @@ pub struct Schedule {
     settled: Option<(Reservation, usize)>,
 }
 
-/// When the first job that does not fit could start, and the hosts that it would leave over.
-#[derive(Debug, Clone, Copy)]
-struct Reservation {
-    start: f64,
-    left_over: u32,
-}
-
-/// Keeps items in order from the latest time to the earliest.
-#[inline(always)]
-pub fn insert_from_the_back<T: Copy>(items: &mut Vec<T>, new: T, time: impl Fn(&T) -> f64) {
-    let mut at = items.len();
-    items.push(new);
-    while at > 0 && time(&items[at - 1]) < time(&new) {
-        items[at] = items[at - 1];
-        at -= 1;
-    }
-    items[at] = new;
-}
-
 impl Schedule {
     pub fn new(backfilling: Backfilling, free: u32) -> Self {
-        let (waiting, running, promised, plan) = (VecDeque::new(), Vec::new(), Vec::new(), Plan::default());
-        Self { backfilling, waiting, running, free, plan, promised, upset: Upset::Loss, settled: None }
+        let (waiting, running, promised, plan) = (VecDeque::new(), Running::new(free), Vec::new(), Plan::default());
+        Self { backfilling, waiting, running, plan, promised, upset: Upset::Loss, settled: None }
     }
 
     pub fn add(&mut self, job: Waiting) {
@@ -105,33 +75,20 @@ impl Schedule {
         self.upset = Upset::Loss;
     }
 
+    pub fn free(&self) -> u32 {
+        self.running.free
+    }
+
     pub fn set_free(&mut self, free: u32) {
-        if free != self.free {
-            self.upset = self.upset.max(if free < self.free { Upset::Loss } else { Upset::Gain });
-            self.free = free;
+        if free != self.running.free {
+            self.upset = self.upset.max(if free < self.running.free { Upset::Loss } else { Upset::Gain });
+            self.running.free = free;
         }
-    }
-
-    #[inline(always)]
-    fn hold(&mut self, job: u32, hosts: u32, expected_end: f64) {
-        insert_from_the_back(&mut self.running, Running { expected_end, job, hosts }, |job| job.expected_end);
-        self.free -= hosts;
-    }
-
-    #[inline(always)]
-    fn forget(&mut self, job: u32) -> Running {
-        let mut lifted = self.running.pop().expect("the job is running");
-        let mut others = self.running.iter_mut();
-        while lifted.job != job {
-            std::mem::swap(&mut lifted, others.next_back().expect("the job is running"));
-        }
-        lifted
     }
 
     #[inline(always)]
     pub fn release(&mut self, job: u32, now: f64) {
-        let Running { hosts, expected_end, .. } = self.forget(job);
-        self.free += hosts;
+        let RunningJob { expected_end, .. } = self.running.release(job);
         self.settled = None;
         if now < expected_end {
             self.upset = self.upset.max(Upset::Gain);
@@ -140,9 +97,10 @@ impl Schedule {
 
     /// A running job has lost a host, and keeps the others until `new_end`.
     pub fn lose_host(&mut self, job: u32, new_end: f64) {
-        let hosts = self.forget(job).hosts - 1;
-        self.free += hosts;
-        self.hold(job, hosts, new_end);
+        let hosts = self.running.release(job).hosts - 1;
+        // The lost host is not free.
+        self.running.free -= 1;
+        self.running.hold(job, hosts, new_end);
         self.upset = Upset::Loss;
     }
 
@@ -165,7 +123,7 @@ impl Schedule {
     #[inline(always)]
     fn start(&mut self, at: usize, now: f64, started: &mut Vec<Waiting>) {
         if let Some(job) = if at == 0 { self.waiting.pop_front() } else { self.waiting.remove(at) } {
-            self.hold(job.job, job.hosts, now + job.length);
+            self.running.hold(job.job, job.hosts, now + job.length);
             started.push(job);
         }
     }
@@ -176,11 +134,11 @@ impl Schedule {
         let mut at = 0;
         loop {
             let hosts = self.waiting.get(at)?.hosts;
-            if hosts <= self.free {
+            if hosts <= self.running.free {
                 self.start(at, now, started);
-            } else if self.backfilling == Backfilling::None || self.free == 0 || at + 1 == self.waiting.len() {
+            } else if self.backfilling == Backfilling::None || self.running.free == 0 || at + 1 == self.waiting.len() {
                 return None;
-            } else if let Some(reservation) = self.reservation_for(hosts) {
+            } else if let Some(reservation) = self.running.reservation_for(hosts) {
                 return Some((reservation, at + 1));
             } else {
                 at += 1;
@@ -196,40 +154,21 @@ impl Schedule {
         now: f64,
         started: &mut Vec<Waiting>,
     ) -> (Reservation, usize) {
-        while self.free > 0 {
-            let (start, free) = (reservation.start, self.free);
-            let left_over = reservation.left_over.min(free);
-            // Without short cuts this has one branch, which is seldom taken.
-            let may_start =
-                |job: &Waiting| job.hosts <= select_unpredictable(now + job.length <= start, free, left_over);
+        while self.running.free > 0 {
+            let free = self.running.free;
+            let may_start = |job: &Waiting| reservation.admits(job.hosts, now + job.length, free);
             let Some(ahead) = self.waiting.range(at..).position(may_start) else { break };
             at += ahead;
-            if now + self.waiting[at].length > start {
-                reservation.left_over -= self.waiting[at].hosts;
-            }
             self.start(at, now, started);
         }
         (reservation, self.waiting.len())
-    }
-
-    /// `None` while fewer hosts than that can be used at all.
-    #[inline(always)]
-    fn reservation_for(&self, hosts: u32) -> Option<Reservation> {
-        let mut free = self.free;
-        let enough = self.running.iter().rposition(|job| {
-            free += job.hosts;
-            free >= hosts
-        })?;
-        let start = self.running[enough].expected_end;
-        let ending_too = self.running[..enough].iter().rev().take_while(|job| job.expected_end == start);
-        Some(Reservation { start, left_over: free - hosts + ending_too.map(|job| job.hosts).sum::<u32>() })
     }
 
     fn start_reserved(&mut self, now: f64, started: &mut Vec<Waiting>) -> Result<()> {
         self.make_reservations(now)?;
         started.extend(self.waiting.iter().filter(|job| job.reserved <= now));
         self.waiting.retain(|job| job.reserved > now);
-        started.iter().for_each(|job| self.hold(job.job, job.hosts, now + job.length));
+        started.iter().for_each(|job| self.running.hold(job.job, job.hosts, now + job.length));
         Ok(())
     }
 
@@ -243,7 +182,7 @@ impl Schedule {
         if upset == Upset::Nothing {
             plan.advance(now);
         } else {
-            *plan = Plan::new(now, self.free, self.running.iter().rev().map(|job| (job.expected_end, job.hosts)));
+            *plan = Plan::new(now, self.running.free, self.running.ends());
         }
         if upset == Upset::Loss {
             waiting.iter_mut().for_each(|job| job.reserved = f64::INFINITY);
