@@ -38,7 +38,9 @@ impl Turn {
     }
 }
 
+/// It is packed, since a replay's largest array holds these.
 #[derive(Debug, Clone, Copy)]
+#[repr(Rust, packed)]
 pub struct Change {
     pub time: f64,
     pub host: u32,
@@ -50,10 +52,11 @@ impl Change {
     ///
     /// Sorting is much of a replay's time. Dealing the changes into short periods first makes it several times as fast.
     pub fn all_of(trace: &Trace) -> Vec<Self> {
+        const MOST_PERIODS_IN_CACHE: usize = 1 << 17;
         let (window, flips) = (trace.window(), trace.flips());
         let hosts = || trace.hosts().iter().zip(flips.iter().copied());
         let periods = hosts().map(|(host, flips)| flips.map_or_else(|| host.stored_changes(), <[f64]>::len));
-        let periods = periods.sum::<usize>() + 1;
+        let periods = (periods.sum::<usize>() + 1).min(MOST_PERIODS_IN_CACHE);
         let scale = periods as f64 / window.length();
         let period_of = |time: f64| (((time - window.from) * scale) as i64 as usize).min(periods - 1);
         let (mut starts, mut count) = (vec![0_u32; periods], 0);
@@ -72,7 +75,8 @@ impl Change {
             if sorted[at].time < sorted[at - 1].time {
                 let period = period_of(sorted[at].time);
                 let start = period.checked_sub(1).map_or(0, |before| starts[before]);
-                sorted[start as usize..starts[period] as usize].sort_by(|a, b| a.time.total_cmp(&b.time));
+                sorted[start as usize..starts[period] as usize]
+                    .sort_by(|a, b| f64::total_cmp(&{ a.time }, &{ b.time }));
             }
         }
         sorted

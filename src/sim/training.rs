@@ -147,7 +147,10 @@ impl Training {
         self.check()?;
         let changes = Change::all_of(trace);
         warn_of_unknown_time(trace, &changes);
-        self.run(trace, &changes, own_pick, stream)?.result()
+        let (result, log) = self.run(trace, &changes, own_pick, stream)?.result()?;
+        // Fresh memory is slow, and the table can use what the run has given back.
+        drop(changes);
+        Ok(result.with("events", log.into_table(&self.roster, Clock::of_trace(trace))))
     }
 
     /// When the job started and stopped, in seconds from the trace's start.
@@ -315,7 +318,7 @@ impl Run<'_> {
         self.progress.push(row.with("held_out", Value::seconds(self.pool.time_held_out(now))));
     }
 
-    fn result(self) -> Result<Record> {
+    fn result(self) -> Result<(Record, Log)> {
         let (interruptions, unseen) = (self.log.culprits.len(), self.unseen);
         if self.log.is_empty() {
             warn("the job never started, since it could never have enough hosts at once");
@@ -335,13 +338,13 @@ impl Run<'_> {
             .with(
                 "time",
                 if self.job.min_nodes.is_some() { time.with("shrunk", Value::seconds(self.shrunk)) } else { time },
-            )
-            .with("events", self.log.into_table(&self.job.roster, self.pool.clock));
+            );
         let result = if self.job.progress_at.is_empty() {
             result
         } else {
             result.with("progress", Table::from_rows(&self.progress))
         };
-        Ok(self.pool.timeline(self.since)?.into_iter().fold(result, |result, table| result.with("timeline", table)))
+        let timeline = self.pool.timeline(self.since)?;
+        Ok((timeline.into_iter().fold(result, |result, table| result.with("timeline", table)), self.log))
     }
 }

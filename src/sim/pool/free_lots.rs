@@ -44,7 +44,13 @@ pub struct FreeLots {
 impl FreeLots {
     pub fn new(pick: Pick, ranks: &[u32]) -> Self {
         let entries = ranks.iter().map(|&rank| Entry { is_free: false, is_listed: false, rank, place: 0 }).collect();
-        Self { pick, entries, in_line: VecDeque::new(), out_of_line: BinaryHeap::new(), unordered: Vec::new() }
+        Self {
+            pick,
+            entries,
+            in_line: VecDeque::with_capacity(ranks.len()),
+            out_of_line: BinaryHeap::new(),
+            unordered: Vec::new(),
+        }
     }
 
     #[inline]
