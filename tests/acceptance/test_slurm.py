@@ -54,8 +54,11 @@ def assert_like_local(out):
 def a_cancelled_task_is_made_up_for():
     out = "100%j of it"
     sweep = start(out, "--slurm", "--at-once", "1", "--tasks", "4", "--", "--job-name=mine", "--time=5", "--quiet")
-    wait_for(lambda: stored(out) >= 2)
-    task = wait_for(lambda: not stored(out) % 2 and queue("--name=mine", "--states=RUNNING", "--format=%i"))[0]
+    running = ["--name=mine", "--states=RUNNING", "--format=%i"]
+    first = wait_for(lambda: queue(*running))[0]
+    # A task that has only just appeared cannot finish before it is cancelled.
+    task = wait_for(lambda: [task for task in queue(*running) if task != first])[0]
+    wait_for(lambda: len(list(Path(out, "slurm").glob("*.log"))) >= 2)
     subprocess.run(["scancel", task], check=True)
     assert "1 cancelled" in finish(sweep, 1)
     assert 6 <= stored(out) < 8 and not Path(out, "results.csv").exists()
