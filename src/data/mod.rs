@@ -42,6 +42,13 @@ pub fn check_size(size: f64, limit: usize, things: &str) -> Result<()> {
     Ok(())
 }
 
+/// Does the work with AVX2 where the processor has it. That reaches only code that is inlined here, so mark the closure
+/// and what it calls `#[inline(always)]`. No operation rounds differently, so results are the same on every processor.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+pub fn vectorised<T, F: FnOnce() -> T>(work: F) -> T {
+    work()
+}
+
 /// Brings scattered values into the processor's cache. A loop that does nothing but read waits for many at once, where
 /// one with branches would wait for each in turn.
 #[inline(always)]

@@ -4,7 +4,7 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 
 use crate::context::{Result, error};
 use crate::data::{Column, Table, Unit};
-use crate::trace::{State, Trace};
+use crate::trace::Trace;
 
 #[derive(Debug)]
 pub struct Screen {
@@ -17,12 +17,14 @@ pub struct Screen {
 
 /// If peers fail at one rate, a host's share of their failures is binomial in its share of their uptime.
 pub fn outlier_hosts(trace: &Trace, screen: &Screen) -> Result<Table> {
-    let joined = screen
-        .relapse
-        .map_or_else(|| trace.clone(), |longest| trace.bridge(State::Up, longest, &(0.0..=f64::INFINITY)));
-    let hosts = joined.per_host()?;
-    let (failures, up, logged) =
-        (hosts.numbers("failures")?, hosts.numbers("up")?, trace.per_host()?.numbers("failures")?);
+    let hosts = trace.per_host()?;
+    let logged = hosts.numbers("failures")?;
+    let (failures, up) = match screen.relapse.map(|longest| trace.totals_without_relapses(longest)) {
+        Some(totals) => {
+            (totals.iter().map(|[failures, _]| *failures).collect(), totals.iter().map(|[_, up]| *up).collect())
+        }
+        None => (logged.clone(), hosts.numbers("up")?),
+    };
     let peers = screen
         .by
         .as_ref()
@@ -51,7 +53,7 @@ pub fn outlier_hosts(trace: &Trace, screen: &Screen) -> Result<Table> {
     let positions: Vec<usize> = tested.iter().map(|(host, ..)| *host).collect();
     let named = Table::of([
         ("host", trace.host_names().pick(&positions)),
-        ("failures", Column::Numbers(failures.pick(&positions))),
+        ("failures", Column::Numbers(failures.pick(&positions).with_unit(Unit::Count))),
         ("relapses", Column::numbers(positions.iter().map(|&host| logged[host] - failures[host]), Unit::Count)),
         ("expected", Column::numbers(tested.iter().map(|(_, expected, _)| *expected), Unit::Plain)),
         ("ratio", Column::numbers(tested.iter().map(ratio), Unit::Plain)),

@@ -11,54 +11,77 @@ use rustc_hash::FxBuildHasher;
 use super::{CauseId, Entry, MOST_HOSTS, State};
 use crate::context::{Result, interrupt};
 
-pub(super) const BUCKETS: u32 = 128;
+const BUCKETS: u32 = 128;
 const LONGEST_CHUNK: usize = 2048;
 const _: () = assert!(MOST_HOSTS <= (u32::MAX / BUCKETS) as usize);
 
 /// By the name, so that every thread chooses the same, and by bits of its hash that a table of names does not use.
-#[inline]
-pub(super) fn bucket_of(host: &str) -> u32 {
+fn bucket_of(host: &str) -> u32 {
     (FxBuildHasher.hash_one(host) >> 40) as u32 % BUCKETS
 }
 
-/// An entry and its host's slot in the bucket, in the size of an entry.
+/// A host's slot in its bucket, above two bits of state and two flags.
 #[derive(Debug, Clone, Copy)]
-struct PackedEntry {
-    start: f64,
-    end: f64,
-    cause: CauseId,
-    /// The slot, above two bits of state and two flags.
-    tag: u32,
-}
+struct Tag(u32);
 
-impl PackedEntry {
+impl Tag {
+    #[inline(always)]
     fn new(slot: u32, entry: Entry) -> Self {
-        let tag = slot << 4 | (entry.state as u32) << 2 | u32::from(entry.start_seen) << 1 | u32::from(entry.end_seen);
-        Self { start: entry.start, end: entry.end, cause: entry.cause, tag }
+        Self(slot << 4 | (entry.state as u32) << 2 | u32::from(entry.start_seen) << 1 | u32::from(entry.end_seen))
     }
 
     fn slot(self) -> usize {
-        (self.tag >> 4) as usize
+        (self.0 >> 4) as usize
     }
 
-    fn entry(self) -> Entry {
-        let Self { start, end, cause, tag } = self;
-        let state = [State::Down, State::Up, State::Unknown][(tag >> 2 & 3) as usize];
-        Entry { start, end, state, start_seen: tag & 2 != 0, end_seen: tag & 1 != 0, cause }
+    fn moved_to(self, slots: &[u32]) -> Self {
+        Self(slots[self.slot()] << 4 | self.0 & 15)
+    }
+
+    #[inline(always)]
+    fn entry(self, start: f64, end: f64, cause: CauseId) -> Entry {
+        let state = [State::Down, State::Up, State::Unknown, State::Unknown][(self.0 >> 2 & 3) as usize];
+        Entry { start, end, state, start_seen: self.0 & 2 != 0, end_seen: self.0 & 1 != 0, cause }
     }
 }
 
-#[derive(Debug, Default)]
-struct Bucket {
-    /// By slot.
-    hosts: Vec<usize>,
-    full: Vec<Vec<PackedEntry>>,
-    open: Vec<PackedEntry>,
+/// Any entry.
+#[derive(Debug, Clone, Copy)]
+struct Wide {
+    start: f64,
+    end: f64,
+    cause: CauseId,
+    tag: Tag,
 }
 
-impl Bucket {
-    fn chunks(&self) -> impl Iterator<Item = &Vec<PackedEntry>> {
-        self.full.iter().chain([&self.open])
+/// An entry without a cause, whose length single precision holds exactly. It takes a third less memory.
+#[derive(Debug, Clone, Copy)]
+struct Narrow {
+    start: f64,
+    length: f32,
+    tag: Tag,
+}
+
+/// A list that never moves its items.
+#[derive(Debug)]
+struct Chunks<T> {
+    full: Vec<Vec<T>>,
+    open: Vec<T>,
+}
+
+impl<T> Default for Chunks<T> {
+    fn default() -> Self {
+        Self { full: Vec::new(), open: Vec::new() }
+    }
+}
+
+impl<T> Chunks<T> {
+    #[inline(always)]
+    fn push(&mut self, item: T) {
+        if self.open.len() == self.open.capacity() {
+            self.open_another();
+        }
+        self.open.push(item);
     }
 
     #[cold]
@@ -67,16 +90,44 @@ impl Bucket {
         self.full.push(std::mem::replace(&mut self.open, longer));
     }
 
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(&T)) {
+        for chunk in self.full.iter().chain([&self.open]) {
+            chunk.iter().for_each(&mut visit);
+        }
+    }
+
+    fn absorb(&mut self, other: Self, change: impl Fn(&mut T)) {
+        for mut chunk in other.full.into_iter().chain([other.open]).filter(|chunk| !chunk.is_empty()) {
+            chunk.iter_mut().for_each(&change);
+            self.full.push(chunk);
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct Bucket {
+    narrow: Chunks<Narrow>,
+    wide: Chunks<Wide>,
+    /// By slot.
+    hosts: Vec<usize>,
+}
+
+impl Bucket {
     /// Fills `entries` with one slot's after another, and says where each slot ends.
     fn unpack(&self, entries: &mut Vec<Entry>) -> Vec<usize> {
         let mut next = vec![0; self.hosts.len()];
-        self.chunks().flatten().for_each(|packed| next[packed.slot()] += 1);
+        self.narrow.for_each(|narrow| next[narrow.tag.slot()] += 1);
+        self.wide.for_each(|wide| next[wide.tag.slot()] += 1);
         let total = next.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
         entries.resize(total, Entry::span(0.0, 0.0, State::Unknown));
-        self.chunks().flatten().for_each(|packed| {
-            entries[next[packed.slot()]] = packed.entry();
-            next[packed.slot()] += 1;
-        });
+        let mut place = |tag: Tag, start, end, cause| {
+            entries[next[tag.slot()]] = tag.entry(start, end, cause);
+            next[tag.slot()] += 1;
+        };
+        self.narrow
+            .for_each(|&Narrow { start, length, tag }| place(tag, start, start + f64::from(length), CauseId::NONE));
+        self.wide.for_each(|&Wide { start, end, cause, tag }| place(tag, start, end, cause));
         next
     }
 }
@@ -106,26 +157,25 @@ impl Buckets {
         self.places.push((hosts.len() as u32 - 1) * BUCKETS + bucket);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, host: usize, entry: Entry) {
         let place = self.places[host];
         let bucket = &mut self.buckets[(place % BUCKETS) as usize];
-        if bucket.open.len() == bucket.open.capacity() {
-            bucket.open_another();
+        let Entry { start, end, cause, .. } = entry;
+        let (length, tag) = ((end - start) as f32, Tag::new(place / BUCKETS, entry));
+        if cause == CauseId::NONE && start + f64::from(length) == end {
+            bucket.narrow.push(Narrow { start, length, tag });
+        } else {
+            bucket.wide.push(Wide { start, end, cause, tag });
         }
-        bucket.open.push(PackedEntry::new(place / BUCKETS, entry));
     }
 
     /// `hosts` and `cause` give the numbers here of the other's.
     pub fn absorb(&mut self, other: Self, hosts: &[usize], cause: impl Fn(CauseId) -> CauseId + Sync) {
         self.buckets.par_iter_mut().zip(other.buckets).for_each(|(own, added)| {
             let slots: Vec<u32> = added.hosts.iter().map(|&host| self.places[hosts[host]] / BUCKETS).collect();
-            for mut chunk in added.full.into_iter().chain([added.open]).filter(|chunk| !chunk.is_empty()) {
-                for packed in &mut chunk {
-                    (packed.tag, packed.cause) = (slots[packed.slot()] << 4 | packed.tag & 15, cause(packed.cause));
-                }
-                own.full.push(chunk);
-            }
+            own.narrow.absorb(added.narrow, |narrow| narrow.tag = narrow.tag.moved_to(&slots));
+            own.wide.absorb(added.wide, |wide| (wide.tag, wide.cause) = (wide.tag.moved_to(&slots), cause(wide.cause)));
         });
     }
 
@@ -135,7 +185,7 @@ impl Buckets {
         let of_bucket = |entries: &mut Vec<Entry>, bucket: &mut Bucket| {
             let ends = bucket.unpack(entries);
             if !keeps {
-                (bucket.full, bucket.open) = Default::default();
+                (bucket.narrow, bucket.wide) = Default::default();
             }
             let mut start = 0;
             let of_host =

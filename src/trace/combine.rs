@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::timeline::TimelineBuilder;
-use super::{CauseId, Host, Interval, MOST_HOSTS, Trace, Window};
+use super::{CauseId, Host, Hosts, Interval, MOST_HOSTS, Trace, Window};
 use crate::context::{Result, bail, ensure, words};
 use crate::data::{Column, Table, Text, Value, check_size};
 
@@ -18,7 +18,7 @@ impl Trace {
         let mut members: Vec<(&Self, usize)> =
             traces.iter().flat_map(|trace| (0..trace.hosts.len()).map(move |host| (trace, host))).collect();
         members.sort_by_key(|&(trace, host)| &trace.hosts[host].name);
-        let hosts: Arc<[Host]> =
+        let hosts: Hosts =
             members.iter().map(|&(trace, host)| trace.with_causes_of(&trace.hosts[host], &causes)).collect();
         if let Some(pair) = hosts.windows(2).find(|pair| pair[0].name == pair[1].name) {
             bail!(

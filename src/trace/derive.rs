@@ -1,6 +1,5 @@
 //! Traces made from a trace. They share its timelines wherever those do not change.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -90,13 +89,6 @@ impl Trace {
         Ok(Self { hosts, attributes: self.attributes.pick(&positions), ..self.clone() })
     }
 
-    /// Each interval in `state`, no longer than `longest` and between two of the other state, joins them.
-    /// The interval before it must have a length within `after`.
-    pub(crate) fn bridge(&self, state: State, longest: f64, after: &RangeInclusive<f64>) -> Self {
-        let hosts: Vec<Host> = self.hosts.par_iter().map(|host| bridged(host, state, longest, after)).collect();
-        Self { hosts: hosts.into(), ..self.clone() }
-    }
-
     /// Breaks each uptime with an outage of `length` whenever it has run for `every`, as a periodic chore does.
     pub(crate) fn interrupted(&self, every: f64, length: f64) -> Result<Self> {
         let room = |host: &Host| {
@@ -110,7 +102,7 @@ impl Trace {
                 return host.clone();
             }
             let mut builder = TimelineBuilder::with_room(host.timeline.len() + 2 * room as usize);
-            for mut interval in host.intervals() {
+            host.intervals().for_each(|mut interval| {
                 while interval.state == State::Up
                     && interval.start + every + length < interval.end
                     && interval.start + every > interval.start
@@ -120,35 +112,9 @@ impl Trace {
                     interval.start = interval.start + every + length;
                 }
                 builder.add(interval);
-            }
+            });
             Host { timeline: Arc::new(builder.finish()), ..host.clone() }
         };
         Ok(Self { hosts: self.hosts.par_iter().zip(&rooms).map(interrupt).collect::<Vec<_>>().into(), ..self.clone() })
     }
-}
-
-fn bridged(host: &Host, state: State, longest: f64, after: &RangeInclusive<f64>) -> Host {
-    if !host.intervals().any(|interval| interval.length() <= longest && interval.state == state) {
-        return host.clone();
-    }
-    let mut intervals = Vec::with_capacity(host.timeline.len());
-    host.intervals().for_each(|interval| intervals.push(interval));
-    let is_bridge = |three: &[Interval]| {
-        let [before, middle, next] = [three[0], three[1], three[2]];
-        middle.state == state
-            && middle.length() <= longest
-            && before.end == middle.start
-            && middle.end == next.start
-            && after.contains(&before.length())
-    };
-    let bridges: Vec<usize> =
-        intervals.windows(3).enumerate().filter(|(_, three)| is_bridge(three)).map(|(first, _)| first + 1).collect();
-    if bridges.is_empty() {
-        return host.clone();
-    }
-    for bridge in bridges {
-        intervals[bridge] =
-            Interval { start: intervals[bridge].start, end: intervals[bridge].end, ..intervals[bridge - 1] };
-    }
-    Host { timeline: Arc::new(TimelineBuilder::of(intervals)), ..host.clone() }
 }

@@ -60,7 +60,8 @@ pub fn generate(population: &Population, stream: Stream) -> Result<Trace> {
     let generator = Generator { population, first_lengths, generated: AtomicUsize::new(0) };
     let progress = Progress::start("generating hosts", *hosts as u64);
     let build = |index: usize| {
-        let (mut builder, rng) = (TimelineBuilder::default(), &mut stream.rng(index));
+        let (mut builder, rng) =
+            (TimelineBuilder::with_room((2.0 * cycles).min(4096.0) as usize), &mut stream.rng(index));
         let end = generator.fill(&mut builder, rng)?;
         progress.advance(1).map(|()| (builder.finish(), end))
     };
@@ -138,6 +139,7 @@ impl Generator<'_> {
     }
 
     /// A very skewed distribution can give far more intervals than its mean suggests.
+    #[inline(always)]
     fn count(&self, own_intervals: usize) -> Result<()> {
         const BATCH: usize = 1 << 12;
         if !own_intervals.is_multiple_of(BATCH) {

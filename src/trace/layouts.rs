@@ -52,7 +52,8 @@ pub(super) struct Remarks {
 pub type Entry = Interval;
 
 impl Entry {
-    pub fn span(start: f64, end: f64, state: State) -> Self {
+    #[inline]
+    pub const fn span(start: f64, end: f64, state: State) -> Self {
         Self { start, end, state, start_seen: true, end_seen: false, cause: CauseId::NONE }
     }
 }

@@ -6,6 +6,7 @@ use super::summary::NO_CAUSE;
 use super::{CauseId, Host, Interval, State, Trace, decimals};
 use crate::context::{Result, ensure, error, words};
 use crate::data::{Durations, HostSamples, Unit, Vector};
+use crate::stats::describe;
 
 /// Which intervals of one state to measure.
 #[derive(Debug, Clone)]
@@ -65,10 +66,12 @@ impl Trace {
 
     /// The instants of all failures, in order.
     pub fn failure_times(&self) -> Vector {
-        let failures = self.hosts.iter().flat_map(Host::intervals).filter(Interval::is_failure);
-        let mut times: Vec<f64> = failures.map(|failure| failure.start).collect();
-        times.par_sort_unstable_by(f64::total_cmp);
-        Vector::new(times, self.time_unit())
+        self.hosts.known().failure_times.or_work_out(|| {
+            let mut times = Vec::new();
+            let failures = self.hosts.iter().flat_map(Host::intervals).filter(Interval::is_failure);
+            failures.for_each(|failure| times.push(failure.start));
+            Vector::new(describe::into_sorted(times), self.time_unit())
+        })
     }
 
     pub(super) fn length_of(&self, interval: &Interval) -> f64 {

@@ -103,7 +103,7 @@ impl Log {
         if name.is_empty() { CauseId::NONE } else { CauseId::at(self.causes.position(name)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, host: usize, entry: Entry) {
         // Adding zero turns −0 into 0, which would otherwise sort before it.
         let (start, end) = (entry.start + 0.0, entry.end + 0.0);

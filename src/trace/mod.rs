@@ -5,6 +5,7 @@ mod assembly_options;
 mod assign;
 mod attributes;
 mod bounds;
+mod bridge;
 mod buckets;
 mod cadence;
 pub mod calendar;
@@ -13,16 +14,17 @@ mod checks;
 mod combine;
 mod decimals;
 mod derive;
+mod down_count;
 mod failure_curves;
 mod fleet;
 mod generate;
+mod hosts;
 mod layouts;
 mod lengths;
 mod log;
 mod names;
 mod outages;
 mod over_time;
-mod pending_rows;
 mod rates;
 mod regimes;
 mod rotate;
@@ -46,11 +48,11 @@ pub use checks::Doubt;
 pub use derive::Profile;
 pub use fleet::{Fleet, FleetGroup};
 pub use generate::{Lifetime, Population, generate};
+use hosts::Hosts;
 pub use layouts::{Entry, Layout};
 pub use lengths::{Selection, UnseenStarts};
 pub use log::Log;
 pub use over_time::Activity;
-pub use pending_rows::PendingRows;
 pub use rates::RateInterval;
 pub use regimes::Regimes;
 pub use scatter::PERIODS;
@@ -93,7 +95,7 @@ impl Host {
 #[derive(Debug, Clone)]
 pub struct Trace {
     /// Sorted by name.
-    hosts: Arc<[Host]>,
+    hosts: Hosts,
     /// A row for each host, or no columns.
     attributes: Table,
     /// Sorted; a [`CauseId`] is a position here.

@@ -1,10 +1,8 @@
 //! A trace as a function of time.
 
-use rayon::slice::ParallelSliceMut;
-
 use super::{Host, Interval, State, Trace, Window};
 use crate::context::Result;
-use crate::data::{self, Column, Table, Unit};
+use crate::data;
 
 const MOST_ROWS: usize = 10_000_000;
 
@@ -36,41 +34,65 @@ impl Periods {
         Self { window, every: window.length() / count as f64, count }
     }
 
+    #[inline]
     pub fn edge(self, index: usize) -> f64 {
-        if index >= self.count { self.window.to } else { self.window.from + index as f64 * self.every }
+        if index >= self.count { self.window.to } else { self.window.from + index as i64 as f64 * self.every }
     }
 
+    #[inline]
     pub fn containing(self, time: f64) -> usize {
-        (((time - self.window.from) / self.every) as usize).min(self.count - 1)
+        (((time - self.window.from) / self.every) as i64).clamp(0, self.count as i64 - 1) as usize
     }
 
-    /// Costs the same for a long interval as for a short one: whole periods are added up at the end.
     pub fn activity(self, intervals: impl Iterator<Item = Interval>) -> Vec<Activity> {
-        let mut activity = vec![Activity::default(); self.count];
-        let mut whole_periods = vec![[0_i64; 2]; self.count + 1];
-        let time_in = |activity: &mut Activity, up: bool, time: f64| {
-            *(if up { &mut activity.up } else { &mut activity.down }) += time.max(0.0)
-        };
-        for interval in intervals {
-            let (first, last, up) =
-                (self.containing(interval.start), self.containing(interval.end), interval.state == State::Up);
+        tally(intervals, self.count, |time| self.containing(time), |index| self.edge(index), |_| self.every)
+    }
+}
+
+/// The activity in each of `count` periods. It costs the same for a long interval as for a short one: whole periods are
+/// added up at the end.
+#[inline(always)]
+fn tally(
+    intervals: impl Iterator<Item = Interval>,
+    count: usize,
+    mut containing: impl FnMut(f64) -> usize,
+    edge: impl Fn(usize) -> f64,
+    length: impl Fn(usize) -> f64,
+) -> Vec<Activity> {
+    let mut activity = vec![Activity::default(); count];
+    let mut whole_periods = vec![[0_i64; 2]; count + 1];
+    let time_in = |activity: &mut Activity, up: bool, time: f64| {
+        *(if up { &mut activity.up } else { &mut activity.down }) += if time > 0.0 { time } else { 0.0 }
+    };
+    // Most intervals start where the one before ended.
+    let (mut last_end, mut last) = (f64::NAN, 0);
+    intervals.for_each(
+        #[inline(always)]
+        |interval| {
+            let first = if interval.start == last_end { last } else { containing(interval.start) };
+            (last_end, last) = (interval.end, containing(interval.end));
+            let (up, first_ends) = (interval.state == State::Up, edge(first + 1));
             activity[first].failures += usize::from(interval.is_failure());
-            time_in(&mut activity[first], up, interval.end.min(self.edge(first + 1)) - interval.start);
+            time_in(
+                &mut activity[first],
+                up,
+                if last_end < first_ends { last_end } else { first_ends } - interval.start,
+            );
             if last > first {
-                time_in(&mut activity[last], up, interval.end - self.edge(last));
+                time_in(&mut activity[last], up, interval.end - edge(last));
                 whole_periods[first + 1][usize::from(up)] += 1;
                 whole_periods[last][usize::from(up)] -= 1;
             }
+        },
+    );
+    let mut running = [0; 2];
+    for (index, (period, changes)) in activity.iter_mut().zip(whole_periods).enumerate() {
+        for up in [false, true] {
+            running[usize::from(up)] += changes[usize::from(up)];
+            time_in(period, up, running[usize::from(up)] as f64 * length(index));
         }
-        let mut running = [0; 2];
-        for (period, changes) in activity.iter_mut().zip(whole_periods) {
-            for up in [false, true] {
-                running[usize::from(up)] += changes[usize::from(up)];
-                time_in(period, up, running[usize::from(up)] as f64 * self.every);
-            }
-        }
-        activity
     }
+    activity
 }
 
 impl Trace {
@@ -84,49 +106,19 @@ impl Trace {
         periods.activity(hosts.iter().flat_map(|&host| self.hosts[host].intervals()))
     }
 
-    /// Hosts in each state from each row's time until the next: at every change, or as means over periods.
-    pub(crate) fn down_count(&self, every: Option<f64>) -> Result<Table> {
-        let (rows, unit) = match every {
-            Some(every) => (self.mean_counts(every)?, Unit::Plain),
-            None => (self.counts_at_changes(), Unit::Count),
+    /// The activity of all hosts from each of the sorted `edges` until the next.
+    pub(super) fn activity_between(&self, edges: &[f64]) -> Vec<Activity> {
+        // Two more periods take what lies outside the edges.
+        let all = [&[f64::NEG_INFINITY], edges, &[f64::INFINITY]].concat();
+        let mut latest = 0;
+        let containing = |time: f64| {
+            if !(all[latest]..all[latest + 1]).contains(&time) {
+                latest = edges.partition_point(|&edge| edge <= time);
+            }
+            latest
         };
-        let hosts = self.hosts.len() as f64;
-        Ok(Table::of([
-            ("time", Column::numbers(rows.iter().map(|[time, ..]| *time), self.time_unit())),
-            ("down", Column::numbers(rows.iter().map(|[_, down, _]| *down), unit)),
-            ("up", Column::numbers(rows.iter().map(|[.., up]| *up), unit)),
-            ("unknown", Column::numbers(rows.iter().map(|[_, down, up]| (hosts - down - up).max(0.0)), unit)),
-        ]))
-    }
-
-    fn mean_counts(&self, every: f64) -> Result<Vec<[f64; 3]>> {
-        let periods = Periods::new(self.window, every, 1)?;
-        let activity = periods.activity(self.hosts.iter().flat_map(Host::intervals));
-        let rows = activity.iter().enumerate().map(|(index, period)| {
-            let (start, end) = (periods.edge(index), periods.edge(index + 1));
-            [start, period.down / (end - start), period.up / (end - start)]
-        });
-        Ok(rows.collect())
-    }
-
-    fn counts_at_changes(&self) -> Vec<[f64; 3]> {
-        let mut changes = vec![(self.window.from, [0_i8; 2])];
-        for interval in self.hosts.iter().flat_map(Host::intervals) {
-            let [down, up] = [State::Down, State::Up].map(|state| i8::from(interval.state == state));
-            changes.extend([(interval.start, [down, up]), (interval.end, [-down, -up])]);
-        }
-        changes.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut rows: Vec<[f64; 3]> = Vec::new();
-        let (mut down, mut up) = (0.0, 0.0);
-        for simultaneous in changes.chunk_by(|a, b| a.0 == b.0).filter(|changes| changes[0].0 < self.window.to) {
-            for (_, change) in simultaneous {
-                down += f64::from(change[0]);
-                up += f64::from(change[1]);
-            }
-            if rows.last().is_none_or(|last| last[1..] != [down, up]) {
-                rows.push([simultaneous[0].0, down, up]);
-            }
-        }
-        rows
+        let intervals = self.hosts.iter().flat_map(Host::intervals);
+        tally(intervals, edges.len() + 1, containing, |index| all[index], |index| all[index + 1] - all[index])
+            .split_off(1)
     }
 }

@@ -25,7 +25,8 @@ impl Trace {
 
     /// The scatter of the hosts' failure counts about the fleet's.
     pub(crate) fn scatter_of_counts(&self) -> Option<HostScatter> {
-        self.scatter_within(&[self.all_positions()]).filter(is_informative)
+        let work = || self.scatter_within(&[self.all_positions()]).filter(is_informative);
+        self.hosts.known().scatter_of_counts.or_work_out(work)
     }
 
     /// The scatter of how early or late each host's failures come.

@@ -1,16 +1,19 @@
 //! Totals of a trace: overall, by host, by attribute and by cause.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::{Host, State, Trace, Window};
+use super::{Activity, Host, State, Trace, Window};
 use crate::context::{Result, ensure, error, words};
 use crate::data::{self, Column, Record, Table, Unit, Value};
+use crate::stats::describe;
 
 /// Names a failure for which the log gives no cause.
 pub(super) const NO_CAUSE: &str = "(none)";
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Totals {
+pub(super) struct Totals {
     hosts: usize,
     failures: usize,
     up: f64,
@@ -39,12 +42,17 @@ impl Totals {
     fn of(host: &Host, window: Window) -> Self {
         let mut totals = Self { hosts: 1, ..Self::default() };
         let mut known_until = window.from;
-        for interval in host.intervals() {
-            *(if interval.state == State::Up { &mut totals.up } else { &mut totals.down }) += interval.length();
-            totals.failures += usize::from(interval.is_failure());
-            totals.unknown += interval.start - known_until;
-            known_until = interval.end;
-        }
+        host.intervals().for_each(
+            #[inline(always)]
+            |interval| {
+                let is_up = interval.state == State::Up;
+                totals.up += if is_up { interval.length() } else { 0.0 };
+                totals.down += if is_up { 0.0 } else { interval.length() };
+                totals.failures += usize::from(interval.is_failure());
+                totals.unknown += interval.start - known_until;
+                known_until = interval.end;
+            },
+        );
         totals.unknown += window.to - known_until;
         totals
     }
@@ -73,8 +81,9 @@ pub(super) fn column_name<'a>(attribute: &str, mut taken: impl Iterator<Item = &
 }
 
 impl Trace {
-    fn totals_by_host(&self) -> Vec<Totals> {
-        self.hosts.par_iter().map(|host| Totals::of(host, self.window)).collect()
+    fn totals_by_host(&self) -> Arc<[Totals]> {
+        let work = || self.hosts.par_iter().map(|host| Totals::of(host, self.window)).collect::<Vec<_>>().into();
+        self.hosts.known().totals.or_work_out(work)
     }
 
     fn totals(&self) -> Totals {
@@ -94,28 +103,23 @@ impl Trace {
         MEASURES.iter().map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
     }
 
-    /// As the summary of `during`, less hosts and unknown time, but with no copy of each host for each period.
-    pub(crate) fn summary_during(&self, periods: &[Window]) -> Record {
-        let mut before = vec![0.0];
-        periods.iter().for_each(|period| before.push(before[before.len() - 1] + period.length()));
-        let covered_until = |time: f64| {
-            let passed = periods.partition_point(|period| period.to <= time);
-            before[passed] + periods.get(passed).map_or(0.0, |period| (time - period.from).max(0.0))
-        };
-        let of_host = |host: &Host| {
+    /// For each list of periods, the summary of `during`, less hosts and unknown time. One pass serves them all.
+    pub(crate) fn summaries_during(&self, parts: &[Vec<Window>]) -> Vec<Record> {
+        let mut edges =
+            describe::into_sorted(parts.iter().flatten().flat_map(|period| [period.from, period.to]).collect());
+        edges.dedup();
+        let activity = self.activity_between(&edges);
+        let summary = |periods: &Vec<Window>| {
+            let position = |time: f64| edges.partition_point(|&edge| edge < time);
             let mut totals = Totals::default();
-            for interval in host.intervals() {
-                *(if interval.state == State::Up { &mut totals.up } else { &mut totals.down }) +=
-                    covered_until(interval.end) - covered_until(interval.start);
-                totals.failures +=
-                    usize::from(interval.is_failure() && super::calendar::covers(periods, interval.start));
+            for stretch in periods.iter().flat_map(|period| &activity[position(period.from)..position(period.to)]) {
+                let Activity { up, down, failures } = *stretch;
+                totals = totals.plus(&Totals { up, down, failures, ..Totals::default() });
             }
-            totals
+            let measures = MEASURES.iter().filter(|(name, ..)| !["hosts", "unknown"].contains(name));
+            measures.map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
         };
-        let totals =
-            self.hosts.par_iter().map(of_host).collect::<Vec<_>>().iter().fold(Totals::default(), Totals::plus);
-        let measures = MEASURES.iter().filter(|(name, ..)| !["hosts", "unknown"].contains(name));
-        measures.map(|(name, unit, measure)| (*name, Value::measured(measure(&totals), *unit))).collect()
+        parts.iter().map(summary).collect()
     }
 
     pub(crate) fn summary_by(&self, by: &str) -> Result<Table> {

@@ -1,5 +1,7 @@
 //! One host's changes of state, each stored once: nine bytes, and four more if there are causes.
 
+use std::ops::Range;
+
 use super::Window;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,10 +50,12 @@ pub struct Interval {
 }
 
 impl Interval {
+    #[inline(always)]
     pub fn length(&self) -> f64 {
         self.end - self.start
     }
 
+    #[inline(always)]
     pub fn is_failure(&self) -> bool {
         self.state == State::Down && self.start_seen
     }
@@ -68,6 +72,7 @@ enum Change {
 }
 
 impl Change {
+    #[inline(always)]
     fn state(self) -> State {
         match self {
             Self::Up => State::Up,
@@ -88,10 +93,12 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
+    #[inline]
     pub fn len(&self) -> usize {
         self.times.len()
     }
 
+    #[inline(always)]
     fn cause(&self, index: usize) -> CauseId {
         self.causes.get(index).copied().unwrap_or(CauseId::NONE)
     }
@@ -108,6 +115,13 @@ impl Timeline {
     pub fn outages_after_lost_uptimes(&self) -> impl Iterator<Item = f64> {
         let is_one = |(changes, _): &(&[Change], _)| **changes == [Change::Up, Change::Lost, Change::FoundDown];
         self.changes.windows(3).zip(self.times.iter().skip(2)).filter(is_one).map(|(_, time)| *time)
+    }
+
+    /// Whether some stretch in this state is no longer than `longest`, inside any window or not.
+    pub fn has_short(&self, state: State, longest: f64) -> bool {
+        let stretches = self.times.iter().zip(self.times.iter().skip(1)).zip(&self.changes);
+        stretches
+            .fold(false, |any, ((start, end), change)| any | ((end - start <= longest) & (change.state() == state)))
     }
 
     /// Reads a little of each place in memory that it takes up, if it is short.
@@ -144,18 +158,10 @@ impl Timeline {
     }
 
     #[inline]
-    pub fn intervals(&self, window: Window) -> impl Iterator<Item = Interval> + '_ {
+    pub fn intervals(&self, window: Window) -> Intervals<'_> {
         let first = self.times.partition_point(|&time| time < window.from).saturating_sub(1);
         let last = self.times.partition_point(|&time| time <= window.to).min(self.len().saturating_sub(1));
-        let mut follows_outage = false;
-        (first..last).filter_map(
-            #[inline(always)]
-            move |index| {
-                let interval = self.cut(index, window, follows_outage);
-                follows_outage = interval.is_some_and(|interval| interval.state == State::Down);
-                interval
-            },
-        )
+        Intervals { timeline: self, window, indices: first..last, follows_outage: false }
     }
 
     #[inline(always)]
@@ -183,6 +189,69 @@ impl Timeline {
     }
 }
 
+/// A timeline's up and down intervals, cut to a window.
+#[derive(Debug, Clone)]
+pub(super) struct Intervals<'a> {
+    timeline: &'a Timeline,
+    window: Window,
+    indices: Range<usize>,
+    follows_outage: bool,
+}
+
+impl Intervals<'_> {
+    #[inline(always)]
+    fn at(&mut self, index: usize) -> Option<Interval> {
+        let interval = self.timeline.cut(index, self.window, self.follows_outage);
+        self.follows_outage = interval.is_some_and(|interval| interval.state == State::Down);
+        interval
+    }
+}
+
+impl Iterator for Intervals<'_> {
+    type Item = Interval;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Interval> {
+        loop {
+            let index = self.indices.next()?;
+            if let Some(interval) = self.at(index) {
+                return Some(interval);
+            }
+        }
+    }
+
+    /// Most intervals touch neither end of the window. They need no cutting, and get a loop of their own.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Interval) -> B>(mut self, mut so_far: B, mut add: F) -> B {
+        let Timeline { times, changes, .. } = self.timeline;
+        while let Some(index) = self.indices.next() {
+            if let Some(interval) = self.at(index) {
+                so_far = add(so_far, interval);
+            }
+            let Range { start: first, end: last } = self.indices;
+            if first >= last || times[first] <= self.window.from || times[first + 1] >= self.window.to {
+                continue;
+            }
+            let inner = times[first + 1..=last].partition_point(|&time| time < self.window.to);
+            let (mut start, mut change) = (times[first], changes[first]);
+            for ((index, &end), &next) in (first..).zip(&times[first + 1..][..inner]).zip(&changes[first + 1..]) {
+                let state = change.state();
+                let (start_seen, end_seen, cause) = match state {
+                    State::Up => (self.follows_outage, next.state() == State::Down, index + 1),
+                    _ => (change == Change::Failed, matches!(next, Change::Up | Change::RepairedThenLost), index),
+                };
+                if state != State::Unknown {
+                    let cause = self.timeline.cause(cause);
+                    so_far = add(so_far, Interval { start, end, state, start_seen, end_seen, cause });
+                }
+                (start, change, self.follows_outage) = (end, next, state == State::Down);
+            }
+            self.indices.start += inner;
+        }
+        so_far
+    }
+}
+
 /// Takes intervals in order of time. It joins those of one state that touch and marks gaps unknown.
 #[derive(Debug, Default)]
 pub(super) struct TimelineBuilder {
@@ -204,13 +273,14 @@ impl TimelineBuilder {
         Self { timeline: Timeline { times, changes, causes: Vec::new() }, ..Self::default() }
     }
 
+    #[inline(always)]
     pub fn up(&mut self, start: f64, end: f64) {
         self.append(start, end, Change::Up, CauseId::NONE);
         self.repaired = false;
     }
 
     /// `end_seen` matters only if unknown time follows: an uptime that follows shows the end itself.
-    #[inline]
+    #[inline(always)]
     pub fn down(&mut self, outage: Interval) {
         let change = if outage.start_seen { Change::Failed } else { Change::FoundDown };
         self.append(outage.start, outage.end, change, outage.cause);
@@ -226,6 +296,7 @@ impl TimelineBuilder {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.timeline.len()
     }
@@ -254,14 +325,42 @@ impl TimelineBuilder {
         }
     }
 
+    #[inline(never)]
     fn lose_sight(&mut self) {
         if self.len() > 0 {
             self.push(self.end, if self.repaired { Change::RepairedThenLost } else { Change::Lost });
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, time: f64, change: Change) {
         self.timeline.times.push(time);
         self.timeline.changes.push(change);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn one_pass_over_the_intervals_gives_what_asking_for_each_does() {
+        let mut rng = crate::stats::Stream::new(1).rng(0);
+        for _ in 0..3000 {
+            let (mut builder, mut now) = (TimelineBuilder::default(), 0.0);
+            for _ in 0..rng.random_range(0..12) {
+                let (start, state) = (now, [State::Down, State::Up, State::Unknown][rng.random_range(0..5) / 2]);
+                now += f64::from(rng.random_range(0..3));
+                let (start_seen, end_seen, cause) = (rng.random(), rng.random(), CauseId::at(rng.random_range(0..3)));
+                builder.add(Interval { start, end: now, state, start_seen, end_seen, cause });
+            }
+            let (timeline, from) = (builder.finish(), f64::from(rng.random_range(-1..5)));
+            let window = Window { from, to: from + f64::from(rng.random_range(0..12)), includes_end: rng.random() };
+            let (mut intervals, mut in_one_pass) = (timeline.intervals(window), Vec::new());
+            intervals.clone().for_each(|interval| in_one_pass.push(interval));
+            assert_eq!(in_one_pass, Vec::from_iter(std::iter::from_fn(|| intervals.next())));
+        }
     }
 }

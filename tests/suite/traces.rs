@@ -205,3 +205,14 @@ fn impossible_rows_are_located() {
     fails(&outages(&["a 1 2"], "step: 5"), &["`step` has no meaning"]);
     fails(&intervals(&["a 1 2 idle"]), &["`idle`", "`up` and `down`"]);
 }
+
+#[test]
+fn a_derived_trace_does_not_inherit_what_was_worked_out_for_its_source() {
+    let code = r#"let t = trace([#{ host: "a", start: 10, end: 12 }, #{ host: "a", start: 20, end: 50 },
+            #{ host: "b", start: 30, end: 60 }], #{ layout: "outages", from: 0, to: 100 });
+        map([|| t, || t.window(15, 25), || t.select(["b"]), || t.bridge_outages(5)], |derive| {
+            let own = derive.call();
+            [own.summary().down, own.failure_times().len(), max(own.down_count().down)]
+        })"#;
+    gives!(code, [[62, 3, 2], [5, 1, 1], [30, 1, 1], [60, 2, 2]]);
+}

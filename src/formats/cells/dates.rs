@@ -83,6 +83,38 @@ pub fn looks_like_date(text: &str) -> bool {
     ORDERS.iter().any(|&order| parse(text, order).is_some())
 }
 
+/// The spelling that programs write, as in `2024-03-13T22:05:00.25+01:00`. Its digits have fixed places, so this is far
+/// quicker than [`parse`], which reads it too.
+#[inline(always)]
+pub fn parse_iso(text: &str) -> Option<Stamp> {
+    let (fixed, mut rest) = text.as_bytes().split_first_chunk::<19>()?;
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b'T' | b' ', h0, h1, b':', n0, n1, b':', s0, s1] = fixed else {
+        return None;
+    };
+    let pair = |tens: u8, ones: u8| {
+        (tens.is_ascii_digit() & ones.is_ascii_digit()).then(|| (10 * (tens - b'0') + (ones - b'0')) as i8)
+    };
+    let mut nanoseconds = 0;
+    if let [b'.', after @ ..] = rest {
+        let places =
+            Some(after.iter().take_while(|byte| byte.is_ascii_digit()).count()).filter(|n| (1..=9).contains(n))?;
+        let digits = after[..places].iter().fold(0, |number, digit| 10 * number + i32::from(digit - b'0'));
+        (nanoseconds, rest) = (digits * 10_i32.pow(9 - places as u32), &after[places..]);
+    }
+    let offset = match *rest {
+        [] => None,
+        [b'Z'] => Some(Offset::UTC),
+        [sign @ (b'+' | b'-'), h0 @ b'0'..=b'1', h1, b':', n0 @ b'0'..=b'5', n1] => {
+            let seconds = 3600 * i32::from(pair(h0, h1)?) + 60 * i32::from(pair(n0, n1)?);
+            Some(Offset::from_seconds(if sign == b'+' { seconds } else { -seconds }).ok()?)
+        }
+        _ => return None,
+    };
+    let year = Some(100 * i16::from(pair(y0, y1)?) + i16::from(pair(y2, y3)?)).filter(|&year| year >= 1000)?;
+    let date = Date::new(year, pair(m0, m1)?, pair(d0, d1)?).ok()?;
+    Some((date.to_datetime(Time::new(pair(h0, h1)?, pair(n0, n1)?, pair(s0, s1)?, nanoseconds).ok()?), offset))
+}
+
 /// `order` matters only to dates that are three numbers and do not start with a four-digit year.
 pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
     const DATES: [&str; 20] = [
@@ -278,6 +310,18 @@ mod tests {
             "13/03/2024 10:05\u{202f}PM",
         ] {
             assert_eq!(parse(text, DateOrder::Dmy), Some((expected, None)), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_quick_reader_agrees_with_the_general_one_whatever_byte_is_changed() {
+        for text in ["2024-02-29T23:59:59", "1999-12-31 00:00:00.123456789Z", "2024-03-13T22:05:00.5-03:30"] {
+            assert!(parse_iso(text).is_some(), "{text}");
+            for (at, other) in (0..text.len()).flat_map(|at| "0123569 T:+-.Zx".chars().map(move |other| (at, other))) {
+                let changed = format!("{}{other}{}", &text[..at], &text[at + 1..]);
+                let quick = parse_iso(&changed);
+                assert!(quick.is_none() || quick == parse(&changed, DateOrder::Dmy), "{changed}");
+            }
         }
     }
 

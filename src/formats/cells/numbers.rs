@@ -34,6 +34,24 @@ impl Decimal {
     }
 }
 
+/// Up to 18 digits and nothing else. Unix times are most of a log, so their last eight digits are read at once.
+#[inline(always)]
+pub fn digits(text: &str) -> Option<i64> {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let one_by_one = |digits: &[u8]| {
+        digits.iter().try_fold(0, |number, digit| digit.is_ascii_digit().then(|| 10 * number + i64::from(digit - b'0')))
+    };
+    let bytes = Some(text.as_bytes()).filter(|bytes| (1..=18).contains(&bytes.len()))?;
+    let Some((leading, &last)) = bytes.split_last_chunk::<8>() else { return one_by_one(bytes) };
+    let ones = u64::from_le_bytes(last).wrapping_sub(u64::from(b'0') * EACH_BYTE);
+    if (ones | ones.wrapping_add((128 - 10) * EACH_BYTE)) & (128 * EACH_BYTE) != 0 {
+        return None;
+    }
+    let pairs = (10 * ones + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (100 * pairs + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(100_000_000 * one_by_one(leading)? + ((10_000 * fours + (fours >> 32)) & 0xffff_ffff) as i64)
+}
+
 /// A finite number as a program writes it.
 pub fn plain(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
@@ -127,6 +145,17 @@ mod tests {
     fn refuses_what_is_no_number() {
         for text in ["", "-", "12,34.5", "10.0.0.1", "1 2", "inf", "nan", "1e999", "--1", "2024-01-01", "13.03.2024"] {
             assert!(!is_number(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn digits_are_read_as_the_standard_library_reads_them() {
+        for (length, other) in (1..=18).flat_map(|length| "09/:.- e\u{7f}é".chars().map(move |other| (length, other)))
+        {
+            let whole = &"998765432101234599"[..length];
+            for text in (0..length).map(|at| format!("{}{other}{}", &whole[..at], &whole[at + 1..])) {
+                assert_eq!(digits(&text), text.parse().ok().filter(|_| other.is_ascii_digit()), "{text}");
+            }
         }
     }
 }

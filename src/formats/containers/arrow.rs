@@ -1,21 +1,21 @@
 //! Rows that another program holds in memory as Arrow, such as a data frame. They are read where they are.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, RecordBatch, RecordBatchReader};
 use arrow_schema::{DataType, IntervalUnit, TimeUnit};
-use csv::StringRecord;
 use jiff::SignedDuration;
 use rustc_hash::FxHashMap;
 
 use crate::context::progress::Progress;
-use crate::context::{Place, Result, bail, error, interrupt, words};
+use crate::context::{Result, bail, error, interrupt, words};
 use crate::data::{Column, MOST_VALUES, Table, Text, Unit, Value, check_size};
-use crate::formats::rows::row::{Blocks, Row, Rows};
-use crate::formats::rows::typed::{Batch, BatchColumn, Cell, Clock, Typed};
+use crate::formats::containers::parts::Parts;
+use crate::formats::rows::batch::{Batch, BatchColumn};
+use crate::formats::rows::row::{Row, Rows, Share, Shares};
+use crate::formats::rows::typed::{Cell, Clock, Typed};
 
 #[derive(Debug, Clone)]
 pub struct Frame {
@@ -76,37 +76,20 @@ impl Frame {
         Table::new(self.header.iter().enumerate().map(column).collect::<Result<_>>()?)
     }
 
-    /// Returns whether to go on.
-    fn scan_piece(&self, piece: usize, mut visit: impl FnMut(Row) -> Result<bool>) -> Result<bool> {
+    fn batch(&self, piece: usize) -> Batch<'_> {
         let (before, piece) = &self.pieces[piece];
-        let batch = Batch(piece.columns().iter().map(|array| cells_of(array)).collect());
-        let has_no_empty_row = piece.columns().iter().any(|array| array.null_count() == 0 && is_always_typed(array));
-        for row in 0..piece.num_rows() {
-            let is_filled = has_no_empty_row
-                || batch.0.iter().any(|column| column.typed(row).is_some() || !column.text(row).is_empty());
-            if is_filled && !visit(Row::of_batch(before + row, &batch, row))? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        let columns = piece.columns().iter().map(|array| cells_of(array)).collect();
+        Batch::of_values(*before..before + piece.num_rows(), columns)
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::start("reading the rows", self.pieces.len() as u64)
     }
 }
 
 impl Rows for Frame {
-    fn name(&self) -> String {
-        "the rows".into()
-    }
-
-    fn host_name(&self) -> String {
-        "host".into()
-    }
-
     fn header(&self) -> &[String] {
         &self.header
-    }
-
-    fn place(&self, number: usize) -> Place {
-        Place::called(format!("row {number}"))
     }
 
     fn is_text(&self, column: usize) -> bool {
@@ -118,9 +101,9 @@ impl Rows for Frame {
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
-        let progress = Progress::start("reading the rows", self.pieces.len() as u64);
+        let progress = self.progress();
         for piece in 0..self.pieces.len() {
-            if !self.scan_piece(piece, &mut *visit)? {
+            if !self.batch(piece).scan(visit)? {
                 break;
             }
             progress.advance(1)?;
@@ -128,25 +111,19 @@ impl Rows for Frame {
         Ok(())
     }
 
-    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
+    fn shares(&self) -> Option<Box<dyn Shares + '_>> {
         const FEWEST_PIECES: usize = 8;
-        let shared =
-            || Shared(self, AtomicUsize::new(0), Progress::start("reading the rows", self.pieces.len() as u64));
-        (self.pieces.len() >= FEWEST_PIECES).then(|| Box::new(shared()) as Box<dyn Blocks>)
+        let shared = || SharedPieces(self, Parts::new(self.pieces.len()), self.progress());
+        (self.pieces.len() >= FEWEST_PIECES).then(|| Box::new(shared()) as Box<dyn Shares>)
     }
 }
 
-/// With the first piece that no thread has taken.
-struct Shared<'a>(&'a Frame, AtomicUsize, Progress);
+struct SharedPieces<'a>(&'a Frame, Parts, Progress);
 
-impl Blocks for Shared<'_> {
-    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-        let Self(frame, next, progress) = self;
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let outcome = taken
-            .take_while(|&piece| piece < frame.pieces.len())
-            .try_for_each(|piece| frame.scan_piece(piece, |row| visit(row).map(|()| true)).and(progress.advance(1)));
-        outcome.inspect_err(|_| next.store(frame.pieces.len(), Ordering::Relaxed))
+impl Shares for SharedPieces<'_> {
+    fn scan(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
+        let Self(frame, pieces, progress) = self;
+        pieces.take_each(|piece| frame.batch(piece).share(visit).and(progress.advance(1)))
     }
 }
 
@@ -265,40 +242,25 @@ fn reader(array: &dyn Array) -> Result<Reader<'_>> {
     Ok(Box::new(move |row| if nulls.is_null(row) { Datum::Missing } else { value(row) }))
 }
 
-/// Whether each value that is not null is a number or a time. A float may be NaN.
-fn is_always_typed(array: &dyn Array) -> bool {
-    array.data_type().is_integer() || matches!(array.data_type(), DataType::Timestamp(..))
-}
-
-/// The usual columns of a log, which are worth a loop of their own.
-fn usual_cells_of(array: &dyn Array) -> Option<BatchColumn> {
-    fn record<'a>(texts: impl ExactSizeIterator<Item = Option<&'a str>>) -> BatchColumn {
-        let mut record = StringRecord::with_capacity(16 * texts.len(), texts.len());
-        texts.for_each(|text| record.push_field(text.unwrap_or_default()));
-        BatchColumn::Texts(record)
+/// A cell of a type that cannot be read names that type, so it is a fault only in a column that is needed.
+fn cells_of(array: &dyn Array) -> BatchColumn<'_> {
+    fn slices<'a>(texts: impl Iterator<Item = Option<&'a str>>) -> BatchColumn<'a> {
+        BatchColumn::Slices(texts.map(Option::unwrap_or_default).collect())
     }
+    // The usual columns of a log are worth a loop of their own.
     match array.data_type() {
-        DataType::LargeUtf8 => Some(record(array.as_string::<i64>().iter())),
-        DataType::Utf8View => Some(record(array.as_string_view().iter())),
+        DataType::LargeUtf8 => return slices(array.as_string::<i64>().iter()),
+        DataType::Utf8View => return slices(array.as_string_view().iter()),
         DataType::Int64 if array.null_count() == 0 => {
             let values = array.as_primitive::<Int64Type>().values().iter();
-            Some(BatchColumn::of(values.map(|&whole| Cell::Typed(Typed::Whole(whole))).collect()))
+            return BatchColumn::of(values.map(|&whole| Cell::Typed(Typed::Whole(whole))).collect());
         }
-        _ => None,
-    }
-}
-
-/// A cell of a type that cannot be read names that type, so it is a fault only in a column that is needed.
-fn cells_of(array: &dyn Array) -> BatchColumn {
-    if let Some(cells) = usual_cells_of(array) {
-        return cells;
+        _ => {}
     }
     let unread = || format!("a value of the type {}", array.data_type());
-    let datum = reader(array).unwrap_or_else(|_| Box::new(|_| Datum::Spelt(unread())));
+    let datum = reader(array).unwrap_or_else(|_| Box::new(move |_| Datum::Spelt(unread())));
     if plain_type(array.data_type()).is_string() {
-        let mut texts = StringRecord::with_capacity(16 * array.len(), array.len());
-        (0..array.len()).for_each(|row| texts.push_field(if let Datum::Text(text) = datum(row) { text } else { "" }));
-        return BatchColumn::Texts(texts);
+        return slices((0..array.len()).map(|row| if let Datum::Text(text) = datum(row) { Some(text) } else { None }));
     }
     let cell = |row| match datum(row) {
         Datum::Missing => Cell::Missing,

@@ -33,9 +33,14 @@ impl Dialect {
     /// Whether a line of delimited text is a row of data. Every way of cutting lines into cells asks here.
     #[inline(always)]
     pub fn is_data(&self, cells: Cells) -> bool {
-        let first = cells.get(0).unwrap_or_default();
-        let is_ordinary = first.starts_with(|c: char| c.is_ascii_alphanumeric()) && cleaned(first) != self.header[0];
-        is_ordinary || !(is_blank(cells) || is_comment(cells, self.header.len()) || self.repeats_header(cells))
+        self.surely_starts_data(cells.get(0).unwrap_or_default())
+            || !(is_blank(cells) || is_comment(cells, self.header.len()) || self.repeats_header(cells))
+    }
+
+    /// Most rows show by their first cell that they hold data.
+    #[inline(always)]
+    pub fn surely_starts_data(&self, first: &str) -> bool {
+        first.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) && cleaned(first) != self.header[0]
     }
 
     /// Joined files repeat their header.

@@ -7,8 +7,11 @@ mod binary;
 mod delimited;
 mod dialect;
 mod json;
+mod line_blocks;
 pub(super) mod parquet;
 mod partitioned;
+#[cfg(any(feature = "parquet", feature = "python"))]
+mod parts;
 pub mod recordings;
 mod workbook;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::options::ColumnRef;
-use super::row::{Blocks, Row, Rows};
+use super::row::{Row, Rows, Share, Shares};
 use crate::context::{Place, Result, warn, words};
 use crate::data::Value;
 use crate::formats::cells::numbers;
@@ -160,15 +160,19 @@ impl Rows for Chosen<'_> {
         self.rows.scan(&mut |row| Ok(!self.test.keeps(row) || visit(row)?))
     }
 
-    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
-        Some(Box::new(ChosenBlocks(self.rows.blocks()?, &self.test)))
+    fn shares(&self) -> Option<Box<dyn Shares + '_>> {
+        Some(Box::new(ChosenShares(self.rows.shares()?, &self.test)))
     }
 }
 
-struct ChosenBlocks<'a>(Box<dyn Blocks + 'a>, &'a Test<'a>);
+struct ChosenShares<'a>(Box<dyn Shares + 'a>, &'a Test<'a>);
 
-impl Blocks for ChosenBlocks<'_> {
-    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-        self.0.scan(&mut |row| if self.1.keeps(row) { visit(row) } else { Ok(()) })
+impl Shares for ChosenShares<'_> {
+    fn scan(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
+        let mut visit_if_kept = |row: Row| if self.1.keeps(row) { visit(Share::Row(row)) } else { Ok(()) };
+        self.0.scan(&mut |share| match share {
+            Share::Row(row) => visit_if_kept(row),
+            Share::Batch(batch) => batch.rows().try_for_each(&mut visit_if_kept),
+        })
     }
 }

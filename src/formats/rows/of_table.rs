@@ -1,8 +1,9 @@
 //! A script's table as rows.
 
+use super::batch::{Batch, BatchColumn};
 use super::row::{Row, Rows};
-use super::typed::{Batch, BatchColumn, Cell};
-use crate::context::{Place, Result, interrupt};
+use super::typed::Cell;
+use crate::context::{Result, interrupt};
 use crate::data::{Column, Table};
 
 pub struct TableRows<'a> {
@@ -17,20 +18,8 @@ impl<'a> TableRows<'a> {
 }
 
 impl Rows for TableRows<'_> {
-    fn name(&self) -> String {
-        "the rows".into()
-    }
-
-    fn host_name(&self) -> String {
-        "host".into()
-    }
-
     fn header(&self) -> &[String] {
         &self.header
-    }
-
-    fn place(&self, number: usize) -> Place {
-        Place::called(format!("row {number}"))
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
@@ -42,9 +31,9 @@ impl Rows for TableRows<'_> {
                 }
                 _ => BatchColumn::Texts(rows.clone().map(|row| column.get(row).plain_text()).collect()),
             };
-            let batch = Batch(self.table.columns().map(part).collect());
-            for (index, number) in rows.enumerate() {
-                if !visit(Row::of_batch(number, &batch, index))? {
+            let batch = Batch::of_values(rows.clone(), self.table.columns().map(part).collect());
+            for row in batch.rows() {
+                if !visit(row)? {
                     return Ok(());
                 }
             }

@@ -2,8 +2,9 @@
 
 use csv::StringRecord;
 
+use super::batch::Batch;
 use super::options::ColumnRef;
-use super::typed::{Batch, Typed};
+use super::typed::Typed;
 use crate::context::{Error, Place, Result, bail, ensure, error, warn, words};
 use crate::data::invisible;
 use crate::formats::cells::spreadsheet::{is_lost_value, lost_value, unguarded};
@@ -11,15 +12,21 @@ use crate::formats::files::paths;
 use crate::trace::Years;
 
 pub trait Rows {
-    /// Names the file in messages.
-    fn name(&self) -> String;
+    /// Names the file in messages. The defaults here are for rows that are in no file.
+    fn name(&self) -> String {
+        "the rows".into()
+    }
 
     /// The name of the host, if these rows are all about one.
-    fn host_name(&self) -> String;
+    fn host_name(&self) -> String {
+        "host".into()
+    }
 
     fn header(&self) -> &[String];
 
-    fn place(&self, number: usize) -> Place;
+    fn place(&self, number: usize) -> Place {
+        Place::called(format!("row {number}"))
+    }
 
     /// Whether the separator suggests a locale that writes decimal commas.
     fn has_semicolons(&self) -> bool {
@@ -40,7 +47,7 @@ pub trait Rows {
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()>;
 
     /// The rows for several threads to share, where the file allows that and is large enough to gain by it.
-    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
+    fn shares(&self) -> Option<Box<dyn Shares + '_>> {
         None
     }
 
@@ -65,10 +72,18 @@ pub trait Rows {
     }
 }
 
-pub trait Blocks: Sync {
-    /// Calls `visit` with the rows of each block that no other thread has taken. A fault, which stops every thread,
-    /// may come only from where the blocks were cut: [`Rows::scan`] tells.
-    fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
+#[derive(Debug, Clone, Copy)]
+pub enum Share<'a> {
+    Row(Row<'a>),
+    /// Each of its rows is as wide as the header, and holds data.
+    Batch(&'a Batch<'a>),
+}
+
+/// The rows of one source, for several threads to share.
+pub trait Shares: Sync {
+    /// Calls `visit` with rows that no other thread has taken. A fault, which stops every thread, may come only from
+    /// how the rows were shared out: a scan in order tells.
+    fn scan(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()>;
 }
 
 /// Each file's host, for files that are about one: its name, or its path where names repeat.
@@ -92,9 +107,8 @@ pub fn is_blank(name: &str) -> bool {
 #[derive(Debug, Clone, Copy)]
 pub enum Cells<'a> {
     Record(&'a StringRecord),
-    Slices(&'a [&'a str]),
     /// One row of a batch.
-    Batch(&'a Batch, usize),
+    Batch(&'a Batch<'a>, usize),
     /// With more cells after them.
     Extended(&'a (Cells<'a>, &'a [String])),
     /// A line that could not be cut into cells, with the reason.
@@ -106,8 +120,7 @@ impl<'a> Cells<'a> {
     pub fn len(self) -> usize {
         match self {
             Self::Record(record) => record.len(),
-            Self::Slices(slices) => slices.len(),
-            Self::Batch(batch, _) => batch.0.len(),
+            Self::Batch(batch, _) => batch.columns.len(),
             Self::Extended((own, added)) => own.len() + added.len(),
             Self::Broken(_) => 0,
         }
@@ -117,7 +130,6 @@ impl<'a> Cells<'a> {
     pub fn get(self, column: usize) -> Option<&'a str> {
         match self {
             Self::Record(record) => record.get(column),
-            Self::Slices(slices) => slices.get(column).copied(),
             _ => self.get_uncut(column),
         }
     }
@@ -126,7 +138,7 @@ impl<'a> Cells<'a> {
     #[inline(never)]
     fn get_uncut(self, column: usize) -> Option<&'a str> {
         match self {
-            Self::Batch(batch, row) => Some(batch.0.get(column)?.text(row)),
+            Self::Batch(batch, row) => Some(batch.columns.get(column)?.text(row)),
             Self::Extended((own, added)) => own.get(column).or_else(|| Some(added.get(column - own.len())?.as_str())),
             _ => None,
         }
@@ -156,16 +168,12 @@ impl<'a> Row<'a> {
         Self { number, cells: Cells::Record(cells), is_delimited: false }
     }
 
-    pub fn of_batch(number: usize, batch: &'a Batch, index: usize) -> Self {
-        Self { number, cells: Cells::Batch(batch, index), is_delimited: false }
-    }
-
     /// The cell's value, if its file gives it a type.
     #[inline(always)]
     pub fn typed(&self, column: usize) -> Option<Typed> {
         match self.cells {
             Cells::Batch(batch, row) | Cells::Extended(&(Cells::Batch(batch, row), _)) => {
-                batch.0.get(column)?.typed(row)
+                batch.columns.get(column)?.typed(row)
             }
             _ => None,
         }
@@ -184,8 +192,7 @@ impl<'a> Row<'a> {
     /// Trimmed; `None` if the row is too short.
     #[inline(always)]
     pub fn get(&self, column: usize) -> Option<&'a str> {
-        let raw = self.cells.get(column)?;
-        Some(if self.is_delimited { cleaned(raw) } else { invisible::trimmed(raw) })
+        Some(bare(self.cells.get(column)?, self.is_delimited))
     }
 
     #[inline(always)]
@@ -244,6 +251,41 @@ impl<'a> Row<'a> {
         );
         Ok(())
     }
+}
+
+impl Batch<'_> {
+    #[inline]
+    pub fn row(&self, index: usize) -> Row<'_> {
+        Row { number: self.numbers.start + index, cells: Cells::Batch(self, index), is_delimited: self.is_delimited }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.len()).map(|index| self.row(index))
+    }
+
+    /// Calls `visit` with each row that is not empty until it returns false, and says whether to go on.
+    pub fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<bool> {
+        for row in (0..self.len()).filter(|&row| self.is_filled(row)) {
+            if !visit(self.row(row))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Hands over all the rows at once, unless some are empty and must be left out.
+    pub fn share(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
+        if (0..self.len()).all(|row| self.is_filled(row)) {
+            return visit(Share::Batch(self));
+        }
+        self.scan(&mut |row| visit(Share::Row(row)).map(|()| true)).map(drop)
+    }
+}
+
+/// A cell without its padding, and without the quotes that delimited text can leave on it.
+#[inline(always)]
+pub fn bare(raw: &str, is_delimited: bool) -> &str {
+    if is_delimited { cleaned(raw) } else { invisible::trimmed(raw) }
 }
 
 #[inline(always)]

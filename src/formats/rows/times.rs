@@ -94,14 +94,22 @@ impl<'a> TimeReader<'a> {
         if self.numbers == self.numbers_like_dates || self.options.format.is_some() {
             return None;
         }
-        let number = atoi_simd::parse_pos::<i64, false>(text.as_bytes()).ok()?;
+        let number = numbers::digits(text)?;
         self.numbers += 1;
         Some(self.in_seconds(number as f64))
     }
 
+    /// The next commonest: a date as programs write it. `None` leaves any fault to be worded by the general reading.
+    #[inline(never)]
+    fn iso_date(&mut self, text: &str) -> Option<f64> {
+        let stamp = dates::parse_iso(text).filter(|_| self.options.format.is_none())?;
+        self.second_pass = 0.0;
+        self.instant(stamp, true, text).ok()
+    }
+
     #[inline(always)]
     pub fn read(&mut self, text: &str, semicolons: bool) -> Result<f64> {
-        self.whole_number(text).map_or_else(|| self.read_any(text, semicolons), Ok)
+        self.whole_number(text).or_else(|| self.iso_date(text)).map_or_else(|| self.read_any(text, semicolons), Ok)
     }
 
     /// `None` leaves the cell to be read as text, which words what is wrong with it or checks what is doubtful.
@@ -204,9 +212,10 @@ impl<'a> TimeReader<'a> {
     /// Reads the end of an interval; none means that it has not ended.
     #[inline(always)]
     pub fn read_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
-        self.whole_number(text)
-            .filter(|&end| end >= start)
-            .map_or_else(|| self.read_any_end(text, start, semicolons), Ok)
+        match self.whole_number(text) {
+            Some(end) if end >= start => Ok(end),
+            _ => self.read_any_end(text, start, semicolons),
+        }
     }
 
     fn read_any_end(&mut self, text: &str, start: f64, semicolons: bool) -> Result<f64> {
@@ -273,6 +282,7 @@ impl<'a> TimeReader<'a> {
         self.instant(stamp, text.contains(':'), text)
     }
 
+    #[inline(always)]
     fn instant(&mut self, (clock, offset): Stamp, has_time_of_day: bool, text: &str) -> Result<f64> {
         ensure!(self.numbers == 0, "`{}` is a date, but the times before it are numbers", words::shorten(text));
         self.local_dates |= offset.is_none();
@@ -356,6 +366,9 @@ impl<'a> TimeReader<'a> {
 
 /// What stands in place of the end, or the duration, of something that is still going on.
 pub fn means_not_ended(text: &str) -> bool {
+    if text.starts_with("20") {
+        return false;
+    }
     numbers::is_missing(text)
         || ["9999-12-31", "0001-01-01", "0000-00-00"].iter().any(|never| text.starts_with(never))
         || ["unknown", "ongoing", "inf", "infinity"].iter().any(|word| text.eq_ignore_ascii_case(word))

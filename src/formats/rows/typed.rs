@@ -1,9 +1,6 @@
 //! Cells whose type is known, as it is in Parquet and in a table. Their numbers and times reach a reader as they are.
 //! They are spelt out only for a reader that wants a name, or that has a fault to report.
 
-use std::cell::OnceCell;
-
-use csv::StringRecord;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
@@ -39,7 +36,7 @@ impl Typed {
         }
     }
 
-    fn text(self) -> String {
+    pub(super) fn text(self) -> String {
         match self {
             Self::Whole(whole) => whole.to_string(),
             Self::Number(number) => Value::from(number).plain_text(),
@@ -73,49 +70,5 @@ impl Cell {
             _ if number.is_nan() => Self::Missing,
             _ => Self::Text(number.to_string().into()),
         }
-    }
-}
-
-/// One column of a batch of rows.
-#[derive(Debug)]
-pub enum BatchColumn {
-    Texts(StringRecord),
-    /// With the spelling of its typed cells, once one of them has been asked for.
-    Cells(Vec<Cell>, OnceCell<StringRecord>),
-}
-
-impl BatchColumn {
-    pub fn of(cells: Vec<Cell>) -> Self {
-        Self::Cells(cells, OnceCell::new())
-    }
-
-    #[inline]
-    pub fn typed(&self, row: usize) -> Option<Typed> {
-        let Self::Cells(cells, _) = self else { return None };
-        if let Cell::Typed(value) = cells[row] { Some(value) } else { None }
-    }
-
-    #[inline]
-    pub fn text(&self, row: usize) -> &str {
-        let spell = |cell: &Cell| if let Cell::Typed(value) = cell { value.text() } else { String::new() };
-        match self {
-            Self::Texts(texts) => &texts[row],
-            Self::Cells(cells, spelt) => match &cells[row] {
-                Cell::Missing => "",
-                Cell::Text(text) => text,
-                Cell::Typed(_) => &spelt.get_or_init(|| cells.iter().map(spell).collect())[row],
-            },
-        }
-    }
-}
-
-/// Some rows, column by column.
-#[derive(Debug)]
-pub struct Batch(pub Vec<BatchColumn>);
-
-impl Batch {
-    /// As many as stay in the processor's cache.
-    pub fn rows_for(columns: usize) -> usize {
-        (1_usize << 14).div_ceil(columns.max(1))
     }
 }

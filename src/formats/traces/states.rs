@@ -6,6 +6,7 @@ use super::options::TraceOptions;
 use crate::context::{Error, Result, bail, error, words};
 use crate::formats::cells::numbers;
 use crate::formats::rows::column_names;
+use crate::formats::rows::spellings::Spellings;
 use crate::trace::{Layout, State};
 
 const UP: [&str; 13] = [
@@ -76,8 +77,7 @@ pub struct StateReader {
     layout: Layout,
     /// What any other word means, if it is no fault.
     otherwise: Option<State>,
-    /// A file has few spellings, and comparing them beats hashing.
-    spellings: Vec<(String, State)>,
+    spellings: Spellings<State>,
     seen: BTreeSet<State>,
     /// Whether a 1 or a 0 was read by convention.
     pub has_read_flags: bool,
@@ -129,19 +129,17 @@ impl StateReader {
             layout,
             otherwise: (sorts_outages && options.down.is_empty()).then_some(State::Down),
             has_read_flags: false,
-            spellings: Vec::new(),
+            spellings: Spellings::default(),
             seen: BTreeSet::new(),
         })
     }
 
     #[inline(always)]
     pub fn read(&mut self, text: &str) -> Result<State> {
-        let known = self.spellings.iter().find(|(spelling, _)| spelling == text).map(|(_, state)| *state);
-        known.map_or_else(|| self.learn(text), Ok)
+        self.spellings.get(text).map_or_else(|| self.learn(text), Ok)
     }
 
     fn learn(&mut self, text: &str) -> Result<State> {
-        const MOST_SPELLINGS: usize = 16;
         let state = match (self.meanings.get(&canonical(text)), truth(text).zip(self.truth_means)) {
             (Some(state), _) => *state,
             (None, Some((truth, meaning))) => {
@@ -152,9 +150,7 @@ impl StateReader {
             _ => self.otherwise.ok_or_else(|| self.not_known(text))?,
         };
         self.seen.insert(state);
-        if self.spellings.len() < MOST_SPELLINGS {
-            self.spellings.push((text.into(), state));
-        }
+        self.spellings.note(text, state);
         Ok(state)
     }
 

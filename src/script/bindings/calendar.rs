@@ -146,10 +146,15 @@ impl Dated {
         })
     }
 
+    /// The rows of each part's summary.
+    fn summaries(&self, parts: &[CalendarPart]) -> Result<Vec<Vec<Record>>> {
+        let Self::Trace(trace) = self else { return parts.iter().map(|part| self.summary_rows(part)).collect() };
+        let periods = parts.iter().map(|part| part.periods(trace.window())).collect::<Result<Vec<_>>>()?;
+        Ok(trace.summaries_during(&periods).into_iter().map(|row| vec![row]).collect())
+    }
+
     fn summary_rows(&self, part: &CalendarPart) -> Result<Vec<Record>> {
-        if let Self::Trace(trace) = self {
-            return Ok(vec![trace.summary_during(&part.periods(trace.window())?)]);
-        }
+        crate::context::interrupt::check()?;
         Ok(match self.during(part)? {
             Self::Usage(usage) => {
                 let summary = usage.summary();
@@ -201,8 +206,8 @@ fn hours(given: Arg) -> Result<[f64; 2]> {
 fn calendar_summary(call: &Call) -> Outcome {
     let (data, split) = (Dated::of(call.arg(0))?, call.arg(1).choice(&Split::NAMES)?);
     let mut rows = Vec::new();
-    for (index, part) in CalendarPart::parts(split, &zone(&call.options()?, data.reading())?).iter().enumerate() {
-        crate::context::interrupt::check()?;
+    let parts = CalendarPart::parts(split, &zone(&call.options()?, data.reading())?);
+    for (index, summary) in data.summaries(&parts)?.into_iter().enumerate() {
         let key: (&str, Value) = match split {
             Split::DayType => ("day_type", ["weekday", "weekend"][index].into()),
             Split::Day => ("day", DAY_NAMES[index].into()),
@@ -211,7 +216,7 @@ fn calendar_summary(call: &Call) -> Outcome {
         let keyed = |row: Record| {
             [key.clone()].into_iter().chain(row.iter().map(|(name, value)| (name, value.clone()))).collect()
         };
-        rows.extend(data.summary_rows(part)?.into_iter().map(keyed));
+        rows.extend(summary.into_iter().map(keyed));
     }
     give(Table::from_rows(&rows))
 }

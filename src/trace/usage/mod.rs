@@ -119,6 +119,7 @@ impl Usage {
     }
 
     /// When a host's probe starts to hold; one past the last gives its end.
+    #[inline]
     pub fn edge(&self, probes: &Probes, index: usize) -> f64 {
         probes.times.get(index).copied().unwrap_or_else(|| probes.times[probes.times.len() - 1] + self.step)
     }
@@ -132,6 +133,11 @@ impl Usage {
         self.window
     }
 
+    pub fn is_always_watched(&self) -> bool {
+        self.watched.is_none()
+    }
+
+    #[inline]
     pub fn is_watched(&self, time: f64) -> bool {
         self.watched.as_ref().is_none_or(|periods| super::calendar::covers(periods, time))
     }
@@ -150,6 +156,7 @@ impl Usage {
 }
 
 /// NaN if every value is.
+#[inline]
 pub fn mean_of_present(values: &[f64]) -> f64 {
     let mut present = values.iter().filter(|x| !x.is_nan());
     let Some(&first) = present.next() else { return f64::NAN };

@@ -1,6 +1,6 @@
 //! Delimited text: CSV and its kin.
 
-mod blocks;
+mod plain;
 mod rows;
 
 use super::Container;

@@ -1,18 +1,19 @@
-//! The rows of delimited text, read in order.
+//! The rows of delimited text.
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use csv::StringRecord;
 
-use super::blocks::{self, Lines};
+use super::plain;
 use crate::context::{Place, Result, ensure, error, warn};
 use crate::formats::containers::dialect::{self, Dialect};
+use crate::formats::containers::line_blocks::{self, LineBlocks};
 use crate::formats::containers::{host_named_by, recordings};
-use crate::formats::files::ledger::stored_at;
 use crate::formats::files::text_file::TextFile;
+use crate::formats::rows::batch::Batch;
 use crate::formats::rows::options::TextOptions;
-use crate::formats::rows::row::{Blocks, Cells, Row, Rows};
+use crate::formats::rows::row::{Cells, Row, Rows, Share, Shares};
 
 /// A last line of our own. The csv crate lets an unclosed quote swallow the rest of a file in silence.
 const END_MARK: &str = "\u{1}";
@@ -54,19 +55,18 @@ impl Delimited {
         }
         Ok(text)
     }
-}
 
-impl Lines for Delimited {
-    fn separator(&self) -> u8 {
-        self.dialect.separator
+    fn is_data(&self, row: Row) -> bool {
+        self.dialect.is_data(row.cells) && self.cut_line != Some(row.number)
     }
 
-    #[inline(always)]
-    fn row<'a>(&self, number: usize, cells: Cells<'a>) -> Option<Row<'a>> {
-        let is_data = self.dialect.is_data(cells) && self.cut_line != Some(number);
-        is_data.then_some(Row { number, cells, is_delimited: true })
+    fn is_all_data(&self, batch: &Batch) -> bool {
+        let is_data =
+            |index| self.dialect.surely_starts_data(batch.columns[0].text(index)) || self.is_data(batch.row(index));
+        (0..batch.len()).all(is_data) && self.cut_line.is_none_or(|line| !batch.numbers.contains(&line))
     }
 
+    /// The scanner for any text, quoted or not.
     fn scan_text(&self, text: impl Read, lines_above: usize, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         let separator = self.dialect.separator;
         let ending = format!("\n{END_MARK}\n");
@@ -92,7 +92,8 @@ impl Lines for Delimited {
                 return Err(error!("a quote opens here and never closes").at_row(self.place(number + 1)));
             }
             dialect::close_up(&mut record, separator);
-            if !self.row(number, Cells::Record(&record)).map_or(Ok(true), &mut *visit)? {
+            let row = Row { number, cells: Cells::Record(&record), is_delimited: true };
+            if self.is_data(row) && !visit(row)? {
                 return Ok(());
             }
         }
@@ -124,9 +125,26 @@ impl Rows for Delimited {
         self.scan_text(self.body()?, self.dialect.preamble, visit)
     }
 
-    fn blocks(&self) -> Option<Box<dyn Blocks + '_>> {
-        let size = stored_at(&self.source.path).ok()?.metadata().ok()?.len();
-        let body = (size > blocks::BYTES as u64).then(|| self.body())?.ok()?;
-        Some(Box::new(blocks::Shared::new(self, Box::new(body), self.dialect.preamble)))
+    fn shares(&self) -> Option<Box<dyn Shares + '_>> {
+        let body = line_blocks::has_several(&self.source).then(|| self.body())?.ok()?;
+        Some(Box::new(SharedLines(self, LineBlocks::new(body, self.dialect.preamble))))
+    }
+}
+
+struct SharedLines<'a>(&'a Delimited, LineBlocks);
+
+impl Shares for SharedLines<'_> {
+    fn scan(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
+        let (Self(file, blocks), mut marks) = (self, Vec::new());
+        blocks.take_each(&mut |block, lines_above| match plain::batch(
+            block,
+            lines_above,
+            file.dialect.separator,
+            file.header().len(),
+            &mut marks,
+        ) {
+            Some(batch) if file.is_all_data(&batch) => visit(Share::Batch(&batch)),
+            _ => file.scan_text(block, lines_above, &mut |row| visit(Share::Row(row)).map(|()| true)),
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! JSON and JSON Lines.
 
 mod lines;
+mod plain_lines;
 mod rows;
 mod shape;
 

@@ -10,15 +10,15 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, Value};
 
-use super::lines;
 use super::shape::{Outline, Search, Stream, transposed};
+use super::{lines, plain_lines};
 use crate::context::{Place, Result, bail, ensure, error, words};
 use crate::formats::containers::{check_columns, host_named_by};
 use crate::formats::files::paths::lowercase_name;
 use crate::formats::files::text_file::{LONGEST_LINE, TextFile};
 use crate::formats::rows::column_names::{HOST, key, names_a_role};
 use crate::formats::rows::options::TextOptions;
-use crate::formats::rows::row::{Cells, Row, Rows};
+use crate::formats::rows::row::{Cells, Row, Rows, Shares};
 
 pub struct Json {
     source: TextFile,
@@ -27,6 +27,8 @@ pub struct Json {
     is_chosen: bool,
     /// Whether each line is a document, so that rows go by their lines.
     has_lines: bool,
+    /// Whether threads can share its lines.
+    is_plain: bool,
     header: Vec<String>,
     positions: FxHashMap<String, usize>,
 }
@@ -66,8 +68,12 @@ impl Json {
         } else {
             shape_of(&source, chosen, &known)?
         };
-        let mut json =
-            Self { source, shape, is_chosen, has_lines, header: Vec::new(), positions: FxHashMap::default() };
+        let header = (has_lines && !is_chosen).then(|| plain_lines::header(&source)).flatten().unwrap_or_default();
+        let positions = header.iter().cloned().zip(0..).collect();
+        let mut json = Self { source, shape, is_chosen, has_lines, is_plain: !header.is_empty(), header, positions };
+        if json.is_plain {
+            return Ok(json);
+        }
         let (mut header, mut positions, mut values, mut inner_rows) = (Vec::new(), FxHashMap::default(), 0, None);
         let (mut records, mut first_fault) = (0, None);
         json.each_record(&mut |number, record| {
@@ -309,6 +315,10 @@ impl Rows for Json {
             }
             Ok(cells.as_slice().is_empty() || visit(Row::of_values(number, &cells))?)
         })
+    }
+
+    fn shares(&self) -> Option<Box<dyn Shares + '_>> {
+        Some(Box::new(self.is_plain.then(|| plain_lines::SharedLines::new(&self.source, &self.header))??))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What each of Parquet's types becomes.
 
-use csv::StringRecord;
+use csv::{ByteRecord, StringRecord};
 use jiff::SignedDuration;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
@@ -9,7 +9,8 @@ use parquet::errors::ParquetError;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::arrow_types::Meaning;
-use crate::formats::rows::typed::{BatchColumn, Cell, Clock, Typed};
+use crate::formats::rows::batch::BatchColumn;
+use crate::formats::rows::typed::{Cell, Clock, Typed};
 
 pub type Decoded<T> = Result<T, ParquetError>;
 
@@ -22,13 +23,16 @@ pub struct FileColumn {
 
 impl FileColumn {
     /// The next `rows` of it.
-    pub fn read(&self, reader: &mut ColumnReader, rows: usize) -> Decoded<BatchColumn> {
+    pub fn read(&self, reader: &mut ColumnReader, rows: usize) -> Decoded<BatchColumn<'static>> {
         match reader {
             ColumnReader::BoolColumnReader(reader) => {
-                self.texts(reader, rows, |&flag| Ok(if flag { "true" } else { "false" }))
+                self.texts(reader, rows, |&flag| if flag { b"true" } else { b"false" })
             }
             ColumnReader::Int32ColumnReader(reader) => {
                 self.cells(reader, rows, |&whole| Ok(self.of_whole(whole.into(), 32)))
+            }
+            ColumnReader::Int64ColumnReader(reader) if self.has_plain_numbers() => {
+                self.cells(reader, rows, |&whole| Ok(Cell::Typed(Typed::Whole(whole))))
             }
             ColumnReader::Int64ColumnReader(reader) => self.cells(reader, rows, |&whole| Ok(self.of_whole(whole, 64))),
             ColumnReader::Int96ColumnReader(reader) => {
@@ -41,7 +45,7 @@ impl FileColumn {
             }
             ColumnReader::DoubleColumnReader(reader) => self.cells(reader, rows, |&x| Ok(Cell::of_number(x))),
             ColumnReader::ByteArrayColumnReader(reader) if self.column.converted_type() == ConvertedType::UTF8 => {
-                self.texts(reader, rows, |bytes| utf8(bytes.data()))
+                self.texts(reader, rows, |bytes| bytes.data())
             }
             ColumnReader::ByteArrayColumnReader(reader) => {
                 self.cells(reader, rows, |bytes| self.of_bytes(bytes.data()))
@@ -52,6 +56,12 @@ impl FileColumn {
         }
     }
 
+    fn has_plain_numbers(&self) -> bool {
+        self.meaning.is_none()
+            && self.column.logical_type_ref().is_none()
+            && self.column.converted_type() == ConvertedType::NONE
+    }
+
     /// Calls `visit` for each row, with `None` for a null.
     fn each_value<T: DataType>(
         &self,
@@ -59,7 +69,7 @@ impl FileColumn {
         rows: usize,
         mut visit: impl FnMut(Option<&T::T>) -> Decoded<()>,
     ) -> Decoded<()> {
-        let (mut levels, mut values) = (Vec::new(), Vec::new());
+        let (mut levels, mut values) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         if reader.read_records(rows, Some(&mut levels), None, &mut values)?.0 != rows {
             return Err(ParquetError::General("a column lacks some rows".into()));
         }
@@ -72,11 +82,14 @@ impl FileColumn {
         &self,
         reader: &mut ColumnReaderImpl<T>,
         rows: usize,
-        text: impl Fn(&T::T) -> Decoded<&str>,
-    ) -> Decoded<BatchColumn> {
-        let mut texts = StringRecord::with_capacity(0, rows);
-        self.each_value(reader, rows, |value| value.map_or(Ok(""), &text).map(|text| texts.push_field(text)))?;
-        Ok(BatchColumn::Texts(texts))
+        text: impl Fn(&T::T) -> &[u8],
+    ) -> Decoded<BatchColumn<'static>> {
+        let mut texts = ByteRecord::with_capacity(16 * rows, rows);
+        self.each_value(reader, rows, |value| {
+            texts.push_field(value.map_or(b"", &text));
+            Ok(())
+        })?;
+        StringRecord::from_byte_record(texts).map(BatchColumn::Texts).map_err(|_| not_utf8())
     }
 
     fn cells<T: DataType>(
@@ -84,7 +97,7 @@ impl FileColumn {
         reader: &mut ColumnReaderImpl<T>,
         rows: usize,
         cell: impl Fn(&T::T) -> Decoded<Cell>,
-    ) -> Decoded<BatchColumn> {
+    ) -> Decoded<BatchColumn<'static>> {
         let mut cells = Vec::with_capacity(rows);
         self.each_value(reader, rows, |value| value.map_or(Ok(Cell::Missing), &cell).map(|cell| cells.push(cell)))?;
         Ok(BatchColumn::of(cells))
@@ -157,7 +170,11 @@ impl FileColumn {
 }
 
 fn utf8(bytes: &[u8]) -> Decoded<&str> {
-    str::from_utf8(bytes).map_err(|_| ParquetError::General("a text is not UTF-8".into()))
+    str::from_utf8(bytes).map_err(|_| not_utf8())
+}
+
+fn not_utf8() -> ParquetError {
+    ParquetError::General("a text is not UTF-8".into())
 }
 
 fn text(value: impl ToString) -> Cell {

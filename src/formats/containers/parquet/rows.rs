@@ -11,17 +11,20 @@ use super::arrow_types::{self, Meaning};
 use super::cells::{Decoded, FileColumn};
 use crate::context::progress::Progress;
 use crate::context::{Place, Result, warn, words};
+use crate::formats::containers::parts::Parts;
 use crate::formats::containers::{binary, check_columns, host_named_by};
 use crate::formats::files::paths::lowercase_name;
 use crate::formats::files::unpack;
-use crate::formats::rows::row::{Row, Rows};
-use crate::formats::rows::typed::Batch;
+use crate::formats::rows::batch::Batch;
+use crate::formats::rows::row::{Row, Rows, Share, Shares};
 
 pub struct Parquet {
     path: PathBuf,
     header: Vec<String>,
     /// One for each column of the header.
     read_columns: Vec<FileColumn>,
+    /// The number of rows before each row group, and then that of all.
+    rows_before: Vec<usize>,
 }
 
 fn decoding<T>(path: &Path, work: impl FnOnce() -> Decoded<T>) -> Result<T> {
@@ -62,7 +65,45 @@ impl Parquet {
             column: columns[number].clone(),
             meaning: meanings.get(&columns[number].path().string()).copied(),
         };
-        Ok(Self { path: path.into(), header, read_columns: read_columns.into_iter().map(stored).collect() })
+        let mut rows_before = vec![0];
+        for (number, group) in reader.metadata().row_groups().iter().enumerate() {
+            rows_before.push((group.num_rows().max(0) as usize).saturating_add(rows_before[number]));
+        }
+        let read_columns = read_columns.into_iter().map(stored).collect();
+        Ok(Self { path: path.into(), header, read_columns, rows_before })
+    }
+
+    fn groups(&self) -> usize {
+        self.rows_before.len() - 1
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::start(&format!("reading {}", lowercase_name(&self.path)), self.rows_before[self.groups()] as u64)
+    }
+
+    /// Calls `visit` with each batch of a row group until it returns false, and says whether to go on.
+    fn scan_group(
+        &self,
+        file: &SerializedFileReader<File>,
+        group: usize,
+        progress: &Progress,
+        visit: &mut dyn FnMut(&Batch) -> Result<bool>,
+    ) -> Result<bool> {
+        let (start, end, size) =
+            (self.rows_before[group], self.rows_before[group + 1], Batch::rows_for(self.header.len()));
+        let group = decoding(&self.path, || file.get_row_group(group))?;
+        let open = |stored: &FileColumn| group.get_column_reader(stored.number);
+        let mut readers: Vec<_> = decoding(&self.path, || self.read_columns.iter().map(open).collect())?;
+        for before in (start..end).step_by(size) {
+            let rows = size.min(end - before);
+            let read = |(reader, stored): (&mut ColumnReader, &FileColumn)| stored.read(reader, rows);
+            let columns = decoding(&self.path, || readers.iter_mut().zip(&self.read_columns).map(read).collect())?;
+            if !visit(&Batch::of_values(before + 1..before + 1 + rows, columns))? {
+                return Ok(false);
+            }
+            progress.advance(rows as u64)?;
+        }
+        Ok(true)
     }
 }
 
@@ -94,32 +135,30 @@ impl Rows for Parquet {
     }
 
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
-        let file = open_file(&self.path)?;
-        let metadata = file.metadata().file_metadata();
-        let progress = Progress::start(&format!("reading {}", lowercase_name(&self.path)), metadata.num_rows() as u64);
-        let mut number = 0;
-        for group in 0..file.num_row_groups() {
-            let group = decoding(&self.path, || file.get_row_group(group))?;
-            let open = |stored: &FileColumn| group.get_column_reader(stored.number);
-            let mut columns: Vec<_> = decoding(&self.path, || self.read_columns.iter().map(open).collect())?;
-            let mut left = group.metadata().num_rows().max(0) as usize;
-            while left > 0 {
-                let rows = left.min(Batch::rows_for(columns.len()));
-                let read = |(reader, stored): (&mut ColumnReader, &FileColumn)| stored.read(reader, rows);
-                let batch =
-                    Batch(decoding(&self.path, || columns.iter_mut().zip(&self.read_columns).map(read).collect())?);
-                for row in 0..rows {
-                    number += 1;
-                    let is_filled =
-                        batch.0.iter().any(|column| column.typed(row).is_some() || !column.text(row).is_empty());
-                    if is_filled && !visit(Row::of_batch(number, &batch, row))? {
-                        return Ok(());
-                    }
-                }
-                left -= rows;
-                progress.advance(rows as u64)?;
+        let (file, progress) = (open_file(&self.path)?, self.progress());
+        for group in 0..self.groups() {
+            if !self.scan_group(&file, group, &progress, &mut |batch| batch.scan(visit))? {
+                break;
             }
         }
         Ok(())
+    }
+
+    fn shares(&self) -> Option<Box<dyn Shares + '_>> {
+        const FEWEST_ROWS: usize = 10_000;
+        let shared = || SharedGroups(self, Parts::new(self.groups()), self.progress());
+        (self.rows_before[self.groups()] >= FEWEST_ROWS).then(|| Box::new(shared()) as Box<dyn Shares>)
+    }
+}
+
+struct SharedGroups<'a>(&'a Parquet, Parts, Progress);
+
+impl Shares for SharedGroups<'_> {
+    fn scan(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
+        let Self(source, groups, progress) = self;
+        // Threads that shared an open file would move each other's place in it.
+        let file = open_file(&source.path)?;
+        let mut share = |batch: &Batch| batch.share(visit).map(|()| true);
+        groups.take_each(|group| source.scan_group(&file, group, progress, &mut share).map(drop))
     }
 }

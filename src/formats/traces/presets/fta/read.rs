@@ -80,21 +80,30 @@ pub fn read(files: &[PathBuf], options: &TraceOptions) -> Result<Reading> {
 
 struct Row<'a> {
     header: &'a [String],
+    /// Where the table has each of its standard columns.
+    standard: &'a [Option<usize>],
     cells: Vec<&'a str>,
 }
 
 impl<'a> Row<'a> {
     /// Empty for `NULL`, and for a column that the table lacks.
+    fn at(&self, column: Option<usize>) -> &'a str {
+        column.map(|column| self.cells[column]).filter(|cell| !cell.eq_ignore_ascii_case("null")).unwrap_or_default()
+    }
+
     fn get(&self, name: &str) -> &'a str {
-        let cell = self.header.iter().position(|column| column == name).and_then(|column| self.cells.get(column));
-        cell.filter(|cell| !cell.eq_ignore_ascii_case("null")).unwrap_or(&"")
+        self.at(self.header.iter().position(|column| column == name))
     }
 
     fn id(&self, name: &str) -> Result<i64> {
-        match self.get(name) {
-            "" if name != "node_id" => Ok(0),
-            text => text.parse().map_err(|_| error!("{name} is `{}`, not a whole number", words::shorten(text))),
-        }
+        id(name, self.get(name))
+    }
+}
+
+fn id(column: &str, text: &str) -> Result<i64> {
+    match text {
+        "" if column != "node_id" => Ok(0),
+        text => text.parse().map_err(|_| error!("{column} is `{}`, not a whole number", words::shorten(text))),
     }
 }
 
@@ -104,13 +113,15 @@ fn each_row(
     standard: &[&str],
     mut visit: impl FnMut(usize, Result<Row>) -> Result<()>,
 ) -> Result<()> {
-    let mut header: Vec<String> = Vec::new();
+    let (mut header, mut positions) = (Vec::<String>::new(), Vec::new());
     source.each_line(|number, line| {
         let is_separator = |c: char| c.is_whitespace() || ",;|\"".contains(c);
         let content = line.trim_matches(is_separator);
-        let is_overflowed_row = content.split(is_separator).next().is_some_and(is_overflow)
-            && content.split(is_separator).filter(|cell| cell.parse::<f64>().is_ok()).count() > 3;
-        if !content.starts_with(|c: char| c.is_ascii_digit()) && !is_overflowed_row {
+        let is_overflowed_row = || {
+            content.split(is_separator).next().is_some_and(is_overflow)
+                && content.split(is_separator).filter(|cell| cell.parse::<f64>().is_ok()).count() > 3
+        };
+        if !content.starts_with(|c: char| c.is_ascii_digit()) && !is_overflowed_row() {
             let names: Vec<String> = content
                 .trim_start_matches('#')
                 .split(is_separator)
@@ -122,7 +133,7 @@ fn each_row(
             if is_header {
                 crate::data::check_size(names.len() as f64, MOST_ATTRIBUTES, "columns")
                     .map_err(|fault| fault.at_row(source.place(number)))?;
-                header = names;
+                (header, positions) = (names, Vec::new());
             }
             if is_header || is_remark {
                 return Ok(true);
@@ -132,14 +143,23 @@ fn each_row(
             ensure!(!standard.is_empty(), "{}: the table has no header", source.place(number));
             header = standard.iter().map(|&name| name.into()).collect();
         }
-        visit(number, cells_of(line, header.len()).map(|cells| Row { header: &header, cells }))?;
+        if positions.is_empty() {
+            positions.extend(standard.iter().map(|name| header.iter().position(|column| column == name)));
+        }
+        visit(number, cells_of(line, header.len()).map(|cells| Row { header: &header, standard: &positions, cells }))?;
         Ok(true)
     })
 }
 
 fn cells_of(line: &str, width: usize) -> Result<Vec<&str>> {
-    let separator = ['\t', ';', '|', ','].into_iter().find(|&separator| line.contains(separator)).unwrap_or(' ');
-    let mut cells: Vec<&str> = line.split(separator).map(|cell| cell.trim().trim_matches('"').trim()).collect();
+    let separator = b"\t;|,".iter().copied().find(|separator| line.as_bytes().contains(separator)).unwrap_or(b' ');
+    let (mut cells, mut start) = (Vec::with_capacity(width), 0);
+    for length in line.as_bytes().split(|&byte| byte == separator).map(<[u8]>::len) {
+        let cell = &line[start..start + length];
+        let is_bare = matches!(cell.as_bytes(), [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~']);
+        cells.push(if is_bare { cell } else { cell.trim().trim_matches('"').trim() });
+        start += length + 1;
+    }
     // Missing values are NULL, so empty cells in a row of the wrong width are stray separators.
     if cells.len() != width {
         cells.retain(|cell| !cell.is_empty());
@@ -157,16 +177,19 @@ struct Events<'a> {
 
 impl Events<'_> {
     fn add(&mut self, row: &Row) -> Result<()> {
-        let key = [row.id("platform_id")?, row.id("node_id")?, row.id("component_id")?];
-        let state = match row.get("event_type") {
+        let columns: [Option<usize>; EVENT_COLUMNS.len()] = std::array::from_fn(|column| row.standard[column]);
+        let [.., stop_column, _] = columns;
+        let [_, component, node, platform, name, kind, start, stop, reason] = columns.map(|column| row.at(column));
+        let key = [id("platform_id", platform)?, id("node_id", node)?, id("component_id", component)?];
+        let state = match kind {
             "1" => State::Up,
             "0" => State::Down,
             other => bail!("event_type is `{}`, not 1 (up) or 0 (down)", words::shorten(other)),
         };
-        ensure!(row.header.iter().any(|name| name == "event_stop_time"), "there is no column event_stop_time");
-        let start = self.times.read_plain(row.get("event_start_time"))?;
-        let end = self.times.read_plain_end(row.get("event_stop_time"), start)?;
-        let name = &*invisible::removed(row.get("node_name"));
+        ensure!(stop_column.is_some(), "there is no column event_stop_time");
+        let start = self.times.read_plain(start)?;
+        let end = self.times.read_plain_end(stop, start)?;
+        let name = &*invisible::removed(name);
         let host = match self.hosts.get(&key) {
             Some(&host) => host,
             None => {
@@ -178,7 +201,7 @@ impl Events<'_> {
         if !name.is_empty() && (known_name.is_empty() || name < known_name.as_str()) {
             *known_name = name.into();
         }
-        let cause = self.log.cause(if state == State::Up { row.get("event_end_reason") } else { "" });
+        let cause = self.log.cause(if state == State::Up { reason } else { "" });
         self.log.push(host, Entry { cause, ..Entry::span(start, end, state) });
         Ok(())
     }

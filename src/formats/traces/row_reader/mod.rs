@@ -1,7 +1,7 @@
 //! What each row of one file adds to a log. The path of an ordinary row is inlined, since calls would cost more than
 //! its work.
 
-use rayon::prelude::*;
+mod parallel;
 
 use super::columns::Columns;
 use super::length_reader::{LengthReader, without_noise};
@@ -13,9 +13,10 @@ use crate::data::check_size;
 use crate::formats::cells::{dates, numbers};
 use crate::formats::rows::column_names::{check_unit_in_name, is_unnamed};
 use crate::formats::rows::row::{Row, Rows, is_blank};
+use crate::formats::rows::spellings::Spellings;
 use crate::formats::rows::times::{TimeReader, means_not_ended};
 use crate::formats::rows::typed::Typed;
-use crate::trace::{Entry, Layout, Log, PendingRows, State};
+use crate::trace::{Entry, Layout, Log, State};
 
 pub struct RowReader<'a> {
     header: &'a [String],
@@ -32,8 +33,8 @@ pub struct RowReader<'a> {
     rounds: usize,
     /// How many rows have no end, but a value in the unread column of durations.
     open_with_length: usize,
-    /// Where rows wait for their host's number, if nothing needs it at once.
-    pending_rows: Option<PendingRows>,
+    /// The log's number for each host, by its cell as it stands.
+    known_hosts: Spellings<u32>,
 }
 
 impl<'a> RowReader<'a> {
@@ -65,57 +66,8 @@ impl<'a> RowReader<'a> {
             name: own_host.into(),
             rounds: 0,
             open_with_length: 0,
-            pending_rows: None,
+            known_hosts: Spellings::default(),
         })
-    }
-
-    /// Adds all the rows and counts them, or adds none. Whatever is amiss is left to a reading in order, which can
-    /// place it.
-    pub fn add_in_parallel(&mut self, rows: &dyn Rows) -> Result<Option<usize>> {
-        // Each thread has its own table of hosts, and more would only wait for the file.
-        const MOST_THREADS: usize = 8;
-        let counts_rows = self.layout == FileLayout::Matrix || self.layout.rules() == Layout::Lifetimes;
-        let Some(blocks) = (!counts_rows).then(|| rows.blocks()).flatten() else {
-            return Ok(None);
-        };
-        let share = |_| {
-            let (states, lengths, name) = (self.states.clone(), self.lengths.clone(), self.name.clone());
-            let pending_rows =
-                (self.columns.attributes.is_empty() && self.options.sought.is_empty()).then(PendingRows::default);
-            let (log, times) = (self.options.new_log(), self.times.afresh());
-            let mut own = Self { pending_rows, log, times, states, lengths, name, ..*self };
-            let mut count = 0;
-            let outcome = blocks.scan(&mut |row| {
-                count += 1;
-                own.add_values(row)?;
-                own.log.note_row(row.number);
-                ensure!(!own.times.needs_conventions, "the times need a survey");
-                Ok(())
-            });
-            outcome.ok()?;
-            own.pending_rows.take().map_or(Ok(()), |pending_rows| pending_rows.empty_into(&mut own.log)).ok()?;
-            Some((own, count))
-        };
-        let threads = rayon::current_num_threads().min(MOST_THREADS);
-        let shares: Option<Vec<(Self, usize)>> = (0..threads).into_par_iter().map(share).collect();
-        interrupt::check()?;
-        let Some(shares) = shares else { return Ok(None) };
-        let Some(times) = shares.iter().try_fold(self.times.clone(), |all, (own, _)| all.joined(&own.times)) else {
-            return Ok(None);
-        };
-        rows.scan(&mut |first| {
-            self.warn_of_stray_clocks(first);
-            Ok(false)
-        })?;
-        self.times = times;
-        for (own, _) in &shares {
-            self.states.absorb(&own.states);
-            self.open_with_length += own.open_with_length;
-            self.lengths.iter_mut().zip(&own.lengths).for_each(|(all, lengths)| all.absorb(lengths));
-        }
-        let count = shares.iter().map(|(_, count)| count).sum();
-        self.log.absorb(shares.into_iter().map(|(own, _)| own.log).collect())?;
-        Ok(Some(count))
     }
 
     /// Reads a cell, and names its column in any fault.
@@ -179,18 +131,32 @@ impl<'a> RowReader<'a> {
 
     fn add_values(&mut self, row: Row) -> Result<()> {
         row.check_width(self.header)?;
-        let start = match self.columns.start {
-            Some(column) => self.time(
-                row,
-                column,
-                0,
-                |times, value| times.read_typed(value),
-                #[inline(always)]
-                |this, text| this.times.read(text, this.semicolons),
-            )?,
-            None => (self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default(),
+        let start = self.start_of(row)?;
+        if self.layout == FileLayout::Matrix {
+            return self.add_round(row, start);
+        }
+        let (start, end) = self.span_of(row, start)?;
+        if end.is_infinite() {
+            self.check_open(row)?;
+        }
+        let state = self.state_of(row)?;
+        let entry = self.completed(row, Entry::span(start, end, state))?;
+        if self.layout == FileLayout::Rows(Layout::Lifetimes) {
+            let name = row.host(&self.columns.host, self.header, &mut self.name)?;
+            let name = (!self.columns.host.is_empty()).then(|| name.to_owned());
+            return self.add_units(row, name, entry);
+        }
+        let host = self.host_of(row)?;
+        self.push(row, host, entry);
+        Ok(())
+    }
+
+    fn start_of(&mut self, row: Row) -> Result<f64> {
+        let Some(column) = self.columns.start else {
+            return Ok((self.rounds - 1) as f64 * self.options.assembly.step.unwrap_or_default());
         };
-        if self.layout == FileLayout::Matrix { self.add_round(row, start) } else { self.add_entry(row, start) }
+        let read = |this: &mut Self, text: &str| this.times.read(text, this.semicolons);
+        self.time(row, column, 0, |times, value| times.read_typed(value), read)
     }
 
     fn length(&mut self, row: Row, column: usize) -> Result<f64> {
@@ -202,73 +168,79 @@ impl<'a> RowReader<'a> {
         })
     }
 
-    #[inline(always)]
-    fn add_entry(&mut self, row: Row, start: f64) -> Result<()> {
-        let columns = self.columns;
-        let (start, mut end) = match (columns.end, columns.duration) {
+    fn span_of(&mut self, row: Row, start: f64) -> Result<(f64, f64)> {
+        Ok(match (self.columns.end, self.columns.duration) {
             (Some(column), _) => {
-                let end = self.time(
-                    row,
-                    column,
-                    1,
-                    |times, value| times.read_typed_end(value, start),
-                    #[inline(always)]
-                    |this, text| this.times.read_end(text, start, this.semicolons),
-                )?;
-                (start, end)
+                let read = |this: &mut Self, text: &str| this.times.read_end(text, start, this.semicolons);
+                (start, self.time(row, column, 1, |times, value| times.read_typed_end(value, start), read)?)
             }
             (None, Some(column)) => (without_noise(start), without_noise(start + self.length(row, column)?)),
             (None, None) => (start, start),
-        };
-        if let Some(&other) = columns
-            .other_ends
-            .iter()
-            .find(|&&column| end.is_infinite() && row.get(column).is_some_and(|text| !numbers::is_missing(text)))
-        {
+        })
+    }
+
+    /// Looks for the end of a row that has none in the column that is read.
+    fn check_open(&mut self, row: Row) -> Result<()> {
+        let has_value = |&&column: &&usize| row.get(column).is_some_and(|text| !numbers::is_missing(text));
+        if let Some(&other) = self.columns.other_ends.iter().find(has_value) {
             bail!(
                 "the row has no end, but has a value in column `{}`; put every end in one column",
                 words::shorten(&self.header[other])
             );
         }
-        if end.is_infinite() {
-            let length = columns.unread_duration.and_then(|column| row.get(column));
-            self.open_with_length += usize::from(length.is_some_and(|text| !means_not_ended(text)));
+        let length = self.columns.unread_duration.and_then(|column| row.get(column));
+        self.open_with_length += usize::from(length.is_some_and(|text| !means_not_ended(text)));
+        Ok(())
+    }
+
+    #[inline]
+    fn state_of(&mut self, row: Row) -> Result<State> {
+        match self.columns.state {
+            Some(column) => self.with(row, column, |this, text| this.states.read(text)),
+            None if self.layout.rules() == Layout::Sessions => Ok(State::Up),
+            None => Ok(State::Down),
         }
-        let mut state = match columns.state {
-            Some(column) => self.with(row, column, |this, text| this.states.read(text))?,
-            None if self.layout.rules() == Layout::Sessions => State::Up,
-            None => State::Down,
-        };
+    }
+
+    /// Whether [`Self::completed`] has anything to add.
+    fn has_details(&self) -> bool {
+        let Columns { state, unread_state, start_seen, end_seen, cause, .. } = self.columns;
+        let sorts_outages = state.is_some() && self.layout == FileLayout::Rows(Layout::Outages);
+        sorts_outages || unread_state.or(*start_seen).or(*end_seen).is_some() || !cause.is_empty()
+    }
+
+    /// Adds what the row says beyond its times and its state.
+    fn completed(&mut self, row: Row, mut entry: Entry) -> Result<Entry> {
+        let columns = self.columns;
         if let Some(text) = columns.unread_state.and_then(|column| row.get(column)) {
             // Only whether both states occur matters here.
             self.states.read(text).ok();
         }
-        if state == State::Up && self.layout == FileLayout::Rows(Layout::Outages) {
+        if entry.state == State::Up && self.layout == FileLayout::Rows(Layout::Outages) {
             // A row that is no outage still shows that its host exists, and for how long the log was kept.
-            self.log.reach(end);
-            (end, state) = (start, State::Unknown);
+            self.log.reach(entry.end);
+            (entry.end, entry.state) = (entry.start, State::Unknown);
         }
         let flag = |column: Option<usize>| column.and_then(|column| row.get(column)).and_then(states::truth);
         let cause = columns.cause.iter().filter_map(|&column| row.get(column)).find(|text| !is_blank(text));
-        let name = row.host(&columns.host, self.header, &mut self.name)?;
-        let entry = Entry {
-            start_seen: flag(columns.start_seen).unwrap_or(true),
-            end_seen: flag(columns.end_seen).unwrap_or(false),
-            cause: self
-                .log
-                .cause(cause.filter(|_| state == State::Down || columns.state.is_none()).unwrap_or_default()),
-            ..Entry::span(start, end, state)
-        };
-        if let Some(pending_rows) = &mut self.pending_rows {
-            return pending_rows.push(&mut self.log, name, entry);
+        if let Some(cause) = cause.filter(|_| entry.state == State::Down || columns.state.is_none()) {
+            // The cause of a row whose host is bad must not reach the log.
+            row.host(&columns.host, self.header, &mut self.name)?;
+            entry.cause = self.log.cause(cause);
         }
-        if self.layout == FileLayout::Rows(Layout::Lifetimes) {
-            let name = (!columns.host.is_empty()).then(|| name.to_owned());
-            return self.add_units(row, name, entry);
+        let (start_seen, end_seen) =
+            (flag(columns.start_seen).unwrap_or(true), flag(columns.end_seen).unwrap_or(false));
+        Ok(Entry { start_seen, end_seen, ..entry })
+    }
+
+    fn host_of(&mut self, row: Row) -> Result<usize> {
+        let cell = if let [column] = self.columns.host[..] { row.cells.get(column).unwrap_or_default() } else { "" };
+        if let Some(host) = self.known_hosts.get(cell) {
+            return Ok(host as usize);
         }
-        let host = self.log.host(name)?;
-        self.push(row, host, entry);
-        Ok(())
+        let host = self.log.host(row.host(&self.columns.host, self.header, &mut self.name)?)?;
+        self.known_hosts.note(cell, host as u32);
+        Ok(host)
     }
 
     #[inline(always)]
