@@ -36,8 +36,17 @@ impl Durations {
 
     /// From pairs of a finite length and its flag.
     pub fn from_pairs(pairs: impl IntoIterator<Item = (f64, bool)>, unit: Unit) -> Self {
-        let (values, censored): (Vec<f64>, Vec<bool>) = pairs.into_iter().unzip();
-        let (values, censored) = (Vector::new(values, unit), censored.into_iter().collect());
+        let pairs = pairs.into_iter();
+        let (mut values, mut censored) =
+            (Vec::with_capacity(pairs.size_hint().0), Vec::with_capacity(pairs.size_hint().0));
+        pairs.for_each(
+            #[inline(always)]
+            |(value, is_censored)| {
+                values.push(value);
+                censored.push(is_censored);
+            },
+        );
+        let (values, censored) = (Vector::new(values, unit), Mask::from_iter(censored));
         Self { values, censored, unseen_starts: None, entries: None }
     }
 
@@ -132,17 +141,29 @@ impl Durations {
         self.values.iter().copied().zip(self.censored.iter().copied())
     }
 
+    /// The values that are not censored, and those that are.
+    pub fn split_by_censoring(&self) -> (Vec<f64>, Vec<f64>) {
+        let count = self.censored.count();
+        let (mut ended, mut censored) = (vec![0.0; self.len() - count + 1], vec![0.0; count + 1]);
+        // Each value goes to both, and stays in one. A branch on its flag would often be mispredicted.
+        let mut passed = 0;
+        for (index, (x, is_censored)) in self.pairs().enumerate() {
+            (ended[index - passed], censored[passed]) = (x, x);
+            passed += usize::from(is_censored);
+        }
+        ended.pop();
+        censored.pop();
+        (ended, censored)
+    }
+
     pub fn complete(&self) -> Vector {
         if self.unseen_starts.is_some() {
             return self.with_seen_starts().complete();
         }
-        let censored = self.censored.count();
-        if censored == 0 {
+        if self.censored.count() == 0 {
             return self.values.clone();
         }
-        let mut complete = Vec::with_capacity(self.len() - censored);
-        complete.extend(self.pairs().filter(|(_, censored)| !censored).map(|(x, _)| x));
-        Vector::new(complete, self.unit())
+        Vector::new(self.split_by_censoring().0, self.unit())
     }
 
     pub fn pick(&self, indices: &[usize]) -> Self {

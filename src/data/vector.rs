@@ -35,6 +35,7 @@ impl Vector {
 impl Deref for Vector {
     type Target = [f64];
 
+    #[inline]
     fn deref(&self) -> &[f64] {
         &self.values
     }
@@ -58,13 +59,20 @@ pub struct Mask(Arc<Vec<bool>>);
 
 impl Mask {
     pub(crate) fn count(&self) -> usize {
-        self.iter().filter(|&&flag| flag).count()
+        self.chunks(255).map(|flags| usize::from(flags.iter().map(|&flag| u8::from(flag)).sum::<u8>())).sum()
     }
 
     /// The positions that this mask keeps of `length` values.
     pub(crate) fn indices_into(&self, length: usize) -> Result<Vec<usize>> {
         ensure!(self.len() == length, "a mask of {} flags cannot select from {length} values", self.len());
-        Ok((0..length).filter(|&i| self[i]).collect())
+        // Each position is written, and kept if its flag is set, since a branch on that would often be mispredicted.
+        let (mut kept, mut count) = (vec![0; self.count() + 1], 0);
+        for (position, &flag) in self.iter().enumerate() {
+            kept[count] = position;
+            count += usize::from(flag);
+        }
+        kept.pop();
+        Ok(kept)
     }
 
     pub(crate) fn to_vector(&self) -> Vector {
@@ -75,6 +83,7 @@ impl Mask {
 impl Deref for Mask {
     type Target = [bool];
 
+    #[inline]
     fn deref(&self) -> &[bool] {
         &self.0
     }

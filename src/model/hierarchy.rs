@@ -9,6 +9,7 @@ use super::distance::Distance;
 use crate::context::progress::Progress;
 use crate::context::{Result, bail, ensure};
 use crate::data::{Column, Object, Record, Table, Text, Unit, Value, Vector, readable};
+use crate::stats::hypothesis::SampleBatch;
 
 /// Their distances take 400 MB, and the linkage a copy.
 pub const MOST_HOSTS: usize = 10_000;
@@ -25,17 +26,27 @@ pub struct Distances {
 
 impl Distances {
     pub fn between(hosts: Arc<[Text]>, sorted: &[Vec<f64>], distance: &mut Distance) -> Result<Self> {
+        const BATCH: usize = 256;
         let Distance::Statistic(metric) = *distance else {
             return Self::of_pairs(hosts, |i, j| distance.between(&sorted[i], &sorted[j]));
         };
         let n = check_count(sorted.len())?;
         let progress = Progress::start("measuring distances", (n * n / 2) as u64);
-        let row = |i: usize| {
-            progress
-                .advance((n - i) as u64)
-                .map(|()| sorted[i + 1..].iter().map(|other| metric.between(&sorted[i], other)).collect())
+        let batches: Vec<_> = sorted.par_chunks(BATCH).map(SampleBatch::of).collect();
+        let rows_from = |first: usize| {
+            let others = &sorted[first..n.min(first + SampleBatch::OTHERS_AT_ONCE)];
+            let mut rows = vec![Vec::new(); others.len()];
+            for (start, batch) in (0..).step_by(BATCH).zip(&batches).skip(first / BATCH) {
+                let from = if batch.is_some() { start } else { start.max(first) };
+                let found = metric.between_all(&sorted[from..n.min(start + BATCH)], batch.as_ref(), others);
+                for ((i, row), distances) in (first..).zip(&mut rows).zip(found) {
+                    row.extend(distances.iter().skip((i + 1).saturating_sub(from)));
+                }
+            }
+            progress.advance((others.len() * (n - first)) as u64).map(|()| rows.concat())
         };
-        let rows: Vec<Vec<f64>> = (0..n).into_par_iter().map(row).collect::<Result<_>>()?;
+        let firsts = (0..n).into_par_iter().step_by(SampleBatch::OTHERS_AT_ONCE);
+        let rows: Vec<Vec<f64>> = firsts.map(rows_from).collect::<Result<_>>()?;
         Ok(Self { hosts, values: rows.concat().into() })
     }
 

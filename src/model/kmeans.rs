@@ -1,6 +1,7 @@
 //! k-means over CDFs. A centroid is a sample too: evenly spaced quantiles of its members' pooled values.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::distance::{Distance, OwnDistance};
 use crate::context::{Result, ensure, interrupt};
@@ -8,33 +9,59 @@ use crate::stats::describe;
 use crate::stats::hypothesis::{Metric, SampleBatch};
 
 /// The values of so many hosts stay in the processor's cache.
-const BATCH: usize = 512;
+const BATCH: usize = 1024;
 
 /// All hosts' values in one order, so that no step has to sort a cluster's.
 struct Pool {
-    /// Each with its host.
-    values: Vec<(f64, usize)>,
+    values: Vec<f64>,
+    /// The host of each value.
+    hosts: Vec<u32>,
+    sizes: Vec<usize>,
     median_size: usize,
 }
 
 impl Pool {
     fn of(sorted: &[Vec<f64>]) -> Self {
-        let mut sizes: Vec<usize> = sorted.iter().map(Vec::len).collect();
-        let mut values = Vec::with_capacity(sizes.iter().sum());
-        sorted.iter().enumerate().for_each(|(host, own)| values.extend(own.iter().map(|&x| (x, host))));
-        values.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        Self { values, median_size: *sizes.select_nth_unstable(sorted.len() / 2).1 }
+        let sizes: Vec<usize> = sorted.iter().map(Vec::len).collect();
+        let mut all = Vec::with_capacity(sizes.iter().sum());
+        (0..).zip(sorted).for_each(|(host, own)| all.extend(own.iter().map(|&x| (x, host))));
+        all.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let ((values, hosts), median_size) =
+            (all.into_iter().unzip(), *sizes.clone().select_nth_unstable(sorted.len() / 2).1);
+        Self { values, hosts, sizes, median_size }
     }
 
-    /// Takes labels without gaps.
+    /// Takes labels without gaps. One pass counts each cluster's values, and picks those next to its quantiles.
     fn centroids(&self, labels: &[usize]) -> Vec<Vec<f64>> {
-        let mut hosts = vec![0; labels.iter().max().map_or(0, |last| last + 1)];
-        labels.iter().for_each(|&label| hosts[label] += 1);
-        let mut clusters: Vec<Vec<f64>> =
-            hosts.iter().map(|hosts| Vec::with_capacity(hosts * self.median_size)).collect();
-        self.values.iter().for_each(|&(x, host)| clusters[labels[host]].push(x));
-        let shares = (0..self.median_size).map(|rank| (rank as f64 + 0.5) / self.median_size as f64);
-        clusters.iter().map(|own| shares.clone().map(|p| describe::quantile_of_sorted(own, p)).collect()).collect()
+        let mut sizes = vec![0; labels.iter().max().map_or(0, |last| last + 1)];
+        labels.iter().zip(&self.sizes).for_each(|(&label, size)| sizes[label] += size);
+        let positions = |size: usize| {
+            (0..self.median_size).map(move |rank| (rank as f64 + 0.5) / self.median_size as f64 * (size - 1) as f64)
+        };
+        let neighbours = |&size: &usize| {
+            let mut wanted = Vec::from_iter(positions(size).flat_map(|at| [at.floor() as usize, at.ceil() as usize]));
+            wanted.sort_unstable();
+            wanted.dedup();
+            wanted
+        };
+        let wanted: Vec<Vec<usize>> = sizes.iter().map(neighbours).collect();
+        let mut picked = vec![Vec::new(); sizes.len()];
+        let mut until_next: Vec<usize> = wanted.iter().map(|ranks| ranks[0] + 1).collect();
+        let labels: Vec<u32> = labels.iter().map(|&label| label as u32).collect();
+        for (index, &host) in self.hosts.iter().enumerate() {
+            let label = labels[host as usize] as usize;
+            until_next[label] -= 1;
+            if until_next[label] == 0 {
+                let ranks = &wanted[label][picked[label].len()..];
+                picked[label].push(self.values[index]);
+                until_next[label] = ranks.get(1).map_or(usize::MAX, |next| next - ranks[0]);
+            }
+        }
+        let centroid = |label: usize| {
+            let at_rank = |rank: usize| picked[label][wanted[label].partition_point(|&other| other < rank)];
+            positions(sizes[label]).map(|position| describe::interpolated(position, at_rank)).collect()
+        };
+        (0..sizes.len()).map(centroid).collect()
     }
 
     fn by_rising_median(&self, labels: &[usize]) -> Vec<usize> {
@@ -74,11 +101,7 @@ pub fn kmeans(
         "it needs at least one centroid, and none may be empty"
     );
     let (pool, mut labels, mut converged) = (Pool::of(sorted), Vec::new(), false);
-    let batch = |hosts: &[Vec<f64>]| {
-        let is_even = hosts.len() >= hosts[0].len() && hosts.iter().all(|values| values.len() == hosts[0].len());
-        is_even.then(|| SampleBatch::of(&Vec::from_iter(hosts.iter().map(Vec::as_slice))))
-    };
-    let batches: Vec<_> = sorted.par_chunks(BATCH).map(batch).collect();
+    let batches: Vec<_> = sorted.par_chunks(BATCH).map(SampleBatch::of).collect();
     for _ in 0..most_steps {
         interrupt::check()?;
         let next = compacted(match distance {
@@ -99,14 +122,15 @@ pub fn kmeans(
 /// Each host's nearest centroid; of equal ones, the first.
 fn nearest(sorted: &[Vec<f64>], batches: &[Option<SampleBatch>], centres: &[Vec<f64>], metric: Metric) -> Vec<usize> {
     let of_batch = |(hosts, batch): (&[Vec<f64>], &Option<SampleBatch>)| {
-        let to_centre = |centre: &Vec<f64>| match batch {
-            Some(batch) => batch.distances(metric, centre),
-            None => hosts.iter().map(|values| metric.between(values, centre)).collect(),
-        };
-        let distances: Vec<Vec<f64>> = centres.iter().map(to_centre).collect();
-        (0..hosts.len()).map(move |host| {
-            (0..distances.len()).min_by(|&a, &b| distances[a][host].total_cmp(&distances[b][host])).unwrap_or_default()
-        })
+        let distances = metric.between_all(hosts, batch.as_ref(), centres);
+        let (mut labels, mut least) = (vec![0; hosts.len()], distances[0].clone());
+        for (label, distances) in distances.iter().enumerate().skip(1) {
+            for ((nearest, least), &distance) in labels.iter_mut().zip(&mut least).zip(distances) {
+                (*nearest, *least) =
+                    std::hint::select_unpredictable(distance < *least, (label, distance), (*nearest, *least));
+            }
+        }
+        labels
     };
     sorted.par_chunks(BATCH).zip(batches).flat_map_iter(of_batch).collect()
 }
@@ -121,9 +145,8 @@ fn nearest_by_own(sorted: &[Vec<f64>], centres: &[Vec<f64>], distance: OwnDistan
 
 /// The same partition, numbered from 0 without gaps.
 pub fn compacted(labels: Vec<usize>) -> Vec<usize> {
-    let mut used = labels.clone();
+    let mut used = Vec::from_iter(labels.iter().copied().collect::<FxHashSet<_>>());
     used.sort_unstable();
-    used.dedup();
     labels.iter().map(|label| used.partition_point(|other| other < label)).collect()
 }
 

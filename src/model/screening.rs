@@ -60,8 +60,10 @@ struct Screened {
 }
 
 fn complete_lengths(host: &Host, state: State) -> Vec<f64> {
+    let mut lengths = Vec::with_capacity(host.stored_changes().div_ceil(2));
     let complete = host.intervals().filter(|interval| interval.state == state && interval.end_seen);
-    complete.map(|interval| interval.length()).collect()
+    complete.for_each(|interval| lengths.push(interval.length()));
+    lengths
 }
 
 impl Screen {

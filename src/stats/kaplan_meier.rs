@@ -1,9 +1,10 @@
 //! The product-limit estimate of a survival function.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::special::normal_critical;
-use super::{Distribution, describe, reduce};
+use super::{Distribution, describe};
 use crate::context::{Result, ensure, warn, words};
 use crate::data::{Column, Durations, Object, Table, Unit, Value, readable};
 
@@ -27,7 +28,7 @@ pub fn has_entered(entry: f64, time: f64) -> bool {
 
 #[derive(Debug, Clone)]
 pub struct KaplanMeier {
-    steps: Arc<[Step]>,
+    steps: Arc<Vec<Step>>,
     size: usize,
     /// The curve is that of the lengths that reach this age.
     earliest_entry: f64,
@@ -39,13 +40,12 @@ pub struct KaplanMeier {
 impl KaplanMeier {
     pub fn new(durations: &Durations, level: f64) -> Result<Self> {
         ensure!(durations.len() > 0, TooLittleData, "the sample is empty");
+        let censored =
+            describe::into_sorted(durations.pairs().filter(|(_, censored)| *censored).map(|(x, _)| x).collect());
         let ends = describe::sorted(&durations.complete());
-        let censored: Vec<f64> = durations.pairs().filter(|(_, censored)| *censored).map(|(x, _)| x).collect();
-        let censored = describe::sorted(&censored);
-
         let entries = durations.entries().map(|entries| describe::sorted(entries)).unwrap_or_default();
 
-        let (mut steps, mut last) = (Vec::new(), BEFORE_FIRST_STEP);
+        let (mut steps, mut last) = (Vec::with_capacity(ends.len()), BEFORE_FIRST_STEP);
         let (mut ended_before, mut censored_before) = (0, 0);
         for tied in ends.chunk_by(|&a, &b| describe::are_tied(a, b)) {
             // A value censored at this very length was still at risk.
@@ -66,6 +66,7 @@ impl KaplanMeier {
             steps.push(last);
             ended_before += tied.len();
         }
+        steps.shrink_to_fit();
         Ok(Self {
             steps: steps.into(),
             size: durations.len(),
@@ -178,17 +179,31 @@ impl KaplanMeier {
         let half_cell = resolution.map_or(0.0, |width| width / 2.0);
         let reached = if self.earliest_entry > 0.0 { distribution.sf(self.earliest_entry) } else { 1.0 };
         let fitted = |time: f64| (distribution.sf(time) / reached).min(1.0);
-        let gaps = reduce::map(&self.steps, |step| {
+        // The curve and the distribution, just before a step and just after it.
+        let around = |index: usize| {
+            let step = &self.steps[index];
             let before = match step.at_risk - step.ended {
                 0 => self.sf(step.time.next_down()),
                 left => step.survival * step.at_risk as f64 / left as f64,
             };
-            let distribution_after = fitted(step.time + half_cell);
-            let distribution_before = if half_cell > 0.0 { fitted(step.time - half_cell) } else { distribution_after };
-            (distribution_after - step.survival).abs().max((distribution_before - before).abs())
-        });
-        let at_end = fitted(self.longest + half_cell) - self.sf(self.longest);
-        describe::max(&gaps).max(at_end.abs())
+            let fitted_after = fitted(step.time + half_cell);
+            [
+                [before, if half_cell > 0.0 { fitted(step.time - half_cell) } else { fitted_after }],
+                [step.survival, fitted_after],
+            ]
+        };
+        let mut widest = (fitted(self.longest + half_cell) - self.sf(self.longest)).abs().max(0.0);
+        // Both fall, so their values at the ends of a stretch of steps bound the gap within. Few are looked into.
+        let mut stretches = VecDeque::from_iter(self.steps.len().checked_sub(1).map(|last| (0, last)));
+        while let Some((first, last)) = stretches.pop_front() {
+            let ends = [around(first), around(last)];
+            widest = ends.as_flattened().iter().fold(widest, |widest, [own, fitted]| widest.max((own - fitted).abs()));
+            let [[[own_first, fitted_first], _], [_, [own_last, fitted_last]]] = ends;
+            if last > first + 1 && (own_first - fitted_last).max(fitted_first - own_last) > widest {
+                stretches.extend([(first + 1, first.midpoint(last)), (first.midpoint(last), last - 1)]);
+            }
+        }
+        widest
     }
 
     pub fn table(&self) -> Table {

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+const LANES: usize = 8;
 const BLOCK: usize = 128;
 const PARALLEL_ABOVE: usize = 8192;
 
@@ -25,11 +26,30 @@ pub fn sum<T: Sync>(items: &[T], term: impl Fn(&T) -> f64 + Sync) -> f64 {
 }
 
 pub fn map<T: Sync>(items: &[T], f: impl Fn(&T) -> f64 + Sync + Send) -> Vec<f64> {
-    items.par_iter().with_min_len(PARALLEL_ABOVE).map(f).collect()
+    let mut values = vec![0.0; items.len()];
+    let fill = |(values, items): (&mut [f64], &[T])| values.iter_mut().zip(items).for_each(|(x, item)| *x = f(item));
+    values.par_chunks_mut(PARALLEL_ABOVE).zip(items.par_chunks(PARALLEL_ABOVE)).for_each(fill);
+    values
 }
 
+/// Adds the terms in several lanes, which vector instructions fill at once.
+#[inline(always)]
+pub fn sum_in_lanes(xs: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let (chunks, rest) = xs.as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for chunk in chunks {
+        for lane in 0..LANES {
+            sums[lane] += term(chunk[lane]);
+        }
+    }
+    for (sum, &x) in sums.iter_mut().zip(rest) {
+        *sum += term(x);
+    }
+    sums.iter().sum()
+}
+
+#[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    const LANES: usize = 8;
     let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<LANES>(), b[..a.len()].as_chunks::<LANES>());
     let mut sums = [0.0; LANES];
     for (a, b) in a_lanes.iter().zip(b_lanes) {

@@ -1,11 +1,32 @@
 //! Special functions in logarithms, where those of statrs and libm underflow or cancel.
 
-use std::f64::consts::{LN_2, SQRT_2};
+use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
 use statrs::function::erf::erfc_inv;
 use statrs::function::gamma::{checked_gamma_lr, checked_gamma_ur};
 
 pub const LN_SQRT_2PI: f64 = 0.918_938_533_204_672_8;
+
+/// eˣ within two units of the last place, held from about 3e-308 to 8e307. It has no branch and no table, so a loop
+/// over it takes the vector instructions of [`crate::data::vectorised`]. Libraries choose theirs when compiled.
+#[inline(always)]
+pub fn exp_in_lanes(x: f64) -> f64 {
+    // Adding this leaves the nearest whole number in the lowest bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    // ln 2 in two parts, of which the first is exact when multiplied.
+    const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
+    const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
+    let x = x.clamp(-708.0, 709.0);
+    let rounded = x * LOG2_E + ROUNDER;
+    let r = x - (rounded - ROUNDER) * LN_2_HIGH - (rounded - ROUNDER) * LN_2_LOW;
+    // Taylor's series, in groups that do not wait for each other.
+    let (r2, r4) = (r * r, r * r * (r * r));
+    let group = |[a, b, c, d]: [f64; 4]| 1.0 / a + r * (1.0 / b) + r2 * (1.0 / c + r * (1.0 / d));
+    let high = group([720.0, 5040.0, 40_320.0, 362_880.0])
+        + r4 * group([3_628_800.0, 39_916_800.0, 479_001_600.0, 6_227_020_800.0]);
+    let series = 1.0 + (r + r2 * (group([2.0, 6.0, 24.0, 120.0]) + r4 * high));
+    series * f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52)
+}
 
 /// ln(1 − eˣ) for x ≤ 0.
 pub fn ln_1m_exp(x: f64) -> f64 {
@@ -160,4 +181,17 @@ pub fn weibull_relative_variance(h: f64) -> f64 {
     }
     let terms = ZETA.iter().zip(2..).map(|(zeta, k)| zeta * (2f64.powi(k) - 2.0) * (-h).powi(k) / f64::from(k));
     terms.sum::<f64>().exp_m1()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exponential_in_lanes_agrees_with_the_standard_one() {
+        for x in (-70_800..70_900).map(|step| f64::from(step) / 100.0) {
+            assert!((exp_in_lanes(x) / x.exp() - 1.0).abs() <= 2.0 * f64::EPSILON, "{x}");
+        }
+        assert!(exp_in_lanes(f64::NAN).is_nan() && exp_in_lanes(f64::NEG_INFINITY) < 1e-307);
+    }
 }

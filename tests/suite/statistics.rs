@@ -290,3 +290,28 @@ fn a_law_file_of_format_1_opens_and_a_wrong_one_does_not() {
     refused(stored.replace("\"mean\": 2", "\"mean\": -2"), "positive");
     refused(stored[..40].into(), "not JSON");
 }
+
+#[test]
+fn a_sample_large_enough_for_a_stand_in_gets_the_fit_of_its_repeated_part() {
+    // The copies are each moved by a trillionth, so that none are tied. They have the peak of the small sample itself.
+    let code = r#"let xs = weibull(0.7, 50).sample(4000); let cut = exponential(60).sample(4000);
+        let sample = |copies, unseen| {
+            let all = |values| concat(map(0..copies, |i| values * (1 + 1e-12 * i)));
+            let ends = all.call(if_else(cut < xs, cut, xs));
+            let hosts = table(#{ host: vector(0..ends.len()), start: ends * 0, end: ends });
+            let before = table(#{ host: hosts.host, start: hosts.start - 1, end: hosts.start })[hosts.host % 5 > 0];
+            let after = table(#{ host: hosts.host, start: ends, end: ends + 1 })[all.call((xs <= cut) * 1) > 0];
+            let rows = concat([hosts.add_column("state", "up"), concat([before, after]).add_column("state", "down")]);
+            quietly(|| trace(rows)).uptimes(#{ unseen_starts: if unseen { "equilibrium" } else { "keep" } })
+        };
+        let gaps = [];
+        for unseen in [false, true] {
+            for family in ["weibull", "lognormal", "gamma"] {
+                let fits = map([1, 25], |copies| fit(sample.call(copies, unseen), family));
+                gaps.push(abs(fits[1].loglik / fits[0].loglik / 25 - 1) / 1e-10);
+                gaps.push(abs(fits[1].dist.quantile(0.9) / fits[0].dist.quantile(0.9) - 1) / 1e-6);
+            }
+        }
+        max(gaps)"#;
+    assert!(eval(code).as_f64().unwrap() < 1.0);
+}

@@ -36,7 +36,7 @@ impl Lengths {
         let values = durations.values();
         let positive: Vec<f64> = values.iter().copied().filter(|&x| x > 0.0).collect();
         let (least, to) = (describe::min(values), describe::max(values));
-        let positive = describe::sorted(&positive);
+        let positive = describe::into_sorted(positive);
         let smallest_at = |share: f64| positive.get((share * positive.len() as f64) as usize).copied().unwrap_or(to);
         let is_skewed = least >= 0.0 && to > SKEWED * smallest_at(0.5);
         let log = styling.log_x.unwrap_or(is_skewed) && to > 0.0;

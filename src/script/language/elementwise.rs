@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use rhai::{Array, Dynamic, ImmutableString, Module};
 
-use super::scalars::{COMPARISONS, NUMBER_TYPES};
+use super::scalars::NUMBER_TYPES;
 use crate::context::{Result, bail, ensure};
 use crate::data::{Durations, Mask, Unit, Value, Vector};
 use crate::script::argument::Arg;
@@ -12,17 +12,29 @@ use crate::script::convert::number;
 use crate::script::fault::register_raw;
 use crate::stats::Distribution;
 
-type Operator<T> = (&'static str, fn(T, T) -> T);
+/// Each has a loop of its own, into which its operation is compiled.
+type Operator<T> = (&'static str, fn(&[&mut Dynamic]) -> Result<(Vec<T>, [Option<Unit>; 2])>);
 
 const ARITHMETIC: [Operator<f64>; 6] = [
-    ("+", |a, b| a + b),
-    ("-", |a, b| a - b),
-    ("*", |a, b| a * b),
-    ("/", |a, b| a / b),
-    ("%", |a, b| a % b),
-    ("**", f64::powf),
+    ("+", |sides| pairwise(sides, |a, b| a + b)),
+    ("-", |sides| pairwise(sides, |a, b| a - b)),
+    ("*", |sides| pairwise(sides, |a, b| a * b)),
+    ("/", |sides| pairwise(sides, |a, b| a / b)),
+    ("%", |sides| pairwise(sides, |a, b| a % b)),
+    ("**", |sides| pairwise(sides, f64::powf)),
 ];
-const LOGIC: [Operator<bool>; 2] = [("&", |a, b| a & b), ("|", |a, b| a | b)];
+const COMPARISONS: [Operator<bool>; 6] = [
+    ("<", |sides| pairwise(sides, |a, b| a < b)),
+    ("<=", |sides| pairwise(sides, |a, b| a <= b)),
+    (">", |sides| pairwise(sides, |a, b| a > b)),
+    (">=", |sides| pairwise(sides, |a, b| a >= b)),
+    ("==", |sides| pairwise(sides, |a, b| a == b)),
+    ("!=", |sides| pairwise(sides, |a, b| a != b)),
+];
+const LOGIC: [Operator<bool>; 2] = [
+    ("&", |sides| pairwise(sides, |a, b| (a != 0.0) & (b != 0.0))),
+    ("|", |sides| pairwise(sides, |a, b| (a != 0.0) | (b != 0.0))),
+];
 
 const VECTOR: TypeId = TypeId::of::<Vector>();
 const MASK: TypeId = TypeId::of::<Mask>();
@@ -38,13 +50,13 @@ pub fn register(module: &mut Module) {
     {
         for (symbol, apply) in ARITHMETIC {
             register_raw(module, symbol, &types, move |_, operands| {
-                let (values, units) = pairwise(operands, apply)?;
+                let (values, units) = apply(operands)?;
                 Ok(Dynamic::from(Vector::new(values, unit_of(symbol, units))))
             });
         }
         for (symbol, holds) in COMPARISONS {
             register_raw(module, symbol, &types, move |_, operands| {
-                Ok(Dynamic::from(Mask::from_iter(pairwise(operands, holds)?.0)))
+                Ok(Dynamic::from(Mask::from_iter(holds(operands)?.0)))
             });
         }
     }
@@ -68,7 +80,7 @@ pub fn register(module: &mut Module) {
     });
     for (symbol, apply) in LOGIC {
         register_raw(module, symbol, &[MASK, MASK], move |_, operands| {
-            Ok(Dynamic::from(Mask::from_iter(pairwise(operands, |a, b| apply(a != 0.0, b != 0.0))?.0)))
+            Ok(Dynamic::from(Mask::from_iter(apply(operands)?.0)))
         });
     }
 

@@ -16,9 +16,9 @@ use crate::script::fault::{RhaiResult, register_raw};
 
 pub const NUMBER_TYPES: [TypeId; 2] = [TypeId::of::<INT>(), TypeId::of::<f64>()];
 
-pub type Comparison = (&'static str, fn(f64, f64) -> bool);
+type Comparison = (&'static str, fn(f64, f64) -> bool);
 
-pub const COMPARISONS: [Comparison; 6] = [
+const COMPARISONS: [Comparison; 6] = [
     ("<", |a, b| a < b),
     ("<=", |a, b| a <= b),
     (">", |a, b| a > b),

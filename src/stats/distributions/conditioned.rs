@@ -75,6 +75,11 @@ impl Conditioned {
         if self.is_residual { self.low } else { 0.0 }
     }
 
+    /// With a fair share of the mass left, drawing again is cheaper than inverting.
+    fn draws_again(&self) -> bool {
+        self.ln_mass >= -2.0
+    }
+
     fn moments(&self) -> (f64, f64) {
         *self.moments.get_or_init(|| {
             let bottom = self.low.max(self.base.support().0);
@@ -175,8 +180,7 @@ impl Family for Conditioned {
     }
 
     fn draw(&self, rng: &mut Rng) -> f64 {
-        // With a fair share of the mass left, drawing again is cheaper than inverting.
-        if self.ln_mass < -2.0 {
+        if !self.draws_again() {
             return self.at_ln_sf(rng.sample::<f64, _>(Open01).ln());
         }
         loop {
@@ -184,6 +188,23 @@ impl Family for Conditioned {
             if (self.low..=self.high).contains(&x) {
                 return x - self.shift();
             }
+        }
+    }
+
+    fn fill(&self, mut draws: &mut [f64], rng: &mut Rng) {
+        if !self.draws_again() {
+            return draws.fill_with(|| self.draw(rng));
+        }
+        let (low, high, shift) = (self.low, self.high, self.shift());
+        while !draws.is_empty() {
+            self.base.fill(draws, rng);
+            let mut kept = 0;
+            for index in 0..draws.len() {
+                let x = draws[index];
+                draws[kept] = x - shift;
+                kept += usize::from((low <= x) & (x <= high));
+            }
+            draws = &mut draws[kept..];
         }
     }
 

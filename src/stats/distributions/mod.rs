@@ -64,6 +64,14 @@ pub trait Family: Debug + Send + Sync {
         self.at_ln_sf(rng.sample::<f64, _>(Open01).ln())
     }
 
+    /// The same as `draw` for each in turn, with one indirect call for them all.
+    fn fill(&self, draws: &mut [f64], rng: &mut Rng) {
+        // A copy can stay in registers.
+        let mut own = rng.clone();
+        draws.iter_mut().for_each(|x| *x = self.draw(&mut own));
+        *rng = own;
+    }
+
     fn scaled(&self, factor: f64) -> Result<Distribution>;
 
     /// Where it has a closed form: a distribution G, a power and a factor such that factor × G^power has the density x
@@ -228,14 +236,17 @@ impl Distribution {
         self.family.draw(rng)
     }
 
+    pub(crate) fn fill(&self, draws: &mut [f64], rng: &mut Rng) {
+        self.family.fill(draws, rng)
+    }
+
     /// A longer sample from the same stream begins with the shorter one.
     pub(crate) fn sample(&self, n: usize, stream: Stream) -> Result<Vector> {
         const DRAWS_PER_GENERATOR: usize = 1 << 14;
         data::check_size(n as f64, data::MOST_VALUES, "draws")?;
         let mut draws = vec![0.0; n];
         draws.par_chunks_mut(DRAWS_PER_GENERATOR).enumerate().try_for_each(|(index, chunk)| {
-            let mut rng = stream.rng(index);
-            chunk.fill_with(|| self.draw(&mut rng));
+            self.fill(chunk, &mut stream.rng(index));
             interrupt::check()
         })?;
         Ok(Vector::new(draws, self.unit))

@@ -23,12 +23,14 @@ pub const FAMILY: Definition = Definition {
 #[derive(Debug)]
 struct Empirical {
     sorted: Vector,
+    mean: f64,
 }
 
 impl Distribution {
     pub(crate) fn empirical(values: &[f64]) -> Result<Self> {
         describe::require_finite(values, 1)?;
-        Ok(Self::of(Empirical { sorted: Vector::new(describe::sorted(values), Unit::Seconds) }))
+        let sorted = Vector::new(describe::sorted(values), Unit::Seconds);
+        Ok(Self::of(Empirical { mean: describe::mean(&sorted), sorted }))
     }
 }
 
@@ -86,7 +88,7 @@ impl Family for Empirical {
     }
 
     fn mean(&self) -> f64 {
-        describe::mean(&self.sorted)
+        self.mean
     }
 
     fn variance(&self) -> f64 {

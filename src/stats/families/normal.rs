@@ -81,6 +81,7 @@ impl Family for Normal {
         self.sigma * self.sigma
     }
 
+    #[inline(always)]
     fn draw(&self, rng: &mut Rng) -> f64 {
         self.mu + self.sigma * rng.sample::<f64, _>(StandardNormal)
     }

@@ -4,8 +4,9 @@
 //! which in a renewal process that has run for long has the density S(x) / mean (Cox, 1962).
 
 use super::Options;
+use super::condensed::WORTH_CONDENSING;
 use super::estimate::{Estimate, Range, numbers_of};
-use super::newton::{Local, maximise};
+use super::newton::{Local, ascend, maximise};
 use crate::context::{Result, ensure};
 use crate::data::Durations;
 use crate::stats::{Distribution, reduce};
@@ -37,6 +38,26 @@ impl Lengths {
         lengths.sort_unstable_by(|a, b| a.value.total_cmp(&b.value).then(flags(a).cmp(&flags(b))));
         let counted = lengths.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as f64)).collect();
         Self { counted, resolution: options.resolution }
+    }
+
+    /// A stand-in, in which lengths of one kind that agree in their leading bits are joined at their mean. `None` if it
+    /// would save little.
+    fn condensed(&self) -> Option<Self> {
+        if self.counted.len() < WORTH_CONDENSING || self.has_late_entry() {
+            return None;
+        }
+        let mut counted = Vec::new();
+        for near in self.counted.chunk_by(|(a, _), (b, _)| a.value.to_bits() >> 44 == b.value.to_bits() >> 44) {
+            let mut kinds: [Option<(Length, f64)>; 4] = [None; 4];
+            for &(length, count) in near {
+                let kind = 2 * usize::from(length.is_censored) + usize::from(length.was_running);
+                let (joined, total) = kinds[kind].get_or_insert((length, 0.0));
+                *total += count;
+                joined.value += (length.value - joined.value) * count / *total;
+            }
+            counted.extend(kinds.into_iter().flatten());
+        }
+        Some(Self { counted, ..*self })
     }
 
     pub fn has_late_entry(&self) -> bool {
@@ -105,8 +126,17 @@ impl Lengths {
             numbers[..weights].iter_mut().for_each(|weight| *weight /= total);
             build(&numbers)
         };
-        let loglik = |point: &[f64]| distribution_at(point).map_or(f64::NAN, |distribution| self.loglik(&distribution));
-        let peak = maximise(&vec![0.0; free.len()], |point| Local::by_differences(point, loglik))?;
+        let local = |lengths: &Self, point: &[f64]| {
+            Local::by_differences(point, |point| {
+                distribution_at(point).map_or(f64::NAN, |found| lengths.loglik(&found))
+            })
+        };
+        let mut from = vec![0.0; free.len()];
+        if let Some(Ok(reached)) = self.condensed().map(|few| ascend(&from, &|point| local(&few, point))) {
+            // A search that finds no peak takes longest, and the stand-in is close enough to show that there is none.
+            from = reached.peak()?.point;
+        }
+        let peak = maximise(&from, |point| local(self, point))?;
 
         let mut estimate = Estimate::at(&peak, &ranges, distribution_at)?;
         if let Some(minimum) = ranges.iter().position(is_minimum) {

@@ -3,6 +3,7 @@
 //! With z = b y − a, the log-likelihood is concave in (a, b) for all three kinds of value, so
 //! Newton's method finds its only maximum.
 
+use super::condensed::{WORTH_CONDENSING, condensed};
 use super::estimate::{Estimate, Range};
 use super::newton::{Local, maximise};
 use super::standard::{Gaussian, Gumbel, Logistic, Standard, cell_terms, chain};
@@ -29,25 +30,24 @@ pub fn loglogistic(sample: &Sample, _: &Options) -> Result<Estimate> {
     Standardised::logarithms(sample)?.estimate::<Logistic>([Range::Positive; 2], distribution)
 }
 
-/// Where the search for (a, b) starts.
+/// Where the search for (a, b) starts. `points` are the exact and the censored values, or a stand-in, with counts.
 trait Start: Standard {
-    fn start(data: &Standardised) -> [f64; 2];
+    fn start(data: &Standardised, points: &[Vec<[f64; 2]>; 2]) -> [f64; 2];
 }
 
 impl Start for Gumbel {
     /// The slope that matches the variance, held back so that no outlier dominates, and the best offset for it.
-    fn start(data: &Standardised) -> [f64; 2] {
-        let tops = data.cells.iter().map(|[_, high, _]| *high);
-        let largest = tops.fold(describe::max(&data.exact).max(describe::max(&data.survived)), f64::max);
-        let b = Self::STANDARD_DEVIATION.min(10.0 / largest.max(1.0));
-        let ln_total = |ys: &[f64]| reduce::sum(ys, |y| (b * y).exp()).ln();
+    fn start(data: &Standardised, points: &[Vec<[f64; 2]>; 2]) -> [f64; 2] {
+        let tops = data.cells.iter().map(|[_, high, _]| *high).chain(points.iter().flatten().map(|[y, _]| *y));
+        let b = Self::STANDARD_DEVIATION.min(10.0 / tops.fold(1.0, f64::max));
+        let ln_totals = points.each_ref().map(|points| reduce::sum(points, |[y, count]| count * (b * y).exp()).ln());
         let rounded = data.cells.iter().map(|[_, high, count]| b * high + count.ln());
-        [ln_sum_exp(rounded.chain([ln_total(&data.exact), ln_total(&data.survived)])) - data.ended.ln(), b]
+        [ln_sum_exp(rounded.chain(ln_totals)) - data.ended.ln(), b]
     }
 }
 
 impl Start for Gaussian {
-    fn start(data: &Standardised) -> [f64; 2] {
+    fn start(data: &Standardised, _: &[Vec<[f64; 2]>; 2]) -> [f64; 2] {
         let lowest = data.cells.first().map_or(0.0, |[_, high, _]| *high);
         // A cell far down the lower tail would have no mass in floating point.
         [0.0, 1.0_f64.min(20.0 / lowest.abs())]
@@ -55,8 +55,8 @@ impl Start for Gaussian {
 }
 
 impl Start for Logistic {
-    fn start(data: &Standardised) -> [f64; 2] {
-        Gaussian::start(data)
+    fn start(data: &Standardised, points: &[Vec<[f64; 2]>; 2]) -> [f64; 2] {
+        Gaussian::start(data, points)
     }
 }
 
@@ -104,18 +104,35 @@ impl Standardised {
         ranges: [Range; 2],
         distribution: fn(f64, f64) -> Result<Distribution>,
     ) -> Result<Estimate> {
-        let peak = maximise(&S::start(self), |point| self.local::<S>(point[0], point[1]))?;
+        let points = rayon::join(|| condensed(&self.exact), || condensed(&self.survived)).into();
+        let mut start = S::start(self, &points).to_vec();
+        if self.exact.len() + self.survived.len() > WORTH_CONDENSING {
+            let rough =
+                maximise(&start, |point| self.local::<S, _>(point, [&points[0], &points[1]], |&[y, count]| (y, count)));
+            start = rough.map_or(start, |peak| peak.point);
+        }
+        let peak = maximise(&start, |point| self.local::<S, _>(point, [&self.exact, &self.survived], |&y| (y, 1.0)))?;
         Estimate::at(&peak, &ranges, |point| {
             distribution(self.centre + self.spread * point[0] / point[1], self.spread / point[1])
         })
     }
 
-    fn local<S: Standard>(&self, a: f64, b: f64) -> Local {
-        let n = self.exact.len() as f64;
+    /// `counted` gives the value of an exact or censored item, and how often it occurs.
+    fn local<S: Standard, T: Sync>(
+        &self,
+        point: &[f64],
+        [exact, survived]: [&[T]; 2],
+        counted: impl Fn(&T) -> (f64, f64) + Sync,
+    ) -> Local {
+        let (a, b, n) = (point[0], point[1], self.exact.len() as f64);
+        let terms = |item: &T, ln: fn(f64) -> [f64; 3]| {
+            let (y, count) = counted(item);
+            chain(y, ln(b * y - a).map(|term| count * term))
+        };
         let parts = [
             [n * b.ln() + self.ln_jacobian, 0.0, n / b, 0.0, 0.0, -n / (b * b)],
-            reduce::sums(&self.exact, &|&y| chain(y, S::ln_pdf(b * y - a))),
-            reduce::sums(&self.survived, &|&y| chain(y, S::ln_sf(b * y - a))),
+            reduce::sums(exact, &|item| terms(item, S::ln_pdf)),
+            reduce::sums(survived, &|item| terms(item, S::ln_sf)),
             reduce::sums(&self.cells, &|&[low, high, count]| cell_terms::<S>(a, b, low, high).map(|term| count * term)),
         ];
         Local::of_two(std::array::from_fn(|i| parts.iter().map(|part| part[i]).sum()))

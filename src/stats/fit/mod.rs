@@ -4,6 +4,7 @@ mod already_running;
 #[cfg(test)]
 mod checks;
 pub(super) mod components;
+mod condensed;
 pub(super) mod coxian;
 mod estimate;
 pub(super) mod exponential;

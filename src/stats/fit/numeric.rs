@@ -1,6 +1,7 @@
 //! Fits whose censored terms have no handy derivatives.
 
 use super::Sample;
+use super::condensed::{WORTH_CONDENSING, condensed};
 use super::estimate::{Estimate, Range};
 use super::newton::{Local, maximise};
 use crate::context::{Result, interrupt};
@@ -15,7 +16,6 @@ pub fn estimate(
     distribution_at: impl Fn(&[f64]) -> Result<Distribution>,
     exact_loglik: impl Fn(&[f64]) -> f64,
 ) -> Result<Estimate> {
-    const ENOUGH_FOR_A_START: usize = 4000;
     let search = |start: &[f64], inexact_loglik: &dyn Fn(&Distribution) -> f64| {
         let loglik = |point: &[f64]| {
             distribution_at(point).map_or(f64::NAN, |distribution| exact_loglik(point) + inexact_loglik(&distribution))
@@ -24,12 +24,12 @@ pub fn estimate(
     };
 
     let mut start = start.to_vec();
-    let stride = sample.survived.len() / ENOUGH_FOR_A_START;
-    if stride > 2 {
-        let few: Vec<f64> = sample.survived.iter().copied().step_by(stride).collect();
-        let weight = sample.survived.len() as f64 / few.len() as f64;
+    if sample.survived.len() > WORTH_CONDENSING {
+        let mut logs = reduce::map(&sample.survived, |x| x.ln());
+        logs.retain(|log| log.is_finite());
+        let few: Vec<[f64; 2]> = condensed(&logs).iter().map(|&[log, count]| [log.exp(), count]).collect();
         let rough = search(&start, &|distribution| {
-            weight * reduce::sum(&few, |&x| distribution.ln_sf(x)) + sample.cells_loglik(distribution)
+            reduce::sum(&few, |&[x, count]| count * distribution.ln_sf(x)) + sample.cells_loglik(distribution)
         });
         interrupt::check()?;
         start = rough.map_or(start, |peak| peak.point);

@@ -35,12 +35,11 @@ pub struct Sample {
 impl Sample {
     pub fn new(durations: &Durations, options: &Options) -> Result<Self> {
         ensure!(durations.len() > 0, TooLittleData, "the sample is empty");
-        let (mut exact, mut survived) = (Vec::with_capacity(durations.len()), Vec::new());
-        let mut largest = 0.0_f64;
-        for (x, censored) in durations.pairs().filter(|(x, _)| !(options.drop_zeros && *x == 0.0)) {
-            if censored { &mut survived } else { &mut exact }.push(x);
-            largest = largest.max(x.abs());
+        let (mut exact, mut survived) = durations.split_by_censoring();
+        if options.drop_zeros {
+            [&mut exact, &mut survived].into_iter().for_each(|values| values.retain(|&x| x != 0.0));
         }
+        let largest = describe::max(durations.values()).max(-describe::min(durations.values()));
         let size = exact.len() + survived.len();
         ensure!(size > 0, TooLittleData, "every value is zero, so none is left to fit");
         ensure!(

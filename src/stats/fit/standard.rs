@@ -19,11 +19,13 @@ impl Standard for Gumbel {
     const MEAN: f64 = -0.5772;
     const STANDARD_DEVIATION: f64 = 1.2825;
 
+    #[inline]
     fn ln_pdf(z: f64) -> [f64; 3] {
         let e = z.exp();
         [z - e, 1.0 - e, -e]
     }
 
+    #[inline]
     fn ln_sf(z: f64) -> [f64; 3] {
         [-z.exp(); 3]
     }
@@ -35,10 +37,12 @@ impl Standard for Gaussian {
     const MEAN: f64 = 0.0;
     const STANDARD_DEVIATION: f64 = 1.0;
 
+    #[inline]
     fn ln_pdf(z: f64) -> [f64; 3] {
         [normal_ln_pdf(z), -z, -1.0]
     }
 
+    #[inline]
     fn ln_sf(z: f64) -> [f64; 3] {
         let ln_sf = normal_ln_sf(z);
         // Far out, the two logarithms would cancel.
@@ -53,11 +57,13 @@ impl Standard for Logistic {
     const MEAN: f64 = 0.0;
     const STANDARD_DEVIATION: f64 = 1.8138;
 
+    #[inline]
     fn ln_pdf(z: f64) -> [f64; 3] {
         let [ln_sf, slope, curve] = Self::ln_sf(z);
         [z + 2.0 * ln_sf, 1.0 + 2.0 * slope, 2.0 * curve]
     }
 
+    #[inline]
     fn ln_sf(z: f64) -> [f64; 3] {
         let ln_sf = -ln_1p_exp(z);
         let below = -ln_sf.exp_m1();
@@ -66,6 +72,7 @@ impl Standard for Logistic {
 }
 
 /// A function of z at y, as its value, its slopes in a and b, and its curvatures in aa, ab and bb.
+#[inline]
 pub fn chain(y: f64, [value, slope, curve]: [f64; 3]) -> [f64; 6] {
     [value, -slope, slope * y, curve, -curve * y, curve * y * y]
 }

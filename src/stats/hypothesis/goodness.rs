@@ -70,8 +70,10 @@ impl Statistic {
         } else {
             warn_of_ties(sorted, tested_size);
         }
-        let impossible =
-            || sorted.iter().filter(|&&x| distribution.ln_sf(x) == 0.0 || distribution.ln_sf(x).is_infinite()).count();
+        let impossible = || {
+            sorted.partition_point(|&x| distribution.ln_sf(x) == 0.0) + sorted.len()
+                - sorted.partition_point(|&x| distribution.ln_sf(x).is_finite())
+        };
         if self == Self::AndersonDarling
             && [sorted[0], sorted[sorted.len() - 1]]
                 .iter()

@@ -8,6 +8,7 @@ mod goodness;
 mod kolmogorov;
 mod log_rank;
 mod means;
+mod pairs;
 mod randomness;
 mod refit;
 mod sample_batch;

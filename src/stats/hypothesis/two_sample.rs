@@ -56,6 +56,7 @@ impl Metric {
     }
 
     /// What a value adds to a sum of squares, with i of n and j of m values at or below it.
+    #[inline(always)]
     pub(super) fn term(self, i: f64, j: f64, n: f64, m: f64) -> f64 {
         // n m (F − G), which is a whole number.
         let gap = i * m - j * n;
@@ -63,6 +64,7 @@ impl Metric {
     }
 
     /// From the sum of the terms, or the widest gaps either way.
+    #[inline]
     pub(super) fn scaled(self, total: f64, above: f64, below: f64, n: f64, m: f64) -> f64 {
         let scaled = match self {
             Self::KolmogorovSmirnov => above.max(below),

@@ -47,7 +47,8 @@ pub fn two_state_chain(n: usize, chances: impl Fn(usize) -> [f64; 2], stream: St
     check_size(n as f64, MOST_VALUES, "values")?;
     let (rng, mut is_set) = (&mut stream.rng(0), false);
     let next = |position| {
-        is_set = rng.random::<f64>() < chances(position)[usize::from(is_set)];
+        let (draw, [enter, stay]) = (rng.random::<f64>(), chances(position));
+        is_set = is_set & (draw < stay) | !is_set & (draw < enter);
         is_set
     };
     Ok((0..n).map(next).collect())
