@@ -28,11 +28,14 @@ pub fn basic_value(gaps: &[f64], rule: Rule) -> Result<Record> {
     let positive = describe::sorted(&gaps.iter().copied().filter(|&gap| gap > 0.0).collect::<Vec<_>>());
     let tally: Vec<(f64, usize)> = positive.chunk_by(|a, b| a == b).map(|tied| (tied[0], tied.len())).collect();
 
-    let scored = candidates(&tally).into_iter().map(|value| score(value, &tally, positive.len(), rule.tolerance));
-    let covering: Vec<Candidate> = scored.filter(|candidate| candidate.coverage >= rule.coverage).collect();
-    // The tolerance also admits near neighbours of the true value, which fit less well.
-    let near_largest = covering.iter().take_while(|candidate| candidate.value >= 0.99 * covering[0].value);
-    let best = near_largest.min_by(|a, b| a.residual.total_cmp(&b.residual));
+    let mut covering: Vec<Candidate> = Vec::new();
+    for value in candidates(&tally) {
+        // The tolerance also admits near neighbours of the true value, which fit less well.
+        if covering.first().is_none_or(|largest| value >= 0.99 * largest.value) {
+            covering.extend(score(value, &tally, positive.len(), rule));
+        }
+    }
+    let best = covering.iter().min_by(|a, b| a.residual.total_cmp(&b.residual));
     if best.is_some() && positive.len() < FEW {
         warn(format!(
             "the basic value rests on {}, and may be due to chance",
@@ -57,12 +60,14 @@ fn candidates(tally: &[(f64, usize)]) -> Vec<f64> {
     values
 }
 
-fn score(value: f64, tally: &[(f64, usize)], total: usize, tolerance: f64) -> Candidate {
-    let (mut multiples, mut residual) = (0, 0.0);
+/// `None` if too few gaps are multiples of the value.
+fn score(value: f64, tally: &[(f64, usize)], total: usize, rule: Rule) -> Option<Candidate> {
+    let (mut coverage, mut others, mut residual) = (1.0, 0, 0.0);
     for &(gap, count) in tally {
         let off = (gap / value - (gap / value).round().max(1.0)).abs();
-        multiples += if off < tolerance { count } else { 0 };
-        residual += count as f64 * off.min(tolerance);
+        others += if off < rule.tolerance { 0 } else { count };
+        coverage = Some((total - others) as f64 / total as f64).filter(|&coverage| coverage >= rule.coverage)?;
+        residual += count as f64 * off.min(rule.tolerance);
     }
-    Candidate { value, coverage: multiples as f64 / total as f64, residual }
+    Some(Candidate { value, coverage, residual })
 }

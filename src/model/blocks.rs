@@ -30,16 +30,21 @@ impl Block {
 }
 
 /// The block in which something that ends at this time lies.
+#[inline]
 pub fn block_at(window: Window, time: f64) -> usize {
-    (((time - window.from) / window.length() * BLOCKS as f64).ceil() as usize).clamp(1, BLOCKS) - 1
+    let position = (time - window.from) / window.length() * BLOCKS as f64;
+    // `ceil` would be a call of a function.
+    let whole = (position as i32).clamp(0, BLOCKS as i32);
+    (whole - i32::from(f64::from(whole) >= position)).clamp(0, BLOCKS as i32 - 1) as usize
 }
 
 /// The blocks that a span touches, each with the seconds of it there.
+#[inline]
 pub fn pieces(window: Window, from: f64, to: f64) -> impl Iterator<Item = (usize, f64)> {
     let edge = move |block: usize| {
-        if block == BLOCKS { window.to } else { window.from + window.length() * block as f64 / BLOCKS as f64 }
+        if block == BLOCKS { window.to } else { window.from + window.length() * block as i32 as f64 / BLOCKS as f64 }
     };
-    let lengths = (block_at(window, from)..=block_at(window, to))
+    let lengths = (block_at(window, from)..block_at(window, to) + 1)
         .map(move |block| (block, to.min(edge(block + 1)) - from.max(edge(block))));
     lengths.filter(|(_, length)| *length > 0.0)
 }

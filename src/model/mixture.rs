@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::mixture_hosts::{Component, HostSummary, Hosts, Members};
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, interrupt, warn, words};
-use crate::data::{Column, HostSamples, Table, Text, Unit};
+use crate::data::{Column, HostSamples, Table, Text, Unit, vectorised};
+use crate::stats::special::exp_in_lanes;
 use crate::stats::{Distribution, reduce};
 
 pub const MOST_CLUSTERS: usize = 50;
@@ -38,9 +39,9 @@ impl State {
     fn from_shares(hosts: &Hosts, shares: &[Vec<f64>], previous: Option<&[Component]>) -> Option<Self> {
         let refit = |(index, shares): (usize, &Vec<f64>)| {
             let members = Members::new(hosts, shares)?;
-            Some(match previous.map(|components| components[index]) {
+            Some(match previous.map(|components| &components[index]) {
                 Some(Component::Gamma { .. }) => members.gamma().0,
-                Some(weibull) => members.weibull(&weibull, 1).0,
+                Some(weibull) => members.weibull(weibull, 1).0,
                 None => {
                     let gamma = members.gamma();
                     let weibull = members.weibull(&gamma.0, 8);
@@ -52,28 +53,17 @@ impl State {
         let grain = if hosts.len() < 2000 { MOST_CLUSTERS } else { 1 };
         let scored = |(index, shares): (usize, &Vec<f64>)| {
             let (component, weight) =
-                (refit((index, shares))?, reduce::sum(shares, |&share| share) / hosts.len() as f64);
-            Some((component, weight, component.scores(hosts, weight.ln())))
+                (refit((index, shares))?, reduce::sum_in_lanes(shares, |share| share) / hosts.len() as f64);
+            let scores = component.scores(hosts, weight.ln());
+            Some((component, weight, scores))
         };
         let scored: Vec<_> = shares.par_iter().enumerate().with_min_len(grain).map(scored).collect::<Option<_>>()?;
         let (components, weights, mut shares): (Vec<_>, Vec<_>, Vec<_>) = scored.into_iter().collect();
 
-        let (mut best, mut totals) = (vec![f64::NEG_INFINITY; hosts.len()], vec![0.0; hosts.len()]);
-        for scores in &shares {
-            best.iter_mut().zip(scores).for_each(|(best, score)| *best = best.max(*score));
-        }
-        shares.par_iter_mut().with_min_len(grain).for_each(|scores| {
-            for (score, best) in scores.iter_mut().zip(&best) {
-                *score = if *score < best - 30.0 { 0.0 } else { (*score - best).exp() };
-            }
-        });
-        for shares in &shares {
-            totals.iter_mut().zip(shares).for_each(|(total, share)| *total += share);
-        }
-        for shares in &mut shares {
-            shares.iter_mut().zip(&totals).for_each(|(share, total)| *share /= total);
-        }
-        let loglik = reduce::sum(&best, |&best| best) + reduce::sum(&totals, |total| total.ln());
+        let loglik = vectorised(
+            #[inline(always)]
+            || normalise(&mut shares),
+        );
         loglik.is_finite().then_some(Self { components, weights, shares, loglik })
     }
 
@@ -141,6 +131,35 @@ impl State {
     }
 }
 
+/// Turns each component's log-likelihood of each host into its posterior, and returns the mixture's log-likelihood.
+#[inline(always)]
+fn normalise(scores: &mut [Vec<f64>]) -> f64 {
+    // So many hosts stay in the processor's cache, and the product of their totals cannot overflow.
+    const AT_ONCE: usize = 128;
+    let (hosts, mut loglik) = (scores[0].len(), 0.0);
+    for some in (0..hosts).step_by(AT_ONCE).map(|first| first..hosts.min(first + AT_ONCE)) {
+        let (mut best, mut totals) = ([f64::NEG_INFINITY; AT_ONCE], [0.0; AT_ONCE]);
+        for scores in &*scores {
+            for (best, &score) in best.iter_mut().zip(&scores[some.clone()]) {
+                *best = if score > *best { score } else { *best };
+            }
+        }
+        for scores in &mut *scores {
+            for ((score, best), total) in scores[some.clone()].iter_mut().zip(&best).zip(&mut totals) {
+                *score = if *score < best - 30.0 { 0.0 } else { exp_in_lanes(*score - best) };
+                *total += *score;
+            }
+        }
+        loglik +=
+            reduce::sum_in_lanes(&best[..some.len()], |best| best) + totals[..some.len()].iter().product::<f64>().ln();
+        totals.iter_mut().for_each(|total| *total = total.recip());
+        for shares in &mut *scores {
+            shares[some.clone()].iter_mut().zip(&totals).for_each(|(share, scale)| *share *= scale);
+        }
+    }
+    loglik
+}
+
 /// Uses complete values above zero, and the hosts that have any. Without `k`, BIC chooses up to `most`.
 pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Result<Mixture> {
     let summarise = |(name, sample): (&Text, &crate::data::Durations)| {
@@ -164,8 +183,7 @@ pub fn fit_mixture(samples: &HostSamples, k: Option<usize>, most: usize) -> Resu
     );
 
     let mut by_mean = Vec::from_iter(0..hosts.len());
-    let mean = |host: usize| hosts.summaries[host].sum / hosts.summaries[host].n;
-    by_mean.sort_by(|&a, &b| mean(a).total_cmp(&mean(b)));
+    by_mean.sort_by(|&a, &b| hosts.mean(a).total_cmp(&hosts.mean(b)));
     let progress = Progress::start("adding clusters", largest as u64);
     let mut state = State::from_shares(&hosts, &[vec![1.0; hosts.len()]], None)
         .ok_or_else(|| crate::context::error!(NoFiniteFit, "the values are too extreme to fit"))?;

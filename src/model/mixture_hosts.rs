@@ -1,10 +1,13 @@
 //! What the mixture keeps of each host, so that a step of EM costs the same however many values it has.
 
+use std::sync::Arc;
+
 use statrs::function::gamma::digamma;
 
 use crate::context::Result;
-use crate::stats::Distribution;
-use crate::stats::special::gamma_normaliser;
+use crate::data::vectorised;
+use crate::stats::special::{exp_in_lanes, gamma_normaliser};
+use crate::stats::{Distribution, reduce};
 
 /// Weibull shapes are held on a grid in their logarithm, from 0.05 to 55.
 const LOWEST_LN_SHAPE: f64 = -3.0;
@@ -15,8 +18,8 @@ const HIGHEST_LN_SHAPE: f64 = LOWEST_LN_SHAPE + GRID_STEP * (NODES - 1) as f64;
 /// Sufficient statistics for a gamma distribution.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct HostSummary {
-    pub n: f64,
-    pub sum: f64,
+    n: f64,
+    sum: f64,
     sum_of_logs: f64,
     largest_log: f64,
 }
@@ -25,11 +28,14 @@ pub(super) struct HostSummary {
 /// in ln k.
 pub(super) type Powers = [[f64; 2]; NODES];
 
+/// The same in columns, which vector instructions can read.
 #[derive(Debug)]
 pub(super) struct Hosts {
-    pub summaries: Vec<HostSummary>,
-    /// By node and then by host, since a step reads two nodes of every host.
-    powers: [Vec<[f64; 2]>; NODES],
+    n: Vec<f64>,
+    sums: Vec<f64>,
+    sums_of_logs: Vec<f64>,
+    largest_logs: Vec<f64>,
+    powers: [[Vec<f64>; 2]; NODES],
 }
 
 impl HostSummary {
@@ -37,13 +43,21 @@ impl HostSummary {
     pub fn of(values: &[f64]) -> (Self, Powers) {
         let logs: Vec<f64> = values.iter().map(|x| x.ln()).collect();
         let largest_log = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let below_largest: Vec<f64> = logs.iter().map(|log| log - largest_log).collect();
+        let mut powers = vec![0.0; logs.len()];
         let node = |index: usize| {
             let shape = (LOWEST_LN_SHAPE + GRID_STEP * index as f64).exp();
-            let exponents = logs.iter().map(|log| shape * (log - largest_log)).filter(|&exponent| exponent > -40.0);
-            let (total, moment) = exponents
-                .map(|exponent| (exponent.exp(), exponent))
-                .fold((0.0, 0.0), |sums, (power, exponent)| (sums.0 + power, sums.1 + power * exponent));
-            [total.ln(), moment / total]
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (power, log) in powers.iter_mut().zip(&below_largest) {
+                        // Far smaller terms would be as good as nothing too, but slow to multiply.
+                        *power = exp_in_lanes((shape * log).max(-100.0));
+                    }
+                    let total = reduce::sum_in_lanes(&powers, |power| power);
+                    [total.ln(), shape * reduce::dot(&powers, &below_largest) / total]
+                },
+            )
         };
         let summary =
             Self { n: values.len() as f64, sum: values.iter().sum(), sum_of_logs: logs.iter().sum(), largest_log };
@@ -53,20 +67,44 @@ impl HostSummary {
 
 impl Hosts {
     pub fn new(hosts: &[(HostSummary, Powers)]) -> Self {
+        let column = |read: fn(&HostSummary) -> f64| hosts.iter().map(|(summary, _)| read(summary)).collect();
         Self {
-            summaries: hosts.iter().map(|(summary, _)| *summary).collect(),
-            powers: std::array::from_fn(|node| hosts.iter().map(|(_, powers)| powers[node]).collect()),
+            n: column(|host| host.n),
+            sums: column(|host| host.sum),
+            sums_of_logs: column(|host| host.sum_of_logs),
+            largest_logs: column(|host| host.largest_log),
+            powers: std::array::from_fn(|node| {
+                [0, 1].map(|part| hosts.iter().map(|(_, all)| all[node][part]).collect())
+            }),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.summaries.len()
+        self.n.len()
     }
 
-    fn ln_sum_of_powers(&self, host: usize, shape: &Shape) -> f64 {
-        let [left, right] = [self.powers[shape.cell][host], self.powers[shape.cell + 1][host]];
-        let [a, b, c, d] = shape.weights;
-        shape.value * self.summaries[host].largest_log + a * left[0] + b * left[1] + c * right[0] + d * right[1]
+    pub fn mean(&self, host: usize) -> f64 {
+        self.sums[host] / self.n[host]
+    }
+
+    fn sums_of_powers(&self, shape: Shape, offset: f64) -> PowerSums {
+        let mut sums = vec![0.0; self.len()];
+        vectorised(
+            #[inline(always)]
+            || {
+                let ([left, left_slope], [right, right_slope]) =
+                    (&self.powers[shape.cell], &self.powers[shape.cell + 1]);
+                let ends = left.iter().zip(left_slope).zip(right.iter().zip(right_slope));
+                let [a, b, c, d] = shape.weights;
+                for ((sum, largest), ((left, left_slope), (right, right_slope))) in
+                    sums.iter_mut().zip(&self.largest_logs).zip(ends)
+                {
+                    let ln_sum = shape.value * largest + a * left + b * left_slope + c * right + d * right_slope;
+                    *sum = exp_in_lanes(ln_sum - offset);
+                }
+            },
+        );
+        PowerSums { by_host: sums, offset }
     }
 }
 
@@ -94,7 +132,14 @@ impl Shape {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+/// Each host's Σ xᵏ for one shape, over e to the power of `offset`. They take most of a step's time, so they are kept.
+#[derive(Debug)]
+pub(super) struct PowerSums {
+    by_host: Vec<f64>,
+    offset: f64,
+}
+
+#[derive(Debug, Clone)]
 pub(super) enum Component {
     Gamma {
         shape: f64,
@@ -105,6 +150,7 @@ pub(super) enum Component {
     Weibull {
         shape: Shape,
         ln_level: f64,
+        sums: Arc<PowerSums>,
     },
 }
 
@@ -113,20 +159,16 @@ const NEGLIGIBLE: f64 = 1e-9;
 /// Hosts with how far each belongs to one component.
 pub(super) struct Members<'a> {
     hosts: &'a Hosts,
-    shares: &'a [f64],
+    shares: Vec<f64>,
     n: f64,
     sum: f64,
     sum_of_logs: f64,
 }
 
 impl<'a> Members<'a> {
-    pub fn new(hosts: &'a Hosts, shares: &'a [f64]) -> Option<Self> {
-        let (mut n, mut sum, mut sum_of_logs) = (0.0, 0.0, 0.0);
-        for (host, &share) in hosts.summaries.iter().zip(shares) {
-            let share = if share > NEGLIGIBLE { share } else { 0.0 };
-            (n, sum, sum_of_logs) =
-                (n + share * host.n, sum + share * host.sum, sum_of_logs + share * host.sum_of_logs);
-        }
+    pub fn new(hosts: &'a Hosts, shares: &[f64]) -> Option<Self> {
+        let shares: Vec<f64> = shares.iter().map(|&share| if share > NEGLIGIBLE { share } else { 0.0 }).collect();
+        let [n, sum, sum_of_logs] = [&hosts.n, &hosts.sums, &hosts.sums_of_logs].map(|all| reduce::dot(&shares, all));
         (n >= 1.0).then_some(Self { hosts, shares, n, sum, sum_of_logs })
     }
 
@@ -144,13 +186,13 @@ impl<'a> Members<'a> {
 
     fn weibull_of(&self, ln_shape: f64) -> (Component, f64) {
         let shape = Shape::at(ln_shape);
-        let offset = shape.value * (self.sum / self.n).ln();
-        let members = self.shares.iter().enumerate().filter(|(_, share)| **share > NEGLIGIBLE);
-        let powers: f64 =
-            members.map(|(host, share)| share * (self.hosts.ln_sum_of_powers(host, &shape) - offset).exp()).sum();
-        let ln_level = offset + (powers / self.n).ln();
+        self.weibull_with(shape, Arc::new(self.hosts.sums_of_powers(shape, shape.value * (self.sum / self.n).ln())))
+    }
+
+    fn weibull_with(&self, shape: Shape, sums: Arc<PowerSums>) -> (Component, f64) {
+        let ln_level = sums.offset + (reduce::dot(&self.shares, &sums.by_host) / self.n).ln();
         (
-            Component::Weibull { shape, ln_level },
+            Component::Weibull { shape, ln_level, sums },
             self.n * (shape.ln - ln_level - 1.0) + (shape.value - 1.0) * self.sum_of_logs,
         )
     }
@@ -159,11 +201,13 @@ impl<'a> Members<'a> {
     /// shape.
     pub fn weibull(&self, start: &Component, steps: usize) -> (Component, f64) {
         const H: f64 = 0.01;
-        let mut ln_shape = match start {
-            Component::Weibull { shape, .. } => shape.ln,
-            Component::Gamma { shape, .. } => (0.6 * shape.ln()).clamp(LOWEST_LN_SHAPE, HIGHEST_LN_SHAPE),
+        let (mut ln_shape, mut best) = match start {
+            Component::Weibull { shape, sums, .. } => (shape.ln, self.weibull_with(*shape, sums.clone())),
+            Component::Gamma { shape, .. } => {
+                let ln_shape = (0.6 * shape.ln()).clamp(LOWEST_LN_SHAPE, HIGHEST_LN_SHAPE);
+                (ln_shape, self.weibull_of(ln_shape))
+            }
         };
-        let mut best = self.weibull_of(ln_shape);
         for _ in 0..steps {
             let (ahead, behind) = (self.weibull_of(ln_shape + H).1, self.weibull_of(ln_shape - H).1);
             let step = (H / 2.0 * (ahead - behind) / (2.0 * best.1 - ahead - behind).abs()).clamp(-0.5, 0.5);
@@ -180,33 +224,29 @@ impl<'a> Members<'a> {
 impl Component {
     /// Each host's log-likelihood, plus `ln_weight`.
     pub fn scores(&self, hosts: &Hosts, ln_weight: f64) -> Vec<f64> {
-        let all = hosts.summaries.iter();
-        match *self {
+        let (each, shape, rate, last_terms) = match *self {
             Self::Gamma { shape, mean, normaliser } => {
-                let (each, rate) = (normaliser + shape * (1.0 - mean.ln()), shape / mean);
-                all.map(|host| ln_weight + host.n * each + (shape - 1.0) * host.sum_of_logs - rate * host.sum).collect()
+                (normaliser + shape * (1.0 - mean.ln()), shape, shape / mean, &hosts.sums)
             }
-            Self::Weibull { shape, ln_level } => {
-                let score = |(index, host): (usize, &HostSummary)| {
-                    ln_weight + host.n * (shape.ln - ln_level) + (shape.value - 1.0) * host.sum_of_logs
-                        - (hosts.ln_sum_of_powers(index, &shape) - ln_level).exp()
-                };
-                all.enumerate().map(score).collect()
+            Self::Weibull { shape, ln_level, ref sums } => {
+                (shape.ln - ln_level, shape.value, (sums.offset - ln_level).exp(), &sums.by_host)
             }
-        }
+        };
+        let all = hosts.n.iter().zip(&hosts.sums_of_logs).zip(last_terms);
+        all.map(|((n, logs), last)| ln_weight + n * each + (shape - 1.0) * logs - rate * last).collect()
     }
 
     pub fn ln_mean(&self) -> f64 {
         match *self {
             Self::Gamma { mean, .. } => mean.ln(),
-            Self::Weibull { shape, ln_level } => ln_level / shape.value + libm::lgamma(1.0 + 1.0 / shape.value),
+            Self::Weibull { shape, ln_level, .. } => ln_level / shape.value + libm::lgamma(1.0 + 1.0 / shape.value),
         }
     }
 
     pub fn distribution(&self) -> Result<Distribution> {
         match *self {
             Self::Gamma { shape, mean, .. } => Distribution::gamma(shape, mean / shape),
-            Self::Weibull { shape, ln_level } => Distribution::weibull(shape.value, (ln_level / shape.value).exp()),
+            Self::Weibull { shape, ln_level, .. } => Distribution::weibull(shape.value, (ln_level / shape.value).exp()),
         }
     }
 }

@@ -18,6 +18,7 @@ pub mod mixture;
 mod mixture_hosts;
 pub mod outliers;
 pub mod prediction;
+mod rolling_ranks;
 pub mod routing;
 pub mod screening;
 pub mod simultaneity;

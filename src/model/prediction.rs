@@ -1,7 +1,10 @@
 //! The capacity that a host will have in the next period, from how its capacity has changed between periods.
 
+use std::iter::repeat_n;
+
 use rayon::prelude::*;
 
+use super::rolling_ranks::rolling_ranks;
 use crate::context::progress::Progress;
 use crate::context::{Result, ensure, warn};
 use crate::data::{Column, Record, Table, Unit, Value, Vector, check_size, readable};
@@ -39,6 +42,7 @@ struct Prediction {
 }
 
 impl Prediction {
+    #[inline]
     fn capacity(self, rule: usize) -> f64 {
         if self.factors[rule] > 0.0 { self.current * self.factors[rule] } else { 0.0 }
     }
@@ -74,26 +78,45 @@ impl Predictor {
             progress.advance(1).and_then(|()| self.of_host(usage, probes, needed, own))
         };
         let has_own = own.is_some();
-        let (past, next): (Vec<Vec<Prediction>>, Vec<Prediction>) = if has_own {
-            usage.hosts().iter().map(|probes| of_host(probes, &mut own)).collect::<Result<_>>()?
-        } else {
-            usage.hosts().par_iter().map(|probes| of_host(probes, &mut None)).collect::<Result<_>>()?
-        };
+        let (mut past, mut next) = (Columns::with_room(usage, self.period, has_own), Columns::default());
+        // A few hosts at a time, so that their predictions are tabulated while the processor's cache holds them.
+        let at_once = rayon::current_num_threads() * (1_usize << 15).div_ceil(longest.div_ceil(self.period));
+        let (mut counts, mut tallies) = (Vec::new(), [Tally::default(); 3]);
+        for hosts in usage.hosts().chunks(at_once) {
+            let found: Vec<_> = if has_own {
+                hosts.iter().map(|probes| of_host(probes, &mut own)).collect::<Result<_>>()?
+            } else {
+                hosts.par_iter().map(|probes| of_host(probes, &mut None)).collect::<Result<_>>()?
+            };
+            for (own_past, own_next) in found {
+                past.add(&own_past, has_own);
+                next.add(&[own_next], has_own);
+                counts.push(own_past.len());
+                for (rule, tally) in tallies.iter_mut().enumerate().take(2) {
+                    // As ratios, since a product would round an exact hit into a miss.
+                    tally.add(
+                        &own_past,
+                        |one| one.capacity(rule),
+                        |one| one.observed / one.current < one.factors[rule],
+                    );
+                }
+                if has_own {
+                    // A product's last digit must not turn an exact hit into a miss.
+                    tallies[2].add(&own_past, |one| one.own, |one| one.observed < one.own * (1.0 - 1e-14));
+                }
+            }
+        }
 
-        let all = || past.iter().flatten();
-        let names = usage
-            .hosts()
-            .iter()
-            .zip(&past)
-            .flat_map(|(probes, own)| std::iter::repeat_n(probes.host.clone(), own.len()));
-        let predictions = table(Column::texts(names), all, usage.time_unit(), has_own);
-        let scores = Record::new().with("published", self.score(all(), 0)).with("calibrated", self.score(all(), 1));
-        Ok(if has_own { scores.with("own", self.score_own(all())) } else { scores }
-            .with("next", table(usage.host_names(), || next.iter(), usage.time_unit(), has_own))
-            .with(
-                "predictions",
-                predictions.with_column("observed", Column::numbers(all().map(|one| one.observed), Unit::Plain))?,
-            ))
+        // A range has a known length, so the names go straight to their column and are not copied there.
+        let mut owners = usage.hosts().iter().zip(counts).flat_map(|(probes, count)| repeat_n(&probes.host, count));
+        let names = (0..past.times.len()).map(|_| owners.next().cloned().unwrap_or_default()).collect();
+        let observed = Column::Numbers(std::mem::take(&mut past.observed).into());
+        let predictions = past.table(Column::Texts(names), usage.time_unit(), has_own);
+        let scores =
+            Record::new().with("published", self.score(tallies[0], 0)).with("calibrated", self.score(tallies[1], 1));
+        Ok(if has_own { scores.with("own", self.score_own(tallies[2])) } else { scores }
+            .with("next", next.table(usage.host_names(), usage.time_unit(), has_own))
+            .with("predictions", predictions.with_column("observed", observed)?))
     }
 
     /// The predictions that can be checked, and the one for the period after the data.
@@ -112,7 +135,9 @@ impl Predictor {
         let none =
             Prediction { time: usage.window().to, current: f64::NAN, observed: f64::NAN, factors: [0.0; 2], own: 0.0 };
         past.pop();
-        past.retain(|prediction| usage.is_watched(prediction.time));
+        if !usage.is_always_watched() {
+            past.retain(|prediction| usage.is_watched(prediction.time));
+        }
         Ok((past, next.unwrap_or(none)))
     }
 
@@ -123,30 +148,26 @@ impl Predictor {
             let mean = values.get(from..from + count).map_or(f64::NAN, mean_of_present);
             self.bound.map_or(mean, |bound| bound - mean).clamp(0.0, f64::INFINITY)
         };
-        let ranks = self.ranks();
-        let (mut ratios, mut sorted, mut predictions) = (Vec::new(), Vec::<f64>::new(), Vec::new());
-        let mut means = Vec::new();
-        for edge in (start + self.observation..=values.len()).step_by(self.period) {
-            let (current, observed) = (free(edge - self.observation, self.observation), free(edge, self.period));
-            if ratios.len() >= self.ratios {
-                let is_defined = current > 0.0 && sorted.len() == self.ratios;
-                let factors = ranks.map(|rank| if is_defined && rank > 0 { sorted[rank - 1] } else { 0.0 });
-                let own = match own {
-                    Some(rule) if is_defined => rule(&probes.host, self.past(current, &means, &ratios))?,
-                    _ => 0.0,
-                };
-                predictions.push(Prediction { time: usage.edge(probes, edge), current, observed, factors, own });
-                let oldest: f64 = ratios[ratios.len() - self.ratios];
-                if !oldest.is_nan() {
-                    sorted.remove(sorted.partition_point(|&other| other < oldest));
-                }
-            }
-            let ratio = if current > 0.0 { observed / current } else { f64::NAN };
-            if !ratio.is_nan() {
-                sorted.insert(sorted.partition_point(|&other| other < ratio), ratio);
-            }
-            ratios.push(ratio);
-            means.push(observed);
+        let edges = (start + self.observation..values.len() + 1).step_by(self.period);
+        let means: Vec<f64> = edges.clone().map(|edge| free(edge, self.period)).collect();
+        let current_at = |(index, edge): (usize, usize)| match index.checked_sub(1) {
+            Some(last) if self.observation == self.period => means[last],
+            _ => free(edge - self.observation, self.observation),
+        };
+        let currents: Vec<f64> = edges.clone().enumerate().map(current_at).collect();
+        let ratio = |(observed, current): (&f64, &f64)| if *current > 0.0 { observed / current } else { f64::NAN };
+        let (ratios, ranks) = (Vec::from_iter(means.iter().zip(&currents).map(ratio)), self.ranks());
+        let ranked = rolling_ranks(&ratios, self.ratios, ranks.map(|rank| rank.max(1)));
+        let mut predictions = Vec::with_capacity(ranked.len());
+        for ((index, edge), ranked) in edges.enumerate().skip(self.ratios).zip(ranked) {
+            let (current, observed) = (currents[index], means[index]);
+            let is_defined = current > 0.0 && !ranked[0].is_nan();
+            let factors = [0, 1].map(|rule| if is_defined && ranks[rule] > 0 { ranked[rule] } else { 0.0 });
+            let own = match own {
+                Some(rule) if is_defined => rule(&probes.host, self.past(current, &means[..index], &ratios[..index]))?,
+                _ => 0.0,
+            };
+            predictions.push(Prediction { time: usage.edge(probes, edge), current, observed, factors, own });
         }
         Ok(predictions)
     }
@@ -157,10 +178,8 @@ impl Predictor {
         past.with("confidence", Value::Number(self.confidence, Unit::Share))
     }
 
-    fn score_own<'a>(&self, predictions: impl Iterator<Item = &'a Prediction>) -> Record {
-        // A product's last digit must not turn an exact hit into a miss.
-        let is_miss = |one: &Prediction| one.observed < one.own * (1.0 - 1e-14);
-        let [miss_rate, judged, zeros] = tally(predictions, |one| one.own, is_miss);
+    fn score_own(&self, tally: Tally) -> Record {
+        let [miss_rate, judged, zeros] = tally.values();
         let expected = Value::Number(1.0 - self.confidence, Unit::Share);
         Record::new()
             .with("miss_rate", miss_rate)
@@ -169,10 +188,8 @@ impl Predictor {
             .with("zeros", zeros)
     }
 
-    fn score<'a>(&self, predictions: impl Iterator<Item = &'a Prediction>, rule: usize) -> Record {
-        // As ratios, since a product would round an exact hit into a miss.
-        let is_miss = |one: &Prediction| one.observed / one.current < one.factors[rule];
-        let [miss_rate, judged, zeros] = tally(predictions, |one| one.capacity(rule), is_miss);
+    fn score(&self, tally: Tally, rule: usize) -> Record {
+        let [miss_rate, judged, zeros] = tally.values();
         let rank = self.ranks()[rule];
         Record::new()
             .with("miss_rate", miss_rate)
@@ -183,37 +200,70 @@ impl Predictor {
     }
 }
 
-/// The miss rate, the predictions that it counts, and those of zero, which cannot miss.
-fn tally<'a>(
-    predictions: impl Iterator<Item = &'a Prediction>,
-    capacity: impl Fn(&Prediction) -> f64,
-    is_miss: impl Fn(&Prediction) -> bool,
-) -> [Value; 3] {
-    let (mut zeros, mut judged, mut misses) = (0, 0, 0);
-    for one in predictions {
-        if capacity(one) == 0.0 {
-            zeros += 1;
-        } else if !one.observed.is_nan() {
-            judged += 1;
-            misses += usize::from(is_miss(one));
-        }
-    }
-    [Value::measured(misses as f64 / judged as f64, Unit::Share), Value::count(judged), Value::count(zeros)]
+/// Predictions of zero cannot miss, and are not judged.
+#[derive(Debug, Clone, Copy, Default)]
+struct Tally {
+    zeros: usize,
+    judged: usize,
+    misses: usize,
 }
 
-fn table<'a, I: Iterator<Item = &'a Prediction>>(
-    hosts: Column,
-    predictions: impl Fn() -> I,
-    time: Unit,
-    has_own: bool,
-) -> Table {
-    let column = |unit, read: fn(Prediction) -> f64| Column::numbers(predictions().copied().map(read), unit);
-    let columns = [
-        ("host", hosts),
-        ("time", column(time, |one| one.time)),
-        ("current", column(Unit::Plain, |one| one.current)),
-        ("published", column(Unit::Plain, |one| one.capacity(0))),
-        ("calibrated", column(Unit::Plain, |one| one.capacity(1))),
-    ];
-    Table::of(columns.into_iter().chain(has_own.then(|| ("own", column(Unit::Plain, |one| one.own)))))
+impl Tally {
+    fn add(
+        &mut self,
+        predictions: &[Prediction],
+        capacity: impl Fn(&Prediction) -> f64,
+        is_miss: impl Fn(&Prediction) -> bool,
+    ) {
+        for one in predictions {
+            let is_judged = (capacity(one) != 0.0) & !one.observed.is_nan();
+            self.zeros += usize::from(capacity(one) == 0.0);
+            self.judged += usize::from(is_judged);
+            self.misses += usize::from(is_judged & is_miss(one));
+        }
+    }
+
+    /// The miss rate, the predictions that it counts, and those of zero.
+    fn values(self) -> [Value; 3] {
+        let Self { zeros, judged, misses } = self;
+        [Value::measured(misses as f64 / judged as f64, Unit::Share), Value::count(judged), Value::count(zeros)]
+    }
+}
+
+#[derive(Debug, Default)]
+struct Columns {
+    times: Vec<f64>,
+    current: Vec<f64>,
+    capacities: [Vec<f64>; 2],
+    own: Vec<f64>,
+    observed: Vec<f64>,
+}
+
+impl Columns {
+    fn with_room(usage: &Usage, period: usize, has_own: bool) -> Self {
+        let rows = usage.hosts().iter().map(|probes| probes.times.len() / period).sum();
+        let [times, current, published, calibrated, observed] = [(); 5].map(|()| Vec::with_capacity(rows));
+        let own = Vec::with_capacity(if has_own { rows } else { 0 });
+        Self { times, current, capacities: [published, calibrated], own, observed }
+    }
+
+    fn add(&mut self, predictions: &[Prediction], has_own: bool) {
+        self.times.extend(predictions.iter().map(|one| one.time));
+        self.current.extend(predictions.iter().map(|one| one.current));
+        self.observed.extend(predictions.iter().map(|one| one.observed));
+        for (rule, capacities) in self.capacities.iter_mut().enumerate() {
+            capacities.extend(predictions.iter().map(|one| one.capacity(rule)));
+        }
+        if has_own {
+            self.own.extend(predictions.iter().map(|one| one.own));
+        }
+    }
+
+    fn table(self, hosts: Column, time: Unit, has_own: bool) -> Table {
+        let Self { times, current, capacities: [published, calibrated], own, .. } = self;
+        let plain = [("current", current), ("published", published), ("calibrated", calibrated)];
+        let plain = plain.into_iter().chain(has_own.then_some(("own", own)));
+        let first = [("host", hosts), ("time", Column::Numbers(Vector::new(times, time)))];
+        Table::of(first.into_iter().chain(plain.map(|(name, values)| (name, Column::Numbers(values.into())))))
+    }
 }

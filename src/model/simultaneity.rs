@@ -1,7 +1,5 @@
 //! How many failures, and how many recoveries, share their instant with another.
 
-use rayon::prelude::*;
-
 use crate::context::{Result, ensure};
 use crate::data::{Record, Unit, Value};
 use crate::stats::describe;
@@ -30,7 +28,7 @@ pub fn grouped(times: &[f64], within: f64) -> Result<Vec<f64>> {
 
 fn measure(mut failures: Vec<Failure>, within: f64) -> Result<Record> {
     ensure!(!failures.is_empty(), TooLittleData, "there are no failures, so none can be simultaneous");
-    failures.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    failures.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let groups: Vec<&[Failure]> =
         failures.chunk_by(|a, b| are_close(a.0, b.0, within)).filter(|group| group.len() > 1).collect();
     let sizes = || groups.iter().map(|group| group.len());

@@ -1,7 +1,6 @@
 //! How many spare nodes cover those of a job that are down.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use statrs::distribution::{Binomial, Discrete, DiscreteCDF, Poisson};
 
 use super::blocks::{self, BLOCKS, Block};
@@ -21,29 +20,34 @@ impl DownNodes {
     pub fn of(trace: &Trace, nodes: usize) -> Result<Self> {
         let (counts, window) = (trace.down_count(None)?, trace.window());
         let (times, down, up) = (counts.numbers("time")?, counts.numbers("down")?, counts.numbers("up")?);
-        // By hosts watched and hosts down.
-        let mut seconds: BTreeMap<(usize, usize), [f64; BLOCKS]> = BTreeMap::new();
+        // By hosts watched, hosts down and block.
+        let mut seconds: FxHashMap<(u32, u32, u32), f64> = FxHashMap::default();
         let mut most_watched = 0;
         for row in 0..counts.len() {
             let watched = (down[row] + up[row]) as usize;
             most_watched = most_watched.max(watched);
             if watched >= nodes {
-                let own = seconds.entry((watched, down[row] as usize)).or_default();
                 let end = times.get(row + 1).copied().unwrap_or(window.to);
-                blocks::pieces(window, times[row], end).for_each(|(block, length)| own[block] += length);
+                for (block, length) in blocks::pieces(window, times[row], end) {
+                    *seconds.entry((watched as u32, down[row] as u32, block as u32)).or_default() += length;
+                }
             }
         }
         ensure!(
-            !seconds.is_empty(),
+            most_watched >= nodes,
             "the job has {}, but at most {most_watched} hosts were watched at once",
             words::count(nodes, "node")
         );
 
         let mut blocks = vec![Block::default(); BLOCKS];
-        for ((watched, down), lengths) in seconds {
+        let mut seconds = Vec::from_iter(seconds);
+        seconds.sort_unstable_by_key(|(key, _)| *key);
+        for alike in seconds.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)) {
             interrupt::check()?;
-            let (fewest, chances) = hypergeometric(watched, down, nodes);
-            for (block, length) in blocks.iter_mut().zip(lengths).filter(|(_, length)| *length > 0.0) {
+            let (watched, down, _) = alike[0].0;
+            let (fewest, chances) = hypergeometric(watched as usize, down as usize, nodes);
+            for &((.., block), length) in alike {
+                let block = &mut blocks[block as usize];
                 block.time += length;
                 block.sums.resize(block.sums.len().max(fewest + chances.len()), 0.0);
                 block.sums[fewest..].iter_mut().zip(&chances).for_each(|(sum, chance)| *sum += length * chance);
@@ -159,17 +163,21 @@ fn hypergeometric(all: usize, down: usize, drawn: usize) -> (usize, Vec<f64>) {
     const NEGLIGIBLE: f64 = 1e-16;
     let (fewest, most) = ((drawn + down).saturating_sub(all), drawn.min(down));
     let mode = ((drawn + 1) * (down + 1) / (all + 2)).clamp(fewest, most);
-    let rise = |k: usize| ((down - k) * (drawn - k)) as f64 / ((k + 1) * (all + k + 1 - down - drawn)) as f64;
-    let outwards = |ratios: &mut dyn Iterator<Item = f64>| -> Vec<f64> {
-        let products = ratios.scan(1.0, |weight, ratio| {
-            *weight *= ratio;
+    let [all, down, drawn] = [all, down, drawn].map(|count| count as f64);
+    let rise = |k: f64| (down - k) * (drawn - k) / ((k + 1.0) * (all + k + 1.0 - down - drawn));
+    let mut weights = vec![1.0];
+    let outwards = |weights: &mut Vec<f64>, steps: usize, ratio: &dyn Fn(f64) -> f64| {
+        let products = (0..steps as u32).scan(1.0, |weight, step| {
+            *weight *= ratio(f64::from(step));
             Some(*weight)
         });
-        products.take_while(|&weight| weight > NEGLIGIBLE).collect()
+        weights.extend(products.take_while(|&weight| weight > NEGLIGIBLE));
     };
-    let (below, above) =
-        (outwards(&mut (fewest..mode).rev().map(|k| rise(k).recip())), outwards(&mut (mode..most).map(rise)));
-    let weights = || below.iter().rev().chain(&[1.0]).chain(&above);
-    let total: f64 = weights().sum();
-    (mode - below.len(), weights().map(|weight| weight / total).collect())
+    outwards(&mut weights, mode - fewest, &|step| rise(mode as f64 - 1.0 - step).recip());
+    let first = mode + 1 - weights.len();
+    weights.reverse();
+    outwards(&mut weights, most - mode, &|step| rise(mode as f64 + step));
+    let total: f64 = weights.iter().sum();
+    weights.iter_mut().for_each(|weight| *weight /= total);
+    (first, weights)
 }

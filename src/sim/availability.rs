@@ -56,10 +56,12 @@ impl Change {
         const FEWEST_HOSTS_TO_SHARE: usize = 50_000;
         let count = trace.hosts().len();
         if count < FEWEST_HOSTS_TO_SHARE || rayon::current_num_threads() == 1 {
-            return Self::of_hosts(trace, 0..count);
+            return Self::of_hosts(trace, 0..count, false);
         }
-        let (first, second) =
-            rayon::join(|| Self::of_hosts(trace, 0..count / 2), || Self::of_hosts(trace, count / 2..count));
+        let (first, second) = rayon::join(
+            || Self::of_hosts(trace, 0..count / 2, true),
+            || Self::of_hosts(trace, count / 2..count, false),
+        );
         Self::merged(first, &second)
     }
 
@@ -79,7 +81,7 @@ impl Change {
     }
 
     /// Sorting is much of a replay's time. Dealing the changes into short periods first makes it several times as fast.
-    fn of_hosts(trace: &Trace, positions: Range<usize>) -> Vec<Self> {
+    fn of_hosts(trace: &Trace, positions: Range<usize>, is_first_half: bool) -> Vec<Self> {
         const MOST_PERIODS_IN_CACHE: usize = 1 << 17;
         let (window, flips) = (trace.window(), trace.flips(positions.clone()));
         let hosts = || trace.hosts()[positions.clone()].iter().zip(flips.iter().copied());
@@ -91,7 +93,6 @@ impl Change {
         hosts().for_each(|host| each_turn(host, window, |time, _| starts[period_of(time)] += 1));
         starts.iter_mut().for_each(|start| (*start, count) = (count, count + *start));
         // A first half keeps room for the second. Memory that is never touched costs nothing.
-        let is_first_half = positions.start == 0 && positions.end < trace.hosts().len();
         let mut sorted = Vec::with_capacity(count as usize * if is_first_half { 5 } else { 2 } / 2);
         sorted.resize(count as usize, Self { time: 0.0, host: 0, turn: Turn::Appears });
         for (position, host) in positions.clone().zip(hosts()) {
@@ -121,18 +122,21 @@ fn each_turn((host, flips): (&Host, Option<&[f64]>), window: Window, mut visit: 
         return flips.iter().enumerate().for_each(|(at, &time)| visit(time, [Turn::Fails, Turn::Repaired][at % 2]));
     }
     let (mut up_until, mut was_down) = (None, false);
-    for interval in host.intervals() {
-        if let Some(end) = up_until.take().filter(|&end| !interval.is_failure() || end < interval.start) {
-            visit(end, Turn::Vanishes);
-        }
-        if interval.state == State::Up {
-            visit(interval.start, if was_down { Turn::Repaired } else { Turn::Appears });
-            up_until = Some(interval.end);
-        } else if interval.is_failure() {
-            visit(interval.start, Turn::Fails);
-        }
-        was_down = interval.state == State::Down;
-    }
+    host.intervals().for_each(
+        #[inline(always)]
+        |interval| {
+            if let Some(end) = up_until.take().filter(|&end| !interval.is_failure() || end < interval.start) {
+                visit(end, Turn::Vanishes);
+            }
+            if interval.state == State::Up {
+                visit(interval.start, if was_down { Turn::Repaired } else { Turn::Appears });
+                up_until = Some(interval.end);
+            } else if interval.is_failure() {
+                visit(interval.start, Turn::Fails);
+            }
+            was_down = interval.state == State::Down;
+        },
+    );
     if let Some(end) = up_until.filter(|&end| end < window.to) {
         visit(end, Turn::Vanishes);
     }

@@ -8,11 +8,11 @@ use super::strikes::{Fleet, Strike};
 use super::training::{Happening, Log};
 use super::{Scoring, Training};
 use crate::context::{Result, ensure, interrupt, words};
-use crate::data::{Record, Unit, Vector};
+use crate::data::{Record, Unit, Vector, vectorised};
 use crate::model::blocks::{self, BLOCKS, Block};
 use crate::model::checkpoint::{Costs, peak, record, with_current};
 use crate::stats::hypothesis::student_critical;
-use crate::stats::{Distribution, Stream, describe, poisson_interval};
+use crate::stats::{Distribution, Stream, describe, poisson_interval, reduce};
 use crate::trace::{State, Trace, Window};
 
 /// A stretch in which the job ran without a failure.
@@ -27,12 +27,52 @@ struct Stint {
     is_cut_by_failure: bool,
 }
 
-impl Stint {
-    fn useful(self, interval: f64, costs: Costs) -> f64 {
-        let running = (self.length - self.idle - if self.follows_failure { costs.restart } else { 0.0 }).max(0.0);
+/// The stints that end in one block, in a form that can be scored for any interval.
+#[derive(Debug, Clone, Default)]
+struct Endings {
+    /// The seconds of all the stints, but for the running time of those that no failure ended. A stint that only
+    /// passes out of view loses nothing, and still owes its part of the next checkpoint.
+    at_stake: f64,
+    /// The running time of each that a failure ended, in rising order.
+    cut_short: Vec<f64>,
+}
+
+impl Endings {
+    fn by_block(stints: &[Stint], costs: Costs) -> Vec<Self> {
+        let mut blocks = vec![Self::default(); BLOCKS];
+        for stint in stints {
+            let restart = if stint.follows_failure { costs.restart } else { 0.0 };
+            let (running, block) = ((stint.length - stint.idle - restart).max(0.0), &mut blocks[stint.block]);
+            block.at_stake += stint.length - if stint.is_cut_by_failure { 0.0 } else { running };
+            block.cut_short.extend(stint.is_cut_by_failure.then_some(running));
+        }
+        blocks
+            .into_par_iter()
+            .map(|block| Self { cut_short: describe::into_sorted(block.cut_short), ..block })
+            .collect()
+    }
+
+    /// The work that failures cost a job which saves after each `interval`.
+    fn loss(&self, interval: f64, costs: Costs) -> f64 {
+        const WORTH_A_SEARCH: usize = 128;
         let period = interval + costs.checkpoint;
-        // A stint that only passes out of view loses nothing, and still owes its part of the next checkpoint.
-        interval * if self.is_cut_by_failure { (running / period).floor() } else { running / period }
+        // While many stints complete the same number of periods, a search counts them at once.
+        let (mut rest, mut saves, mut periods) = (&self.cut_short[..], 0.0, 0.0);
+        while rest.get(WORTH_A_SEARCH).is_some_and(|running| running / period < periods + 1.0) {
+            let alike = rest.partition_point(|running| running / period < periods + 1.0);
+            (rest, saves, periods) = (&rest[alike..], saves + periods * alike as f64, periods + 1.0);
+        }
+        saves += vectorised(
+            #[inline(always)]
+            || {
+                reduce::sum_in_lanes(
+                    rest,
+                    #[inline(always)]
+                    |running| (running / period).floor(),
+                )
+            },
+        );
+        self.at_stake * (interval / period) - interval * saves
     }
 }
 
@@ -89,14 +129,11 @@ struct Trials {
 impl Trials {
     fn of(intervals: Vec<f64>, stints: &[Stint], time: [f64; BLOCKS], costs: Costs) -> Result<Self> {
         let unfailing: Vec<f64> = intervals.iter().map(|interval| interval / (interval + costs.checkpoint)).collect();
-        let losses_at = |(&interval, &unfailing): (&f64, &f64)| {
-            let mut losses = [0.0; BLOCKS];
-            for stint in stints {
-                losses[stint.block] += stint.length * unfailing - stint.useful(interval, costs);
-            }
-            interrupt::check().map(|()| losses)
+        let endings = Endings::by_block(stints, costs);
+        let losses_at = |&interval: &f64| {
+            interrupt::check().map(|()| Vec::from_iter(endings.iter().map(|block| block.loss(interval, costs))))
         };
-        let losses = intervals.par_iter().zip(&unfailing).map(losses_at).collect::<Result<Vec<_>>>()?;
+        let losses = intervals.par_iter().map(losses_at).collect::<Result<Vec<_>>>()?;
         let block = |index: usize| Block { time: time[index], sums: losses.iter().map(|all| all[index]).collect() };
         let longest = stints.iter().map(|stint| stint.length - stint.idle).fold(0.0, f64::max);
         let can_save = intervals.iter().map(|interval| interval + costs.checkpoint <= longest).collect();
@@ -204,11 +241,13 @@ pub fn best_for_trace(trace: &Trace, question: Question, replacing: Replacing, s
         "the job has {}, but that many hosts were never watched at once while any was up",
         words::count(nodes, "node")
     );
-    let intervals = || trace.hosts().iter().flat_map(|host| host.intervals());
-    let failures = intervals().filter(|interval| interval.is_failure()).count() as f64;
-    let up: f64 = intervals().filter(|interval| interval.state == State::Up).map(|interval| interval.length()).sum();
-
-    let uptimes = intervals().filter(|interval| interval.state == State::Up).count();
+    let (mut failures, mut up, mut uptimes) = (0.0, 0.0, 0);
+    trace.hosts().iter().flat_map(|host| host.intervals()).for_each(|interval| {
+        failures += f64::from(interval.is_failure());
+        if interval.state == State::Up {
+            (up, uptimes) = (up + interval.length(), uptimes + 1);
+        }
+    });
     let steps = (hosts + 2 * uptimes) as f64 + failures + STEPS_FOR_A_FAILURE * failures * nodes as f64 / hosts as f64;
     let usual_runs = ((STEPS_WORTH_TAKING / steps) as usize).clamp(4, 1000);
     let runs = match replacing {
@@ -234,12 +273,12 @@ pub fn best_for_trace(trace: &Trace, question: Question, replacing: Replacing, s
     let simulate = |job: &Training, pick: Option<&dyn Scoring>, run| {
         job.log(trace, &fleet.changes, pick, stream.child(2).child(run)).map(|log| stints_in(&log, trace.window()))
     };
-    let by_run: Vec<_> = match replacing {
+    let by_run: Vec<Vec<Stint>> = match replacing {
         Replacing::AtOnce { resolution } => (0..runs).into_par_iter().map(|run| replay(run, resolution)).collect(),
         Replacing::AsSimulated(job, None) => (0..runs).into_par_iter().map(|run| simulate(job, None, run)).collect(),
         Replacing::AsSimulated(job, pick) => (0..runs).map(|run| simulate(job, pick, run)).collect::<Result<_>>(),
     }?;
-    let (of_sampling, stints) = (sampling_variance(&by_run), by_run.into_iter().flatten().collect::<Vec<_>>());
+    let (of_sampling, stints) = (sampling_variance(&by_run), by_run.concat());
     let strikes = stints.iter().filter(|stint| stint.is_cut_by_failure).count();
     ensure!(strikes > 0, TooLittleData, "no failure struck the job, so the trace cannot say how often to save");
 

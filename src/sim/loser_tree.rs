@@ -25,15 +25,18 @@ impl LoserTree {
         tree
     }
 
+    #[inline]
     fn key(&self, node: usize, time: f64) -> u64 {
         (time.abs().to_bits() & !self.index_mask) | node as u64
     }
 
+    #[inline]
     pub fn soonest(&self) -> usize {
         (self.keys[0] & self.index_mask) as usize
     }
 
     /// Gives the soonest node a new time.
+    #[inline]
     pub fn postpone(&mut self, time: f64) {
         let node = self.soonest();
         let mut key = self.key(node, time);

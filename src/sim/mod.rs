@@ -9,6 +9,7 @@ mod cluster;
 mod divisible_job;
 mod events;
 mod loser_tree;
+mod lowest_ranks;
 pub mod market;
 mod placement;
 pub mod pool;

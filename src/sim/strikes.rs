@@ -1,9 +1,8 @@
 //! When failures strike a job that runs on some of a trace's hosts. A node that fails is replaced at once by one
 //! that is up, so the job only restarts.
 
-use std::collections::BTreeSet;
-
 use super::availability::{Change, Turn};
+use super::lowest_ranks::LowestRanks;
 use crate::context::Result;
 use crate::model::blocks::{self, BLOCKS};
 use crate::trace::Trace;
@@ -53,35 +52,25 @@ impl<'a> Fleet<'a> {
         Ok(Self { trace, nodes, changes: Change::all_of(trace), clock, time })
     }
 
-    /// The job's clock at this time, if it was running just before.
-    fn reading_at(&self, time: f64) -> Option<f64> {
-        let tick = self.clock[..self.clock.partition_point(|tick| tick.time < time)].last()?;
-        (tick.pace > 0.0).then_some(tick.reading + tick.pace * (time - tick.time))
-    }
-
     /// The job holds the hosts of lowest rank among those that are up. Failures at one instant strike it once.
     pub fn strikes(&self, ranks: &[u32]) -> Vec<Strike> {
-        let (mut held, mut idle, mut strikes) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-        for instant in self.changes.chunk_by(|a, b| a.time == b.time) {
-            // By rank and not by membership, since a log can leave a gap between an uptime and its failure.
-            let last_held = held.last().copied().filter(|_| held.len() == self.nodes).unwrap_or(u32::MAX);
-            if instant.iter().any(|change| change.turn == Turn::Fails && ranks[change.host as usize] <= last_held) {
-                let (time, window) = (instant[0].time, self.trace.window());
-                strikes.extend(self.reading_at(time).map(|at| Strike { at, block: blocks::block_at(window, time) }));
+        let (mut up, mut strikes, mut ticks_before) = (LowestRanks::new(self.nodes, ranks.len()), Vec::new(), 0);
+        let (mut instant, mut last_held, mut is_struck) = (f64::NAN, 0, false);
+        for &Change { time, host, turn } in &self.changes {
+            if time != instant {
+                // By rank and not by membership, since a log can leave a gap between an uptime and its failure.
+                (instant, last_held, is_struck) = (time, up.last_held(), false);
             }
-            for change in instant {
-                let rank = ranks[change.host as usize];
-                if !change.turn.is_up() {
-                    if !idle.remove(&rank) && held.remove(&rank) {
-                        held.extend(idle.pop_first());
-                    }
-                } else if held.len() == self.nodes && held.last() < Some(&rank) {
-                    idle.insert(rank);
-                } else {
-                    held.insert(rank);
-                    idle.extend(if held.len() > self.nodes { held.pop_last() } else { None });
+            let rank = ranks[host as usize];
+            if (turn == Turn::Fails) & (rank <= last_held) & !is_struck {
+                is_struck = true;
+                ticks_before += self.clock[ticks_before..].iter().take_while(|tick| tick.time < time).count();
+                if let Some(tick) = self.clock[..ticks_before].last().filter(|tick| tick.pace > 0.0) {
+                    let at = tick.reading + tick.pace * (time - tick.time);
+                    strikes.push(Strike { at, block: blocks::block_at(self.trace.window(), time) });
                 }
             }
+            up.set(rank, turn.is_up());
         }
         strikes
     }

@@ -1,7 +1,7 @@
 //! One host, probe by probe: it enters on the evidence of a whole window, and leaves on one bad sample.
 
 use super::rolling::{Moments, Rolling};
-use super::{LostProbe, Rule};
+use super::{Bound, LostProbe, Rule};
 use crate::trace::State;
 use crate::trace::usage::{Probes, Usage};
 
@@ -29,18 +29,21 @@ pub struct Reading {
 }
 
 impl Reading {
+    #[inline]
     pub fn has_enough(self, rule: &Rule) -> bool {
         self.window.count >= 2.0 && 2.0 * self.window.count >= rule.history as f64
     }
 
     /// The slack that is left of the window's mean after its margin.
+    #[inline]
     pub fn safe_slack(self, rule: &Rule) -> f64 {
         self.window.mean() - rule.margin * self.window.sd()
     }
 
+    #[inline]
     pub fn allows_entry(self, rule: &Rule) -> bool {
         // A window of one sample is no test of its own.
-        self.slack >= 0.0 && (rule.history == 1 || (self.has_enough(rule) && self.safe_slack(rule) > 0.0))
+        (self.slack >= 0.0) & (rule.history == 1 || self.has_enough(rule) & (self.safe_slack(rule) > 0.0))
     }
 
     fn allows_staying(self, rule: &Rule) -> bool {
@@ -69,20 +72,59 @@ struct Lapse {
     counts: (usize, usize),
 }
 
-pub fn follow(usage: &Usage, probes: &Probes, rule: &Rule) -> Course {
-    let mut windows: Vec<Rolling> = rule.bounds.iter().map(|_| Rolling::new(rule.history)).collect();
-    let mut readings = vec![Reading { slack: f64::NAN, window: Moments::default() }; rule.bounds.len()];
+/// The course has the right `sole_failures` only if it `counts_blame`, which takes longer.
+pub fn follow(usage: &Usage, probes: &Probes, rule: &Rule, counts_blame: bool) -> Course {
+    const UNREAD: Reading = Reading { slack: f64::NAN, window: Moments::NONE };
+    let window = || Rolling::new(rule.history);
+    match &rule.bounds[..] {
+        // The usual case gets a copy of its own, in which the loops over the bounds are gone.
+        &[bound] => follow_with(usage, probes, rule, counts_blame, (&[bound], &mut [window()], &mut [UNREAD])),
+        bounds => {
+            let (mut windows, mut readings): (Vec<_>, Vec<_>) = bounds.iter().map(|_| (window(), UNREAD)).unzip();
+            follow_with(usage, probes, rule, counts_blame, (bounds, &mut windows, &mut readings))
+        }
+    }
+}
+
+#[inline(always)]
+fn follow_with(
+    usage: &Usage,
+    probes: &Probes,
+    rule: &Rule,
+    counts_blame: bool,
+    (bounds, windows, readings): (&[Bound], &mut [Rolling], &mut [Reading]),
+) -> Course {
+    // Where the values waver about a level, looking ahead at every probe would cost more than it saves.
+    const PAUSE_AFTER_A_SHORT_RUN: usize = 8;
     let mut course = Course { sole_failures: vec![0; rule.bounds.len()], ..Course::default() };
     let (mut is_eligible, mut is_settled, mut lapse) = (false, false, None::<Lapse>);
     let mut first_judged = rule.history - 1;
-    for probe in 0..probes.times.len() {
+    let (mut next, mut searched) = (0, 0);
+    while next < probes.times.len() {
+        // Most probes change nothing: an eligible host stays fine, or one that is out stays far from the level.
+        let is_out = !is_eligible && course.spells.last().is_some_and(|spell| spell.state == State::Down);
+        if next >= searched && usage.is_always_watched() && (is_settled || (is_out && !counts_blame)) {
+            searched = end_of_run(probes, rule, next, is_settled);
+            // The last of them refill the windows.
+            if let Some(skipped @ 1..) = (searched - next).checked_sub(rule.history) {
+                windows.iter_mut().for_each(|window| window.skip(skipped));
+                if is_settled {
+                    (course.inside, course.met) = (course.inside + skipped, course.met + skipped);
+                }
+                next += skipped;
+            } else {
+                searched += PAUSE_AFTER_A_SHORT_RUN;
+            }
+        }
+        let probe = next;
+        next += 1;
         if !usage.is_watched(probes.times[probe]) {
             // Nothing is known of this time, so the host must earn its place again.
             course.change(probe, State::Unknown, None);
             (is_eligible, is_settled, lapse, first_judged) = (false, false, None, probe + rule.history);
             continue;
         }
-        for ((reading, window), bound) in readings.iter_mut().zip(&mut windows).zip(&rule.bounds) {
+        for ((reading, window), bound) in readings.iter_mut().zip(&mut *windows).zip(bounds) {
             let slack = bound.slack(probes.values[bound.resource][probe]);
             let slack = if slack.is_nan() && rule.lost == LostProbe::CarriesLastValue { reading.slack } else { slack };
             *reading = Reading { slack, window: window.push(slack) };
@@ -130,10 +172,38 @@ pub fn follow(usage: &Usage, probes: &Probes, rule: &Rule) -> Course {
             course.sole_failures[bound] += 1;
         }
     }
-    Course { latest: readings, ..course }
+    Course { latest: readings.into(), ..course }
+}
+
+/// The end of a run of probes from `start` on, of which none is lost. Each meets every bound or, with `meets` false,
+/// fails some.
+fn end_of_run(probes: &Probes, rule: &Rule, start: usize, meets: bool) -> usize {
+    const AT_ONCE: usize = 16;
+    let mut end = start;
+    while are_alike::<AT_ONCE>(probes, rule, end, meets) {
+        end += AT_ONCE;
+    }
+    while are_alike::<1>(probes, rule, end, meets) {
+        end += 1;
+    }
+    end
+}
+
+#[inline(always)]
+fn are_alike<const COUNT: usize>(probes: &Probes, rule: &Rule, from: usize, meets: bool) -> bool {
+    let (mut is_any_lost, mut meet_all, mut fail_one) = (from + COUNT > probes.times.len(), true, false);
+    for bound in &rule.bounds {
+        let Some(values) = probes.values[bound.resource][from..].first_chunk::<COUNT>() else { return false };
+        let slacks = values.map(|value| bound.slack(value));
+        let (met, failed) = (slacks.iter().filter(|&&x| x >= 0.0).count(), slacks.iter().filter(|&&x| x < 0.0).count());
+        (is_any_lost, meet_all, fail_one) =
+            (is_any_lost | (met + failed < COUNT), meet_all & (met == COUNT), fail_one | (failed == COUNT));
+    }
+    !is_any_lost && if meets { meet_all } else { fail_one }
 }
 
 impl Course {
+    #[inline]
     fn change(&mut self, start: usize, state: State, blamed: Option<Blamed>) {
         if self.spells.last().is_none_or(|last| last.state != state) {
             self.spells.push(Spell { start, state, blamed });

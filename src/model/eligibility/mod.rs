@@ -28,6 +28,7 @@ pub struct Bound {
 
 impl Bound {
     /// How far a value lies on the right side of the level.
+    #[inline]
     fn slack(self, value: f64) -> f64 {
         if self.is_ceiling { self.level - value } else { value - self.level }
     }
@@ -67,7 +68,7 @@ impl Rule {
         Ok(usage.steps_in(seconds))
     }
 
-    fn courses(&self, usage: &Usage) -> Result<Vec<Course>> {
+    fn courses(&self, usage: &Usage, counts_blame: bool) -> Result<Vec<Course>> {
         let longest = usage.hosts().iter().map(|probes| probes.times.len()).max().unwrap_or(0);
         ensure!(
             longest >= self.history,
@@ -79,7 +80,7 @@ impl Rule {
         usage
             .hosts()
             .par_iter()
-            .map(|probes| progress.advance(1).map(|()| machine::follow(usage, probes, self)))
+            .map(|probes| progress.advance(1).map(|()| machine::follow(usage, probes, self, counts_blame)))
             .collect()
     }
 
@@ -90,7 +91,7 @@ impl Rule {
 
 /// A trace that is up in the eligibility periods, and whose causes say what ended each.
 pub fn eligibility(usage: &Usage, rule: &Rule) -> Result<Trace> {
-    let courses = rule.courses(usage)?;
+    let courses = rule.courses(usage, false)?;
     let goodness = Column::numbers(courses.iter().map(|course| course.met as f64 / course.inside as f64), Unit::Share);
     to_trace(usage, rule, &courses)?.with_attribute("goodness", goodness)
 }
@@ -98,7 +99,7 @@ pub fn eligibility(usage: &Usage, rule: &Rule) -> Result<Trace> {
 /// A trace that is up whenever the present sample is within every bound.
 pub fn meeting(usage: &Usage, bounds: Vec<Bound>, lost: LostProbe) -> Result<Trace> {
     let rule = Rule { bounds, history: 1, margin: 0.0, tolerated: 0, lost, leaves_by_mean: false };
-    to_trace(usage, &rule, &rule.courses(usage)?)
+    to_trace(usage, &rule, &rule.courses(usage, false)?)
 }
 
 fn to_trace(usage: &Usage, rule: &Rule, courses: &[Course]) -> Result<Trace> {
@@ -129,7 +130,7 @@ fn to_trace(usage: &Usage, rule: &Rule, courses: &[Course]) -> Result<Trace> {
 
 /// How often each resource alone kept a host out.
 pub fn blame(usage: &Usage, rule: &Rule) -> Result<Table> {
-    let courses = rule.courses(usage)?;
+    let courses = rule.courses(usage, true)?;
     let mut names: Vec<Text> = rule.names(usage).collect();
     names.dedup();
     let of_resource = |name: &Text| {

@@ -26,7 +26,7 @@ pub type Rank<'a> = &'a mut dyn FnMut(Record) -> Result<f64>;
 /// Every host. Periods that have lasted tend to last, so the profiled come first and then the longest eligible.
 /// A `rank` orders the eligible hosts instead, and leaves that order to those that it ties.
 pub fn select_nodes<'a>(usage: &'a Usage, rule: &Rule, profile: Profile, rank: Option<Rank>) -> Result<Table> {
-    let courses = rule.courses(usage)?;
+    let courses = rule.courses(usage, false)?;
     let mut verdicts: Vec<(&Probes, Verdict)> = usage
         .hosts()
         .iter()

@@ -8,19 +8,25 @@ pub struct Moments {
 }
 
 impl Moments {
+    pub const NONE: Self = Self { count: 0.0, sum: 0.0, squares: 0.0 };
+
+    #[inline]
     fn of(x: f64) -> Self {
         if x.is_nan() { Self::default() } else { Self { count: 1.0, sum: x, squares: x * x } }
     }
 
+    #[inline]
     fn plus(self, other: Self) -> Self {
         Self { count: self.count + other.count, sum: self.sum + other.sum, squares: self.squares + other.squares }
     }
 
+    #[inline]
     pub fn mean(self) -> f64 {
         self.sum / self.count
     }
 
     /// With divisor n.
+    #[inline]
     pub fn sd(self) -> f64 {
         (self.squares / self.count - self.mean().powi(2)).max(0.0).sqrt()
     }
@@ -41,17 +47,25 @@ impl Rolling {
         Self { slots: vec![Moments::default(); length], filled: 0, present: Moments::default() }
     }
 
+    /// Stands for adding so many samples. The window is right again once it has been filled with real ones.
+    pub fn skip(&mut self, samples: usize) {
+        (self.filled, self.present) = ((self.filled + samples) % self.slots.len(), Moments::default());
+    }
+
     /// Adds a sample, which may be missing, and gives the window that it ends.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, x: f64) -> Moments {
-        self.slots[self.filled] = Moments::of(x);
-        self.present = self.present.plus(Moments::of(x));
+        let sample = Moments::of(x);
+        self.slots[self.filled] = sample;
+        self.present = self.present.plus(sample);
         self.filled += 1;
         if let Some(&earlier) = self.slots.get(self.filled) {
             return earlier.plus(self.present);
         }
-        for index in (1..self.slots.len()).rev() {
-            self.slots[index - 1] = self.slots[index - 1].plus(self.slots[index]);
+        let mut later = Moments::NONE;
+        for slot in self.slots.iter_mut().rev() {
+            later = slot.plus(later);
+            *slot = later;
         }
         self.filled = 0;
         std::mem::take(&mut self.present)

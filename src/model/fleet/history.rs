@@ -145,9 +145,8 @@ impl Classes {
     }
 
     fn split_uptimes(&self, trace: &Trace, host: usize, mut visit: impl FnMut(usize, [f64; 2])) {
-        for (up, repaired) in self.repairs.along(trace, host).filter(|(interval, _)| interval.state == State::Up) {
-            self.split([up.start, up.end], repaired, &mut visit);
-        }
+        let uptimes = self.repairs.along(trace, host).filter(|(interval, _)| interval.state == State::Up);
+        uptimes.for_each(|(up, repaired)| self.split([up.start, up.end], repaired, &mut visit));
     }
 }
 
@@ -165,10 +164,11 @@ impl Grid {
     }
 
     /// The cell of a time, and how far into it the time lies, from 0 to 1.
+    #[inline]
     pub fn place(self, time: f64) -> (usize, f64) {
         let position = (time - self.from) / self.width;
-        let cell = (position as usize).min(self.cells - 1);
-        (cell, position - cell as f64)
+        let cell = (position as i32).clamp(0, self.cells as i32 - 1);
+        (cell as usize, position - f64::from(cell))
     }
 
     pub fn middle(self, cell: usize) -> f64 {
@@ -190,6 +190,7 @@ impl Factor {
         Self { grid, values, sums_before }
     }
 
+    #[inline]
     pub fn integral(&self, span: [f64; 2]) -> f64 {
         let [from, to] = span.map(|time| {
             let (cell, part) = self.grid.place(time);
@@ -210,6 +211,7 @@ impl Cover {
         Self { grid, changes: vec![0.0; grid.cells + 1] }
     }
 
+    #[inline]
     pub fn add(&mut self, [from, to]: [f64; 2], weight: f64) {
         for (time, weight) in [(from, weight), (to, -weight)] {
             let (cell, part) = self.grid.place(time);

@@ -43,6 +43,15 @@ impl<'a> Scheduler<'a> {
     }
 }
 
+// `min` and `max` would spend longer on NaN than on the rest. These too ignore a second time that is NaN.
+fn earlier(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+fn later(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
 pub struct Pinned<'a> {
     nodes: Nodes<'a>,
     /// What is left of each node's uptime once its present task is done.
@@ -52,16 +61,17 @@ pub struct Pinned<'a> {
 }
 
 impl Pinned<'_> {
+    #[inline(always)]
     fn run(&mut self, arrival: f64, runtime: f64, served: &mut Served) -> Result<()> {
         const MOST_RESTARTS: u32 = 10_000_000;
         let (node, mut uptime) = self.soonest_up(arrival)?;
-        served.dispatch = [served.dispatch[0].min(uptime.from), served.dispatch[1].max(uptime.from)];
+        served.dispatch = [earlier(served.dispatch[0], uptime.from), later(served.dispatch[1], uptime.from)];
         let (mut left, mut restarts) = (runtime, 0);
         // A task that ends at the instant of a failure is done.
         while uptime.from + left > uptime.until {
             let done = uptime.until - uptime.from;
             if self.after_outage == AfterOutage::Resume {
-                left = (left - done).max(0.0);
+                left = later(0.0, left - done);
             } else if restarts < MOST_RESTARTS {
                 (served.lost, restarts) = (served.lost + done, restarts + 1);
             } else {
@@ -75,18 +85,19 @@ impl Pinned<'_> {
             uptime = self.nodes.after(node, uptime.until)?;
         }
         uptime.from += left;
-        served.finish = served.finish.max(uptime.from);
+        served.finish = later(served.finish, uptime.from);
         self.free[node] = uptime;
         self.order.postpone(uptime.from);
         Ok(())
     }
 
     /// The node that can start a task soonest, and its uptime from that start.
+    #[inline(always)]
     fn soonest_up(&mut self, arrival: f64) -> Result<(usize, Uptime)> {
         loop {
             let node = self.order.soonest();
             let mut uptime = self.free[node];
-            let wanted = arrival.max(uptime.from);
+            let wanted = later(arrival, uptime.from);
             while uptime.until <= wanted {
                 uptime = self.nodes.after(node, uptime.until)?;
             }

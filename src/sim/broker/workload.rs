@@ -142,19 +142,24 @@ impl Workload {
     }
 
     /// Calls `run` with each task's run time, and returns their sum.
+    #[inline]
     pub fn each_task(&self, job: &Job, mut run: impl FnMut(f64) -> Result<()>) -> Result<f64> {
-        let mut rng = Rng::seed_from_u64(if let Runtime::Drawn(seed) = job.runtime { seed } else { 0 });
-        let mut work = 0.0;
-        for task in 1..=job.tasks {
-            let runtime = match (job.runtime, &self.runtime) {
-                (Runtime::Each(each), _) => each,
-                (Runtime::Drawn(_), distribution) => {
-                    distribution.as_ref().map_or(0.0, |distribution| distribution.draw(&mut rng))
-                }
-            };
-            work += runtime;
-            run(runtime)?;
-            if task.is_multiple_of(1 << 16) {
+        const AT_ONCE: usize = 256;
+        let (mut rng, each) = match job.runtime {
+            Runtime::Drawn(seed) => (Some(Rng::seed_from_u64(seed)), 0.0),
+            Runtime::Each(each) => (None, each),
+        };
+        let (mut work, mut room) = (0.0, vec![each; AT_ONCE.min(job.tasks as usize)]);
+        for done in (0..job.tasks).step_by(AT_ONCE) {
+            let runtimes = &mut room[..(job.tasks - done).min(AT_ONCE as u64) as usize];
+            if let Some((rng, distribution)) = rng.as_mut().zip(self.runtime.as_ref()) {
+                distribution.fill(runtimes, rng);
+            }
+            for &runtime in &*runtimes {
+                work += runtime;
+                run(runtime)?;
+            }
+            if done > 0 && done.is_multiple_of(1 << 16) {
                 crate::context::interrupt::check()?;
             }
         }
@@ -188,8 +193,12 @@ fn mean_task_count(tasks: &Distribution) -> f64 {
     const SUMMED: u32 = 2000;
     let at_least: Vec<f64> = (2..=SUMMED).map(|count| tasks.sf((f64::from(count) - 0.5).next_down())).collect();
     let beyond = f64::from(SUMMED);
-    let rest = tasks
-        .residual(beyond)
-        .map_or(0.0, |rest| if tasks.sf(beyond) > 0.0 { tasks.sf(beyond) * rest.mean() } else { 0.0 });
+    let rest = if tasks.support().0 >= 0.0 && tasks.mean().is_normal() {
+        tasks.mean() * tasks.equilibrium_sf(beyond)
+    } else {
+        tasks
+            .residual(beyond)
+            .map_or(0.0, |rest| if tasks.sf(beyond) > 0.0 { tasks.sf(beyond) * rest.mean() } else { 0.0 })
+    };
     1.0 + describe::sum(&at_least) + rest
 }

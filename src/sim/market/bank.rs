@@ -6,10 +6,12 @@ use crate::data::readable;
 pub type Cents = i64;
 
 /// Rounds down, except that 0.29 is 29 cents, though in binary it is a little less.
+#[inline]
 pub fn cents(amount: f64) -> Cents {
     (amount * 100.0 * (1.0 + 4.0 * f64::EPSILON)) as Cents
 }
 
+#[inline]
 pub fn amount(cents: Cents) -> f64 {
     cents as f64 / 100.0
 }

@@ -59,6 +59,7 @@ pub struct Sale {
 }
 
 impl Floor {
+    #[inline]
     pub fn bidder(&self, user: u32, offer: u32) -> Bidder {
         // 2.1 / 0.7 is three steps, however it rounds.
         let steps = f64::from(self.users[user as usize].next_length) / self.offers[offer as usize].speed
@@ -67,6 +68,7 @@ impl Floor {
     }
 
     /// What its job is worth to the bidder at this index, whichever provider runs it.
+    #[inline]
     pub fn job_value(&self, index: usize) -> f64 {
         self.values[index] * f64::from(self.bidders[index].duration)
     }
@@ -79,14 +81,17 @@ impl Floor {
         &self.accounts.providers[offer.provider]
     }
 
+    #[inline]
     pub fn user(&self, bidder: Bidder) -> User {
         self.users[bidder.user as usize]
     }
 
+    #[inline]
     pub fn offer(&self, bidder: Bidder) -> Offer {
         self.offers[bidder.offer as usize]
     }
 
+    #[inline]
     pub fn balance(&self, bidder: Bidder) -> f64 {
         amount(self.bank.balances[bidder.user as usize])
     }

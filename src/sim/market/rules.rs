@@ -64,6 +64,7 @@ impl Rules {
     }
 
     /// Nobody values a job at more than it has. `given` is the script's value, or the uniform draw for a group's.
+    #[inline]
     pub(super) fn value(&self, floor: &Floor, bidder: Bidder, given: f64) -> f64 {
         let (balance, duration) = (floor.balance(bidder), f64::from(bidder.duration));
         match self.valuation {
@@ -76,6 +77,7 @@ impl Rules {
     }
 
     /// At the first price, b = v − (vⁿ − rⁿ) / (n vⁿ⁻¹) for a reserve r, which without one is (n − 1) / n of v.
+    #[inline]
     pub(super) fn bid(&self, value: f64, offer: Offer) -> f64 {
         let (reserve, n) = (amount(offer.reserve), f64::from(offer.bidders));
         if self.bidding == Bidding::Truthful || self.mechanism != Mechanism::FirstPrice || value <= reserve {
