@@ -1,5 +1,6 @@
 //! The commands. Nothing outside this folder prints.
 
+mod address_space;
 mod arguments;
 mod automation;
 mod collect;
@@ -63,7 +64,10 @@ fn run(arguments: Vec<OsString>) -> u8 {
 }
 
 fn prepare(common: &Common) -> Result<Workbench> {
-    let granted = || Some(granted_cpus()?.min(std::thread::available_parallelism().ok()?.get()));
+    let granted = || {
+        let most = granted_cpus().into_iter().chain(address_space::most_threads()).min()?;
+        Some(most.min(std::thread::available_parallelism().ok()?.get()))
+    };
     let threads = common.threads.map(usize::from).or_else(granted).unwrap_or(0);
     let builder = Workbench::builder().seed(common.seed.unwrap_or(1)).threads(threads);
     let bench = if common.quiet { builder } else { builder.meters(progress::bars()) }.build()?;

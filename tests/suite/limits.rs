@@ -62,3 +62,15 @@ fn to_json_gives_native_values_as_data() {
     assert_eq!(eval(code), json!(expected));
     gives!("table(#{ x: [1] }).to_json()", r#"[{"x":1}]"#);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_runs_under_a_batch_systems_limit_on_address_space() {
+    use crate::support::{BINARY, Ran};
+    let code = "par_map(0..4, |i| vector(0..2000000).len()).len()";
+    for megabytes in (1000..=1600).step_by(50) {
+        let limited = format!("ulimit -v {megabytes}000 && exec \"$0\" eval '{code}'");
+        let ran = Ran::from(std::process::Command::new("sh").args(["-c", &limited, BINARY]).output().unwrap());
+        assert_eq!(ran.ok().stdout, "4\n");
+    }
+}
