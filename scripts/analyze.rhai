@@ -93,8 +93,8 @@ record("effects", effects::report(t, grouping + #{ least: least }));
 record("trends", trends::report(t, #{ least: least, significance: significance }));
 let by = if peers == "" { () } else { peers ?? causes.differs };
 // Each run of a simulated null is as large as the trace, and on a huge trace what matters is far beyond chance.
-let runs = if t.summary().failures > 1e6 { 3 };
-let testing = #{ least: least, runs: runs };
+let runs = if totals.failures > 1e6 { 3 };
+let testing = #{ least: least, runs: runs, stop_early: totals.failures > 1e4 };
 let bad_hosts = lemons::report(t, testing + #{ relapse: relapse, by: by, false_discoveries: significance });
 record("lemons", bad_hosts);
 let together = bursts::report(t, testing + #{ within: within });

@@ -52,16 +52,21 @@ fn measures(t, within) {
 /// random time. It returns the `observed` values of `measures`, a table of their values in the null (`control`), the
 /// `within` that was used, and whether failures are `correlated`.
 ///
-/// Options: `within`, the longest gap in a burst (`usual_gap`); `runs`, the number of simulations (39).
+/// Options: `within`, the longest gap in a burst (`usual_gap`); `runs`, the number of simulations (39);
+/// `stop_early`, to make only four simulations if those settle the verdicts (false).
 /// Example: bursts::test(read_trace("examples/outages.csv", #{ layout: "outages" })).correlated
 fn test(t, options) {
-    let o = with_defaults(options, #{ within: (), runs: 39 });
+    let o = with_defaults(options, #{ within: (), runs: 39, stop_early: false });
     let within = o.within ?? usual_gap(t);
     // Times on a grid coincide more often, and so must those of the null.
     let step = time_grid(t);
     let observed = measures(t, within);
-    let control = table(replicate(o.runs, |seed| measures(rotate_hosts(t, #{ step: step, seed: seed }), within)));
-    let correlated = chance::is_beyond(observed.together, control.together, 2 / max(1, t.summary().failures));
+    let least_change = 2 / max(1, t.summary().failures);
+    let is_enough = |runs| chance::is_settled(observed.together, runs.together, least_change)
+        && chance::is_settled(observed.most_down, runs.most_down, 1);
+    let rotated = |seed| measures(rotate_hosts(t, #{ step: step, seed: seed }), within);
+    let control = chance::simulate(o.runs, rotated, if o.stop_early { is_enough });
+    let correlated = chance::is_beyond(observed.together, control.together, least_change);
     result([["observed", observed], ["control", control], ["within", within], ["correlated", correlated]])
 }
 
@@ -74,7 +79,7 @@ fn test(t) {
 /// Options: those of `test`; `least`, the fewest failures for which to test (20).
 /// Example: bursts::report(read_trace("examples/outages.csv", #{ layout: "outages" })).observed
 fn report(t, options) {
-    let o = with_defaults(options, #{ within: (), least: 20, runs: 39 });
+    let o = with_defaults(options, #{ within: (), least: 20, runs: 39, stop_early: false });
     section("Are failures correlated?");
     let s = t.summary();
     if s.hosts < 2 || s.failures < o.least {
@@ -82,7 +87,7 @@ fn report(t, options) {
             + `and the trace has ${format_count(s.hosts, "host")} and ${format_count(s.failures, "failure")}.`);
         return ();
     }
-    let found = test(t, #{ within: o.within, runs: o.runs });
+    let found = test(t, #{ within: o.within, runs: o.runs, stop_early: o.stop_early });
     let within = found.within;
     let observed = found.observed;
     let control = found.control;
@@ -118,9 +123,9 @@ fn report(t, options) {
     }
     show(table(rows), #{
         title: "Correlated failures", intervals: true, row_units: "unit",
-        caption: `The last column is the range over ${format_count(o.runs, "simulation")} of a permutation test. In `
-            + "each, every host keeps its own history, shifted by a random time. A trend or a daily pattern that the "
-            + "hosts share also counts as correlation.",
+        caption: `The last column is the range over ${format_count(control.len(), "simulation")} of a permutation `
+            + "test. In each, every host keeps its own history, shifted by a random time. A trend or a daily pattern "
+            + "that the hosts share also counts as correlation.",
     });
     if found.correlated {
         let units = #{ start: if t.has_calendar { "date" } else { "seconds" } };

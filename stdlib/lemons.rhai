@@ -20,15 +20,19 @@ fn relapse_time(t) { repeat_window(t) }
 /// simulations were needed.
 ///
 /// Options: `relapse`, the seconds after a repair within which a failure is a repeat failure (`repeat_window`); `by`
-/// and `false_discoveries` (0.05), as for `outlier_hosts`; `runs`, the number of simulated fleets (39).
+/// and `false_discoveries` (0.05), as for `outlier_hosts`; `runs`, the number of simulated fleets (39);
+/// `stop_early`, to simulate only four if those settle the verdicts (false).
 /// Example: lemons::screen(read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })).beyond_chance
 fn screen(t, options) {
-    let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05, runs: 39 });
+    let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05, runs: 39, stop_early: false });
     let rules = #{ relapse: o.relapse ?? repeat_window(t), by: o.by, false_discoveries: o.false_discoveries };
     let hosts = t.outlier_hosts(rules + #{ false_discoveries: 1 });
     let named = hosts[hosts.q_value <= o.false_discoveries];
     let later = follow_suspects(t, rules);
-    let simulated = if named.len() > 0 || needs_simulation(later) { by_chance(t, rules, o.runs) };
+    let simulated = if named.len() > 0 || needs_simulation(later) {
+        let is_enough = |runs| settle_the_verdicts(runs, named, later);
+        chance::simulate(o.runs, identical_fleet(t, rules), if o.stop_early { is_enough })
+    };
     let beyond_chance = named.len() > 0 && (chance::is_beyond(named.len(), simulated.named, 1)
         || chance::is_beyond(surprise(named.p_value[0]), surprise(simulated.least_p), 1));
     result([
@@ -39,6 +43,14 @@ fn screen(t, options) {
 
 fn screen(t) {
     screen(t, #{})
+}
+
+private fn settle_the_verdicts(runs, named, later) {
+    if needs_simulation(later) && !chance::is_settled(excess_of(later), runs.later_excess, 0.1) { return false }
+    if named.len() == 0 { return true }
+    let tests = [[named.len(), runs.named], [surprise(named.p_value[0]), surprise(runs.least_p)]];
+    tests.some(|test| chance::is_far_beyond(test[0], test[1], 1))
+        || tests.all(|test| chance::is_settled(test[0], test[1], 1))
 }
 
 private fn surprise(p_value) {
@@ -115,22 +127,27 @@ private fn across_periods(suspects, t, rules) {
 /// hosts look bad.
 /// Example: lemons::by_chance(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ relapse: days(1) }, 3)
 fn by_chance(t, options, runs) {
+    table(replicate(runs, identical_fleet(t, options)))
+}
+
+// A closure that simulates one fleet, and gives its row.
+private fn identical_fleet(t, options) {
     let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05 });
-    let models = [];
-    for (peers, i) in if o.by == () { [t] } else { t.split_hosts(o.by) } {
-        if peers.summary().up > 0 { models.push(identical_hosts(peers) + #{ name: `${i}` }) }
-    }
+    let groups = if o.by == () { [t] } else { t.split_hosts(o.by) };
+    let with_uptime = map(0..groups.len(), |i| i).filter(|i| groups[i].summary().up > 0);
+    // Fitting draws nothing. The seed only keeps `par_map` from using up one of the run's random streams.
+    let models = par_map(with_uptime, |i| identical_hosts(groups[i]) + #{ name: `${i}` }, #{ seed: 1 });
     let rules = o + #{ by: "peers" };
-    table(replicate(runs, |seed| {
-        let groups = map(models, |model| generate_trace(model).add_attribute("peers", model.name));
-        let fleet = quietly(|| join_traces(groups));
+    |seed| {
+        let drawn = map(models, |model| generate_trace(model).add_attribute("peers", model.name));
+        let fleet = quietly(|| join_traces(drawn));
         let found = fleet.outlier_hosts(rules + #{ false_discoveries: 1 });
         #{
             named: sum(found.q_value <= o.false_discoveries),
             least_p: min(concat([found.p_value, [1]])),
             later_excess: excess_of(follow_suspects(fleet, rules)),
         }
-    }))
+    }
 }
 
 // Options for `generate_trace` that give as many hosts, as much uptime and, on average, as many failures.
@@ -166,7 +183,9 @@ private fn uptime_distribution(uptimes) {
 /// Options: those of `screen`; `least`, the fewest failures for which to look for lemons (20).
 /// Example: lemons::report(read_trace("examples/outages.csv", #{ layout: "outages", fleet: 48 })).relapses
 fn report(t, options) {
-    let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05, least: 20, runs: 39 });
+    let o = with_defaults(options, #{
+        relapse: (), by: (), false_discoveries: 0.05, least: 20, runs: 39, stop_early: false,
+    });
     section("Which hosts are lemons?");
     note("A lemon is a host that fails more often than comparable hosts, by more than chance explains. This section "
         + "looks for lemons, and checks whether the hosts that failed most kept failing.");
@@ -182,7 +201,7 @@ fn report(t, options) {
             + `${format_count(s.hosts, "host")} and ${format_count(s.failures, "failure")}.`);
         return result([["hosts", ()], ["beyond_chance", false], ["relapses", ()], ["second_half", ()]]);
     }
-    let found = screen(t, rules + #{ runs: o.runs });
+    let found = screen(t, rules + #{ runs: o.runs, stop_early: o.stop_early });
     let topic = if found.beyond_chance { "lemons" }
         else if found.hosts.len() > 0 { "suspects" }
         else { "nothing found" };

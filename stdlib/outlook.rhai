@@ -71,7 +71,7 @@ private fn is_rougher(t, model, horizon) {
     let span = t.to - t.from;
     let periods = #{ every: span / round(clamp(span / horizon, 30, 2000)), method: "poisson" };
     let roughness = |trace| mean(diff(sqrt(trace.failure_rate(periods).failures)) ** 2);
-    let of_model = map(1..=3, |seed| roughness.call(generate_trace(#{ model: model, seed: seed })));
+    let of_model = par_map(1..=3, |seed| roughness.call(generate_trace(#{ model: model, seed: seed })), #{ seed: 1 });
     roughness.call(t) > CLEARLY * max(of_model)
 }
 

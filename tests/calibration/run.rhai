@@ -16,7 +16,7 @@ let quick = param("quick", false, "Measure only the kinds that are hardest to ge
 let only = param("only", "", "Measure only the kinds whose names contain this");
 let all_parts = [
     "tests", "estimates", "plans", "broker", "training", "models", "survival", "fleets", "accounting", "reviews",
-    "gains",
+    "gains", "early",
 ];
 let parts = param("parts", all_parts, "What to measure; plans take longest");
 let count = param("count", 200, "Logs of each kind; a figure that misses is measured again on five times as many");
@@ -29,7 +29,7 @@ let is_wanted = |kind| kind.name.contains(only) && (!quick || kind.name in harde
 report_title("Calibration");
 
 let figures = [];
-let parts_of_logs = parts.filter(|part| part in ["tests", "estimates", "plans"]);
+let parts_of_logs = parts.filter(|part| part in ["tests", "early", "estimates", "plans"]);
 for kind in logs::kinds().filter(|kind| !parts_of_logs.is_empty() && is_wanted.call(kind)) {
     let truth = replicate(1, |seed| statements::truth_of(kind), #{ seed: 2000 + kind.seed })[0];
     for part in parts_of_logs {
@@ -121,10 +121,11 @@ fn figure_of(statement, trials, kind) {
     // An outcome is true or false, or the share of several confidence intervals that held.
     let given = vector(outcomes.map(|outcome| switch outcome { true => 1, false => 0, _ => outcome }));
     let share = if given.len() > 0 { mean(given) };
-    let is_there = statement in (kind.get("has") ?? []);
+    let effect = statement.split(", early")[0];
+    let is_there = effect in (kind.get("has") ?? []);
     let is_withheld = given.len() < trials.len() / 4;
     let passes = if is_there {
-        statement != kind.must_find || sum(given) >= 0.85 * trials.len()
+        effect != kind.must_find || sum(given) >= 0.85 * trials.len()
     } else if statement in (kind.get("not_promised") ?? []) {
         true
     } else if statement in verdict_names() {

@@ -11,6 +11,7 @@ import "logs" as logs;
 
 fn verdict_names() {
     ["racks", "trend", "pattern", "lemons", "bad record", "bursts", "Hurst"]
+        + ["lemons, early", "bad record, early", "bursts, early"]
 }
 
 /// The long-run values of a kind of log. A fleet that changes has none.
@@ -26,10 +27,11 @@ fn truth_of(kind) {
     }
 }
 
-/// The statements of one `part` of the report: "tests", "estimates" or "plans".
+/// The statements of one `part` of the report: "tests", "early", "estimates" or "plans".
 fn of_part(part, t, kind, truth) {
     quietly(|| switch part {
         "tests" => tests(t, kind, truth),
+        "early" => stopping_early(t),
         "estimates" => if truth == () { #{} } else { estimates(t, kind, truth) },
         "plans" => if truth == () { #{} } else { plans(t, kind, truth) },
     })
@@ -39,13 +41,11 @@ private fn tests(t, kind, truth) {
     let racks = rejects(breakdown::groups(t, "rack").p_value);
     let trend = trend_test(t);
     let hosts = lemons::screen(t, #{ by: if racks == true { "rack" } });
-    let later = hosts.second_half;
     let correlated = bursts::test(t).correlated;
     let found = #{
         racks: racks, trend: rejects(trend.p_value), "trend's ratio": holds(trend.ci, kind.rise),
         pattern: has_pattern(t),
-        lemons: hosts.beyond_chance, bursts: correlated,
-        "bad record": if later != () && later.failures >= 5 { rejects(later.p_value) } else { false },
+        lemons: hosts.beyond_chance, bursts: correlated, "bad record": kept_failing(hosts.second_half),
     };
     if kind.up?.family == "exponential" && t.summary().failures > 128 && kind.down.mean() < days(1) {
         let gaps = diff(t.failure_times());
@@ -58,6 +58,20 @@ private fn tests(t, kind, truth) {
         found["median uptime"] = if curve?.median() != () { holds(curve.quantile_ci(0.5), truth.median) };
     }
     found
+}
+
+private fn kept_failing(later) {
+    later != () && later.failures >= 5 && rejects(later.p_value)
+}
+
+// The verdicts that rest on simulations, which on a large log stop once they are settled.
+private fn stopping_early(t) {
+    let by = if rejects(breakdown::groups(t, "rack").p_value) == true { "rack" };
+    let hosts = lemons::screen(t, #{ by: by, stop_early: true });
+    #{
+        "lemons, early": hosts.beyond_chance, "bad record, early": kept_failing(hosts.second_half),
+        "bursts, early": bursts::test(t, #{ stop_early: true }).correlated,
+    }
 }
 
 // The report shares its 5% between the time of day and the day of the week.

@@ -230,3 +230,20 @@ fn an_aligned_replay_is_too_short_until_it_has_met_its_whole_trace() {
     Folder::new().warns(&run(5000), "only a part of the trace");
     gives!(&run(20_000), { "too_short": false });
 }
+
+#[test]
+fn a_simulated_null_stops_early_only_when_its_verdict_is_settled() {
+    // With a step of 1 the runs count as 3, 5, 4, 4 and 6. Their mean is 4.4, their standard deviation is 1.140 and
+    // t is 2.776, so the prediction interval reaches 3.468 above the mean, and three times that ends at 14.8.
+    let settled =
+        r#"import "std/chance" as chance; map([4, 5, 14.7, 14.9], |x| chance::is_settled(x, [3, 5, 4, 4], 1))"#;
+    gives!(settled, [true, false, false, true]);
+    let rack_fails = (0..400).map(|at| (at % 20, f64::from(at as u32 / 20 * (at as u32 / 20 + 50)) * 1e3, 60.0));
+    let rows: String =
+        rack_fails.map(|(host, start, length)| format!("h{host},{start},{}\n", start + length)).collect();
+    let folder = Folder::new();
+    folder.write("log.csv", format!("host,start,end\n{rows}"));
+    let runs = r#"import "std/bursts" as bursts; let t = read_trace("log.csv", #{ layout: "outages" });
+        map([true, false], |early| { let found = bursts::test(t, #{ stop_early: early }); [found.control.len(), found.correlated] })"#;
+    assert_eq!(folder.eval(runs), serde_json::json!([[4, true], [39, true]]));
+}
