@@ -6,12 +6,13 @@ import "std/market/method" as method;
 import "std/market/published" as published;
 import "std/market/report" as report;
 
-// The valuation is what one step of CPU time is worth to each bidder. The paper does not give one, so you can edit ours
-// here. `s` has these fields, with a value for each bidder: balance, factor, group, queued, queued_work, duration,
-// bidders, speed and age.
+// The valuation is what one step of CPU time is worth to each bidder. The paper does not give one. Ours is the preset
+// "per_period", which gives the same results as the closure `|s| s.balance / s.period`, but sooner. You can put a
+// closure of your own in its place. `s` has these fields, with a value for each bidder: balance, factor, group, queued,
+// queued_work, duration, bidders, speed and age.
 let valuation = param("valuation", (), "What one step of CPU time is worth to a bidder: the name of a preset, or a "
     + "closure such as |s| s.balance / s.queued_work; by default the balance divided by the period")
-    ?? |s| s.balance / s.period;
+    ?? "per_period";
 
 let input = param("input", "", "A trace whose hosts are the providers; without one, the paper's churn is generated");
 let read = param("read", #{}, "Options for read_trace");
@@ -67,7 +68,7 @@ if generated {
 }
 
 section("The market over time"); // Figures 4 and 5
-let cases = method::main_cases(market, churn);
+let cases = method::main_cases(market, churn, sweep);
 report::over_time(cases, market);
 
 section("Who gets the CPU");

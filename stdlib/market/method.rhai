@@ -148,13 +148,15 @@ fn sweep_churn(market, churns, providers) {
 
 /// Simulates a case for each number of providers and each main kind of churn. Each has its `totals`, and curves over
 /// time of `participation`, `revenue` and the groups' `shares` of the CPU. `richest_queue_left` is the share of the
-/// richest group's jobs that are still queued at the end of each run.
-fn main_cases(market, churn) {
+/// richest group's jobs that are still queued at the end of each run. A case that is among the `known` ones is not
+/// simulated again.
+fn main_cases(market, churn, known) {
     let richest = argmax(market.rules.groups);
     let cases = [];
     for providers in churn.sizes {
         for one in churn.main {
-            let c = simulate(market, one, providers, #{});
+            let is_same = |c| [c.providers, c.churn.name, c.churn.parameter] == [providers, one.name, one.parameter];
+            let c = known.find(is_same) ?? simulate(market, one, providers, #{});
             cases.push(c + #{
                 totals: totals(c.runs), shares: shares_by_step(c.runs),
                 participation: over_steps(c.runs, |run| run.steps.participation, 1),
@@ -166,6 +168,10 @@ fn main_cases(market, churn) {
     cases
 }
 
+fn main_cases(market, churn) {
+    main_cases(market, churn, [])
+}
+
 /// A row for the `usual` case and for each preset valuation: the groups' shares of the CPU in the first and the last
 /// fifth of the steps, and the mean price.
 fn try_valuations(market, usual) {
@@ -175,7 +181,9 @@ fn try_valuations(market, usual) {
         early: shares_between(runs, 0, div(steps, 5)), late: shares_between(runs, steps - div(steps, 5), steps),
     };
     [row.call("this study's", usual.runs)] + map(["per_period", "by_group", "per_queued_work", "per_job"], |name| {
-        row.call(name, simulate(market, usual.churn, usual.providers, #{ valuation: name }).runs)
+        let is_usual = `${market.rules.valuation}` == name;
+        let c = if is_usual { usual } else { simulate(market, usual.churn, usual.providers, #{ valuation: name }) };
+        row.call(name, c.runs)
     })
 }
 

@@ -31,7 +31,7 @@ fn clean(trace, options) {
 
 // A large trace is changed a part at a time, so that it is never held twice.
 private fn in_parts(trace, change) {
-    let part_of = floor(vector(0..trace.hosts.len()) / 20000);
+    let part_of = floor(vector(0..trace.hosts.len()) / 4000);
     let parts = map(0..=max(part_of).to_int(), |i| trace.select(part_of == i));
     trace = ();
     for i in 0..parts.len() { parts[i] = change.call(parts[i]) }
@@ -259,7 +259,8 @@ fn p_values(fitted) {
     let sides = #{};
     for side in ["up", "down"] {
         sides[side] = par_map(fitted.clusters + [fitted.all], |c| {
-            let values = c.lengths[side].complete;
+            // Each test sorts the values, which takes no time if they are in order already.
+            let values = sorted(c.lengths[side].complete);
             let size = min(30, values.len());
             let mean_p = |dist, name| quietly(|| mean_p_value(values, dist, #{ statistic: name, size: size })).p_value;
             let scores = map(c.fits[side].sorted("family"), |row| {
