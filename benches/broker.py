@@ -117,5 +117,5 @@ def run() -> Iterator[Ratio]:
     assert timed[0].value == timed[1].value and timed[2].value == timed[3].value
     alone, paired, native, scripted = (one.seconds / one.value[0] * 1e6 for one in timed)
     yield Ratio("Broker a million tasks, one thread", "SimPy", per_million, alone, 300)
-    yield Ratio("The same, two threads", "SimPy", per_million, paired, 500)
-    yield Ratio("The same, one thread, least work in Rhai", "The native policy", native, scripted, 1 / 1.2)
+    yield Ratio("The same, two threads", "SimPy", per_million, paired, 1000)
+    yield Ratio("The same, one thread, least work in Rhai", "The native policy", native, scripted, 0.833)

@@ -18,16 +18,10 @@ PEERS = [
     "market",
     "startup",
     "from_python",
+    "jobs",
+    "building",
 ]
-STUDIES = [
-    "seti --set scale=paper --set simulate=false",
-    "seti --set scale=paper",
-    "seti",
-    "planetlab",
-    "market",
-    "multisite",
-    "entropia",
-]
+STUDIES = ["seti --set scale=paper", "seti", "planetlab", "market", "multisite", "entropia"]
 
 
 def heading(*columns: str) -> None:

@@ -49,5 +49,5 @@ def run() -> Iterator[Ratio]:
         )
         np.testing.assert_allclose(peer.value, list(own.value.values()), rtol=1e-4 if is_gamma else 1e-6)
         yield Ratio(
-            f"Fit a million values: {family}", "SciPy" if is_gamma else "R `survreg`", peer.seconds, own.seconds, 50
+            f"Fit a million values: {family}", "SciPy" if is_gamma else "R `survreg`", peer.seconds, own.seconds, 150
         )

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import job_queue
+import jobs
 import reading
 import training
-from harness import availab, duration, medians, quoted
+from harness import PROGRAM, Timed, availab, duration, medians, quoted
 
 MOST_TIME, MOST_MEMORY = 13, 11
 SETI = 'import "std/seti" as seti'
@@ -72,13 +73,21 @@ CASES: list[tuple[str, str, int, Callable[[int], tuple[str, str]]]] = [
 ]
 
 
+def row(name: str, size: str, small: Timed, large: Timed, idle: int) -> str:
+    time, memory = large.seconds / small.seconds, (large.peak_bytes - idle) / (small.peak_bytes - idle)
+    factors = [
+        f"{x:.1f}{'' if x <= most else ', **missed**'}" for x, most in [(time, MOST_TIME), (memory, MOST_MEMORY)]
+    ]
+    cells = [name, size, duration(large.seconds), f"{(large.peak_bytes - idle) / 1e6:,.0f} MB"]
+    return f"| {' | '.join(cells + factors)} |"
+
+
 def rows() -> Iterator[str]:
     idle = availab("1").peak_bytes
+    for hosts in [2000, 20_000]:
+        logs = [jobs.generated_log(n, 4 * n, 365) for n in (hosts, 10 * hosts)]
+        small, large = medians(*(partial(jobs.job, PROGRAM, "analyze", str(log)) for log in logs), repeats=3)
+        yield row("`analyze`", f"{10 * hosts:,} hosts", small, large, idle)
     for name, noun, count, case in CASES:
         small, large = medians(*(partial(availab, *case(n), answer="0") for n in (count, 10 * count)), repeats=5)
-        time, memory = large.seconds / small.seconds, (large.peak_bytes - idle) / (small.peak_bytes - idle)
-        factors = [
-            f"{x:.1f}{'' if x <= most else ', **missed**'}" for x, most in [(time, MOST_TIME), (memory, MOST_MEMORY)]
-        ]
-        cells = [name, f"{10 * count:,} {noun}", duration(large.seconds), f"{(large.peak_bytes - idle) / 1e6:,.0f} MB"]
-        yield f"| {' | '.join(cells + factors)} |"
+        yield row(name, f"{10 * count:,} {noun}", small, large, idle)

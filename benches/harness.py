@@ -35,12 +35,15 @@ class Ratio:
 
     def row(self) -> str:
         ratio = self.peer_seconds / self.own_seconds
-        aim = "" if self.aim is None else f"{self.aim:.3g}{'' if ratio >= self.aim else ', **missed**'}"
-        cells = [self.work, duration(self.own_seconds), self.peer, duration(self.peer_seconds), f"{ratio:.3g}", aim]
+        aim = "" if self.aim is None else f"{self.aim:,.4g}{'' if ratio >= self.aim else ', **missed**'}"
+        shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+        cells = [self.work, duration(self.own_seconds), self.peer, duration(self.peer_seconds), shown, aim]
         return f"| {' | '.join(cells)} |"
 
 
 def duration(seconds: float) -> str:
+    if seconds >= 600:
+        return f"{seconds / 60:.3g} min"
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1e3:.3g} ms"
 
 

@@ -28,4 +28,4 @@ def run() -> Iterator[Ratio]:
     series = np.array([host["values"] for host in availab("samples", SETUP).value])
     own, peer = medians(lambda: availab(WORK, SETUP), lambda: python(lambda: with_scipy(series)))
     np.testing.assert_allclose(peer.value, own.value, rtol=1e-9)
-    yield Ratio("Three tests on 5,000 series of 200", "SciPy and statsmodels", peer.seconds, own.seconds, 100)
+    yield Ratio("Three tests on 5,000 series of 200", "SciPy and statsmodels", peer.seconds, own.seconds, 300)

@@ -11,6 +11,7 @@ import polars as pl
 from harness import Ratio, availab, made_once, medians, python, quoted
 
 TOTALS = ["up", "down", "failures"]
+ISO_FORMAT = "%Y-%m-%dT%H:%M:%S"
 
 
 def log_of(hosts: int) -> Path:
@@ -32,11 +33,37 @@ def log_of(hosts: int) -> Path:
     return made_once(f"intervals-{hosts}.csv", write)
 
 
+def other_forms(path: Path) -> dict[str, Path]:
+    """The same rows, as Polars writes them."""
+
+    def with_dates(to: Path) -> None:
+        dated = pl.read_csv(path).with_columns(pl.from_epoch(column) for column in ["start", "end"])
+        dated.write_csv(to, datetime_format=ISO_FORMAT)
+
+    return {
+        "CSV with ISO dates": made_once(f"{path.stem}-dates.csv", with_dates),
+        "Parquet": made_once(f"{path.stem}.parquet", lambda to: pl.read_csv(path).write_parquet(to)),
+        "JSON Lines": made_once(f"{path.stem}.jsonl", lambda to: pl.read_csv(path).write_ndjson(to)),
+    }
+
+
+def scanned(path: Path) -> pl.LazyFrame:
+    names: dict[str, pl.DataType] = {"host": pl.Categorical(), "state": pl.Enum(["up", "down"])}
+    schema = {"host": names["host"], "start": pl.Int64(), "end": pl.Int64(), "state": names["state"]}
+    if path.stem.endswith("dates"):
+        # Told the format, Polars reads dates ten times as fast as when it is told only their type.
+        dates = pl.col("start", "end").str.to_datetime(ISO_FORMAT, cache=False).dt.epoch("s")
+        return pl.scan_csv(path, schema=schema | dict.fromkeys(["start", "end"], pl.String())).with_columns(dates)
+    if path.suffix == ".csv":
+        return pl.scan_csv(path, schema=schema)
+    as_stored = schema | dict.fromkeys(names, pl.String())
+    rows = pl.scan_parquet(path) if path.suffix == ".parquet" else pl.scan_ndjson(path, schema=as_stored)
+    return rows.with_columns(pl.col(name).cast(kind) for name, kind in names.items())
+
+
 def with_polars(path: Path, sorts: bool = True) -> pl.DataFrame:
     """Without the sort, it trusts that no two rows of one host and state touch."""
-    types: list[pl.DataType] = [pl.Categorical(), pl.Int64(), pl.Int64(), pl.Enum(["up", "down"])]
-    schema = dict(zip(["host", "start", "end", "state"], types, strict=True))
-    rows = pl.scan_csv(path, schema=schema).with_columns(is_up=pl.col.state == "up", length=pl.col.end - pl.col.start)
+    rows = scanned(path).with_columns(is_up=pl.col.state == "up", length=pl.col.end - pl.col.start)
     fails = ~pl.col.is_up
     if sorts:
         rows = rows.sort(pl.col.host.to_physical().cast(pl.Int64) * 2**32 + pl.col.start)
@@ -63,6 +90,17 @@ def with_pandas(path: Path) -> pd.DataFrame:
     return parts.groupby(rows.host, observed=True).sum()
 
 
+def against(path: Path, form: str, peers: dict[str, Callable[[Path], object]], aim: float) -> Iterator[Ratio]:
+    own, *others = medians(
+        partial(availab, f"read_trace({quoted(path)}).per_host()", answer="[found.up, found.down, found.failures]"),
+        *(partial(python, partial(work, path)) for work in peers.values()),
+    )
+    for name, peer in zip(peers, others, strict=True):
+        np.testing.assert_array_equal([np.array(peer.value[total], float) for total in TOTALS], own.value)
+        work = f"Read 10 million intervals from {form}"
+        yield Ratio(work, name, peer.seconds, own.seconds, aim if name == "Polars" else None)
+
+
 def run() -> Iterator[Ratio]:
     path = log_of(25_000)
     peers: dict[str, Callable[[Path], object]] = {
@@ -71,12 +109,6 @@ def run() -> Iterator[Ratio]:
         "DuckDB": with_duckdb,
         "pandas": with_pandas,
     }
-    own, *others = medians(
-        partial(availab, f"read_trace({quoted(path)}).per_host()", answer="[found.up, found.down, found.failures]"),
-        *(partial(python, partial(work, path)) for work in peers.values()),
-    )
-    for name, peer in zip(peers, others, strict=True):
-        np.testing.assert_array_equal([np.array(peer.value[total], float) for total in TOTALS], own.value)
-        yield Ratio(
-            "Read 10 million intervals, total by host", name, peer.seconds, own.seconds, {"Polars": 2}.get(name)
-        )
+    yield from against(path, "CSV", peers, 3)
+    for form, other in other_forms(path).items():
+        yield from against(other, form, {"Polars": with_polars}, 3 if other.suffix == ".csv" else 1.5)
