@@ -14,12 +14,7 @@ import "std/planning" as planning;
 ///     #{ hosts: 1000 }).summary().mttf
 fn independent(t, options) {
     let o = with_defaults(options, #{ hosts: (), up: (), seed: () });
-    // A generated repair must take some time, so a log without repair times gets the least that shows.
-    let down = if t.has_repairs { empirical(t.downtimes().values) } else { 0.001 };
-    generate_trace(#{
-        hosts: o.hosts ?? watched(t), up: o.up ?? uptime_distribution(t), down: down,
-        from: t.from, span: t.to - t.from, seed: o.seed,
-    })
+    generate_trace(identical_hosts(t, o.up ?? uptime_distribution(t), o.hosts ?? watched(t)) + #{ seed: o.seed })
 }
 
 fn independent(t) {
@@ -51,6 +46,13 @@ fn correlated(t, options) {
 
 fn correlated(t) {
     correlated(t, #{})
+}
+
+// Options for `generate_trace`.
+private fn identical_hosts(t, up, hosts) {
+    // A generated repair must take some time, so a log without repair times gets the least that shows.
+    let down = if t.has_repairs { empirical(t.downtimes().values) } else { 0.001 };
+    #{ hosts: hosts, up: up, down: down, from: t.from, span: t.to - t.from }
 }
 
 private fn watched(t) {
@@ -242,8 +244,8 @@ private fn name_of(kind) {
 // Fits one kind of model, and gives a closure that draws a trace from it.
 private fn drawing(kind, t, fleet) {
     if kind == "independent" {
-        let up = uptime_distribution(t);
-        return || independent(t, #{ up: up });
+        let fleet = identical_hosts(t, uptime_distribution(t), watched(t));
+        return || generate_trace(fleet);
     }
     let model = if kind == "correlated" { failure_model_of(t) } else { fleet ?? fit_fleet(t) };
     if kind == "correlated" { || correlated(t, #{ model: model }) } else { || generate_trace(#{ model: model }) }

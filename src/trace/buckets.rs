@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{CauseId, Entry, MOST_HOSTS, State};
 use crate::context::{Result, interrupt};
+use crate::data;
 
 const BUCKETS: u32 = 128;
 const LONGEST_CHUNK: usize = 2048;
@@ -155,6 +156,10 @@ impl Buckets {
         let hosts = &mut self.buckets[bucket as usize].hosts;
         hosts.push(self.places.len());
         self.places.push((hosts.len() as u32 - 1) * BUCKETS + bucket);
+    }
+
+    pub fn prefetch(&self, hosts: impl Iterator<Item = usize>) {
+        data::prefetch(hosts.map(|host| self.places[host].into()));
     }
 
     #[inline(always)]

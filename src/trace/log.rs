@@ -103,6 +103,11 @@ impl Log {
         if name.is_empty() { CauseId::NONE } else { CauseId::at(self.causes.position(name)) }
     }
 
+    /// Says that rows of these hosts are about to be pushed, which makes that quicker.
+    pub fn expect_rows_of(&self, hosts: impl Iterator<Item = usize>) {
+        self.entries.prefetch(hosts);
+    }
+
     #[inline(always)]
     pub fn push(&mut self, host: usize, entry: Entry) {
         // Adding zero turns −0 into 0, which would otherwise sort before it.

@@ -3,6 +3,7 @@
 use super::Test;
 use super::pairs::{self, Pairs};
 use crate::context::{Result, ensure};
+use crate::data::vectorised;
 use crate::stats::describe;
 
 fn require_varied(xs: &[f64]) -> Result<()> {
@@ -13,9 +14,17 @@ fn require_varied(xs: &[f64]) -> Result<()> {
 
 /// How many flags are set, how many are not, and in how many runs. `flag` gives an item's flag, and whether it counts.
 #[inline(always)]
-fn count_runs<T>(items: impl Iterator<Item = T>, flag: impl Fn(T) -> (bool, bool)) -> (f64, f64, f64) {
-    let mut marks: Vec<u8> =
-        items.map(flag).map(|(is_set, counts)| u8::from(is_set) | u8::from(!counts) << 1).collect();
+fn count_runs<T>(items: impl ExactSizeIterator<Item = T>, flag: impl Fn(T) -> (bool, bool)) -> (f64, f64, f64) {
+    let mut marks = vec![0_u8; items.len()];
+    vectorised(
+        #[inline(always)]
+        || {
+            for (mark, item) in marks.iter_mut().zip(items) {
+                let (is_set, counts) = flag(item);
+                *mark = u8::from(is_set) | u8::from(!counts) << 1;
+            }
+        },
+    );
     if marks.iter().fold(0, |any, mark| any | mark) > 1 {
         marks.retain(|&mark| mark < 2);
     }

@@ -72,6 +72,7 @@ impl RowReader<'_> {
             [column] => self.known_hosts.get_all((0..batch.len()).map(|index| batch.columns[column].text(index))),
             _ => vec![None; batch.len()],
         };
+        self.log.expect_rows_of(known.iter().flatten().map(|&host| host as usize));
         for ((row, entry), known) in batch.rows().zip(entries).zip(known) {
             let host = if let Some(host) = known { host as usize } else { self.host_of(row)? };
             self.push(row, host, entry);
