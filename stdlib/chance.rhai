@@ -42,7 +42,7 @@ fn is_settled(observed, simulated, step) {
 
 /// A table with a row for each of `runs` calls of the closure `draw`. `is_enough` is `()` or a closure. It gets the
 /// table of the first four runs, and if it returns true, no more are made.
-/// Example: chance::simulate(39, |seed| #{ x: normal(0, 1).sample(1)[0] }, |runs| chance::is_settled(50, runs.x, 0.1))
+/// Example: chance::simulate(39, |seed| #{ x: normal(0, 1).sample(1)[0] }, |runs| max(runs.x) < 5)
 fn simulate(runs, draw, is_enough) {
     const FIRST = 4;
     if is_enough == () || runs <= FIRST { return table(replicate(runs, draw)) }

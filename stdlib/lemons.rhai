@@ -127,12 +127,12 @@ private fn across_periods(suspects, t, rules) {
 /// hosts look bad.
 /// Example: lemons::by_chance(read_trace("examples/outages.csv", #{ layout: "outages" }), #{ relapse: days(1) }, 3)
 fn by_chance(t, options, runs) {
-    table(replicate(runs, identical_fleet(t, options)))
+    let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05 });
+    table(replicate(runs, identical_fleet(t, o)))
 }
 
 // A closure that simulates one fleet, and gives its row.
-private fn identical_fleet(t, options) {
-    let o = with_defaults(options, #{ relapse: (), by: (), false_discoveries: 0.05 });
+private fn identical_fleet(t, o) {
     let groups = if o.by == () { [t] } else { t.split_hosts(o.by) };
     let with_uptime = map(0..groups.len(), |i| i).filter(|i| groups[i].summary().up > 0);
     // Fitting draws nothing. The seed only keeps `par_map` from using up one of the run's random streams.

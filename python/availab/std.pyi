@@ -66,13 +66,13 @@ class bursts:
         were down at once. """
 
     @staticmethod
-    def test(t: Any, options: Any = ..., *, within: Any = ..., runs: Any = ..., **more: Any) -> Any:
+    def test(t: Any, options: Any = ..., *, within: Any = ..., runs: Any = ..., stop_early: Any = ..., **more: Any) -> Any:
         """A permutation test for correlated failures. In its simulated null, each host keeps its own history,
         shifted by a random time. It returns the `observed` values of `measures`, a table of their values in the
         null (`control`), the `within` that was used, and whether failures are `correlated`. """
 
     @staticmethod
-    def report(t: Any, options: Any = ..., *, within: Any = ..., least: Any = ..., runs: Any = ..., **more: Any) -> Any:
+    def report(t: Any, options: Any = ..., *, within: Any = ..., least: Any = ..., runs: Any = ..., stop_early: Any = ..., **more: Any) -> Any:
         """Writes the report's section on correlated failures. It returns the result of `test`, or `()`. """
 
 class chance:
@@ -87,6 +87,21 @@ class chance:
     def is_beyond(observed: Any, simulated: Any, step: Any) -> Any:
         """Whether `chance::p_value` is at most 0.025. At that level, two such tests together give a false alarm
         at most 5% of the time. """
+
+    @staticmethod
+    def is_far_beyond(observed: Any, simulated: Any, step: Any) -> Any:
+        """Whether a measure lies so far above a few `simulated` values that more runs would hardly reach it. It
+        must be three times as far from their mean as the end of Student's 95% prediction interval. """
+
+    @staticmethod
+    def is_settled(observed: Any, simulated: Any, step: Any) -> Any:
+        """Whether more runs could hardly change the verdict. That is so if the measure `is_far_beyond` the runs
+        so far, or if two of them reach it, since even 39 runs would then give a p-value above 0.05. """
+
+    @staticmethod
+    def simulate(runs: Any, draw: Any, is_enough: Any) -> availab.Table:
+        """A table with a row for each of `runs` calls of the closure `draw`. `is_enough` is `()` or a closure.
+        It gets the table of the first four runs, and if it returns true, no more are made. """
 
 class common:
     @staticmethod
@@ -416,7 +431,7 @@ class lemons:
         day, or a twentieth of the mean time to failure if that is less. """
 
     @staticmethod
-    def screen(t: Any, options: Any = ..., *, relapse: Any = ..., by: Any = ..., false_discoveries: Any = ..., runs: Any = ..., **more: Any) -> Any:
+    def screen(t: Any, options: Any = ..., *, relapse: Any = ..., by: Any = ..., false_discoveries: Any = ..., runs: Any = ..., stop_early: Any = ..., **more: Any) -> Any:
         """Looks for lemons with `outlier_hosts`, and checks the result against simulated fleets of identical
         hosts. It returns the `hosts` that were flagged, and whether they are `beyond_chance` and so count as
         lemons. It also returns the number of repeat failures (`relapses`), the result of `second_half`, and the
@@ -439,7 +454,7 @@ class lemons:
         the trace, because a falling hazard alone makes some hosts look bad. """
 
     @staticmethod
-    def report(t: Any, options: Any = ..., *, relapse: Any = ..., by: Any = ..., false_discoveries: Any = ..., least: Any = ..., runs: Any = ..., **more: Any) -> Any:
+    def report(t: Any, options: Any = ..., *, relapse: Any = ..., by: Any = ..., false_discoveries: Any = ..., least: Any = ..., runs: Any = ..., stop_early: Any = ..., **more: Any) -> Any:
         """Writes the report's section on lemons. It returns the `hosts`, `beyond_chance`, `relapses` and
         `second_half` of `screen`. """
 
@@ -494,10 +509,11 @@ class market:
             number of departures over time. """
 
         @staticmethod
-        def main_cases(market: Any, churn: Any) -> Any:
+        def main_cases(market: Any, churn: Any, known: Any = ...) -> Any:
             """Simulates a case for each number of providers and each main kind of churn. Each has its `totals`, and
             curves over time of `participation`, `revenue` and the groups' `shares` of the CPU. `richest_queue_left`
-            is the share of the richest group's jobs that are still queued at the end of each run. """
+            is the share of the richest group's jobs that are still queued at the end of each run. A case that is
+            among the `known` ones is not simulated again. """
 
         @staticmethod
         def try_valuations(market: Any, usual: Any) -> Any:
