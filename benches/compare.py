@@ -21,7 +21,8 @@ PEERS = [
     "jobs",
     "building",
 ]
-STUDIES = ["seti --set scale=paper", "seti", "planetlab", "market", "multisite", "entropia"]
+# Those that `jobs` does not time.
+STUDIES = ["multisite", "entropia"]
 
 
 def heading(*columns: str) -> None:
