@@ -59,6 +59,7 @@ pub struct Mask(Arc<Vec<bool>>);
 
 impl Mask {
     pub(crate) fn count(&self) -> usize {
+        // Summed as bytes, many flags are added at once.
         self.chunks(255).map(|flags| usize::from(flags.iter().map(|&flag| u8::from(flag)).sum::<u8>())).sum()
     }
 

@@ -69,7 +69,7 @@ pub fn sorted(xs: &[f64]) -> Vec<f64> {
     into_sorted(xs.to_vec())
 }
 
-/// In the order of [`f64::total_cmp`]. As whole numbers, they sort about three times as fast.
+/// In the order of [`f64::total_cmp`]. They sort faster as whole numbers.
 pub fn into_sorted(xs: Vec<f64>) -> Vec<f64> {
     let mut keys: Vec<i64> = xs.into_iter().map(sort_key).collect();
     sort_on(&mut keys, rayon::current_num_threads());
@@ -83,7 +83,7 @@ pub fn sort_key(x: f64) -> i64 {
     bits ^ ((bits >> 63) as u64 >> 1) as i64
 }
 
-/// The standard library's sort on one thread is quicker than rayon's on two.
+/// Gives each thread a part for the standard library's sort, which is quicker than rayon's.
 fn sort_on(keys: &mut [i64], threads: usize) {
     const FEWEST_TO_SHARE: usize = 1 << 15;
     if threads < 2 || keys.len() < FEWEST_TO_SHARE {

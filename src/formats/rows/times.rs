@@ -366,6 +366,7 @@ impl<'a> TimeReader<'a> {
 
 /// What stands in place of the end, or the duration, of something that is still going on.
 pub fn means_not_ended(text: &str) -> bool {
+    // Most ends are dates of this century, which need none of the comparisons below.
     if text.starts_with("20") {
         return false;
     }
