@@ -55,11 +55,11 @@ struct Wide {
     tag: Tag,
 }
 
-/// An entry without a cause, whose length single precision holds exactly. It takes a third less memory.
+/// An entry without a cause, whose times are whole seconds before the year 2106. It takes half the memory.
 #[derive(Debug, Clone, Copy)]
 struct Narrow {
-    start: f64,
-    length: f32,
+    start: u32,
+    end: u32,
     tag: Tag,
 }
 
@@ -126,8 +126,7 @@ impl Bucket {
             entries[next[tag.slot()]] = tag.entry(start, end, cause);
             next[tag.slot()] += 1;
         };
-        self.narrow
-            .for_each(|&Narrow { start, length, tag }| place(tag, start, start + f64::from(length), CauseId::NONE));
+        self.narrow.for_each(|&Narrow { start, end, tag }| place(tag, start.into(), end.into(), CauseId::NONE));
         self.wide.for_each(|&Wide { start, end, cause, tag }| place(tag, start, end, cause));
         next
     }
@@ -167,9 +166,12 @@ impl Buckets {
         let place = self.places[host];
         let bucket = &mut self.buckets[(place % BUCKETS) as usize];
         let Entry { start, end, cause, .. } = entry;
-        let (length, tag) = ((end - start) as f32, Tag::new(place / BUCKETS, entry));
-        if cause == CauseId::NONE && start + f64::from(length) == end {
-            bucket.narrow.push(Narrow { start, length, tag });
+        let tag = Tag::new(place / BUCKETS, entry);
+        // Adding 2⁵² leaves a whole number in the lowest bits, sooner than a conversion that checks its range.
+        let low_bits = |time: f64| (time + (1_u64 << 52) as f64).to_bits() as u32;
+        let narrow = Narrow { start: low_bits(start), end: low_bits(end), tag };
+        if cause == CauseId::NONE && f64::from(narrow.start) == start && f64::from(narrow.end) == end {
+            bucket.narrow.push(narrow);
         } else {
             bucket.wide.push(Wide { start, end, cause, tag });
         }

@@ -108,6 +108,17 @@ impl Log {
         self.entries.prefetch(hosts);
     }
 
+    /// Whether it needs to be told each row's number.
+    pub fn is_seeking(&self) -> bool {
+        !self.sought.is_empty()
+    }
+
+    /// Kept out of its caller, so that the loop has the processor's registers to itself.
+    #[inline(never)]
+    pub fn push_all(&mut self, entries: impl Iterator<Item = (usize, Entry)>) {
+        entries.for_each(|(host, entry)| self.push(host, entry));
+    }
+
     #[inline(always)]
     pub fn push(&mut self, host: usize, entry: Entry) {
         // Adding zero turns −0 into 0, which would otherwise sort before it.

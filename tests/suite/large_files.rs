@@ -1,5 +1,6 @@
 //! Large files are read in parts on several threads, and must give what a reading in order gives.
 
+use parquet::file::properties::{WriterProperties, WriterVersion};
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
@@ -77,7 +78,7 @@ fn json_line(_: usize, [host, start, end, state, cause, rack]: &[String; 6]) -> 
 }
 
 #[test]
-fn json_lines_and_parquet_give_what_the_rows_give_as_csv() {
+fn json_lines_give_what_the_rows_give_as_csv() {
     let (folder, mut rows) = (Folder::new(), rows());
     // No key `cause` comes in the first third.
     rows.sort_by_key(|row| !row[4].is_empty());
@@ -90,6 +91,11 @@ fn json_lines_and_parquet_give_what_the_rows_give_as_csv() {
         changed(|at, line| if at % 997 == 5 { format!("\n{{}}\n{line}\r") } else { line }),
         changed(|_, line| line.replace(",\"end\"", ".0,\"about\":{\"note\":\"a:b\",\"by\":null},\"end\"")),
         changed(|at, line| if at == 29_000 { line.replace('}', ",\"tags\":[1]}") } else { line }),
+        // A column of whole numbers in which a few are texts.
+        changed(|at, line| match at % 997 {
+            5 => line.replace("\"start\":", "\"start\":\"").replace(",\"end\"", "\",\"end\""),
+            _ => line,
+        }),
         // Of two equal keys, the later one counts.
         changed(|at, line| if at == 29_000 { line.replace('{', "{\"host\":\"other\",") } else { line }),
     ];
@@ -97,35 +103,59 @@ fn json_lines_and_parquet_give_what_the_rows_give_as_csv() {
         let threads = ["3", "1", "2"][index % 3];
         assert!(read(folder.write("log.jsonl", text), "log.jsonl", options, threads) == expected, "spelling {index}");
     }
+}
 
-    let in_groups = |file: &str| {
-        use parquet::data_type::{ByteArrayType, Int64Type};
-        let types = HEADER.map(|name| match name {
-            "start" | "end" => format!("required int64 {name};"),
-            _ => format!("required binary {name} (UTF8);"),
-        });
-        let schema = parquet::schema::parser::parse_message_type(&format!("message log {{ {} }}", types.concat()));
-        let file = std::fs::File::create(folder.path(file))?;
-        let mut writer = parquet::file::writer::SerializedFileWriter::new(file, schema?.into(), Default::default())?;
-        for rows in rows.chunks(7000) {
-            let mut group = writer.next_row_group()?;
-            for at in 0..HEADER.len() {
-                let (mut column, cells) = (group.next_column()?.unwrap(), rows.iter().map(|row| row[at].as_str()));
-                if let 1 | 2 = at {
-                    let numbers = Vec::from_iter(cells.map(|cell| cell.parse().unwrap()));
-                    column.typed::<Int64Type>().write_batch(&numbers, None, None)?;
-                } else {
-                    column.typed::<ByteArrayType>().write_batch(&Vec::from_iter(cells.map(Into::into)), None, None)?;
-                }
-                column.close()?;
+/// Writes several row groups, in which an empty cell is a null.
+fn write_parquet(
+    file: std::fs::File,
+    rows: &[[String; 6]],
+    properties: WriterProperties,
+) -> parquet::errors::Result<()> {
+    use parquet::data_type::{ByteArrayType, Int64Type};
+    let types = HEADER.map(|name| match name {
+        "start" | "end" => format!("optional int64 {name};"),
+        "host" => format!("required binary {name} (UTF8);"),
+        _ => format!("optional binary {name} (UTF8);"),
+    });
+    let schema = parquet::schema::parser::parse_message_type(&format!("message log {{ {} }}", types.concat()))?;
+    let mut writer = parquet::file::writer::SerializedFileWriter::new(file, schema.into(), properties.into())?;
+    for rows in rows.chunks(7000) {
+        let mut group = writer.next_row_group()?;
+        for at in 0..HEADER.len() {
+            let (mut column, cells) = (group.next_column()?.unwrap(), rows.iter().map(|row| row[at].as_str()));
+            let levels = Vec::from_iter(cells.clone().map(|cell| i16::from(!cell.is_empty())));
+            let (values, levels) = (cells.filter(|cell| !cell.is_empty()), (at > 0).then_some(&levels[..]));
+            if let 1 | 2 = at {
+                let numbers = Vec::from_iter(values.map(|cell| cell.parse().unwrap()));
+                column.typed::<Int64Type>().write_batch(&numbers, levels, None)?;
+            } else {
+                column.typed::<ByteArrayType>().write_batch(&Vec::from_iter(values.map(Into::into)), levels, None)?;
             }
-            group.close()?;
+            column.close()?;
         }
-        writer.close()
-    };
-    in_groups("log.parquet").unwrap();
-    for threads in ["1", "3"] {
-        assert!(read(&folder, "log.parquet", options, threads) == expected);
+        group.close()?;
+    }
+    writer.close().map(drop)
+}
+
+#[test]
+fn parquet_with_or_without_dictionaries_gives_what_the_rows_give_as_csv() {
+    let (folder, mut rows) = (Folder::new(), rows());
+    // One outage has no end.
+    rows[20_000] = ["n1", "2000000", "", "down", "disk", "r1"].map(Into::into);
+    let options = r#"attributes: ["rack"]"#;
+    let expected = read(folder.write("log.csv", plain(&rows)), "log.csv", options, "1");
+    let in_small_pages = || WriterProperties::builder().set_write_batch_size(100).set_data_page_row_count_limit(500);
+    let ways = [
+        WriterProperties::builder(),
+        in_small_pages().set_writer_version(WriterVersion::PARQUET_2_0),
+        // The dictionary of hosts fills up part of the way through each group.
+        in_small_pages().set_dictionary_page_size_limit(2000),
+        WriterProperties::builder().set_dictionary_enabled(false),
+    ];
+    for (index, way) in ways.into_iter().enumerate() {
+        write_parquet(std::fs::File::create(folder.path("log.parquet")).unwrap(), &rows, way.build()).unwrap();
+        assert!(read(&folder, "log.parquet", options, ["1", "3"][index % 2]) == expected, "way {index}");
     }
 }
 
@@ -140,7 +170,7 @@ fn a_fault_deep_in_json_lines_has_its_line() {
 
 #[test]
 fn iso_dates_and_lengths_of_any_precision_are_kept_exactly() {
-    // Single precision holds the lengths of the first host, but not the odd ones of the second.
+    // The times of the first host fit in 32 bits, but most of the second do not.
     let rows = (0..4000).map(|at| {
         let (host, start, length) =
             [("a", at * 10, 7), ("a-long-name.example.org", at * 20_000_000, 16_777_217)][at as usize % 2];
@@ -190,4 +220,31 @@ fn what_only_the_whole_file_shows_is_still_seen() {
     folder
         .write("dates.csv", dates)
         .fails(r#"read_trace("dates.csv", #{ layout: "events" })"#, &["without separators"]);
+}
+
+#[test]
+fn dates_on_the_same_days_keep_their_own_zones() {
+    let zone = jiff::tz::TimeZone::get("Asia/Tokyo").unwrap();
+    let spelt = |seconds: i64, style: usize| {
+        let instant = jiff::Timestamp::from_second(seconds).unwrap();
+        match style % 5 {
+            0 => instant.to_string(),
+            1 => instant.strftime("%F %T+00:00").to_string(),
+            2 => instant.to_zoned_datetime(zone.clone()).strftime("%FT%T%:z").to_string(),
+            3 => instant.to_zoned_datetime(zone.clone()).strftime("%FT%T").to_string(),
+            _ => instant.strftime("%FT%T.000Z").to_string(),
+        }
+    };
+    let starts = Vec::from_iter((0..9000).map(|at| 1_700_000_000 + 97 * at));
+    let row = |(at, &start): (usize, &i64)| format!("a,{},{},up\n", spelt(start, at), spelt(start + 50, at / 5));
+    let text = format!("host,start,end,state\n{}", starts.iter().enumerate().map(row).collect::<String>());
+    let (folder, read) = (Folder::new(), r#"quietly(|| read_trace("log.csv", #{ timezone: "Asia/Tokyo" }))"#);
+    let found = folder.write("log.csv", &text).eval(&format!("let all = {read}.intervals(); [all.start, all.end]"));
+    assert_eq!(found, json!([0.0, 50.0].map(|length| Vec::from_iter(starts.iter().map(|&at| at as f64 + length)))));
+
+    let late = spelt(starts[8000], 0);
+    for clock in ["24:30:00", "12:61:00", "12-00-00", "1x:00:00"] {
+        let broken = text.replace(&late, &format!("{}{clock}Z", &late[..11]));
+        folder.write("log.csv", broken).fails(read, &["line 8002", clock]);
+    }
 }

@@ -115,6 +115,18 @@ pub fn parse_iso(text: &str) -> Option<Stamp> {
     Some((date.to_datetime(Time::new(pair(h0, h1)?, pair(n0, n1)?, pair(s0, s1)?, nanoseconds).ok()?), offset))
 }
 
+/// The seconds since midnight in a time like `22:05:00`. Its eight bytes are checked and converted at once.
+#[inline(always)]
+pub fn seconds_of_day(clock: [u8; 8]) -> Option<f64> {
+    const TOP_BITS: u64 = u64::from_le_bytes([128; 8]);
+    let [least, most] = [*b"00:00:00", *b"29:59:59"].map(u64::from_le_bytes);
+    let digits = u64::from_le_bytes(clock).wrapping_sub(least);
+    let pairs = digits.wrapping_mul(10).wrapping_add(digits >> 8);
+    let [hours, minutes, seconds] = [0, 24, 48].map(|shift| u32::from((pairs >> shift) as u8));
+    let is_valid = (digits | (most - least).wrapping_sub(digits)) & TOP_BITS == 0 && hours < 24;
+    is_valid.then(|| f64::from(3600 * hours + 60 * minutes + seconds))
+}
+
 /// `order` matters only to dates that are three numbers and do not start with a four-digit year.
 pub fn parse(text: &str, order: DateOrder) -> Option<Stamp> {
     const DATES: [&str; 20] = [
@@ -289,6 +301,18 @@ impl OrderEvidence {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_of_day_is_read_as_jiff_reads_it() {
+        for (at, byte) in (0..8).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            for mut clock in [*b"00:00:00", *b"19:34:07", *b"23:59:59"] {
+                clock[at] = byte;
+                let time = Time::strptime("%H:%M:%S", clock).ok().filter(|time| time.to_string().as_bytes() == clock);
+                let expected = time.map(|time| time.duration_since(Time::midnight()).as_secs_f64());
+                assert_eq!(seconds_of_day(clock), expected, "{clock:?}");
+            }
+        }
+    }
 
     #[test]
     fn reads_the_usual_spellings() {

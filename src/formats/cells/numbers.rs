@@ -36,12 +36,12 @@ impl Decimal {
 
 /// Up to 18 digits and nothing else. Unix times are most of a log, so their last eight digits are read at once.
 #[inline(always)]
-pub fn digits(text: &str) -> Option<i64> {
+pub fn digits(text: &[u8]) -> Option<i64> {
     const EACH_BYTE: u64 = u64::MAX / 255;
     let one_by_one = |digits: &[u8]| {
         digits.iter().try_fold(0, |number, digit| digit.is_ascii_digit().then(|| 10 * number + i64::from(digit - b'0')))
     };
-    let bytes = Some(text.as_bytes()).filter(|bytes| (1..=18).contains(&bytes.len()))?;
+    let bytes = Some(text).filter(|bytes| (1..=18).contains(&bytes.len()))?;
     let Some((leading, &last)) = bytes.split_last_chunk::<8>() else { return one_by_one(bytes) };
     let ones = u64::from_le_bytes(last).wrapping_sub(u64::from(b'0') * EACH_BYTE);
     if (ones | ones.wrapping_add((128 - 10) * EACH_BYTE)) & (128 * EACH_BYTE) != 0 {
@@ -154,7 +154,7 @@ mod tests {
         {
             let whole = &"998765432101234599"[..length];
             for text in (0..length).map(|at| format!("{}{other}{}", &whole[..at], &whole[at + 1..])) {
-                assert_eq!(digits(&text), text.parse().ok().filter(|_| other.is_ascii_digit()), "{text}");
+                assert_eq!(digits(text.as_bytes()), text.parse().ok().filter(|_| other.is_ascii_digit()), "{text}");
             }
         }
     }

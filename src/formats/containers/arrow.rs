@@ -252,8 +252,7 @@ fn cells_of(array: &dyn Array) -> BatchColumn<'_> {
         DataType::LargeUtf8 => return slices(array.as_string::<i64>().iter()),
         DataType::Utf8View => return slices(array.as_string_view().iter()),
         DataType::Int64 if array.null_count() == 0 => {
-            let values = array.as_primitive::<Int64Type>().values().iter();
-            return BatchColumn::of(values.map(|&whole| Cell::Typed(Typed::Whole(whole))).collect());
+            return BatchColumn::Wholes(array.as_primitive::<Int64Type>().values().to_vec(), Default::default());
         }
         _ => {}
     }

@@ -8,6 +8,7 @@ mod delimited;
 mod dialect;
 mod json;
 mod line_blocks;
+mod marks;
 pub(super) mod parquet;
 mod partitioned;
 #[cfg(any(feature = "parquet", feature = "python"))]

@@ -1,6 +1,7 @@
 //! Some rows, column by column. A loop over one column is several times as quick as asking each row for its cell.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use csv::StringRecord;
 
@@ -17,8 +18,16 @@ pub enum BatchColumn<'a> {
         marks: &'a [u32],
         width: usize,
     },
+    /// Each row's position among the distinct `texts`.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet stores texts so"))]
+    Coded {
+        texts: &'a StringRecord,
+        codes: Vec<i32>,
+    },
     /// With the spelling of its typed cells, once one of them has been asked for.
     Cells(Vec<Cell>, OnceCell<StringRecord>),
+    /// The same, where every cell is a whole number.
+    Wholes(Vec<i64>, OnceCell<StringRecord>),
 }
 
 impl BatchColumn<'_> {
@@ -28,8 +37,11 @@ impl BatchColumn<'_> {
 
     #[inline]
     pub fn typed(&self, row: usize) -> Option<Typed> {
-        let Self::Cells(cells, _) = self else { return None };
-        if let Cell::Typed(value) = cells[row] { Some(value) } else { None }
+        match self {
+            Self::Cells(cells, _) if let Cell::Typed(value) = cells[row] => Some(value),
+            Self::Wholes(wholes, _) => Some(Typed::Whole(wholes[row])),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -40,7 +52,25 @@ impl BatchColumn<'_> {
             Self::Cut { text, marks, width } => {
                 &text[marks[row * width].wrapping_add(1) as usize..marks[row * width + 1] as usize]
             }
+            Self::Coded { texts, codes } => &texts[codes[row] as usize],
             Self::Cells(cells, spelt) => spelling(cells, spelt, row),
+            Self::Wholes(wholes, spelt) => &spelt.get_or_init(|| spelt_out(wholes))[row],
+        }
+    }
+
+    /// Reads the text of each of its `rows`, in a loop that does nothing else.
+    #[inline(always)]
+    pub fn map_texts<T>(&self, rows: usize, mut read: impl FnMut(RawText) -> T) -> Vec<T> {
+        match self {
+            Self::Cut { text, marks, width } => {
+                let cell = |row: usize| marks[row * width].wrapping_add(1) as usize..marks[row * width + 1] as usize;
+                (0..rows).map(|row| read(RawText::within(text, cell(row)))).collect()
+            }
+            Self::Texts(texts) => (0..rows).map(|row| read(RawText::in_record(texts, row))).collect(),
+            Self::Coded { texts, codes } => {
+                codes.iter().map(|&code| read(RawText::in_record(texts, code as usize))).collect()
+            }
+            _ => (0..rows).map(|row| read(RawText::of(self.text(row)))).collect(),
         }
     }
 
@@ -48,6 +78,41 @@ impl BatchColumn<'_> {
     fn is_filled(&self, row: usize) -> bool {
         self.typed(row).is_some() || !self.text(row).is_empty()
     }
+}
+
+/// A cell as it stands, with any bytes that follow it. Those allow a short cell to be fetched in one read.
+#[derive(Debug, Clone, Copy)]
+pub struct RawText<'a> {
+    pub onward: &'a [u8],
+    pub length: usize,
+}
+
+impl<'a> RawText<'a> {
+    #[inline(always)]
+    pub fn of(text: &'a str) -> Self {
+        Self { onward: text.as_bytes(), length: text.len() }
+    }
+
+    #[inline(always)]
+    fn within(text: &'a str, own: Range<usize>) -> Self {
+        Self { onward: &text.as_bytes()[own.start..], length: own.end - own.start }
+    }
+
+    #[inline(always)]
+    fn in_record(texts: &'a StringRecord, position: usize) -> Self {
+        Self::within(texts.as_slice(), texts.range(position).unwrap_or_default())
+    }
+
+    #[inline(always)]
+    pub fn bytes(self) -> &'a [u8] {
+        &self.onward[..self.length]
+    }
+}
+
+fn spelt_out(wholes: &[i64]) -> StringRecord {
+    let mut texts = StringRecord::new();
+    wholes.iter().for_each(|&whole| texts.push_field(itoa::Buffer::new().format(whole)));
+    texts
 }
 
 #[inline(never)]
@@ -64,7 +129,7 @@ fn spelling<'a>(cells: &'a [Cell], spelt: &'a OnceCell<StringRecord>, row: usize
 pub struct Batch<'a> {
     pub columns: Vec<BatchColumn<'a>>,
     /// The rows' lines in their file, or their indices in their table.
-    pub numbers: std::ops::Range<usize>,
+    pub numbers: Range<usize>,
     pub is_delimited: bool,
 }
 
@@ -75,7 +140,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Cells that were not cut from lines of text.
-    pub fn of_values(numbers: std::ops::Range<usize>, columns: Vec<BatchColumn<'a>>) -> Self {
+    pub fn of_values(numbers: Range<usize>, columns: Vec<BatchColumn<'a>>) -> Self {
         Self { columns, numbers, is_delimited: false }
     }
 
@@ -86,5 +151,10 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn is_filled(&self, row: usize) -> bool {
         self.columns.iter().any(|column| column.is_filled(row))
+    }
+
+    pub fn has_empty_rows(&self) -> bool {
+        !self.columns.iter().any(|column| matches!(column, BatchColumn::Wholes(..)))
+            && !(0..self.len()).all(|row| self.is_filled(row))
     }
 }

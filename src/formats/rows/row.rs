@@ -275,7 +275,7 @@ impl Batch<'_> {
 
     /// Hands over all the rows at once, unless some are empty and must be left out.
     pub fn share(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
-        if (0..self.len()).all(|row| self.is_filled(row)) {
+        if !self.has_empty_rows() {
             return visit(Share::Batch(self));
         }
         self.scan(&mut |row| visit(Share::Row(row)).map(|()| true)).map(drop)

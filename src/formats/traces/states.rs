@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::options::TraceOptions;
 use crate::context::{Error, Result, bail, error, words};
 use crate::formats::cells::numbers;
+use crate::formats::rows::batch::{BatchColumn, RawText};
 use crate::formats::rows::column_names;
 use crate::formats::rows::spellings::Spellings;
 use crate::trace::{Layout, State};
@@ -136,7 +137,12 @@ impl StateReader {
 
     #[inline(always)]
     pub fn read(&mut self, text: &str) -> Result<State> {
-        self.spellings.get(text).map_or_else(|| self.learn(text), Ok)
+        self.spellings.get(RawText::of(text)).map_or_else(|| self.learn(text), Ok)
+    }
+
+    /// The state in each of a column's `rows`, if it is spelt as one before it was.
+    pub fn read_known(&self, column: &BatchColumn, rows: usize) -> Vec<Option<State>> {
+        self.spellings.get_all(column, rows)
     }
 
     fn learn(&mut self, text: &str) -> Result<State> {
@@ -150,7 +156,7 @@ impl StateReader {
             _ => self.otherwise.ok_or_else(|| self.not_known(text))?,
         };
         self.seen.insert(state);
-        self.spellings.note(text, state);
+        self.spellings.note(RawText::of(text), state);
         Ok(state)
     }
 

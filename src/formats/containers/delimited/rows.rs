@@ -9,6 +9,7 @@ use super::plain;
 use crate::context::{Place, Result, ensure, error, warn};
 use crate::formats::containers::dialect::{self, Dialect};
 use crate::formats::containers::line_blocks::{self, LineBlocks};
+use crate::formats::containers::marks::Marks;
 use crate::formats::containers::{host_named_by, recordings};
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::batch::Batch;
@@ -135,7 +136,7 @@ struct SharedLines<'a>(&'a Delimited, LineBlocks);
 
 impl Shares for SharedLines<'_> {
     fn scan(&self, visit: &mut dyn FnMut(Share) -> Result<()>) -> Result<()> {
-        let (Self(file, blocks), mut marks) = (self, Vec::new());
+        let (Self(file, blocks), mut marks) = (self, Marks::default());
         blocks.take_each(&mut |block, lines_above| match plain::batch(
             block,
             lines_above,

@@ -11,6 +11,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
 use crate::context::{Result, ensure, error};
 use crate::formats::containers::line_blocks::{self, LineBlocks};
+use crate::formats::containers::marks::Marks;
 use crate::formats::files::text_file::TextFile;
 use crate::formats::rows::batch::{Batch, BatchColumn};
 use crate::formats::rows::row::{Share, Shares};
@@ -25,9 +26,9 @@ fn blocks_of(source: &TextFile) -> Option<LineBlocks> {
 pub fn header(source: &TextFile) -> Option<Vec<String>> {
     let blocks = line_blocks::has_several(source).then(|| blocks_of(source))??;
     let survey = |_| {
-        let (mut names, mut first_lines) = (Names::default(), Vec::new());
+        let (mut names, mut first_lines, mut marks) = (Names::default(), Vec::new(), Marks::default());
         let surveyed = blocks.take_each(&mut |block, lines_above| {
-            if has_only_keys(block, &names.all) {
+            if has_only_keys(block, &names.all, &mut marks) {
                 return Ok(());
             }
             each_line(block, |index, line| {
@@ -47,20 +48,39 @@ pub fn header(source: &TextFile) -> Option<Vec<String>> {
 }
 
 /// Shows without parsing that lines have no other keys, and nothing nested. It is false wherever that is in doubt.
-fn has_only_keys(block: &[u8], keys: &[String]) -> bool {
-    let count = |byte| memchr::memchr_iter(byte, block).count();
-    let is_flat = memchr::memchr2(b'[', b'\\', block).is_none()
-        && count(b'{') == count(b'\n')
-        && block[0] == b'{'
-        && memchr::memchr_iter(b'\n', block).all(|end| block.get(end + 1).is_none_or(|&first| first == b'{'));
-    let mut expected = 0;
-    let follows_known_key = |colon: usize| {
-        let Some(before) = block[..colon].trim_ascii_end().strip_suffix(b"\"") else { return true };
-        let is_key = |key: &String| before.strip_suffix(key.as_bytes()).is_some_and(|rest| rest.ends_with(b"\""));
-        let found = (expected..keys.len()).chain(0..expected).find(|&position| is_key(&keys[position]));
-        found.inspect(|position| expected = position + 1).is_some()
+fn has_only_keys(block: &[u8], keys: &[String], marks: &mut Marks) -> bool {
+    let quoted = Vec::from_iter(keys.iter().map(|key| format!("\"{key}\"")));
+    let (mut expected, mut lines) = (0, 0);
+    let is_usual = |&mark: &u32| {
+        let (before, onward) = block.split_at(mark as usize);
+        if onward[0] == b'\n' {
+            (expected, lines) = (0, lines + 1);
+            return onward.get(1).is_none_or(|&first| first == b'{');
+        }
+        let before = before.trim_ascii_end();
+        let is_key = |&position: &usize| {
+            let key = quoted[position].as_bytes();
+            before.len().checked_sub(key.len()).is_some_and(|start| are_equal(&before[start..], key))
+        };
+        // Any other colon is inside a text.
+        before.last() != Some(&b'"')
+            || (expected..keys.len()).chain(0..expected).find(is_key).inspect(|found| expected = found + 1).is_some()
     };
-    is_flat && memchr::memchr_iter(b':', block).all(follows_known_key)
+    block[0] == b'{'
+        && memchr::memchr2(b'[', b'\\', block).is_none()
+        && marks.of(block, b':')[1..].iter().all(is_usual)
+        && memchr::memchr_iter(b'{', block).count() == lines
+}
+
+/// For keys, which are mostly so short that a call to compare them would take longer than this.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        length if length != b.len() => false,
+        2..4 => a.first_chunk::<2>() == b.first_chunk() && a.last() == b.last(),
+        4..=8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        _ => a == b,
+    }
 }
 
 pub struct SharedLines<'a> {
@@ -79,17 +99,21 @@ impl Shares for SharedLines<'_> {
         let mut names = Names::default();
         self.header.iter().for_each(|name| _ = names.position(name));
         self.blocks.take_each(&mut |block, lines_above| {
-            let mut columns = vec![StringRecord::new(); self.header.len()];
+            let rows = memchr::memchr_iter(b'\n', block).count();
+            let mut columns = Vec::from_iter(self.header.iter().map(|_| Leaves::with_room(rows)));
             each_line(block, |row, line| {
                 each_value(line, &mut names, &mut |column, leaf| {
-                    let unfilled = columns.get_mut(column).filter(|cells| cells.len() == row);
-                    unfilled.map(|cells| leaf.push_to(cells)).is_some()
+                    columns
+                        .get_mut(column)
+                        .filter(|leaves| leaves.len() == row)
+                        .map(|leaves| leaves.push(leaf))
+                        .is_some()
                 })?;
-                columns.iter_mut().filter(|cells| cells.len() == row).for_each(|cells| cells.push_field(""));
+                columns.iter_mut().filter(|leaves| leaves.len() == row).for_each(|leaves| leaves.push(Leaf::Text("")));
                 Ok(())
             })?;
-            let numbers = lines_above + 1..lines_above + 1 + columns[0].len();
-            Batch::of_values(numbers, columns.into_iter().map(BatchColumn::Texts).collect()).share(visit)
+            let numbers = lines_above + 1..lines_above + 1 + rows;
+            Batch::of_values(numbers, columns.into_iter().map(Leaves::into_column).collect()).share(visit)
         })
     }
 }
@@ -124,7 +148,8 @@ struct Names {
 impl Names {
     #[inline]
     fn position(&mut self, name: &str) -> Option<usize> {
-        let is_expected = self.all.get(self.expected).is_some_and(|expected| expected == name);
+        let is_expected =
+            self.all.get(self.expected).is_some_and(|expected| are_equal(expected.as_bytes(), name.as_bytes()));
         let position = if is_expected { self.expected } else { self.look_up(name)? };
         self.expected = if position + 1 < self.all.len() { position + 1 } else { 0 };
         Some(position)
@@ -139,19 +164,49 @@ impl Names {
     }
 }
 
+#[derive(Clone, Copy)]
 enum Leaf<'a> {
     Text(&'a str),
-    Unsigned(u64),
-    Other(serde_json::Value),
+    Whole(i64),
 }
 
-impl Leaf<'_> {
+/// A column of one block. It holds whole numbers as they are, until something else comes.
+enum Leaves {
+    Wholes(Vec<i64>),
+    Texts(StringRecord),
+}
+
+impl Leaves {
+    fn with_room(rows: usize) -> Self {
+        Self::Wholes(Vec::with_capacity(rows))
+    }
+
     #[inline]
-    fn push_to(self, cells: &mut StringRecord) {
+    fn len(&self) -> usize {
         match self {
-            Self::Text(text) => cells.push_field(text),
-            Self::Unsigned(whole) => cells.push_field(itoa::Buffer::new().format(whole)),
-            Self::Other(value) => cells.push_field(&value.to_string()),
+            Self::Wholes(wholes) => wholes.len(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, leaf: Leaf) {
+        match (&mut *self, leaf) {
+            (Self::Wholes(wholes), Leaf::Whole(whole)) => wholes.push(whole),
+            (Self::Texts(texts), Leaf::Text(text)) => texts.push_field(text),
+            (Self::Texts(texts), Leaf::Whole(whole)) => texts.push_field(itoa::Buffer::new().format(whole)),
+            (Self::Wholes(wholes), Leaf::Text(text)) => {
+                let mut texts = StringRecord::with_capacity(16 * wholes.capacity(), wholes.capacity());
+                texts.extend(wholes.iter().map(i64::to_string).chain([text.into()]));
+                *self = Self::Texts(texts);
+            }
+        }
+    }
+
+    fn into_column(self) -> BatchColumn<'static> {
+        match self {
+            Self::Wholes(wholes) => BatchColumn::Wholes(wholes, Default::default()),
+            Self::Texts(texts) => BatchColumn::Texts(texts),
         }
     }
 }
@@ -164,7 +219,7 @@ struct Walk<'a, F> {
 }
 
 impl<F: FnMut(usize, Leaf) -> bool> Walk<'_, F> {
-    #[inline]
+    #[inline(always)]
     fn give<E: Error>(self, leaf: Leaf) -> std::result::Result<(), E> {
         let is_taken = self.names.position(self.path).is_some_and(|column| (self.take)(column, leaf));
         if is_taken { Ok(()) } else { Err(E::custom("a key has no column of its own")) }
@@ -197,11 +252,17 @@ impl<'de, F: FnMut(usize, Leaf) -> bool> Visitor<'de> for Walk<'_, F> {
     give_leaves!(
         visit_unit() => Leaf::Text(""),
         visit_str(text: &str) => Leaf::Text(text),
-        visit_u64(whole: u64) => Leaf::Unsigned(whole),
-        visit_i64(whole: i64) => Leaf::Other(whole.into()),
-        visit_f64(number: f64) => Leaf::Other(number.into()),
+        visit_i64(whole: i64) => Leaf::Whole(whole),
+        visit_f64(number: f64) => Leaf::Text(&serde_json::Value::from(number).to_string()),
         visit_bool(flag: bool) => Leaf::Text(if flag { "true" } else { "false" })
     );
+
+    fn visit_u64<E: Error>(self, whole: u64) -> std::result::Result<(), E> {
+        match whole.try_into() {
+            Ok(whole) => self.visit_i64(whole),
+            Err(_) => self.visit_str(&whole.to_string()),
+        }
+    }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<(), A::Error> {
         while let Some(key) = map.next_key::<&str>()? {

@@ -2,13 +2,15 @@
 
 use csv::{ByteRecord, StringRecord};
 use jiff::SignedDuration;
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as PhysicalType};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
+use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::arrow_types::Meaning;
+use super::coded_texts::CodedTexts;
 use crate::formats::rows::batch::BatchColumn;
 use crate::formats::rows::typed::{Cell, Clock, Typed};
 
@@ -21,9 +23,44 @@ pub struct FileColumn {
     pub meaning: Option<Meaning>,
 }
 
+/// How far a column has been read in one row group.
+pub enum Cursor {
+    Values(ColumnReader),
+    Codes(CodedTexts),
+}
+
 impl FileColumn {
+    pub fn is_text(&self) -> bool {
+        self.column.converted_type() == ConvertedType::UTF8
+    }
+
+    /// Codes are quicker only if the whole group is read.
+    pub fn open(&self, group: &dyn RowGroupReader, reads_all: bool) -> Decoded<Cursor> {
+        if reads_all
+            && self.is_text()
+            && self.column.physical_type() == PhysicalType::BYTE_ARRAY
+            && let Some(coded) = CodedTexts::open(&self.column, group.get_column_page_reader(self.number)?)?
+        {
+            return Ok(Cursor::Codes(coded));
+        }
+        group.get_column_reader(self.number).map(Cursor::Values)
+    }
+
     /// The next `rows` of it.
-    pub fn read(&self, reader: &mut ColumnReader, rows: usize) -> Decoded<BatchColumn<'static>> {
+    pub fn read<'a>(&self, cursor: &'a mut Cursor, rows: usize) -> Decoded<BatchColumn<'a>> {
+        let CodedTexts { texts, codes } = match cursor {
+            Cursor::Values(reader) => return self.read_values(reader, rows),
+            Cursor::Codes(coded) => coded,
+        };
+        let (stored, of_null) = (self.stored(codes, rows)?, texts.len() as i32 - 1);
+        let codes = match stored.has_nulls() {
+            true => stored.by_row().map(|code| code.copied().unwrap_or(of_null)).collect(),
+            false => stored.values,
+        };
+        Ok(BatchColumn::Coded { texts, codes })
+    }
+
+    fn read_values(&self, reader: &mut ColumnReader, rows: usize) -> Decoded<BatchColumn<'static>> {
         match reader {
             ColumnReader::BoolColumnReader(reader) => {
                 self.texts(reader, rows, |&flag| if flag { b"true" } else { b"false" })
@@ -32,7 +69,12 @@ impl FileColumn {
                 self.cells(reader, rows, |&whole| Ok(self.of_whole(whole.into(), 32)))
             }
             ColumnReader::Int64ColumnReader(reader) if self.has_plain_numbers() => {
-                self.cells(reader, rows, |&whole| Ok(Cell::Typed(Typed::Whole(whole))))
+                let stored = self.stored(reader, rows)?;
+                if !stored.has_nulls() {
+                    return Ok(BatchColumn::Wholes(stored.values, Default::default()));
+                }
+                let cell = |whole: Option<&i64>| whole.map_or(Cell::Missing, |&whole| Cell::Typed(Typed::Whole(whole)));
+                Ok(BatchColumn::of(stored.by_row().map(cell).collect()))
             }
             ColumnReader::Int64ColumnReader(reader) => self.cells(reader, rows, |&whole| Ok(self.of_whole(whole, 64))),
             ColumnReader::Int96ColumnReader(reader) => {
@@ -44,7 +86,7 @@ impl FileColumn {
                 self.cells(reader, rows, |x| Ok(Cell::of_number(x.to_string().parse().unwrap_or(f64::NAN))))
             }
             ColumnReader::DoubleColumnReader(reader) => self.cells(reader, rows, |&x| Ok(Cell::of_number(x))),
-            ColumnReader::ByteArrayColumnReader(reader) if self.column.converted_type() == ConvertedType::UTF8 => {
+            ColumnReader::ByteArrayColumnReader(reader) if self.is_text() => {
                 self.texts(reader, rows, |bytes| bytes.data())
             }
             ColumnReader::ByteArrayColumnReader(reader) => {
@@ -62,20 +104,12 @@ impl FileColumn {
             && self.column.converted_type() == ConvertedType::NONE
     }
 
-    /// Calls `visit` for each row, with `None` for a null.
-    fn each_value<T: DataType>(
-        &self,
-        reader: &mut ColumnReaderImpl<T>,
-        rows: usize,
-        mut visit: impl FnMut(Option<&T::T>) -> Decoded<()>,
-    ) -> Decoded<()> {
+    fn stored<T: DataType>(&self, reader: &mut ColumnReaderImpl<T>, rows: usize) -> Decoded<Stored<T::T>> {
         let (mut levels, mut values) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         if reader.read_records(rows, Some(&mut levels), None, &mut values)?.0 != rows {
             return Err(ParquetError::General("a column lacks some rows".into()));
         }
-        let (mut values, present) = (values.iter(), self.column.max_def_level());
-        let is_null = |row| levels.get(row).is_some_and(|&level| level != present);
-        (0..rows).try_for_each(|row| visit(if is_null(row) { None } else { values.next() }))
+        Ok(Stored { rows, values, levels, level_of_values: self.column.max_def_level() })
     }
 
     fn texts<T: DataType>(
@@ -85,10 +119,7 @@ impl FileColumn {
         text: impl Fn(&T::T) -> &[u8],
     ) -> Decoded<BatchColumn<'static>> {
         let mut texts = ByteRecord::with_capacity(16 * rows, rows);
-        self.each_value(reader, rows, |value| {
-            texts.push_field(value.map_or(b"", &text));
-            Ok(())
-        })?;
+        self.stored(reader, rows)?.by_row().for_each(|value| texts.push_field(value.map_or(b"", &text)));
         StringRecord::from_byte_record(texts).map(BatchColumn::Texts).map_err(|_| not_utf8())
     }
 
@@ -99,7 +130,9 @@ impl FileColumn {
         cell: impl Fn(&T::T) -> Decoded<Cell>,
     ) -> Decoded<BatchColumn<'static>> {
         let mut cells = Vec::with_capacity(rows);
-        self.each_value(reader, rows, |value| value.map_or(Ok(Cell::Missing), &cell).map(|cell| cells.push(cell)))?;
+        for value in self.stored(reader, rows)?.by_row() {
+            cells.push(value.map_or(Ok(Cell::Missing), &cell)?);
+        }
         Ok(BatchColumn::of(cells))
     }
 
@@ -166,6 +199,27 @@ impl FileColumn {
             (Some(LogicalType::Uuid), ..) | (.., Err(_)) => Ok(text(hex::encode(bytes))),
             (.., Ok(own)) => Ok(text(own)),
         }
+    }
+}
+
+/// Some rows of a column, whose nulls are not among the values.
+struct Stored<T> {
+    rows: usize,
+    values: Vec<T>,
+    /// One for each row, unless the column can have no nulls.
+    levels: Vec<i16>,
+    level_of_values: i16,
+}
+
+impl<T> Stored<T> {
+    fn has_nulls(&self) -> bool {
+        self.values.len() != self.rows
+    }
+
+    fn by_row(&self) -> impl Iterator<Item = Option<&T>> {
+        let is_null = |row| self.levels.get(row).is_some_and(|&level| level != self.level_of_values);
+        let mut values = self.values.iter();
+        (0..self.rows).map(move |row| if is_null(row) { None } else { values.next() })
     }
 }
 

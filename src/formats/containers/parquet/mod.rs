@@ -5,6 +5,8 @@ mod arrow_types;
 #[cfg(feature = "parquet")]
 mod cells;
 #[cfg(feature = "parquet")]
+mod coded_texts;
+#[cfg(feature = "parquet")]
 mod rows;
 
 #[cfg(feature = "parquet")]

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use parquet::basic::ConvertedType;
-use parquet::column::reader::ColumnReader;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use super::arrow_types::{self, Meaning};
@@ -86,18 +85,19 @@ impl Parquet {
         &self,
         file: &SerializedFileReader<File>,
         group: usize,
+        reads_all: bool,
         progress: &Progress,
         visit: &mut dyn FnMut(&Batch) -> Result<bool>,
     ) -> Result<bool> {
         let (start, end, size) =
             (self.rows_before[group], self.rows_before[group + 1], Batch::rows_for(self.header.len()));
         let group = decoding(&self.path, || file.get_row_group(group))?;
-        let open = |stored: &FileColumn| group.get_column_reader(stored.number);
-        let mut readers: Vec<_> = decoding(&self.path, || self.read_columns.iter().map(open).collect())?;
+        let open = |stored: &FileColumn| stored.open(&*group, reads_all);
+        let mut cursors: Vec<_> = decoding(&self.path, || self.read_columns.iter().map(open).collect())?;
         for before in (start..end).step_by(size) {
             let rows = size.min(end - before);
-            let read = |(reader, stored): (&mut ColumnReader, &FileColumn)| stored.read(reader, rows);
-            let columns = decoding(&self.path, || readers.iter_mut().zip(&self.read_columns).map(read).collect())?;
+            let read = cursors.iter_mut().zip(&self.read_columns).map(|(cursor, stored)| stored.read(cursor, rows));
+            let columns = decoding(&self.path, || read.collect())?;
             if !visit(&Batch::of_values(before + 1..before + 1 + rows, columns))? {
                 return Ok(false);
             }
@@ -125,7 +125,7 @@ impl Rows for Parquet {
     }
 
     fn is_text(&self, column: usize) -> bool {
-        self.read_columns[column].column.converted_type() == ConvertedType::UTF8
+        self.read_columns[column].is_text()
     }
 
     fn is_duration(&self, column: usize) -> bool {
@@ -137,7 +137,7 @@ impl Rows for Parquet {
     fn scan(&self, visit: &mut dyn FnMut(Row) -> Result<bool>) -> Result<()> {
         let (file, progress) = (open_file(&self.path)?, self.progress());
         for group in 0..self.groups() {
-            if !self.scan_group(&file, group, &progress, &mut |batch| batch.scan(visit))? {
+            if !self.scan_group(&file, group, false, &progress, &mut |batch| batch.scan(visit))? {
                 break;
             }
         }
@@ -159,6 +159,6 @@ impl Shares for SharedGroups<'_> {
         // Threads that shared an open file would move each other's place in it.
         let file = open_file(&source.path)?;
         let mut share = |batch: &Batch| batch.share(visit).map(|()| true);
-        groups.take_each(|group| source.scan_group(&file, group, progress, &mut share).map(drop))
+        groups.take_each(|group| source.scan_group(&file, group, true, progress, &mut share).map(drop))
     }
 }

@@ -11,6 +11,7 @@ use super::states::{self, StateReader};
 use crate::context::{Result, bail, ensure, interrupt, warn, words};
 use crate::data::check_size;
 use crate::formats::cells::{dates, numbers};
+use crate::formats::rows::batch::RawText;
 use crate::formats::rows::column_names::{check_unit_in_name, is_unnamed};
 use crate::formats::rows::row::{Row, Rows, is_blank};
 use crate::formats::rows::spellings::Spellings;
@@ -235,6 +236,7 @@ impl<'a> RowReader<'a> {
 
     fn host_of(&mut self, row: Row) -> Result<usize> {
         let cell = if let [column] = self.columns.host[..] { row.cells.get(column).unwrap_or_default() } else { "" };
+        let cell = RawText::of(cell);
         if let Some(host) = self.known_hosts.get(cell) {
             return Ok(host as usize);
         }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::RowReader;
 use crate::context::{Result, ensure, interrupt};
 use crate::formats::rows::batch::{Batch, BatchColumn};
-use crate::formats::rows::row::{Rows, Share, bare};
+use crate::formats::rows::row::{Row, Rows, Share, bare};
 use crate::formats::rows::spellings::Spellings;
 use crate::formats::traces::options::FileLayout;
 use crate::trace::{Entry, Layout, State};
@@ -58,23 +58,21 @@ impl RowReader<'_> {
         count
     }
 
+    /// The usual cells of each column are read together. The others are then read one by one, and fill the gaps.
     fn add_batch(&mut self, batch: &Batch) -> Result<()> {
-        let mut entries = vec![Entry::span(0.0, 0.0, State::Unknown); batch.len()];
-        self.read_starts(batch, &mut entries)?;
-        self.read_ends(batch, &mut entries)?;
-        self.read_states(batch, &mut entries)?;
-        if self.has_details() {
-            for (row, entry) in batch.rows().zip(&mut entries) {
-                *entry = self.completed(row, *entry)?;
-            }
+        let mut starts = self.read_starts(batch)?;
+        let ends = self.read_ends(batch, &mut starts)?;
+        let (states, hosts) = (self.read_states(batch)?, self.read_hosts(batch)?);
+        self.log.expect_rows_of(hosts.iter().map(|&host| host as usize));
+        let entries =
+            starts.iter().zip(&ends).zip(&states).map(|((&start, &end), &state)| Entry::span(start, end, state));
+        let entries = hosts.iter().map(|&host| host as usize).zip(entries);
+        if !self.has_details() && self.columns.attributes.is_empty() && !self.log.is_seeking() {
+            self.log.push_all(entries);
+            return Ok(());
         }
-        let known = match self.columns.host[..] {
-            [column] => self.known_hosts.get_all((0..batch.len()).map(|index| batch.columns[column].text(index))),
-            _ => vec![None; batch.len()],
-        };
-        self.log.expect_rows_of(known.iter().flatten().map(|&host| host as usize));
-        for ((row, entry), known) in batch.rows().zip(entries).zip(known) {
-            let host = if let Some(host) = known { host as usize } else { self.host_of(row)? };
+        for (row, (host, entry)) in batch.rows().zip(entries) {
+            let entry = self.completed(row, entry)?;
             self.push(row, host, entry);
             self.log.note_row(row.number);
         }
@@ -87,9 +85,10 @@ impl RowReader<'_> {
         Some(&batch.columns[column])
     }
 
-    fn read_starts(&mut self, batch: &Batch, entries: &mut [Entry]) -> Result<()> {
+    fn read_starts(&mut self, batch: &Batch) -> Result<Vec<f64>> {
         let column = self.whole_times(batch, 0);
-        for (index, entry) in entries.iter_mut().enumerate() {
+        let mut starts = self.times.read_usual(column, batch.len());
+        for (index, start) in starts.iter_mut().enumerate().filter(|(_, start)| start.is_nan()) {
             let time = match column.map(|column| (column, column.typed(index))) {
                 Some((_, Some(value))) => self.times.read_typed(value),
                 Some((column, None)) => {
@@ -97,14 +96,16 @@ impl RowReader<'_> {
                 }
                 None => None,
             };
-            entry.start = if let Some(time) = time { time } else { self.start_of(batch.row(index))? };
+            *start = if let Some(time) = time { time } else { self.start_of(batch.row(index))? };
         }
-        Ok(())
+        Ok(starts)
     }
 
-    fn read_ends(&mut self, batch: &Batch, entries: &mut [Entry]) -> Result<()> {
+    fn read_ends(&mut self, batch: &Batch, starts: &mut [f64]) -> Result<Vec<f64>> {
         let column = self.whole_times(batch, 1);
-        for (index, Entry { start, end, .. }) in entries.iter_mut().enumerate() {
+        let mut ends = self.times.read_usual(column, batch.len());
+        let spans = starts.iter_mut().zip(&mut ends).enumerate();
+        for (index, (start, end)) in spans.filter(|(_, (start, end))| end.is_nan() || end < start) {
             let time = match column.map(|column| (column, column.typed(index))) {
                 Some((_, Some(value))) => self.times.read_typed_end(value, *start),
                 Some((column, None)) => {
@@ -118,17 +119,32 @@ impl RowReader<'_> {
                 self.check_open(batch.row(index))?;
             }
         }
-        Ok(())
+        Ok(ends)
     }
 
-    fn read_states(&mut self, batch: &Batch, entries: &mut [Entry]) -> Result<()> {
-        let column = self.columns.state.map(|column| &batch.columns[column]);
-        for (index, entry) in entries.iter_mut().enumerate() {
-            entry.state = match column {
-                Some(column) => self.states.read(bare(column.text(index), batch.is_delimited))?,
-                None => self.state_of(batch.row(index))?,
-            };
-        }
-        Ok(())
+    fn read_states(&mut self, batch: &Batch) -> Result<Vec<State>> {
+        let known = self.columns.state.map(|column| self.states.read_known(&batch.columns[column], batch.len()));
+        with_gaps_filled(batch, known, |row| self.state_of(row))
     }
+
+    fn read_hosts(&mut self, batch: &Batch) -> Result<Vec<u32>> {
+        let known = match self.columns.host[..] {
+            [column] => Some(self.known_hosts.get_all(&batch.columns[column], batch.len())),
+            _ => None,
+        };
+        with_gaps_filled(batch, known, |row| self.host_of(row).map(|host| host as u32))
+    }
+}
+
+/// A value for each row. Those that are not `known` are `read`.
+fn with_gaps_filled<T: Copy>(
+    batch: &Batch,
+    known: Option<Vec<Option<T>>>,
+    mut read: impl FnMut(Row) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut known = known.unwrap_or_else(|| vec![None; batch.len()]);
+    for (index, gap) in known.iter_mut().enumerate().filter(|(_, value)| value.is_none()) {
+        *gap = Some(read(batch.row(index))?);
+    }
+    Ok(known.into_iter().map(|value| value.expect("every gap was filled")).collect())
 }

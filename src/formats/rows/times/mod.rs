@@ -1,5 +1,7 @@
 //! A column of times: numbers in some unit, or dates in some zone, but never both.
 
+mod usual;
+
 use jiff::civil::Time;
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::{AmbiguousOffset, Offset};
@@ -7,6 +9,7 @@ use jiff::tz::{AmbiguousOffset, Offset};
 use super::conventions::Conventions;
 use super::options::TimeOptions;
 use super::row::{Row, Rows};
+use super::spellings::Spellings;
 use super::typed::{Clock, Typed, clock_reading};
 use crate::context::{Error, Result, bail, ensure, error, warn, words};
 use crate::data::{DAY, readable};
@@ -48,6 +51,8 @@ pub struct TimeReader<'a> {
     repeated_clock_times: usize,
     /// How much later the last time read would be on its second pass, if the clocks went back over it.
     second_pass: f64,
+    /// When each day that has been met began in UTC, by its ISO date.
+    midnights: Spellings<f64>,
 }
 
 impl<'a> TimeReader<'a> {
@@ -65,6 +70,7 @@ impl<'a> TimeReader<'a> {
             local_dates: false,
             repeated_clock_times: 0,
             second_pass: 0.0,
+            midnights: Spellings::default(),
         }
     }
 
@@ -86,25 +92,6 @@ impl<'a> TimeReader<'a> {
             ..self
         };
         (both.numbers == 0 || both.dates == 0).then_some(both)
-    }
-
-    /// The commonest time by far: digits alone, in a column that is known to hold numbers.
-    #[inline(always)]
-    fn whole_number(&mut self, text: &str) -> Option<f64> {
-        if self.numbers == self.numbers_like_dates || self.options.format.is_some() {
-            return None;
-        }
-        let number = numbers::digits(text)?;
-        self.numbers += 1;
-        Some(self.in_seconds(number as f64))
-    }
-
-    /// The next commonest: a date as programs write it. `None` leaves any fault to be worded by the general reading.
-    #[inline(never)]
-    fn iso_date(&mut self, text: &str) -> Option<f64> {
-        let stamp = dates::parse_iso(text).filter(|_| self.options.format.is_none())?;
-        self.second_pass = 0.0;
-        self.instant(stamp, true, text).ok()
     }
 
     #[inline(always)]
