@@ -379,11 +379,12 @@ fn miss_rates(u, forecast) {
     let rows = [];
     if !forecast.is_possible { return rows }
     for resource in forecast.resources {
-        rows += par_map(forecast.confidences, |confidence| {
-            let p = predict(u, resource, forecast, #{ confidence: confidence });
+        let predicted = predict(u, resource, forecast, #{ confidence: forecast.confidences });
+        rows += par_map(0..predicted.len(), |i| {
+            let p = predicted[i];
             let delivered = common::known(p.predictions.observed / p.predictions.published);
             #{
-                resource: resource, confidence: confidence, judged: p.published.judged,
+                resource: resource, confidence: forecast.confidences[i], judged: p.published.judged,
                 published: p.published.miss_rate, published_expected: p.published.expected,
                 calibrated: p.calibrated.miss_rate, calibrated_expected: p.calibrated.expected,
                 zeros: p.published.zeros / p.predictions.len(),

@@ -158,6 +158,25 @@ fn the_predictor_takes_the_stated_ranks() {
 }
 
 #[test]
+fn several_confidences_give_what_each_gives_alone() {
+    let code = r#"
+        let host = |name, n| usage(#{ cpu: if_else(uniform(0, 1).sample(n) < 0.01, (), lognormal(0, 1).sample(n)) },
+            #{ step: 60, host: name });
+        let u = join_usage([host.call("a", 400), host.call("b", 250), host.call("c", 5)]);
+        let at = |confidence, predictor| predict_capacity(u, "cpu", #{ confidence: confidence, predictor: predictor });
+        map([(), |past| past.current * (1 - past.confidence)], |own| [at.call([0.6, 0.9], own), [at.call(0.6, own), at.call(0.9, own)]])"#;
+    for pair in eval(code).as_array().unwrap() {
+        assert_eq!(pair[0], pair[1]);
+        assert_ne!(pair[0][0]["calibrated"]["miss_rate"], pair[0][1]["calibrated"]["miss_rate"]);
+    }
+    let u = "usage(#{ cpu: [3, 3, 3] }, #{ step: 60 })";
+    fails(
+        &format!(r#"predict_capacity({u}, "cpu", #{{ history: 120, confidence: [0.5, 95] }})"#),
+        &["between 0 and 1"],
+    );
+}
+
+#[test]
 fn zero_capacity_never_divides_and_a_steady_host_never_misses() {
     let predict = |values: &str, more: &str| {
         format!(

@@ -1,5 +1,7 @@
 //! One host, probe by probe: it enters on the evidence of a whole window, and leaves on one bad sample.
 
+use wide::f64x2;
+
 use super::rolling::{Moments, Rolling};
 use super::{Bound, LostProbe, Rule};
 use crate::trace::State;
@@ -100,11 +102,13 @@ fn follow_with(
     let (mut is_eligible, mut is_settled, mut lapse) = (false, false, None::<Lapse>);
     let mut first_judged = rule.history - 1;
     let (mut next, mut searched) = (0, 0);
-    while next < probes.times.len() {
+    let (times, series) =
+        (&probes.times[..], Vec::from_iter(bounds.iter().map(|own| &probes.values[own.resource][..])));
+    while next < times.len() {
         // Most probes change nothing: an eligible host stays fine, or one that is out stays far from the level.
         let is_out = !is_eligible && course.spells.last().is_some_and(|spell| spell.state == State::Down);
         if next >= searched && usage.is_always_watched() && (is_settled || (is_out && !counts_blame)) {
-            searched = end_of_run(probes, rule, next, is_settled);
+            searched = end_of_run(&series, bounds, next, is_settled);
             // The last of them refill the windows.
             if let Some(skipped @ 1..) = (searched - next).checked_sub(rule.history) {
                 windows.iter_mut().for_each(|window| window.skip(skipped));
@@ -118,14 +122,14 @@ fn follow_with(
         }
         let probe = next;
         next += 1;
-        if !usage.is_watched(probes.times[probe]) {
+        if !usage.is_watched(times[probe]) {
             // Nothing is known of this time, so the host must earn its place again.
             course.change(probe, State::Unknown, None);
             (is_eligible, is_settled, lapse, first_judged) = (false, false, None, probe + rule.history);
             continue;
         }
-        for ((reading, window), bound) in readings.iter_mut().zip(&mut *windows).zip(bounds) {
-            let slack = bound.slack(probes.values[bound.resource][probe]);
+        for (((reading, window), bound), values) in readings.iter_mut().zip(&mut *windows).zip(bounds).zip(&series) {
+            let slack = bound.slack(values[probe]);
             let slack = if slack.is_nan() && rule.lost == LostProbe::CarriesLastValue { reading.slack } else { slack };
             *reading = Reading { slack, window: window.push(slack) };
         }
@@ -177,29 +181,38 @@ fn follow_with(
 
 /// The end of a run of probes from `start` on, of which none is lost. Each meets every bound or, with `meets` false,
 /// fails some.
-fn end_of_run(probes: &Probes, rule: &Rule, start: usize, meets: bool) -> usize {
+fn end_of_run(series: &[&[f64]], bounds: &[Bound], start: usize, meets: bool) -> usize {
     const AT_ONCE: usize = 16;
     let mut end = start;
-    while are_alike::<AT_ONCE>(probes, rule, end, meets) {
+    while are_alike(series, bounds, meets, |values| values[end..].first_chunk::<AT_ONCE>().copied()) {
         end += AT_ONCE;
     }
-    while are_alike::<1>(probes, rule, end, meets) {
+    while are_alike(series, bounds, meets, |values| Some([*values.get(end)?; 2])) {
         end += 1;
     }
     end
 }
 
+/// `some_of` takes an even number of values from each series, if it has them.
 #[inline(always)]
-fn are_alike<const COUNT: usize>(probes: &Probes, rule: &Rule, from: usize, meets: bool) -> bool {
-    let (mut is_any_lost, mut meet_all, mut fail_one) = (from + COUNT > probes.times.len(), true, false);
-    for bound in &rule.bounds {
-        let Some(values) = probes.values[bound.resource][from..].first_chunk::<COUNT>() else { return false };
-        let slacks = values.map(|value| bound.slack(value));
-        let (met, failed) = (slacks.iter().filter(|&&x| x >= 0.0).count(), slacks.iter().filter(|&&x| x < 0.0).count());
-        (is_any_lost, meet_all, fail_one) =
-            (is_any_lost | (met + failed < COUNT), meet_all & (met == COUNT), fail_one | (failed == COUNT));
+fn are_alike<const COUNT: usize>(
+    series: &[&[f64]],
+    bounds: &[Bound],
+    meets: bool,
+    some_of: impl Fn(&[f64]) -> Option<[f64; COUNT]>,
+) -> bool {
+    let (mut is_any_lost, mut meet_all, mut fail_one) = (false, true, false);
+    for (values, bound) in series.iter().zip(bounds) {
+        let Some(values) = some_of(values) else { return false };
+        let (level, [mut lost, mut met, mut failed]) = (f64x2::splat(bound.level), [f64x2::ZERO; 3]);
+        for &pair in values.as_chunks().0 {
+            let pair = f64x2::from(pair);
+            let (above, below) = if bound.is_ceiling { (level, pair) } else { (pair, level) };
+            (lost, met, failed) = (lost | pair.is_nan(), met | above.simd_ge(below), failed | above.simd_lt(below));
+        }
+        (is_any_lost, meet_all, fail_one) = (is_any_lost | lost.any(), meet_all & !failed.any(), fail_one | !met.any());
     }
-    !is_any_lost && if meets { meet_all } else { fail_one }
+    !series.is_empty() && !is_any_lost && if meets { meet_all } else { fail_one }
 }
 
 impl Course {

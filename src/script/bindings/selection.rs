@@ -177,7 +177,8 @@ pub const FUNCTIONS: &[Function] = &[
         option("history", "The seconds of past changes on which the prediction is based; default 30 periods"),
         option(
             "confidence",
-            "The probability, from 0 to 1, that a host has at least the predicted amount; default 0.95",
+            "The probability, from 0 to 1, that a host has at least the predicted amount; default 0.95. An \
+             array of them gives an array of results, and is quicker than a call for each",
         ),
         option(
             "bound",
@@ -318,10 +319,14 @@ fn predict_capacity(call: &Call) -> Outcome {
         period,
         observation: options.read("observation", steps)?.unwrap_or(period),
         ratios,
-        confidence: options.read("confidence", Arg::level)?.unwrap_or(0.95),
+        confidences: options.read("confidence", |arg| arg.one_or_many(|one| one.level()))?.unwrap_or(vec![0.95]),
+    };
+    let is_one = options.get("confidence").is_none_or(Arg::is_number);
+    let give_results = |mut results: Vec<Record>| {
+        if is_one { give(results.remove(0)) } else { Ok(results.into_iter().map(Dynamic::from).collect()) }
     };
     let Some(closure) = options.read("predictor", Arg::closure)? else {
-        return give(predictor.predict(&usage, None)?);
+        return give_results(predictor.predict(&usage, None)?);
     };
     let mut callbacks = Callbacks::new(call.context, [&closure]);
     let mut own = |host: &str, past: Record| {
@@ -331,5 +336,5 @@ fn predict_capacity(call: &Call) -> Outcome {
         callbacks.ask(&closure, None, [Dynamic::from(past)], activity, read)
     };
     let predicted = predictor.predict(&usage, Some(&mut own));
-    give(callbacks.finish(predicted)?)
+    give_results(callbacks.finish(predicted)?)
 }

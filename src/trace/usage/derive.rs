@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Probes, Usage, mean_of_present};
+use super::{Probes, Series, Usage, mean_of_present};
 use crate::context::{Result, bail, ensure, words};
-use crate::data::{Text, Vector, readable};
+use crate::data::{Text, readable};
 use crate::trace::Window;
 use crate::trace::calendar::covers;
 
@@ -39,7 +39,7 @@ impl Usage {
                 let length = probes.times.len();
                 let capacities = match capacity {
                     None => None,
-                    Some(Capacity::Fixed(capacity)) => Some(Vector::from(vec![*capacity; length])),
+                    Some(Capacity::Fixed(capacity)) => Some(Series::from_iter(vec![*capacity; length])),
                     Some(Capacity::Resource(name)) => Some(probes.values[self.resource_position(name)?].clone()),
                 };
                 let value = |index: usize| {
@@ -78,7 +78,7 @@ impl Usage {
         let within = |probes: &Probes| {
             let kept: Vec<bool> = probes.times.iter().map(|&time| covers(&watched, time)).collect();
             let blanked =
-                |values: &Vector| values.iter().zip(&kept).map(|(&x, &kept)| if kept { x } else { f64::NAN }).collect();
+                |values: &Series| values.iter().zip(&kept).map(|(&x, &kept)| if kept { x } else { f64::NAN }).collect();
             Probes { values: probes.values.iter().map(blanked).collect(), ..probes.clone() }
         };
         let hosts: Vec<Probes> = self.hosts.par_iter().map(within).collect();
@@ -127,10 +127,10 @@ impl Usage {
     pub fn cut(&self, from: f64, to: f64) -> Result<Self> {
         let cut = |probes: &Probes| {
             let [first, end] = [from, to.max(from)].map(|edge| probes.times.partition_point(|&time| time < edge));
-            let part = |values: &Vector| Vector::new(values[first..end].to_vec(), values.unit);
+            let part = |values: &Series| values.part(first..end);
             Probes { times: part(&probes.times), values: probes.values.iter().map(part).collect(), ..probes.clone() }
         };
-        let hosts: Vec<Probes> = self.hosts.par_iter().map(cut).collect();
+        let hosts: Vec<Probes> = self.hosts.iter().map(cut).collect();
         ensure!(
             hosts.iter().any(|probes| !probes.times.is_empty()),
             "no probe lies from {} to {}; they run from {} to {}",
@@ -159,9 +159,7 @@ impl Usage {
                 .chain([last + 1.0])
                 .map(|wanted| probes.times.partition_point(|&time| period(time) < wanted))
                 .collect();
-            let summarise = |values: &Vector| {
-                Vector::new(edges.windows(2).map(|ends| summary(&values[ends[0]..ends[1]])).collect(), values.unit)
-            };
+            let summarise = |values: &Series| edges.windows(2).map(|ends| summary(&values[ends[0]..ends[1]])).collect();
             Probes {
                 times: periods().map(|period| self.window.from + period * step).collect(),
                 values: probes.values.iter().map(summarise).collect(),

@@ -2,12 +2,14 @@
 
 mod derive;
 mod probes;
+mod series;
 mod tables;
 
 use std::sync::Arc;
 
 pub use derive::{Capacity, Formula};
 pub use probes::{Duplicates, ProbeLog, Sampling};
+use series::Series;
 
 use super::{MOST_HOSTS, Window};
 use crate::context::{Result, bail, ensure, error, words};
@@ -18,9 +20,9 @@ use crate::data::{Object, Record, Text, Unit, Value, Vector, check_size, readabl
 pub struct Probes {
     pub host: Text,
     /// Each probe holds until the next, and the last for one step.
-    pub times: Vector,
+    pub times: Series,
     /// A series for each resource.
-    pub values: Vec<Vector>,
+    pub values: Vec<Series>,
     /// The mean capacity for each resource, or NaN.
     capacities: Vec<f64>,
 }
@@ -74,7 +76,7 @@ impl Usage {
         let probes = Probes {
             host: host.into(),
             times: (0..length).map(|index| from + index as f64 * step).collect(),
-            values: resources.iter().map(|(_, values, _)| values.clone()).collect(),
+            values: resources.iter().map(|(_, values, _)| values.clone().into()).collect(),
             capacities: resources.iter().map(|(.., capacity)| *capacity).collect(),
         };
         Self::new(vec![probes], resources.into_iter().map(|(name, ..)| name).collect(), step)

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Probes, Usage, mean_of_present};
+use super::{Probes, Series, Usage, mean_of_present};
 use crate::context::{Result, bail, ensure, error, warn, words};
 use crate::data::{MOST_VALUES, Text, check_size, readable};
 use crate::stats::describe;
@@ -220,8 +220,8 @@ fn place(host: Text, samples: &[Sample], resources: usize, step: f64, rule: Dupl
             candidates.clear();
         }
     }
-    let values = series.into_iter().map(Into::into).collect();
-    (Probes { host, times: times.into(), values, capacities: vec![f64::NAN; resources] }, found)
+    let values = series.into_iter().map(Series::from_iter).collect();
+    (Probes { host, times: Series::from_iter(times), values, capacities: vec![f64::NAN; resources] }, found)
 }
 
 fn report_conflicts(hosts: &[Probes], found: &[Irregularities], step: f64, rule: Option<Duplicates>) -> Result<()> {
