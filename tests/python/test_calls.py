@@ -215,3 +215,11 @@ def test_it_needs_no_other_package():
 av.fit([1, 2, 5], "weibull").dist.sample(3)[0]; repr(av.table({"x": [1]})); av.std.lemons
 assert not {"numpy", "pandas", "polars", "pyarrow", "IPython"} & sys.modules.keys()"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit is read only on Linux")
+@pytest.mark.parametrize("megabytes", [1200, 1350, 1500])
+def test_it_runs_under_a_batch_systems_limit_on_address_space(megabytes):
+    code = "import availab as av; assert av.exponential(1).sample(2_000_000).mean() > 0.99"
+    limited = f'ulimit -v {megabytes}000 && exec "$0" -c "$1"'
+    subprocess.run(["sh", "-c", limited, sys.executable, code], check=True)
