@@ -91,8 +91,10 @@ def with_pandas(path: Path) -> pd.DataFrame:
 
 
 def against(path: Path, form: str, peers: dict[str, Callable[[Path], object]], aim: float) -> Iterator[Ratio]:
+    read = f"read_trace({quoted(path)}).per_host()"
+    # The peers run in this process, and use memory that they have used before. A first reading gives availab the same.
     own, *others = medians(
-        partial(availab, f"read_trace({quoted(path)}).per_host()", answer="[found.up, found.down, found.failures]"),
+        partial(availab, read, setup=read, answer="[found.up, found.down, found.failures]"),
         *(partial(python, partial(work, path)) for work in peers.values()),
     )
     for name, peer in zip(peers, others, strict=True):
