@@ -94,7 +94,7 @@ private fn planted(kind, hosts, extra_options) {
 
 private fn draw_names(names, counts, n) {
     let indices = mixture(vector(counts) / sum(counts), map(0..names.len(), |i| constant(i)));
-    map(indices.sample(n), |i| names[i.to_int()])
+    table(#{ name: names })[indices.sample(n)].name
 }
 
 /// The jobs of the paper's Table 6, as options for `simulate_broker`. They arrive at a rate of `per_hour`. Run times

@@ -1,14 +1,14 @@
 //! Rows of a table that share a key: grouping and joining.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
-use super::{Column, MOST_VALUES, Table, check_size};
+use super::{Column, MOST_VALUES, Table, Text, check_size};
 use crate::context::{Result, ensure};
 
 impl Table {
     /// The rows of each distinct combination of these columns, in order of first appearance.
     pub(crate) fn groups(&self, by: &[String]) -> Result<Vec<Vec<usize>>> {
-        let mut position = HashMap::new();
+        let mut position = FxHashMap::default();
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (row, key) in self.keys(by)?.enumerate() {
             let group = *position.entry(key).or_insert_with(|| {
@@ -22,7 +22,7 @@ impl Table {
 
     /// Pairs each row with every row of `other` that has the same key; also counts the rows without one.
     pub(crate) fn join(&self, other: &Self, on: &[String]) -> Result<(Self, usize)> {
-        let mut matches: HashMap<Vec<String>, Vec<usize>> = HashMap::new();
+        let mut matches: FxHashMap<Vec<Text>, Vec<usize>> = FxHashMap::default();
         for (row, key) in other.keys(on)?.enumerate() {
             matches.entry(key).or_default().push(row);
         }
@@ -41,8 +41,12 @@ impl Table {
         Ok((joined, partners.iter().filter(|rows| rows.is_empty()).count()))
     }
 
-    fn keys(&self, names: &[String]) -> Result<impl Iterator<Item = Vec<String>>> {
+    fn keys(&self, names: &[String]) -> Result<impl Iterator<Item = Vec<Text>>> {
         let columns: Vec<&Column> = names.iter().map(|name| self.column(name)).collect::<Result<_>>()?;
-        Ok((0..self.len()).map(move |row| columns.iter().map(|column| column.get(row).plain_text()).collect()))
+        let spelt = |column: &Column, row: usize| match column {
+            Column::Texts(texts) => texts[row].clone(),
+            other => other.get(row).plain_text().into(),
+        };
+        Ok((0..self.len()).map(move |row| columns.iter().map(|column| spelt(column, row)).collect()))
     }
 }

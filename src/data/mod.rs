@@ -42,9 +42,13 @@ pub fn check_size(size: f64, limit: usize, things: &str) -> Result<()> {
     Ok(())
 }
 
-/// Does the work with AVX2 where the processor has it. That reaches only code that is inlined here, so mark the closure
-/// and what it calls `#[inline(always)]`. No operation rounds differently, so results are the same on every processor.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+/// Does the work with AVX-512 or AVX2 where the processor has them. That reaches only code that is inlined here, so
+/// mark the closure and what it calls `#[inline(always)]`. No operation rounds differently, so results are the same on
+/// every processor. Asking for VBMI2 leaves out the early processors that AVX-512 slows down.
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx512vbmi2+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt"
+))]
 pub fn vectorised<T, F: FnOnce() -> T>(work: F) -> T {
     work()
 }

@@ -166,9 +166,18 @@ impl Serialize for Value {
                 record.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
                 map.end()
             }
-            Self::Table(table) => out.collect_seq((0..table.len()).map(|i| Self::Record(table.row(i)))),
+            Self::Table(table) => out.collect_seq((0..table.len()).map(|row| TableRow(table, row))),
             Self::Object(object) => object.contents().serialize(out),
         }
+    }
+}
+
+/// It is written as a record is, without being made into one.
+struct TableRow<'a>(&'a Table, usize);
+
+impl Serialize for TableRow<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.columns().map(|(name, column)| (name, column.get(self.1))))
     }
 }
 

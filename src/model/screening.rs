@@ -71,7 +71,8 @@ impl Screen {
     pub fn apply(&self, trace: &Trace, own: OwnTests) -> Result<Table> {
         let progress = Progress::start("screening hosts", trace.hosts().len() as u64);
         let screen = |host| progress.advance(1).map(|()| self.by_built_in_tests(host));
-        let mut rows: Vec<Screened> = trace.hosts().par_iter().map(screen).collect::<Result<_>>()?;
+        // Long-lived hosts take far longer than others, and may all have similar names.
+        let mut rows: Vec<Screened> = trace.hosts().par_iter().with_max_len(256).map(screen).collect::<Result<_>>()?;
         for test in (0..self.tests.len()).filter(|&test| self.tests[test].1.is_none()) {
             for (host, row) in trace.hosts().iter().zip(&mut rows).filter(|(_, row)| row.is_enough) {
                 for (p_values, (_, state)) in row.p_values.iter_mut().zip(SIDES) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Component, Path};
 
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
@@ -161,7 +162,7 @@ impl Report {
     }
 
     fn display(&self) -> Display {
-        let (mut shown, mut small, mut notes) = (Map::new(), Vec::new(), Vec::new());
+        let (mut items, mut notes) = (Vec::new(), Vec::new());
         let mut uses = BTreeMap::<String, usize>::new();
         for event in &self.events {
             match event {
@@ -178,15 +179,20 @@ impl Report {
                     let count = uses.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
                     let label = if *count > 1 || title.is_none() { format!("{label} {count}") } else { label };
                     let value = item.data.clone().map_or_else(|| item.value.clone(), Value::Table);
-                    let hash = hash_if_long(&value, if figure.is_some() { 0 } else { 20_000 });
-                    if hash.is_none() {
-                        small.push((label.clone(), value.clone()));
-                    }
-                    let hashed = |hash| json!({ "summary": value.brief(), "sha256": hash });
-                    shown.insert(label, hash.map_or_else(|| json!(value), hashed));
+                    items.push((label, value, if figure.is_some() { 0 } else { 20_000 }));
                 }
                 _ => {}
             }
+        }
+        let hashes: Vec<_> =
+            items.par_iter().with_max_len(1).map(|(_, value, longest)| hash_if_long(value, *longest)).collect();
+        let (mut shown, mut small) = (Map::new(), Vec::new());
+        for ((label, value, _), hash) in items.into_iter().zip(hashes) {
+            if hash.is_none() {
+                small.push((label.clone(), value.clone()));
+            }
+            let hashed = |hash| json!({ "summary": value.brief(), "sha256": hash });
+            shown.insert(label, hash.map_or_else(|| json!(value), hashed));
         }
         let claims: Record =
             self.claims().iter().map(|claim| (claim.name.as_str(), Value::Number(0.0, claim.unit))).collect();
@@ -215,8 +221,9 @@ fn hash_if_long(value: &Value, longest: usize) -> Option<String> {
             Ok(())
         }
     }
-    let mut hashing = Hashing(Sha256::new(), 0);
-    serde_json::to_writer(&mut hashing, value).ok()?;
+    let mut buffered = io::BufWriter::new(Hashing(Sha256::new(), 0));
+    serde_json::to_writer(&mut buffered, value).ok()?;
+    let hashing = buffered.into_inner().ok()?;
     (hashing.1 > longest).then(|| hex::encode(hashing.0.finalize()))
 }
 

@@ -2,6 +2,7 @@
 
 use super::reduce;
 use crate::context::{Result, ensure, words};
+use crate::data::vectorised;
 
 /// Refuses missing values and samples that are too short.
 pub fn require(xs: &[f64], at_least: usize) -> Result<()> {
@@ -18,7 +19,11 @@ pub fn require(xs: &[f64], at_least: usize) -> Result<()> {
 
 pub fn require_finite(xs: &[f64], at_least: usize) -> Result<()> {
     // One pass that never stops early is several times as quick as the checks that word the fault.
-    if xs.len() >= at_least && xs.iter().fold(true, |all, x| all & (x.abs() <= f64::MAX)) {
+    let are_finite = vectorised(
+        #[inline(always)]
+        || xs.iter().fold(true, |all, x| all & (x.abs() <= f64::MAX)),
+    );
+    if xs.len() >= at_least && are_finite {
         return Ok(());
     }
     require(xs, at_least)?;

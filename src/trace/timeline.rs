@@ -159,8 +159,9 @@ impl Timeline {
 
     #[inline]
     pub fn intervals(&self, window: Window) -> Intervals<'_> {
-        let first = self.times.partition_point(|&time| time < window.from).saturating_sub(1);
-        let last = self.times.partition_point(|&time| time <= window.to).min(self.len().saturating_sub(1));
+        let opens_in_first = self.times.get(1).is_none_or(|&second| second >= window.from);
+        let first = if opens_in_first { 0 } else { self.times.partition_point(|&time| time < window.from) - 1 };
+        let last = count_leading(&self.times, |time| time <= window.to).min(self.len().saturating_sub(1));
         Intervals { timeline: self, window, indices: first..last, follows_outage: false }
     }
 
@@ -186,6 +187,15 @@ impl Timeline {
             State::Unknown => return None,
         };
         inside.then_some(Interval { start, end, state, start_seen, end_seen, cause })
+    }
+}
+
+/// How many of the sorted `times` are early. Mostly all are, or all but the last, and a search would wait for memory.
+#[inline(always)]
+fn count_leading(times: &[f64], is_early: impl Fn(f64) -> bool) -> usize {
+    match *times {
+        [.., last_but_one, last] if is_early(last_but_one) => times.len() - usize::from(!is_early(last)),
+        _ => times.partition_point(|&time| is_early(time)),
     }
 }
 
@@ -232,7 +242,7 @@ impl Iterator for Intervals<'_> {
             if first >= last || times[first] <= self.window.from || times[first + 1] >= self.window.to {
                 continue;
             }
-            let inner = times[first + 1..=last].partition_point(|&time| time < self.window.to);
+            let inner = count_leading(&times[first + 1..=last], |time| time < self.window.to);
             let (mut start, mut change) = (times[first], changes[first]);
             for ((index, &end), &next) in (first..).zip(&times[first + 1..][..inner]).zip(&changes[first + 1..]) {
                 let state = change.state();

@@ -46,9 +46,7 @@ impl Urn {
         // Each of the subtrees that tile the range replaces the choice with its share of the weight so far.
         let mut offer = |node: usize| {
             total += self.sums[node];
-            if rng.random::<f64>() * total < self.sums[node] {
-                chosen = Some(node);
-            }
+            chosen = std::hint::select_unpredictable(rng.random::<f64>() * total < self.sums[node], Some(node), chosen);
         };
         while low < high {
             if low % 2 == 1 {
@@ -67,10 +65,9 @@ impl Urn {
         while node < self.leaves {
             node *= 2;
             // Rounding must not lead to an item of no weight.
-            if left >= self.sums[node] && self.sums[node + 1] > 0.0 {
-                left -= self.sums[node];
-                node += 1;
-            }
+            let goes_right = (left >= self.sums[node]) & (self.sums[node + 1] > 0.0);
+            left -= std::hint::select_unpredictable(goes_right, self.sums[node], 0.0);
+            node += usize::from(goes_right);
         }
         node - self.leaves
     }

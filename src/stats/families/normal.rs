@@ -86,6 +86,16 @@ impl Family for Normal {
         self.mu + self.sigma * rng.sample::<f64, _>(StandardNormal)
     }
 
+    fn fill(&self, draws: &mut [f64], rng: &mut Rng) {
+        // No other code samples through a reference to a reference, so the compiler inlines this copy of the sampler.
+        let mut own = rng.clone();
+        for x in draws {
+            let z: f64 = rand::distr::Distribution::sample(&StandardNormal, &mut &mut own);
+            *x = self.mu + self.sigma * z;
+        }
+        *rng = own;
+    }
+
     fn scaled(&self, factor: f64) -> Result<Distribution> {
         Distribution::normal(self.mu * factor, self.sigma * factor)
     }

@@ -23,14 +23,15 @@ fn count_runs<T>(items: impl ExactSizeIterator<Item = T>, flag: impl Fn(T) -> (b
                 let (is_set, counts) = flag(item);
                 *mark = u8::from(is_set) | u8::from(!counts) << 1;
             }
+            if marks.iter().fold(0, |any, mark| any | mark) > 1 {
+                marks.retain(|&mark| mark < 2);
+            }
+            let set: u32 = marks.iter().copied().map(u32::from).sum();
+            let later = marks.get(1..).unwrap_or_default();
+            let changes: u32 = marks.iter().zip(later).map(|(a, b)| u32::from(a ^ b)).sum();
+            (f64::from(set), marks.len() as f64 - f64::from(set), f64::from(changes + 1))
         },
-    );
-    if marks.iter().fold(0, |any, mark| any | mark) > 1 {
-        marks.retain(|&mark| mark < 2);
-    }
-    let set: u32 = marks.iter().copied().map(u32::from).sum();
-    let changes: u32 = marks.iter().zip(marks.get(1..).unwrap_or_default()).map(|(a, b)| u32::from(a ^ b)).sum();
-    (f64::from(set), marks.len() as f64 - f64::from(set), f64::from(changes + 1))
+    )
 }
 
 /// Runs above and below the mean (Wald and Wolfowitz). Values equal to the mean are left out.
