@@ -16,8 +16,11 @@ from harness import PROGRAM, Ratio, Timed, availab, made_once, medians, quoted, 
 OF_ANALYZE = ["summary", "repair_fits"]
 OF_DISCOVERY = ["benchmark_gaps", "hosts", "pass_rates", "clusters", "recovery", "models"]
 STUDIES = {
-    # Release 1 had no section on remedies, so that gets the fewest jobs allowed.
-    "seti": (["--set", "remedy_jobs=10"], [*OF_DISCOVERY, "completion", "busy"]),
+    # Release 1 had no curves for the Random policy, and no section on remedies, which gets the fewest jobs allowed.
+    "seti": (
+        ["--set", 'curve_policies=["bernoulli", "billiard"]', "--set", "remedy_jobs=10"],
+        [*OF_DISCOVERY, "completion", "busy"],
+    ),
     "planetlab": (
         [],
         ["selected", "migrations", "periods", "residuals", "joint", "profiling", "toleration", "prediction"],

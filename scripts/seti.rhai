@@ -41,6 +41,8 @@ let runs = param("runs", 1000, "How many times to simulate one large job on each
 let rates = param("rates", [0.5, 1, 1.4, 1.65, 1.75],
     "Arrival rates to try, in jobs an hour; for shorter tasks they are raised to keep the same load",
     #{ above: 0, min_items: 1 });
+let curve_policies = param("curve_policies", ["bernoulli", "billiard", "random"],
+    "The routing policies to try at each of those rates", #{ min_items: 1 });
 let busy_rate = param("busy_rate", 1.65, "The jobs an hour at which all routing policies are compared", #{ above: 0 });
 let fluid_jobs = param("fluid_jobs", 250000, "Jobs in each run in which a cluster is one fast server (fluid service)",
     #{ min: 10 });
@@ -102,7 +104,7 @@ if simulate {
     section("Brokering jobs over the clusters"); // Section 8.2, Table 6, Figure 11
     let lengths = #{ fluid_jobs: fluid_jobs, pinned_jobs: pinned_jobs };
     let grid = method::make_grid(clusters, published::tasks(), lengths + #{ replay: replay });
-    report::broker_curves(method::broker_curves(grid, #{ rates: rates }));
+    report::broker_curves(method::broker_curves(grid, #{ rates: rates, policies: curve_policies }));
     let busy = method::compare_policies(grid, #{ rate: busy_rate });
     report::policies(busy, origin);
     figures += method::simulation_figures(jobs, busy);

@@ -405,10 +405,11 @@ fn broker(grid, options) {
     quietly(|| simulate_broker(load + #{ clusters: grid[o.nodes], service: o.service, policy: o.policy }))
 }
 
-/// For each service and kind of task, a table of `points`: the mean completion time under the paper's three policies at
-/// each of the `rates`.
+/// For each service and kind of task, a table of `points`: the mean completion time under each of the `policies` at
+/// each of the `rates`. The default policies are the paper's three.
 fn broker_curves(grid, options) {
-    let o = with_defaults(options, #{ rates: [0.5, 1, 1.4, 1.65, 1.75] });
+    let usual = #{ rates: [0.5, 1, 1.4, 1.65, 1.75], policies: ["bernoulli", "billiard", "random"] };
+    let o = with_defaults(options, usual);
     let curves = [];
     for service in ["pinned", "fluid"] {
         // A fluid server has only its mean capacity, so a trace would change nothing in it.
@@ -418,7 +419,7 @@ fn broker_curves(grid, options) {
             for nodes in drivers {
                 for rate in o.rates {
                     let same_load = #{ nodes: nodes, rate: rate * grid.tasks[0].mean / task.mean };
-                    for policy in ["bernoulli", "billiard", "random"] { cases.push(same_load + #{ policy: policy }) }
+                    for policy in o.policies { cases.push(same_load + #{ policy: policy }) }
                 }
             }
             let points = par_map(cases, |one| {
