@@ -10,9 +10,8 @@ use parquet::basic::{Encoding, Type as PhysicalType};
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::column::reader::ColumnReaderImpl;
 use parquet::data_type::Int32Type;
+use parquet::errors::Result;
 use parquet::schema::types::{ColumnDescriptor, Type};
-
-use super::cells::Decoded;
 
 pub struct CodedTexts {
     /// The dictionary, and then an empty text for nulls.
@@ -22,7 +21,7 @@ pub struct CodedTexts {
 
 impl CodedTexts {
     /// `None` unless every page uses the dictionary. A writer gives it up when it grows too large.
-    pub fn open(column: &ColumnDescriptor, mut pages: Box<dyn PageReader>) -> Decoded<Option<Self>> {
+    pub fn open(column: &ColumnDescriptor, mut pages: Box<dyn PageReader>) -> Result<Option<Self>> {
         let Some(Page::DictionaryPage { buf, num_values, encoding, is_sorted }) = pages.get_next_page()? else {
             return Ok(None);
         };
@@ -58,7 +57,7 @@ fn texts_in(mut page: &[u8], count: u32) -> Option<StringRecord> {
 struct HeldPages(VecDeque<Page>);
 
 impl Iterator for HeldPages {
-    type Item = Decoded<Page>;
+    type Item = Result<Page>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.0.pop_front().map(Ok)
@@ -66,16 +65,16 @@ impl Iterator for HeldPages {
 }
 
 impl PageReader for HeldPages {
-    fn get_next_page(&mut self) -> Decoded<Option<Page>> {
+    fn get_next_page(&mut self) -> Result<Option<Page>> {
         self.next().transpose()
     }
 
-    fn peek_next_page(&mut self) -> Decoded<Option<PageMetadata>> {
+    fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
         let about = |page: &Page| PageMetadata { num_rows: None, num_levels: None, is_dict: page.is_dictionary_page() };
         Ok(self.0.front().map(about))
     }
 
-    fn skip_next_page(&mut self) -> Decoded<()> {
+    fn skip_next_page(&mut self) -> Result<()> {
         self.get_next_page().map(drop)
     }
 }
