@@ -1513,9 +1513,9 @@ class seti:
             """One run of `simulate_broker` on a grid from `make_grid`. """
 
         @staticmethod
-        def broker_curves(grid: Any, options: Any = ..., *, rates: Any = ..., **more: Any) -> Any:
-            """For each service and kind of task, a table of `points`: the mean completion time under the paper's
-            three policies at each of the `rates`. """
+        def broker_curves(grid: Any, options: Any = ..., **more: Any) -> Any:
+            """For each service and kind of task, a table of `points`: the mean completion time under each of the
+            `policies` at each of the `rates`. The default policies are the paper's three. """
 
         @staticmethod
         def compare_policies(grid: Any, options: Any = ..., *, rate: Any = ..., policies: Any = ..., **more: Any) -> Any:
