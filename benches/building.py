@@ -12,7 +12,9 @@ import release_1
 from harness import Ratio
 
 
-def cpu_seconds(commit: str, commands: list[str]) -> float:
+def cpu_seconds(commit: str, commands: list[str]) -> list[float]:
+    """The total so far after each command."""
+
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -20,11 +22,11 @@ def cpu_seconds(commit: str, commands: list[str]) -> float:
     environment = {name: value for name, value in os.environ.items() if name != "CARGO_TARGET_DIR"}
     with tempfile.TemporaryDirectory() as folder:
         release_1.clone(commit, Path(folder))
-        started = used()
+        started, totals = used(), []
         for command in commands:
             subprocess.check_call(command.split(), cwd=folder, env=environment, stdout=sys.stderr)
-            print(f"{commit} has used {used() - started:.0f} CPU-seconds after `{command}`", file=sys.stderr)
-        return used() - started
+            totals.append(used() - started)
+        return totals
 
 
 def run() -> Iterator[Ratio]:
@@ -33,4 +35,5 @@ def run() -> Iterator[Ratio]:
         cpu_seconds("HEAD", [study, "cargo test --release"]),
         cpu_seconds(release_1.COMMIT, [study, "cargo test"]),
     )
-    yield Ratio("The README's two commands, in CPU time", "Release 1", old, own, 2)
+    yield Ratio(f"`{study}`", "Release 1", old[0], own[0])
+    yield Ratio("That and the README's test command", "Release 1", old[1], own[1], 2)

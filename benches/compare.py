@@ -19,7 +19,6 @@ PEERS = [
     "startup",
     "from_python",
     "jobs",
-    "building",
 ]
 # Those that `jobs` does not time.
 STUDIES = ["multisite", "entropia"]
@@ -31,7 +30,7 @@ def heading(*columns: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = [*PEERS, "growth", "studies"]
+    parts = [*PEERS, "growth", "studies", "building"]
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     chosen = parser.parse_args().parts or parts
     if unknown := set(chosen) - set(parts):
@@ -54,6 +53,10 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 ran = weighed([PROGRAM, "run", *study.split(), "--quiet", "--threads", "2", "--out", folder])
             print(f"| `{study}` | {duration(ran.seconds)} | {ran.peak_bytes / 1e9:.2f} GB |", flush=True)
+    if "building" in chosen:
+        heading("CPU time from a clean clone", "availab", "Peer", "Its time", "Ratio", "Aim")
+        for ratio in importlib.import_module("building").run():
+            print(ratio.row(), flush=True)
 
 
 if __name__ == "__main__":
